@@ -3,6 +3,7 @@ project(judge VERSION 0.1.0 LANGUAGES CXX)
 
 option(JUDGE_TESTS "Build the tests" OFF)
 option(JUDGE_WERROR "Treat compiler warnings as errors" OFF)
+option(JUDGE_UNITY "Compile each folder as one translation unit" ON)
 option(JUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

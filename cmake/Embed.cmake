@@ -1,7 +1,7 @@
-# Makes the library TARGET, whose `judge::FUNCTION()` returns FILES by their paths relative to ROOT.
+# Makes the library TARGET, whose `NAMESPACE::FUNCTION()` returns FILES by their paths relative to ROOT.
 # DEPENDS names targets that make some of the files.
 function(judge_embed target)
-  cmake_parse_arguments(EMBED "" "FUNCTION;ROOT" "FILES;DEPENDS" ${ARGN})
+  cmake_parse_arguments(EMBED "" "NAMESPACE;FUNCTION;ROOT" "FILES;DEPENDS" ${ARGN})
   set(symbols "")
   set(entries "")
   set(index 0)
@@ -18,7 +18,7 @@ function(judge_embed target)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT "#include <map>
 #include <string_view>
 @symbols@
-namespace judge {
+namespace @EMBED_NAMESPACE@ {
 const std::map<std::string_view, std::string_view>& @EMBED_FUNCTION@() {
 static const std::map<std::string_view, std::string_view> files{
 @entries@};

@@ -13,7 +13,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 
 file(GLOB_RECURSE data CONFIGURE_DEPENDS data/*)
-judge_embed(judge_data FUNCTION dataFiles ROOT ${CMAKE_CURRENT_SOURCE_DIR}/data FILES ${data})
+judge_embed(judge_data NAMESPACE judge::base FUNCTION dataFiles
+            ROOT ${CMAKE_CURRENT_SOURCE_DIR}/data FILES ${data})
 
 judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive
               ${YAML_CPP_LIBRARY} ${CSV_LIBRARY} Threads::Threads)
@@ -31,14 +32,16 @@ target_include_directories(judge-supervisor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(judge-supervisor PRIVATE -fno-sanitize=all)
 target_link_options(judge-supervisor PRIVATE -fno-sanitize=all -static -s -Wl,--gc-sections)
 set_target_properties(judge-supervisor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-judge_embed(judge_supervisor_image FUNCTION supervisorFiles ROOT ${CMAKE_CURRENT_BINARY_DIR}
-            FILES ${CMAKE_CURRENT_BINARY_DIR}/judge-supervisor DEPENDS judge-supervisor)
+judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorFiles
+            ROOT ${CMAKE_CURRENT_BINARY_DIR} FILES ${CMAKE_CURRENT_BINARY_DIR}/judge-supervisor DEPENDS judge-supervisor)
 
 judge_library(sandbox judge_base judge_supervisor_image Boost::filesystem ${SECCOMP_LIBRARY})
 judge_library(job judge_sandbox)
 judge_library(package judge_base)
-judge_library(intake judge_base)
-judge_library(grading judge_job judge_package judge_intake)
+judge_library(source judge_base)
+judge_library(intake judge_source)
+judge_library(build judge_job judge_source)
+judge_library(grading judge_build judge_package judge_intake)
 judge_library(authoring judge_grading)
 judge_library(explain judge_authoring)
 judge_library(report judge_base nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -2,7 +2,7 @@
 
 #include "grading/grader.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 struct NewTest {
   std::string name;
@@ -23,7 +23,7 @@ struct AddedTest {
 
   std::string name;  ///< Such as "secret/small/corner".
   fs::path input;
-  Blob answer;
+  job::Blob answer;
   bool tidied = false;
   std::vector<Trial> trials;
   std::vector<std::string> warnings;
@@ -31,7 +31,7 @@ struct AddedTest {
 
 /// Tidies, validates, answers and stores a test. An input that is invalid, that a test has already, or that
 /// an accepted solution fails, is an OperatorError, and so is a name in use. Then nothing is stored.
-AddedTest addTest(Workbench& bench, const Problem& problem, const NewTest& test,
-                  const GradingOptions& options = {});
+AddedTest addTest(grading::Workbench& bench, const package::Problem& problem, const NewTest& test,
+                  const grading::GradingOptions& options = {});
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -5,12 +5,12 @@
 
 // Both need Grader::prepare().
 
-namespace judge {
+namespace judge::authoring {
 
 /// Every input must be valid, but for those in data/invalid_input.
-void checkInputs(Grader& grader, Findings& findings);
+void checkInputs(grading::Grader& grader, Findings& findings);
 
 /// The checker must accept the answers and data/valid_output, and refuse junk and data/invalid_output.
-void checkAnswers(Grader& grader, Findings& findings);
+void checkAnswers(grading::Grader& grader, Findings& findings);
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 void checkLicence(const Yaml& metadata, Findings& findings) {
@@ -29,7 +29,7 @@ void checkLicence(const Yaml& metadata, Findings& findings) {
   if (!fault.empty()) findings.errors.push_back(value.where() + ": " + fault);
 }
 
-std::set<std::string> statementLanguages(const Problem& problem) {
+std::set<std::string> statementLanguages(const package::Problem& problem) {
   std::set<std::string> languages;
   for (const char* folder : {"statement", "problem_statement"}) {
     if (!fs::is_directory(problem.root / folder)) continue;
@@ -42,11 +42,11 @@ std::set<std::string> statementLanguages(const Problem& problem) {
   return languages;
 }
 
-void checkStatements(const Problem& problem, Findings& findings) {
+void checkStatements(const package::Problem& problem, Findings& findings) {
   const std::set<std::string> languages = statementLanguages(problem);
   if (languages.empty())
     findings.warnings.emplace_back("there is no statement, such as statement/problem.en.md");
-  if (languages.empty() || problem.titles.empty() || problem.format == Format::Legacy) return;
+  if (languages.empty() || problem.titles.empty() || problem.format == package::Format::Legacy) return;
   for (const std::string& language : languages) {
     if (problem.titles.contains(language)) continue;
     findings.errors.push_back(fmt::format("problem.yaml has no name for the statement in '{}'", language));
@@ -60,8 +60,8 @@ void checkStatements(const Problem& problem, Findings& findings) {
 
 }  // namespace
 
-void checkCompleteness(const Problem& problem, Findings& findings) {
-  if (problem.format == Format::Bare) return;
+void checkCompleteness(const package::Problem& problem, Findings& findings) {
+  if (problem.format == package::Format::Bare) return;
   checkStatements(problem, findings);
   if (!problem.reference) findings.errors.emplace_back("submissions/accepted has no solution");
   if (problem.inputValidators.empty()) {
@@ -71,10 +71,10 @@ void checkCompleteness(const Problem& problem, Findings& findings) {
   if (!fs::exists(file)) return;
   const Yaml metadata = Yaml::parse(readFile(file), (problem.origin / "problem.yaml").string());
   checkLicence(metadata, findings);
-  if (problem.format == Format::Legacy) return;
+  if (problem.format == package::Format::Legacy) return;
   for (const char* key : {"name", "uuid"}) {
     if (!metadata[key]) findings.errors.push_back(fmt::format("problem.yaml needs the key '{}'", key));
   }
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -3,9 +3,9 @@
 #include "authoring/findings.hpp"
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 /// Looks for what the format asks of a package and grading does not need: names, licence, statements.
-void checkCompleteness(const Problem& problem, Findings& findings);
+void checkCompleteness(const package::Problem& problem, Findings& findings);
 
-}  // namespace judge
+}  // namespace judge::authoring

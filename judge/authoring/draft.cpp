@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 /// Makes `folder` a real folder. If it was a link to one, it gets a link to each entry of that one.
@@ -26,7 +26,7 @@ void removeWithEmptyFolders(const fs::path& root, fs::path name) {
 
 }  // namespace
 
-Draft::Draft(const Problem& original) : original_(original), root_(scratch_.path() / original.name) {
+Draft::Draft(const package::Problem& original) : original_(original), root_(scratch_.path() / original.name) {
   fs::create_symlink(fs::canonical(original.root), root_);
   openUp(root_);
 }
@@ -36,8 +36,9 @@ void Draft::openFoldersAbove(const fs::path& name) {
   for (const fs::path& part : name.parent_path()) openUp(folder /= part);
 }
 
-void Draft::put(const std::string& name, const Blob& content) {
-  const bool stored = fs::exists(original_.root / name) && Blob::ofFile(original_.root / name) == content;
+void Draft::put(const std::string& name, const job::Blob& content) {
+  const bool stored =
+      fs::exists(original_.root / name) && job::Blob::ofFile(original_.root / name) == content;
   if (removals_.erase(name) == 0 && stored) return;
   openFoldersAbove(name);
   content.saveAs(root_ / name);
@@ -50,13 +51,13 @@ void Draft::remove(const std::string& name) {
   removals_.insert(name);
 }
 
-Problem Draft::loadBy(bool finished) const {
+package::Problem Draft::loadBy(bool finished) const {
   const auto withRealPaths = [&](const std::string& message) {
     return replaced(replaced(message, (root_ / "").string(), (original_.origin / "").string()),
                     root_.string(), original_.origin.string());
   };
   try {
-    Problem problem = finished ? loadProblem(root_) : loadUnfinishedProblem(root_);
+    package::Problem problem = finished ? package::loadProblem(root_) : package::loadUnfinishedProblem(root_);
     problem.origin = original_.origin;
     for (std::string& warning : problem.warnings) warning = withRealPaths(warning);
     return problem;
@@ -77,4 +78,4 @@ void Draft::commit() const {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

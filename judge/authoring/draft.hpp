@@ -5,28 +5,28 @@
 #include "job/job.hpp"
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 /// A problem as it would be with some files added, replaced or removed. A change is tried here first, so that
 /// one that fails leaves the real folder as it was.
 class Draft {
  public:
   /// `original` must outlive it.
-  explicit Draft(const Problem& original);
+  explicit Draft(const package::Problem& original);
 
   /// `name` is relative to the problem's folder.
-  void put(const std::string& name, const Blob& content);
+  void put(const std::string& name, const job::Blob& content);
   void remove(const std::string& name);
 
   /// For reading only.
   const fs::path& root() const { return root_; }
 
   /// Messages name the real files.
-  Problem loadUnfinished() const { return loadBy(false); }
-  Problem load() const { return loadBy(true); }
+  package::Problem loadUnfinished() const { return loadBy(false); }
+  package::Problem load() const { return loadBy(true); }
 
   /// The files whose content would differ from what is stored.
-  const Blobs& changes() const { return changes_; }
+  const job::Blobs& changes() const { return changes_; }
   const std::set<std::string>& removals() const { return removals_; }
 
   /// Stores the changes. Inputs go last, since an input without its answer is a broken problem. A
@@ -34,14 +34,14 @@ class Draft {
   void commit() const;
 
  private:
-  Problem loadBy(bool finished) const;
+  package::Problem loadBy(bool finished) const;
   void openFoldersAbove(const fs::path& name);
 
-  const Problem& original_;
+  const package::Problem& original_;
   TempFolder scratch_;
   fs::path root_;
-  Blobs changes_;
+  job::Blobs changes_;
   std::set<std::string> removals_;
 };
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 std::vector<std::string> faultsOfEach(ThreadPool& pool, std::size_t count,
                                       const std::function<std::string(std::size_t)>& step) {
@@ -17,4 +17,4 @@ std::vector<std::string> faultsOfEach(ThreadPool& pool, std::size_t count,
   return faults;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

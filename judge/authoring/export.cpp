@@ -9,15 +9,16 @@
 #include "package/layout.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 ZipEntry entryOfFile(const fs::path& file) {
-  return {Blob::ofFile(file), (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none};
+  return {job::Blob::ofFile(file),
+          (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none};
 }
 
-ZipEntries packageFiles(const Problem& problem, const fs::path& zip) {
-  std::vector<fs::path> files = filesUnder(problem.root);
+ZipEntries packageFiles(const package::Problem& problem, const fs::path& zip) {
+  std::vector<fs::path> files = package::filesUnder(problem.root);
   if (fs::exists(problem.root / ".timelimit")) files.push_back(problem.root / ".timelimit");
   ZipEntries entries;
   for (const fs::path& file : files) {
@@ -27,7 +28,7 @@ ZipEntries packageFiles(const Problem& problem, const fs::path& zip) {
     if (std::error_code missing; isEarlierExport || fs::equivalent(file, zip, missing)) continue;
     entries[name] = entryOfFile(file);
   }
-  for (const TestCase& test : problem.tests) {
+  for (const package::TestCase& test : problem.tests) {
     if (test.input != test.storedInput) entries["data/" + test.name + ".in"] = entryOfFile(test.input);
     if (test.answer != test.storedAnswer) entries["data/" + test.name + ".ans"] = entryOfFile(test.answer);
   }
@@ -38,8 +39,8 @@ std::string quotedForYaml(const std::string& text) {
   return "'" + replaced(printableLine(text), "'", "''") + "'";
 }
 
-std::string metadataOfBareFolder(const Problem& problem) {
-  const ProblemLimits& limits = problem.limits;
+std::string metadataOfBareFolder(const package::Problem& problem) {
+  const package::ProblemLimits& limits = problem.limits;
   const double seconds = limits.timeSeconds.value_or(1);
   return fmt::format(
       "problem_format_version: 2025-09\ntype: scoring\nname: {}\nuuid: {}\nallow_file_writing: true\n"
@@ -50,37 +51,38 @@ std::string metadataOfBareFolder(const Problem& problem) {
 }
 
 /// A package's samples earn no points, so every test goes to data/secret. Numbers keep their order.
-ZipEntries bareFolderFiles(const Problem& problem) {
-  ZipEntries entries{{"problem.yaml", {Blob(metadataOfBareFolder(problem))}}};
+ZipEntries bareFolderFiles(const package::Problem& problem) {
+  ZipEntries entries{{"problem.yaml", {job::Blob(metadataOfBareFolder(problem))}}};
   const std::size_t width = std::to_string(problem.tests.size()).size();
   std::size_t number = 0;
-  for (const TestCase& test : problem.tests) {
+  for (const package::TestCase& test : problem.tests) {
     std::string name = fmt::format("{:0{}}", ++number, width);
-    if (const std::string full = name + "-" + replaced(test.name, "/", "-"); isPackageName(full + ".yaml"))
+    if (const std::string full = name + "-" + replaced(test.name, "/", "-");
+        package::isPackageName(full + ".yaml"))
       name = full;
-    entries["data/secret/" + name + ".in"] = {Blob::ofFile(test.input)};
-    entries["data/secret/" + name + ".ans"] = {Blob::ofFile(test.answer)};
-    if (!test.secret) entries["data/secret/" + name + ".yaml"] = {Blob("full_feedback: true\n")};
+    entries["data/secret/" + name + ".in"] = {job::Blob::ofFile(test.input)};
+    entries["data/secret/" + name + ".ans"] = {job::Blob::ofFile(test.answer)};
+    if (!test.secret) entries["data/secret/" + name + ".yaml"] = {job::Blob("full_feedback: true\n")};
   }
   std::vector<std::string> args = problem.groups[0].defaults.checkerArgs;
   for (std::string& arg : args) arg = quotedForYaml(arg);
   if (!args.empty()) {
     entries["data/secret/test_group.yaml"] = {
-        Blob(fmt::format("output_validator_args: [{}]\n", joined(args, ", ")))};
+        job::Blob(fmt::format("output_validator_args: [{}]\n", joined(args, ", ")))};
   }
-  const auto addProgram = [&](const std::string& folder, const PackageProgram& program) {
-    for (const SourceFile& file : readProgram(problem, program)) {
-      entries[folder + file.name] = {Blob(file.text), file.name == "build" || file.name == "run"};
+  const auto addProgram = [&](const std::string& folder, const package::PackageProgram& program) {
+    for (const SourceFile& file : package::readProgram(problem, program)) {
+      entries[folder + file.name] = {job::Blob(file.text), file.name == "build" || file.name == "run"};
     }
   };
-  for (const Checker& checker : problem.checkers) addProgram("output_validator/", checker.program);
+  for (const package::Checker& checker : problem.checkers) addProgram("output_validator/", checker.program);
   if (problem.reference) addProgram("submissions/accepted/reference/", *problem.reference);
   return entries;
 }
 
 }  // namespace
 
-ExportResult exportProblem(const Problem& problem, const fs::path& zip) {
+ExportResult exportProblem(const package::Problem& problem, const fs::path& zip) {
   const std::string extension = lowerAscii(zip.extension().string());
   if ((extension != ".zip" && extension != ".kpp") || fs::is_directory(zip)) {
     throw OperatorError("{}: expected the name of a file that ends in .zip or .kpp", zip.string());
@@ -88,7 +90,7 @@ ExportResult exportProblem(const Problem& problem, const fs::path& zip) {
   if (std::error_code missing; fs::equivalent(problem.origin, zip, missing)) {
     throw OperatorError("{}: is the problem itself; name another file", zip.string());
   }
-  const bool bare = problem.format == Format::Bare;
+  const bool bare = problem.format == package::Format::Bare;
   const ZipEntries entries = bare ? bareFolderFiles(problem) : packageFiles(problem, zip);
   writeZip(zip, zip.stem().string(), entries);
 
@@ -98,11 +100,11 @@ ExportResult exportProblem(const Problem& problem, const fs::path& zip) {
     result.warnings.push_back(zip.string() +
                               ": other judges may want a name of only lower-case letters and digits");
   }
-  for (const Checker& checker : problem.checkers) {
-    if (checker.protocol != CheckerProtocol::Testlib) continue;
+  for (const package::Checker& checker : problem.checkers) {
+    if (checker.protocol != package::CheckerProtocol::Testlib) continue;
     result.warnings.push_back(checker.program.name + " follows testlib's conventions, which Kattis does not");
   }
   return result;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

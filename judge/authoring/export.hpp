@@ -2,7 +2,7 @@
 
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 struct ExportResult {
   std::size_t files = 0;
@@ -11,6 +11,6 @@ struct ExportResult {
 
 /// Writes a zip that needs nothing outside itself: links become copies, and tests get LF line ends. A bare
 /// folder becomes a 2025-09 package with the same limits and scores.
-ExportResult exportProblem(const Problem& problem, const fs::path& zip);
+ExportResult exportProblem(const package::Problem& problem, const fs::path& zip);
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace judge {
+namespace judge::authoring {
 
 /// What a check of a problem found. Only errors fail it.
 struct Findings {
@@ -11,4 +11,4 @@ struct Findings {
   std::vector<std::string> warnings;
 };
 
-}  // namespace judge
+}  // namespace judge::authoring

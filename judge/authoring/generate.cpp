@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 void throwIfAny(const std::vector<std::string>& faults) {
@@ -15,29 +15,31 @@ void throwIfAny(const std::vector<std::string>& faults) {
 }
 
 /// Returns the files of each recipe, by extension.
-std::vector<Blobs> followRecipes(Grader& grader, const std::vector<TestRecipe>& recipes) {
-  std::vector<Blobs> made(recipes.size());
+std::vector<job::Blobs> followRecipes(grading::Grader& grader,
+                                      const std::vector<package::TestRecipe>& recipes) {
+  std::vector<job::Blobs> made(recipes.size());
   throwIfAny(faultsOfEach(grader.bench().pool, recipes.size(), [&](std::size_t index) -> std::string {
-    const TestRecipe& recipe = recipes[index];
+    const package::TestRecipe& recipe = recipes[index];
     if (recipe.generator) {
       Generated generated = runGenerator(grader, *recipe.generator, recipe.generator->seed);
       if (!generated.fault.empty())
         return fmt::format("{}: {}: {}", recipe.where, recipe.name, generated.fault);
       made[index] = std::move(generated.files);
     }
-    for (const auto& [extension, file] : recipe.copies) made[index][extension] = Blob::ofFile(file);
-    for (const auto& [extension, text] : recipe.texts) made[index][extension] = Blob(text);
+    for (const auto& [extension, file] : recipe.copies) made[index][extension] = job::Blob::ofFile(file);
+    for (const auto& [extension, text] : recipe.texts) made[index][extension] = job::Blob(text);
     return "";
   }));
   return made;
 }
 
 /// Compiling takes most of the time, so the programs that later steps need are built beside the generators.
-void buildAhead(Grader& grader, const GeneratorPlan& plan) {
-  const Problem& problem = grader.problem();
-  std::map<std::string, const PackageProgram*> byName;
-  for (const PackageProgram& validator : problem.inputValidators) byName[validator.name] = &validator;
-  for (const TestRecipe& recipe : plan.tests) {
+void buildAhead(grading::Grader& grader, const package::GeneratorPlan& plan) {
+  const package::Problem& problem = grader.problem();
+  std::map<std::string, const package::PackageProgram*> byName;
+  for (const package::PackageProgram& validator : problem.inputValidators)
+    byName[validator.name] = &validator;
+  for (const package::TestRecipe& recipe : plan.tests) {
     if (recipe.generator) byName[recipe.generator->program.name] = &recipe.generator->program;
   }
   grader.bench().pool.forEach(byName.size(), [&](std::size_t index) {
@@ -45,7 +47,7 @@ void buildAhead(Grader& grader, const GeneratorPlan& plan) {
   });
 }
 
-std::set<std::string> plannedFiles(const GeneratorPlan& plan, const std::vector<Blobs>& made) {
+std::set<std::string> plannedFiles(const package::GeneratorPlan& plan, const std::vector<job::Blobs>& made) {
   std::set<std::string> names;
   for (const auto& [name, text] : plan.groupFiles) names.insert("data/" + name);
   for (std::size_t index = 0; index < made.size(); ++index) {
@@ -58,22 +60,22 @@ std::set<std::string> plannedFiles(const GeneratorPlan& plan, const std::vector<
 }
 
 struct AnswerRule {
-  std::optional<PackageProgram> solution;
+  std::optional<package::PackageProgram> solution;
   std::string where;  ///< Of its recipe; empty for a test that has none.
 };
 
 /// Sets `answer` if the stored one must change, and returns a fault or nothing.
-std::string validateAndAnswer(Grader& grader, const TestCase& test, const AnswerRule& rule,
-                              std::optional<Blob>& answer) {
-  const Problem& problem = grader.problem();
+std::string validateAndAnswer(grading::Grader& grader, const package::TestCase& test, const AnswerRule& rule,
+                              std::optional<job::Blob>& answer) {
+  const package::Problem& problem = grader.problem();
   const std::string where =
       fmt::format("{}: {}", rule.where.empty() ? problem.origin.string() : rule.where, test.name);
-  const TestData data = dataOf(test);
+  const grading::TestData data = grading::dataOf(test);
   if (const auto refusal = refusalOf(grader, data))
     return fmt::format("{}: invalid input: {}", where, *refusal);
   const bool answered = fs::exists(test.storedAnswer);
   if (!hasPlainOutput(problem)) {
-    if (!answered) answer = Blob();
+    if (!answered) answer = job::Blob();
     return "";
   }
   if (!rule.solution) return answered ? "" : where + ": has no answer, and there is no solution to make one";
@@ -86,10 +88,10 @@ std::string validateAndAnswer(Grader& grader, const TestCase& test, const Answer
   return "";
 }
 
-void answerTests(Workbench& bench, Draft& draft, const std::map<std::string, AnswerRule>& rules) {
-  const Problem problem = draft.loadUnfinished();
-  Grader grader(bench, problem);
-  std::vector<std::optional<Blob>> answers(problem.tests.size());
+void answerTests(grading::Workbench& bench, Draft& draft, const std::map<std::string, AnswerRule>& rules) {
+  const package::Problem problem = draft.loadUnfinished();
+  grading::Grader grader(bench, problem);
+  std::vector<std::optional<job::Blob>> answers(problem.tests.size());
   throwIfAny(faultsOfEach(bench.pool, answers.size(), [&](std::size_t index) {
     const auto listed = rules.find(problem.tests[index].name);
     const AnswerRule rule = listed != rules.end() ? listed->second : AnswerRule{problem.reference};
@@ -101,33 +103,33 @@ void answerTests(Workbench& bench, Draft& draft, const std::map<std::string, Ans
   }
 }
 
-void copyLinkedFiles(Draft& draft, const GeneratorPlan& plan) {
-  for (const TestRecipe& recipe : plan.tests) {
+void copyLinkedFiles(Draft& draft, const package::GeneratorPlan& plan) {
+  for (const package::TestRecipe& recipe : plan.tests) {
     for (const auto& [extension, source] : recipe.links) {
       const fs::path file = draft.root() / "data" / (recipe.name + source);
       if (!fs::exists(file))
         throw OperatorError("{}: {} has no {} to link to", recipe.where, recipe.name, source);
-      draft.put("data/" + recipe.name + extension, Blob::ofFile(file));
+      draft.put("data/" + recipe.name + extension, job::Blob::ofFile(file));
     }
   }
 }
 
 }  // namespace
 
-Generation generateTests(Workbench& bench, const Problem& unfinished, bool compareOnly) {
-  const GeneratorPlan plan = readGeneratorPlan(unfinished);
-  Grader grader(bench, unfinished);
+Generation generateTests(grading::Workbench& bench, const package::Problem& unfinished, bool compareOnly) {
+  const package::GeneratorPlan plan = package::readGeneratorPlan(unfinished);
+  grading::Grader grader(bench, unfinished);
   buildAhead(grader, plan);
-  const std::vector<Blobs> made = followRecipes(grader, plan.tests);
+  const std::vector<job::Blobs> made = followRecipes(grader, plan.tests);
 
   const std::set<std::string> planned = plannedFiles(plan, made);
   Draft draft(unfinished);
   // An empty file is more likely an accident than a wish to lose every test.
   if (!plan.tests.empty()) removeFormerFiles(draft, planned);
-  for (const auto& [name, text] : plan.groupFiles) draft.put("data/" + name, Blob(text));
+  for (const auto& [name, text] : plan.groupFiles) draft.put("data/" + name, job::Blob(text));
   std::map<std::string, AnswerRule> rules;
   for (std::size_t index = 0; index < made.size(); ++index) {
-    const TestRecipe& recipe = plan.tests[index];
+    const package::TestRecipe& recipe = plan.tests[index];
     for (const auto& [extension, content] : made[index])
       draft.put("data/" + recipe.name + extension, content);
     rules[recipe.name] = {made[index].contains(".ans") ? std::nullopt : recipe.solution, recipe.where};
@@ -136,10 +138,10 @@ Generation generateTests(Workbench& bench, const Problem& unfinished, bool compa
   answerTests(bench, draft, rules);
   copyLinkedFiles(draft, plan);
 
-  const Problem finished = draft.load();
+  const package::Problem finished = draft.load();
   Generation generation{.tests = finished.tests.size(), .warnings = plan.warnings};
   for (const auto& [name, content] : draft.changes()) generation.changed.push_back(name);
-  for (const TestCase& test : finished.tests) {
+  for (const package::TestCase& test : finished.tests) {
     if (plan.present && !rules.contains(test.name)) generation.unlisted.push_back(test.name);
   }
   generation.removed = {draft.removals().begin(), draft.removals().end()};
@@ -149,4 +151,4 @@ Generation generateTests(Workbench& bench, const Problem& unfinished, bool compa
   return generation;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -3,7 +3,7 @@
 #include "grading/workbench.hpp"
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 struct Generation {
   std::size_t tests = 0;
@@ -17,6 +17,6 @@ struct Generation {
 
 /// Makes the tests of generators.yaml, validates every input and answers it. It stores the files that differ,
 /// unless `compareOnly`. After any fault, an OperatorError, it has stored nothing.
-Generation generateTests(Workbench& bench, const Problem& unfinished, bool compareOnly);
+Generation generateTests(grading::Workbench& bench, const package::Problem& unfinished, bool compareOnly);
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -4,7 +4,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 constexpr const char* kGeneratedList = "data/.generated";
@@ -30,7 +30,7 @@ void removeFormerFiles(Draft& draft, const std::set<std::string>& planned) {
   }
 }
 
-void refuseToReplaceOwnInputs(const Draft& draft, const Problem& original) {
+void refuseToReplaceOwnInputs(const Draft& draft, const package::Problem& original) {
   const std::map<std::string, std::string> listed = readGeneratedList(draft);
   for (const auto& [name, content] : draft.changes()) {
     if (listed.empty() || !name.ends_with(".in") || listed.contains(name) ||
@@ -48,7 +48,7 @@ void listGeneratedFiles(Draft& draft, const std::set<std::string>& planned) {
   for (const std::string& name : planned) {
     if (fs::exists(draft.root() / name)) list += sha256OfFile(draft.root() / name) + "  " + name + "\n";
   }
-  draft.put(kGeneratedList, Blob(list));
+  draft.put(kGeneratedList, job::Blob(list));
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

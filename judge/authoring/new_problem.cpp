@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 void writeNewProblem(const fs::path& folder) {
   if (fs::exists(fs::symlink_status(folder)) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
@@ -18,4 +18,4 @@ void writeNewProblem(const fs::path& folder) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -2,9 +2,9 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 /// Writes a small package, all but its data/, into a folder that is missing or empty.
 void writeNewProblem(const fs::path& folder);
 
-}  // namespace judge
+}  // namespace judge::authoring

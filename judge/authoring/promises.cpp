@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "package/glob.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 constexpr double kPromisedScoreSlack = 1e-6;
@@ -25,7 +25,8 @@ std::string describeTest(const TestResult& test) {
                      test.message.empty() ? "" : " (" + test.message + ")");
 }
 
-void checkVerdicts(const Expectation& promise, const Verdict& verdict, std::vector<std::string>& broken) {
+void checkVerdicts(const package::Expectation& promise, const Verdict& verdict,
+                   std::vector<std::string>& broken) {
   const std::string scope = promise.scope.empty() ? "" : " in " + promise.scope;
   const auto firstTest = [&](const auto& matches) -> const TestResult* {
     for (const std::size_t index : promise.tests) {
@@ -51,7 +52,8 @@ void checkVerdicts(const Expectation& promise, const Verdict& verdict, std::vect
   }
 }
 
-void checkScores(const Expectation& promise, const Verdict& verdict, std::vector<std::string>& broken) {
+void checkScores(const package::Expectation& promise, const Verdict& verdict,
+                 std::vector<std::string>& broken) {
   const double total = verdict.score.value_or(0);
   if (promise.partialScore && (total <= 0 || (verdict.maxScore && total >= *verdict.maxScore))) {
     broken.push_back(fmt::format("expected part of the score, got {:g}", total));
@@ -61,8 +63,9 @@ void checkScores(const Expectation& promise, const Verdict& verdict, std::vector
   if (promise.scope.empty() || promise.scope == "secret") {
     scored.push_back({.name = "all", .score = total});
   } else {
-    std::copy_if(verdict.groups.begin(), verdict.groups.end(), std::back_inserter(scored),
-                 [&](const GroupResult& group) { return matchesGlobExactly(promise.scope, group.name); });
+    std::copy_if(
+        verdict.groups.begin(), verdict.groups.end(), std::back_inserter(scored),
+        [&](const GroupResult& group) { return package::matchesGlobExactly(promise.scope, group.name); });
   }
   if (scored.empty())
     broken.push_back(fmt::format("a score is promised for '{}', which is no scored group", promise.scope));
@@ -78,7 +81,7 @@ void checkScores(const Expectation& promise, const Verdict& verdict, std::vector
 
 }  // namespace
 
-std::vector<std::string> brokenPromises(const ExampleSubmission& example, const Verdict& verdict) {
+std::vector<std::string> brokenPromises(const package::ExampleSubmission& example, const Verdict& verdict) {
   if (verdict.verdict == Result::CE) return {"does not compile: " + shortened(verdict.compile.message, 600)};
   if (verdict.verdict == Result::JE) {
     const auto test = std::find_if(verdict.tests.begin(), verdict.tests.end(),
@@ -86,26 +89,26 @@ std::vector<std::string> brokenPromises(const ExampleSubmission& example, const 
     return {test == verdict.tests.end() ? "JE: " + verdict.message : describeTest(*test)};
   }
   std::vector<std::string> broken;
-  for (const Expectation& promise : example.expectations) {
+  for (const package::Expectation& promise : example.expectations) {
     checkVerdicts(promise, verdict, broken);
     checkScores(promise, verdict, broken);
   }
   return broken;
 }
 
-bool isPermitted(const ExampleSubmission& example, std::size_t index, Result result) {
+bool isPermitted(const package::ExampleSubmission& example, std::size_t index, Result result) {
   return std::all_of(example.expectations.begin(), example.expectations.end(),
-                     [&](const Expectation& promise) {
+                     [&](const package::Expectation& promise) {
                        return std::count(promise.tests.begin(), promise.tests.end(), index) == 0 ||
                               isAmong(result, promise.permitted);
                      });
 }
 
-bool isAcceptedExample(const ExampleSubmission& example) {
+bool isAcceptedExample(const package::ExampleSubmission& example) {
   return std::any_of(example.expectations.begin(), example.expectations.end(),
-                     [](const Expectation& promise) {
+                     [](const package::Expectation& promise) {
                        return promise.scope.empty() && promise.permitted == std::vector<std::string>{"AC"};
                      });
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -2,15 +2,15 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "grading/failure.hpp"
+#include "build/failure.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 constexpr std::size_t kQuotedBytes = 600;
 
-Limits authoringLimits(double cpuSeconds) {
+sandbox::Limits authoringLimits(double cpuSeconds) {
   return {cpuSeconds, 2 * kGiB, 512 * kMiB};
 }
 
@@ -18,13 +18,15 @@ std::string quotedWords(std::string_view text) {
   return printable(shortened(trimmed(text), kQuotedBytes));
 }
 
-std::string faultOf(const PackageProgram& program, const Outcome& outcome, const Job& job) {
+std::string faultOf(const package::PackageProgram& program, const job::Outcome& outcome,
+                    const job::Job& job) {
   const std::string said = quotedWords(outcome.errorOutput);
-  return fmt::format("{} {}{}{}", program.name, endingInWords(outcome, job.limits), said.empty() ? "" : ": ",
-                     said);
+  return fmt::format("{} {}{}{}", program.name, build::endingInWords(outcome, job.limits),
+                     said.empty() ? "" : ": ", said);
 }
 
-std::vector<std::string> validatorArguments(const PackageProgram& validator, const TestCase& test) {
+std::vector<std::string> validatorArguments(const package::PackageProgram& validator,
+                                            const package::TestCase& test) {
   std::vector<std::string> args;
   for (const auto& [name, given] : test.validatorArgs) {
     if (name.empty() || name == validator.path.stem() || name == validator.path.filename()) args = given;
@@ -35,55 +37,60 @@ std::vector<std::string> validatorArguments(const PackageProgram& validator, con
 
 }  // namespace
 
-std::optional<std::string> refusalOf(Grader& grader, const TestData& data, double cpuSeconds) {
+std::optional<std::string> refusalOf(grading::Grader& grader, const grading::TestData& data,
+                                     double cpuSeconds) {
   constexpr int kValid = 42;
-  for (const PackageProgram& validator : grader.problem().inputValidators) {
-    Job job = grader.tool(validator).job(JobKind::Tool, authoringLimits(cpuSeconds),
-                                         validatorArguments(validator, data.test));
+  for (const package::PackageProgram& validator : grader.problem().inputValidators) {
+    job::Job job = grader.tool(validator).job(job::JobKind::Tool, authoringLimits(cpuSeconds),
+                                              validatorArguments(validator, data.test));
     job.input = data.input;
     for (const auto& [name, blob] : data.files) job.scratch[name] = blob;
-    const Outcome outcome = grader.bench().runner.run(job);
+    const job::Outcome outcome = grader.bench().runner.run(job);
     if (outcome.exitedWith(kValid)) continue;
     if (outcome.succeeded()) {
-      if (usesTestlibProtocol(readProgram(grader.problem(), validator))) continue;
+      if (package::usesTestlibProtocol(package::readProgram(grader.problem(), validator))) continue;
       return validator.name + " exited with 0, but 42 is the code for a valid input";
     }
     const std::string said = quotedWords(outcome.errorOutput + outcome.output.text(2 * kQuotedBytes));
-    return said.empty() || outcome.ending != Ending::Exited ? faultOf(validator, outcome, job) : said;
+    return said.empty() || outcome.ending != sandbox::Ending::Exited ? faultOf(validator, outcome, job)
+                                                                     : said;
   }
   return std::nullopt;
 }
 
-Answer answerOf(Grader& grader, const PackageProgram& solution, const TestData& data, double cpuSeconds) {
+Answer answerOf(grading::Grader& grader, const package::PackageProgram& solution,
+                const grading::TestData& data, double cpuSeconds) {
   if (!hasPlainOutput(grader.problem())) return {};
-  const Program& program = grader.example(solution);
+  const build::Program& program = grader.example(solution);
   if (!program.compile.ok) {
     throw OperatorError("{}: does not compile:\n{}", (grader.problem().origin / solution.name).string(),
                         program.compile.message);
   }
-  Limits limits = authoringLimits(cpuSeconds);
+  sandbox::Limits limits = authoringLimits(cpuSeconds);
   limits.cpuSeconds = std::max(limits.cpuSeconds, grader.problem().limits.timeSeconds.value_or(0));
   limits.memoryBytes = std::max(limits.memoryBytes, grader.limits().memoryBytes);
-  const Job job = grader.submissionJob(program, data, limits);
-  const Outcome outcome = grader.bench().runner.run(job);
+  const job::Job job = grader.submissionJob(program, data, limits);
+  const job::Outcome outcome = grader.bench().runner.run(job);
   return {outcome.output, outcome.succeeded() ? "" : faultOf(solution, outcome, job), outcome};
 }
 
-Generated runGenerator(Grader& grader, const GeneratorCall& call, std::uint32_t seed, double cpuSeconds) {
+Generated runGenerator(grading::Grader& grader, const package::GeneratorCall& call, std::uint32_t seed,
+                       double cpuSeconds) {
   Generated made;
   for (int attempt = 0; attempt < call.retries; ++attempt) {
-    Job job = grader.tool(call.program)
-                  .job(JobKind::Tool, authoringLimits(cpuSeconds), call.argsWithSeed(seed + attempt));
+    job::Job job =
+        grader.tool(call.program)
+            .job(job::JobKind::Tool, authoringLimits(cpuSeconds), call.argsWithSeed(seed + attempt));
     job.keepScratch = true;
-    const Outcome outcome = grader.bench().runner.run(job);
+    const job::Outcome outcome = grader.bench().runner.run(job);
     made.usage = outcome;
     if (!outcome.succeeded()) {
       made.fault = faultOf(call.program, outcome, job);
-      if (outcome.ending == Ending::Exited || outcome.ending == Ending::Signalled) continue;
+      if (outcome.ending == sandbox::Ending::Exited || outcome.ending == sandbox::Ending::Signalled) continue;
       break;
     }
     made.fault.clear();
-    for (const std::string& extension : testFileExtensions()) {
+    for (const std::string& extension : package::testFileExtensions()) {
       const auto file = outcome.files.find("testcase" + extension);
       if (file != outcome.files.end()) made.files[extension] = file->second;
     }
@@ -94,4 +101,4 @@ Generated runGenerator(Grader& grader, const GeneratorCall& call, std::uint32_t 
   return made;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

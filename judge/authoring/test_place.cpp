@@ -8,16 +8,16 @@
 #include "package/generators.hpp"
 #include "package/layout.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 /// The folders under data/secret that hold tests, or are groups that could. The likeliest comes first.
-std::vector<std::string> secretFolders(const Problem& problem) {
+std::vector<std::string> secretFolders(const package::Problem& problem) {
   std::vector<std::string> folders;
-  for (const TestGroup& group : problem.groups) {
+  for (const package::TestGroup& group : problem.groups) {
     if (group.name.starts_with("secret/") && group.members.empty()) folders.push_back(group.name);
   }
-  for (const TestCase& test : problem.tests) {
+  for (const package::TestCase& test : problem.tests) {
     if (test.name.starts_with("secret/")) folders.push_back(fs::path(test.name).parent_path());
   }
   std::sort(folders.begin(), folders.end(), std::greater());
@@ -28,7 +28,7 @@ std::vector<std::string> secretFolders(const Problem& problem) {
 }
 
 /// "secret/2-loops" is also "2-loops" and "loops".
-std::string chosenFolder(const Problem& problem, std::string group) {
+std::string chosenFolder(const package::Problem& problem, std::string group) {
   if (group.ends_with('/')) group.pop_back();
   const std::vector<std::string> folders = secretFolders(problem);
   std::vector<std::string> byLastWord;
@@ -43,8 +43,8 @@ std::string chosenFolder(const Problem& problem, std::string group) {
                       joined({folders.rbegin(), folders.rend()}, ", "));
 }
 
-TestCase settingsIn(const Problem& problem, const std::string& folder) {
-  const auto holdsIt = [&](const TestGroup& group) {
+package::TestCase settingsIn(const package::Problem& problem, const std::string& folder) {
+  const auto holdsIt = [&](const package::TestGroup& group) {
     return group.name.empty() || isWithin(folder, group.name);
   };
   return std::find_if(problem.groups.rbegin(), problem.groups.rend(), holdsIt)->defaults;
@@ -52,18 +52,18 @@ TestCase settingsIn(const Problem& problem, const std::string& folder) {
 
 }  // namespace
 
-std::vector<TestPlace> placesForTest(const Problem& problem, std::string name, const std::string& group,
-                                     bool sample) {
+std::vector<TestPlace> placesForTest(const package::Problem& problem, std::string name,
+                                     const std::string& group, bool sample) {
   if (name.ends_with(".in")) name.resize(name.size() - 3);
-  if (!isPackageName(name + ".ans") || name == "test_group" || name == "testdata") {
+  if (!package::isPackageName(name + ".ans") || name == "test_group" || name == "testdata") {
     throw OperatorError(
         "'{}' cannot name a test: use letters, digits, '_', '.' and '-', and start with a letter or a digit",
         name);
   }
-  if (problem.format == Format::Bare) {
+  if (problem.format == package::Format::Bare) {
     if (!group.empty()) throw OperatorError("{}: a bare folder has no groups", problem.origin.string());
-    if (sample && !isBareSample(name)) name = "sample-" + name;
-    if (sample != isBareSample(name)) {
+    if (sample && !package::isBareSample(name)) name = "sample-" + name;
+    if (sample != package::isBareSample(name)) {
       throw OperatorError("{}: students would {} a test named '{}'; choose another --name",
                           problem.origin.string(), sample ? "not see" : "see", name);
     }
@@ -79,7 +79,7 @@ std::vector<TestPlace> placesForTest(const Problem& problem, std::string name, c
   return places;
 }
 
-void requireFreePlace(const Problem& problem, const TestPlace& place) {
+void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
   const fs::path stem = problem.root / place.stem;
   const std::string name = lowerAscii(stem.filename().string());
   for (const fs::path& entry :
@@ -87,11 +87,11 @@ void requireFreePlace(const Problem& problem, const TestPlace& place) {
     if (lowerAscii(entry.stem().string()) != name && lowerAscii(entry.filename().string()) != name) continue;
     throw OperatorError("{}: exists already; choose another --name", entry.string());
   }
-  for (const TestRecipe& recipe : readGeneratorPlan(problem).tests) {
+  for (const package::TestRecipe& recipe : package::readGeneratorPlan(problem).tests) {
     if (lowerAscii("data/" + recipe.name) != lowerAscii(place.stem)) continue;
     throw OperatorError("{}: makes a test named {} already; choose another --name", recipe.where,
                         recipe.name);
   }
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -3,7 +3,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 std::string tidyInput(std::string_view bytes) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // What a web page gives for a space.
@@ -16,4 +16,4 @@ std::string tidyInput(std::string_view bytes) {
   return tidy;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

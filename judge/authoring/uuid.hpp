@@ -3,10 +3,10 @@
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
 
-namespace judge {
+namespace judge::authoring {
 
 inline std::string randomUuid() {
   return to_string(boost::uuids::random_generator()());
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -6,26 +6,26 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
-ExampleResult resultOf(const ExampleSubmission& example, const Verdict& verdict) {
+ExampleResult resultOf(const package::ExampleSubmission& example, const Verdict& verdict) {
   const std::string& name = example.program.name;
   return {name.substr(name.find('/') + 1), isAcceptedExample(example), verdict,
           brokenPromises(example, verdict)};
 }
 
 /// Whether a timeout that the example promises goes away with `time_limit_to_tle` times the time limit.
-bool barelyTimesOut(Grader& grader, const ExampleSubmission& example, const Program& program,
-                    const std::vector<TestRun>& runs) {
-  Limits longer = grader.limits();
+bool barelyTimesOut(grading::Grader& grader, const package::ExampleSubmission& example,
+                    const build::Program& program, const std::vector<grading::TestRun>& runs) {
+  sandbox::Limits longer = grader.limits();
   longer.cpuSeconds *= grader.problem().limits.limitToTimeout;
   const auto stillTimesOut = [&](std::size_t index) {
     const Result before = runs[index].result.verdict;
     return (before == Result::TLE || before == Result::Skipped) &&
            grader.runTest(program, grader.tests()[index], longer).result.verdict == Result::TLE;
   };
-  return std::ranges::any_of(example.expectations, [&](const Expectation& promise) {
+  return std::ranges::any_of(example.expectations, [&](const package::Expectation& promise) {
     return promise.boundsTimeLimit && promise.required == std::vector<std::string>{"TLE"} &&
            std::ranges::none_of(promise.tests, stillTimesOut);
   });
@@ -33,11 +33,13 @@ bool barelyTimesOut(Grader& grader, const ExampleSubmission& example, const Prog
 
 /// Tests are skipped after a timeout as in grading, unless one of them could be the test that keeps a
 /// promise.
-ExampleResult runExample(Grader& grader, const ExampleSubmission& example, const Program& program) {
-  std::vector<TestRun> runs =
-      program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<TestRun>();
-  const bool hasScopes = std::any_of(example.expectations.begin(), example.expectations.end(),
-                                     [](const Expectation& promise) { return !promise.scope.empty(); });
+ExampleResult runExample(grading::Grader& grader, const package::ExampleSubmission& example,
+                         const build::Program& program) {
+  std::vector<grading::TestRun> runs =
+      program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<grading::TestRun>();
+  const bool hasScopes =
+      std::any_of(example.expectations.begin(), example.expectations.end(),
+                  [](const package::Expectation& promise) { return !promise.scope.empty(); });
   if (hasScopes || !brokenPromises(example, grader.verdictOf(program, runs)).empty()) {
     grader.bench().pool.forEach(runs.size(), [&](std::size_t index) {
       if (runs[index].result.verdict != Result::Skipped) return;
@@ -49,17 +51,18 @@ ExampleResult runExample(Grader& grader, const ExampleSubmission& example, const
   return result;
 }
 
-void runExamples(Grader& grader, const std::function<void()>& onExample, Verification& verification) {
-  const std::vector<ExampleSubmission>& examples = grader.problem().examples;
+void runExamples(grading::Grader& grader, const std::function<void()>& onExample,
+                 Verification& verification) {
+  const std::vector<package::ExampleSubmission>& examples = grader.problem().examples;
   std::vector<std::optional<ExampleResult>> results(examples.size());
   std::vector<std::string> whyNot(examples.size(),
                                   "neither its folder nor submissions.yaml promises a result");
   grader.bench().pool.forEach(examples.size(), [&](std::size_t index) {
-    const ExampleSubmission& example = examples[index];
-    const Program* program = nullptr;
+    const package::ExampleSubmission& example = examples[index];
+    const build::Program* program = nullptr;
     try {
       if (!example.expectations.empty()) program = &grader.example(example.program);
-    } catch (const UnavailableLanguage& error) {
+    } catch (const build::UnavailableLanguage& error) {
       whyNot[index] = replaced(error.what(), example.program.name + ": ", "");
     } catch (const JudgeError& error) {
       results[index] = resultOf(example, {.message = error.what()});
@@ -80,7 +83,7 @@ void runExamples(Grader& grader, const std::function<void()>& onExample, Verific
   }
 }
 
-void checkTimeMargin(const Problem& problem, Verification& verification) {
+void checkTimeMargin(const package::Problem& problem, Verification& verification) {
   for (const ExampleResult& example : verification.examples) {
     if (example.barelyTimesOut) {
       verification.findings.warnings.push_back(
@@ -108,8 +111,8 @@ void checkTimeMargin(const Problem& problem, Verification& verification) {
 
 }  // namespace
 
-Verification verifyProblem(Workbench& bench, const Problem& problem, const GradingOptions& options,
-                           const std::function<void()>& onExample) {
+Verification verifyProblem(grading::Workbench& bench, const package::Problem& problem,
+                           const grading::GradingOptions& options, const std::function<void()>& onExample) {
   Verification verification{.findings = {.errors = problem.flaws}};
   Findings& findings = verification.findings;
   const auto attempt = [&](const std::function<void()>& step) {
@@ -118,13 +121,13 @@ Verification verifyProblem(Workbench& bench, const Problem& problem, const Gradi
       return true;
     } catch (const OperatorError& error) {
       findings.errors.emplace_back(error.what());
-    } catch (const UnavailableLanguage& error) {
+    } catch (const build::UnavailableLanguage& error) {
       findings.errors.emplace_back(error.what());
     }
     return false;
   };
   attempt([&] { checkCompleteness(problem, findings); });
-  Grader grader(bench, problem, options);
+  grading::Grader grader(bench, problem, options);
   if (!attempt([&] { grader.prepare(); })) return verification;
   attempt([&] { checkInputs(grader, findings); });
   attempt([&] { checkAnswers(grader, findings); });
@@ -133,4 +136,4 @@ Verification verifyProblem(Workbench& bench, const Problem& problem, const Gradi
   return verification;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

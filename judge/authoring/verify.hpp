@@ -3,7 +3,7 @@
 #include "authoring/findings.hpp"
 #include "grading/grader.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 struct ExampleResult {
   std::string name;       ///< Such as "accepted/bfs.cpp".
@@ -23,7 +23,7 @@ struct Verification {
 };
 
 /// Checks all that a problem promises. `onExample` hears of each example submission that is done with.
-Verification verifyProblem(Workbench& bench, const Problem& problem, const GradingOptions& options,
-                           const std::function<void()>& onExample);
+Verification verifyProblem(grading::Workbench& bench, const package::Problem& problem,
+                           const grading::GradingOptions& options, const std::function<void()>& onExample);
 
-}  // namespace judge
+}  // namespace judge::authoring

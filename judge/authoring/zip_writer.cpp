@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/temp_folder.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 void writeZip(const fs::path& zip, const std::string& folder, const ZipEntries& entries) {
   const TempFolder scratch;
@@ -30,7 +30,7 @@ void writeZip(const fs::path& zip, const std::string& folder, const ZipEntries& 
     check(archive_write_data(out.get(), bytes.data(), bytes.size()) == static_cast<la_ssize_t>(bytes.size()));
   }
   check(archive_write_close(out.get()) == ARCHIVE_OK);
-  Blob::ofFile(draft).saveAs(zip);
+  job::Blob::ofFile(draft).saveAs(zip);
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -4,10 +4,10 @@
 
 #include "job/blob.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 struct ZipEntry {
-  Blob content;
+  job::Blob content;
   bool executable = false;
 };
 
@@ -17,4 +17,4 @@ using ZipEntries = std::map<std::string, ZipEntry>;
 /// Makes or replaces `zip` atomically, with every entry under `folder`. Equal entries give equal bytes.
 void writeZip(const fs::path& zip, const std::string& folder, const ZipEntries& entries);
 
-}  // namespace judge
+}  // namespace judge::authoring

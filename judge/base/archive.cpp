@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 constexpr int kMaxEntryDepth = 32;
@@ -177,4 +177,4 @@ void unpackArchive(const fs::path& archive, const fs::path& into, const ArchiveL
   Unpacker(archive, into, limits, options, options.used != nullptr ? *options.used : used).run();
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 struct ArchiveLimits {
   std::int64_t bytes;  ///< Unpacked, in total.
@@ -43,4 +43,4 @@ std::string withoutArchiveEnding(const std::string& name);
 void unpackArchive(const fs::path& archive, const fs::path& into, const ArchiveLimits& limits,
                    const ArchiveOptions& options = {});
 
-}  // namespace judge
+}  // namespace judge::inline base

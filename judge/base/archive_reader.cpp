@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 ArchiveReader::Utf8Locale::Utf8Locale() {
   static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
@@ -55,4 +55,4 @@ void ArchiveReader::fail() const {
   throw OperatorError("{}: damaged, encrypted or not an archive ({})", file_.string(), lastFault());
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

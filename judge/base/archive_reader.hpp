@@ -9,7 +9,7 @@
 struct archive;
 struct archive_entry;
 
-namespace judge {
+namespace judge::inline base {
 
 /// Walks through an archive with libarchive. One that cannot be read on is an OperatorError that names it.
 class ArchiveReader {
@@ -46,4 +46,4 @@ class ArchiveReader {
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

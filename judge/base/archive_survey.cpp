@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 constexpr int kSkippedEntryDiscount = 16;
@@ -61,4 +61,4 @@ std::string surveyArchive(const fs::path& archive, const ArchiveLimits& limits, 
   return replaced(encodingOf(otherNames).name, "windows-1252", "CP850");
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

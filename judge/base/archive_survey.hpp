@@ -2,7 +2,7 @@
 
 #include "base/archive.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 /// Checks the sizes that the archive declares before anything is written, and returns its names' encoding.
 /// `kept` is what earlier archives have used of the limits.
@@ -17,4 +17,4 @@ bool isSkippedEntry(const fs::path& name, const ArchiveOptions& options);
 
 std::string sizeInWords(std::int64_t bytes);
 
-}  // namespace judge
+}  // namespace judge::inline base

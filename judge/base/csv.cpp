@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 constexpr std::int64_t kMaxSheetBytes = 16 * kMiB;
@@ -117,4 +117,4 @@ std::string formatSheet(const Sheet& sheet) {
   return encodeText(text, style.encoding);
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

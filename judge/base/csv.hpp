@@ -6,7 +6,7 @@
 #include "base/encoding.hpp"
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 /// How a sheet was saved. The default is plain RFC 4180; Excel needs `encoding.bom` to read UTF-8.
 struct SheetStyle {
@@ -39,4 +39,4 @@ Sheet readSheet(const fs::path& file, const std::string& encoding = "");
 /// running as a formula is up to the caller.
 std::string formatSheet(const Sheet& sheet);
 
-}  // namespace judge
+}  // namespace judge::inline base

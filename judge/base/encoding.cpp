@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
@@ -137,6 +137,12 @@ std::string withLineFeeds(std::string text) {
   return lines;
 }
 
+std::string savedText(std::string_view bytes, const std::string& stated) {
+  std::string text = withLineFeeds(decodeText(bytes, encodingOf(bytes, stated)));
+  if (text.ends_with('\x1a')) text.pop_back();
+  return text;
+}
+
 std::string foldedText(std::string_view text) {
   if (std::none_of(text.begin(), text.end(), isBeyondAscii)) return lowerAscii(text);
   UErrorCode status = U_ZERO_ERROR;
@@ -145,4 +151,4 @@ std::string foldedText(std::string_view text) {
   return toUtf8(normalizer->normalize(toUnicode(text, "UTF-8"), status));
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace judge {
+namespace judge::inline base {
 
 /// How text is stored as bytes.
 struct Encoding {
@@ -30,8 +30,12 @@ std::string encodeText(std::string_view text, const Encoding& encoding);
 /// CRLF becomes LF, and so does CR in a text that has no LF.
 std::string withLineFeeds(std::string text);
 
+/// A file that a person saved, as text: decoded as encodingOf says, with LF line ends, and without the Ctrl-Z
+/// that ends a file under DOS. Every reader of such files comes through here.
+std::string savedText(std::string_view bytes, const std::string& stated);
+
 /// UTF-8 text in a form for comparing: without letter case, and with one spelling for composed and
 /// full-width characters.
 std::string foldedText(std::string_view text);
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -7,7 +7,7 @@
 #include <string>
 #include <system_error>
 
-namespace judge {
+namespace judge::inline base {
 
 /// The operator's mistake: exit code 2. The message names the file, the line and the cause.
 class OperatorError : public std::runtime_error {
@@ -30,4 +30,4 @@ inline std::string lastError() {
   return std::generic_category().message(errno);
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

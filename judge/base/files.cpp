@@ -10,7 +10,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 UniqueFd createFile(const fs::path& file) {
@@ -110,4 +110,12 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
-}  // namespace judge
+std::string extensionOf(const std::string& name) {
+  return name.substr(stemOf(name).size());
+}
+
+std::string stemOf(const std::string& name) {
+  return name.substr(0, name.find_last_of('.'));
+}
+
+}  // namespace judge::inline base

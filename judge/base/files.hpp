@@ -8,7 +8,7 @@
 
 #include "base/unique_fd.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 namespace fs = std::filesystem;
 
@@ -39,4 +39,8 @@ std::vector<fs::path> listFolder(const fs::path& folder);
 /// Whether `path` is `folder` or lies under it, by their text alone.
 bool isWithin(const fs::path& path, const fs::path& folder);
 
-}  // namespace judge
+/// With the dot, or empty.
+std::string extensionOf(const std::string& name);
+std::string stemOf(const std::string& name);
+
+}  // namespace judge::inline base

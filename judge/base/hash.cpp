@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 class Digest {
@@ -66,4 +66,4 @@ FieldHasher& FieldHasher::add(std::string_view tag, double value) {
   return add(tag, fmt::format("{}", value));
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 /// SHA-256 and SHA-512, in hexadecimal.
 std::string sha256(std::string_view bytes);
@@ -25,4 +25,4 @@ class FieldHasher {
   std::string fields_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

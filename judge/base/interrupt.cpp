@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 struct InterruptActions {
@@ -63,4 +63,4 @@ OnInterrupt::~OnInterrupt() {
   interruptActions().newestFirst.erase(entry_);
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -3,7 +3,7 @@
 #include <functional>
 #include <list>
 
-namespace judge {
+namespace judge::inline base {
 
 /// Makes SIGINT, SIGTERM and SIGHUP run the OnInterrupt actions, newest first, and then end the process by
 /// that signal. Call it before any thread starts.
@@ -25,4 +25,4 @@ class OnInterrupt {
   std::list<std::function<void()>>::iterator entry_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-namespace judge {
+namespace judge::inline base {
 
 /// Makes each value once, however many threads ask for it. An exception is remembered like a value.
 template <class Value>
@@ -26,4 +26,4 @@ class Memo {
   std::map<std::string, std::shared_future<Value>> values_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace judge {
+namespace judge::inline base {
 
 // Binary records for a reader from the same build. A struct that holds more than numbers lists its members
 // in `template <class Self, class Io> static void members(Self& self, Io& io)`.
@@ -92,4 +92,4 @@ Value fromRecord(std::string_view bytes) {
   return value;
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace judge {
+namespace judge::inline base {
 
 /// One file of a program, held in memory.
 struct SourceFile {
@@ -15,4 +15,4 @@ struct SourceFile {
 
 using SourceFiles = std::vector<SourceFile>;
 
-}  // namespace judge
+}  // namespace judge::inline base

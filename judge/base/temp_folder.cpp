@@ -10,7 +10,7 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 constexpr std::string_view kTempPrefix = "judge-tmp.";
@@ -97,4 +97,4 @@ TempFolder::TempFolder() : path_(temporaryPath()) {
   fs::create_directory(path_);
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

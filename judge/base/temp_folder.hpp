@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::inline base {
 
 /// A new, unused path in this process's private temporary folder. That folder goes when the process ends
 /// or is interrupted; after a SIGKILL, a later process removes it.
@@ -28,4 +28,4 @@ class TempFolder {
   fs::path path_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 constexpr std::string_view kWhiteSpace = " \t\n\v\f\r";
@@ -145,4 +145,4 @@ std::string didYouMean(std::string_view word, const std::vector<std::string>& ca
   return nearest ? fmt::format("; did you mean '{}'?", *nearest) : "";
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace judge {
+namespace judge::inline base {
 
 /// Valid UTF-8 that is safe in a terminal and in XML. Tabs and line feeds stay and CRLF becomes LF; bytes
 /// that are not UTF-8, other controls and marks that reorder text are spelled out, as in `\x1b`.
@@ -39,4 +39,4 @@ std::optional<std::string> nearestWord(std::string_view word, const std::vector<
 /// "; did you mean 'x'?", or nothing.
 std::string didYouMean(std::string_view word, const std::vector<std::string>& candidates);
 
-}  // namespace judge
+}  // namespace judge::inline base

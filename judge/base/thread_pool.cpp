@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-namespace judge {
+namespace judge::inline base {
 
 struct ThreadPool::Loop {
   const std::function<void(std::size_t)>& body;
@@ -85,4 +85,4 @@ bool ThreadPool::runOne(std::unique_lock<std::mutex>& lock, const Loop* within) 
   return true;
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

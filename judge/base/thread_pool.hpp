@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-namespace judge {
+namespace judge::inline base {
 
 /// The cores that this process may run on.
 int availableCores();
@@ -39,4 +39,4 @@ class ThreadPool {
   std::vector<std::thread> threads_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace judge {
+namespace judge::inline base {
 
 /// Owns a file descriptor.
 class UniqueFd {
@@ -28,4 +28,4 @@ class UniqueFd {
   int fd_ = -1;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

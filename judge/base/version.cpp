@@ -4,7 +4,7 @@
 
 #include "base/hash.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 /// Collects the notes of the first object, which is the program. One is the linker's hash of all of it.
@@ -34,4 +34,4 @@ const std::string& buildIdentity() {
   return identity;
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace judge {
+namespace judge::inline base {
 
 /// The release, such as "0.1.0".
 const char* version();
@@ -10,4 +10,4 @@ const char* version();
 /// Differs between any two builds, so that nothing is reused across a change to the judge.
 const std::string& buildIdentity();
 
-}  // namespace judge
+}  // namespace judge::inline base

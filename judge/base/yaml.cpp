@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::inline base {
 namespace {
 
 /// YAML::Dump would turn the text "100" into a number.
@@ -179,4 +179,4 @@ void Yaml::fail(std::string_view cause) const {
   throw OperatorError("{}: {}{}{}", where(), key_, key_.empty() ? "" : ": ", cause);
 }
 
-}  // namespace judge
+}  // namespace judge::inline base

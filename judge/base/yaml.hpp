@@ -12,7 +12,7 @@ namespace YAML {
 class Node;
 }
 
-namespace judge {
+namespace judge::inline base {
 
 /// A value in a YAML file that knows where it stands. Every mistake is an OperatorError that names the file,
 /// the line and the cause. A missing key and an empty value are both absent, and read as an empty map or
@@ -60,4 +60,4 @@ class Yaml {
   int line_;
 };
 
-}  // namespace judge
+}  // namespace judge::inline base

@@ -11,13 +11,13 @@
 #include "package/load.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct AddFlags {
   std::string problem;
   fs::path input;
-  NewTest test;
+  authoring::NewTest test;
   SharedFlags shared;
 };
 
@@ -44,7 +44,7 @@ std::string readTypedInput(const fs::path& path, const std::string& source) {
   return bytes;
 }
 
-std::string addedText(const AddedTest& added) {
+std::string addedText(const authoring::AddedTest& added) {
   constexpr std::size_t kShownAnswerBytes = 70;
   std::size_t agreeing = 0;
   std::size_t wrong = 0;
@@ -67,14 +67,15 @@ std::string addedText(const AddedTest& added) {
 }
 
 int addOneTest(const AddFlags& flags) {
-  const std::vector<Problem> problems = loadProblems(flags.shared, {flags.problem}, loadUnfinishedProblem);
-  NewTest test = flags.test;
+  const std::vector<package::Problem> problems =
+      loadProblems(flags.shared, {flags.problem}, package::loadUnfinishedProblem);
+  authoring::NewTest test = flags.test;
   test.source = flags.input == "-" ? "standard input" : flags.input.string();
   test.input = readTypedInput(flags.input, test.source);
   const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
-  const AddedTest added = addTest(*bench, problems[0], test, flags.shared.grading);
+  const authoring::AddedTest added = authoring::addTest(*bench, problems[0], test, flags.shared.grading);
   for (const std::string& warning : added.warnings) warn(warning);
-  if (!flags.shared.quiet) printUntrusted(stdout, addedText(added));
+  if (!flags.shared.quiet) report::printUntrusted(stdout, addedText(added));
   return kDone;
 }
 
@@ -95,4 +96,4 @@ const Subcommand kAddCommand{"add", "Validate an input, answer it with the refer
                              "judge add sgmaze maze.txt --name dead-end", defineAdd};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

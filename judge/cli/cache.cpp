@@ -2,14 +2,14 @@
 #include "base/text.hpp"
 #include "cli/session.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 int manageCache(const std::string& action, const SharedFlags& flags) {
   const fs::path folder = flags.cacheFolder();
   if (folder.empty()) throw OperatorError("there is no cache folder; name one with --cache");
-  Cache cache(folder, flags.cacheBytes);
-  const Cache::Size size = cache.size();
+  job::Cache cache(folder, flags.cacheBytes);
+  const job::Cache::Size size = cache.size();
   const std::string content =
       fmt::format("{}, {:.1f} MiB", counted(size.files, "file"), static_cast<double>(size.bytes) / kMiB);
   if (action == "info") {
@@ -36,4 +36,4 @@ const Subcommand kCacheCommand{"cache", "Show or empty the cache of builds and r
                                defineCache};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

@@ -9,7 +9,7 @@
 #include "cli/options.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 std::string describedFiles(const Submission& submission) {
@@ -17,13 +17,13 @@ std::string describedFiles(const Submission& submission) {
   return submission.shownPath + (count > 1 ? " and " + counted(count - 1, "more file") : "");
 }
 
-TextTable findingsTable(const Class& found) {
-  std::map<std::string, std::map<std::string, TextTable::Cell>> work;
+report::TextTable findingsTable(const Class& found) {
+  std::map<std::string, std::map<std::string, report::TextTable::Cell>> work;
   for (const Submission& each : found.submissions) work[each.student][each.problem] = {describedFiles(each)};
   for (const UndecidedWork& each : found.undecided) {
     work[each.student][each.problem] = {"undecided: " + each.reason, Result::JE};
   }
-  TextTable table;
+  report::TextTable table;
   table.addRow({{"student"}, {"id"}, {"problem"}, {"found"}});
   for (const Student& student : found.students) {
     auto& problems = work[student.key];
@@ -50,20 +50,20 @@ void addClassFlags(CLI::App& command, ClassFlags& flags) {
       ->check(encodingMistake);
 }
 
-Class readClass(const ClassFlags& flags, IntakeRules rules) {
+Class readClass(const ClassFlags& flags, intake::IntakeRules rules) {
   rules.roster = flags.roster;
   rules.encoding = flags.encoding;
   return readClass(flags.submissions, rules);
 }
 
 void printFindings(const Class& found) {
-  std::string text = findingsTable(found).text(Palette(stdout));
+  std::string text = findingsTable(found).text(report::Palette(stdout));
   if (!found.unmatched.empty()) text += "\nNot graded:\n";
   for (const UnmatchedFile& file : found.unmatched) text += fmt::format("  {}: {}\n", file.path, file.reason);
   text += fmt::format("\n{}, {}, {} undecided, {} unmatched\n", counted(found.students.size(), "student"),
                       counted(found.submissions.size(), "submission"), found.undecided.size(),
                       found.unmatched.size());
-  printUntrusted(stdout, text);
+  report::printUntrusted(stdout, text);
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -6,7 +6,7 @@ namespace CLI {
 class App;
 }
 
-namespace judge {
+namespace judge::cli {
 
 struct ClassFlags {
   fs::path submissions = "submissions";
@@ -18,9 +18,9 @@ struct ClassFlags {
 /// The argument and the flags of a command that reads a class.
 void addClassFlags(CLI::App& command, ClassFlags& flags);
 
-Class readClass(const ClassFlags& flags, IntakeRules rules);
+Class readClass(const ClassFlags& flags, intake::IntakeRules rules);
 
 /// Prints who and what was found, for --dry-run.
 void printFindings(const Class& found);
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -6,14 +6,15 @@
 #include "grading/schedule.hpp"
 #include "grading/submission.hpp"
 
-namespace judge {
+namespace judge::cli {
 
-IntakeRules intakeRulesFor(const std::vector<Problem>& problems, const Settings& settings) {
-  IntakeRules rules{.sourceExtensions = settings.sourceExtensions()};
+intake::IntakeRules intakeRulesFor(const std::vector<package::Problem>& problems,
+                                   const grading::Settings& settings) {
+  intake::IntakeRules rules{.sourceExtensions = settings.sourceExtensions()};
   auto unusedAliases = settings.aliases;
   std::vector<std::string> names;
-  for (const Problem& problem : problems) {
-    ProblemNames& entry = rules.problems.emplace_back(ProblemNames{problem.name});
+  for (const package::Problem& problem : problems) {
+    intake::ProblemNames& entry = rules.problems.emplace_back(intake::ProblemNames{problem.name});
     for (const auto& [language, title] : problem.titles) entry.otherNames.push_back(title);
     for (const auto& [name, aliases] : settings.aliases) {
       if (lowerAscii(name) != lowerAscii(problem.name)) continue;
@@ -29,9 +30,10 @@ IntakeRules intakeRulesFor(const std::vector<Problem>& problems, const Settings&
   return rules;
 }
 
-ClassOutline outlineOf(const Class& found, const std::vector<Problem>& problems) {
+ClassOutline outlineOf(const Class& found, const std::vector<package::Problem>& problems) {
   ClassOutline outline;
-  for (const Problem& problem : problems) outline.problems.push_back({problem.name, maxScore(problem)});
+  for (const package::Problem& problem : problems)
+    outline.problems.push_back({problem.name, package::maxScore(problem)});
   for (const Student& student : found.students)
     outline.students.push_back({student.key, student.name, student.id});
   for (const UnmatchedFile& file : found.unmatched)
@@ -39,11 +41,11 @@ ClassOutline outlineOf(const Class& found, const std::vector<Problem>& problems)
   return outline;
 }
 
-ClassGrading::ClassGrading(Workbench& bench, const std::vector<Problem>& problems, const SharedFlags& flags,
-                           const ExplainOptions& explain)
+ClassGrading::ClassGrading(grading::Workbench& bench, const std::vector<package::Problem>& problems,
+                           const SharedFlags& flags, const explain::ExplainOptions& explain)
     : bench_(bench), quiet_(flags.quiet) {
-  for (const Problem& problem : problems) {
-    Grader& grader = graders_.try_emplace(problem.name, bench, problem, flags.grading).first->second;
+  for (const package::Problem& problem : problems) {
+    grading::Grader& grader = graders_.try_emplace(problem.name, bench, problem, flags.grading).first->second;
     explainers_.try_emplace(problem.name, grader, explain, warn);
   }
   bench.pool.forEach(problems.size(),
@@ -52,16 +54,16 @@ ClassGrading::ClassGrading(Workbench& bench, const std::vector<Problem>& problem
 
 void ClassGrading::grade(const Class& found, const Sink& sink) {
   for (const UndecidedWork& work : found.undecided) {
-    sink(ungradedVerdict(graders_.at(work.problem), work.student, work.reason), {});
+    sink(grading::ungradedVerdict(graders_.at(work.problem), work.student, work.reason), {});
   }
   const std::vector<Submission>& submissions = found.submissions;
   Progress progress("Grading", submissions.size(), quiet_);
   const auto requestOf = [&](std::size_t index) {
-    return buildRequestOf(graders_.at(submissions[index].problem), submissions[index]);
+    return grading::buildRequestOf(graders_.at(submissions[index].problem), submissions[index]);
   };
-  forEachProgram(bench_, submissions.size(), requestOf, [&](std::size_t index) {
+  grading::forEachProgram(bench_, submissions.size(), requestOf, [&](std::size_t index) {
     const Submission& submission = submissions[index];
-    Graded graded = gradeSubmission(graders_.at(submission.problem), submission);
+    grading::Graded graded = grading::gradeSubmission(graders_.at(submission.problem), submission);
     explainers_.at(submission.problem).explain(graded, submission.shownPath);
     stopIfInterrupted();
     sink(graded.verdict, submission.path);
@@ -69,4 +71,4 @@ void ClassGrading::grade(const Class& found, const Sink& sink) {
   });
 }
 
-}  // namespace judge
+}  // namespace judge::cli

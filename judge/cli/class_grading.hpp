@@ -3,14 +3,15 @@
 #include "cli/session.hpp"
 #include "explain/explainer.hpp"
 #include "intake/class.hpp"
-#include "report/outline.hpp"
+#include "model/class.hpp"
 
-namespace judge {
+namespace judge::cli {
 
 /// The problems' names and the languages' extensions, for reading a class.
-IntakeRules intakeRulesFor(const std::vector<Problem>& problems, const Settings& settings);
+intake::IntakeRules intakeRulesFor(const std::vector<package::Problem>& problems,
+                                   const grading::Settings& settings);
 
-ClassOutline outlineOf(const Class& found, const std::vector<Problem>& problems);
+ClassOutline outlineOf(const Class& found, const std::vector<package::Problem>& problems);
 
 /// Grades the work of a class on a set of problems.
 class ClassGrading {
@@ -19,17 +20,17 @@ class ClassGrading {
   using Sink = std::function<void(const Verdict& verdict, const fs::path& source)>;
 
   /// Prepares every problem, so that a broken one is an OperatorError before any grading.
-  ClassGrading(Workbench& bench, const std::vector<Problem>& problems, const SharedFlags& flags,
-               const ExplainOptions& explain = {});
+  ClassGrading(grading::Workbench& bench, const std::vector<package::Problem>& problems,
+               const SharedFlags& flags, const explain::ExplainOptions& explain = {});
 
   /// Gives a verdict for each submission, and a JE for each piece of undecided work.
   void grade(const Class& found, const Sink& sink);
 
  private:
-  Workbench& bench_;
+  grading::Workbench& bench_;
   bool quiet_;
-  std::map<std::string, Grader> graders_;
-  std::map<std::string, Explainer> explainers_;
+  std::map<std::string, grading::Grader> graders_;
+  std::map<std::string, explain::Explainer> explainers_;
 };
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-namespace judge {
+namespace judge::cli {
 
 /// The exit codes.
 enum Exit { kDone = 0, kCheckFailed = 1, kBadUsage = 2, kJudgeFailed = 3 };
@@ -30,4 +30,4 @@ struct Subcommand {
   Action (*define)(CLI::App& command);
 };
 
-}  // namespace judge
+}  // namespace judge::cli

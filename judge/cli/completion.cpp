@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 /// What to offer as the value of an option: its choices, or a kind that the script knows.
@@ -69,4 +69,4 @@ const Subcommand kCompletionCommand{"completion", "Print the script that complet
                                     "source <(judge completion bash)", defineCompletion};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

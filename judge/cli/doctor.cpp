@@ -6,24 +6,26 @@
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 void printFinding(const std::string& subject, bool works, const std::string& detail) {
   const std::string state =
-      Palette(stdout).paint(works ? "ok     " : "missing", works ? Result::AC : Result::WA);
+      report::Palette(stdout).paint(works ? "ok     " : "missing", works ? Result::AC : Result::WA);
   fmt::print("  {:<11} {}  {}\n", subject, state, printable(detail));
 }
 
-std::string isolationDetail(Isolation isolation) {
-  if (isolation == Isolation::Landlock) return fmt::format("Landlock ABI {}, with seccomp", landlockAbi());
+std::string isolationDetail(sandbox::Isolation isolation) {
+  if (isolation == sandbox::Isolation::Landlock)
+    return fmt::format("Landlock ABI {}, with seccomp", sandbox::landlockAbi());
   return "user, mount, PID, network and IPC namespaces, with seccomp";
 }
 
 /// Each language builds and runs a program in the real sandbox.
-void examineLanguage(Workbench& bench, const Language& language, const GradingOptions& options) {
+void examineLanguage(grading::Workbench& bench, const build::Language& language,
+                     const grading::GradingOptions& options) {
   try {
-    const Toolchain& toolchain = bench.builder.toolchain(language);
+    const build::Toolchain& toolchain = bench.builder.toolchain(language);
     bench.builder.requireWorking(language,
                                  {options.timeSeconds.value_or(1), options.memoryBytes.value_or(256 * kMiB)});
     std::string detail = toolchain.version.substr(0, toolchain.version.find('\n'));
@@ -37,14 +39,14 @@ void examineLanguage(Workbench& bench, const Language& language, const GradingOp
 }
 
 int examineMachine(SharedFlags flags) {
-  Settings settings = settingsFor(flags);
-  fmt::print("judge {} on {}, {}\n\nIsolation\n", version(), processorName(),
+  grading::Settings settings = settingsFor(flags);
+  fmt::print("judge {} on {}, {}\n\nIsolation\n", version(), sandbox::processorName(),
              counted(availableCores(), "core"));
-  bool isUsable = flags.isolation == Isolation::None;
-  for (const Isolation isolation : {Isolation::Namespaces, Isolation::Landlock}) {
-    const std::optional<std::string> fault = isolationFault(isolation);
+  bool isUsable = flags.isolation == sandbox::Isolation::None;
+  for (const sandbox::Isolation isolation : {sandbox::Isolation::Namespaces, sandbox::Isolation::Landlock}) {
+    const std::optional<std::string> fault = sandbox::isolationFault(isolation);
     printFinding(nameOf(isolation), !fault,
-                 fault ? *fault + ". " + isolationRemedy(isolation) : isolationDetail(isolation));
+                 fault ? *fault + ". " + sandbox::isolationRemedy(isolation) : isolationDetail(isolation));
     isUsable = isUsable || (!fault && flags.isolation.value_or(isolation) == isolation);
   }
   if (!isUsable) {
@@ -55,10 +57,11 @@ int examineMachine(SharedFlags flags) {
   const auto bench = openWorkbench(flags, std::move(settings), {});
   fmt::print("\nLanguages, under {}{}\n", nameOf(bench->runner.isolation()),
              bench->settings.file.empty() ? "" : " and " + bench->settings.file.string());
-  for (const Language& language : bench->settings.languages) examineLanguage(*bench, language, flags.grading);
-  if (stackCeilingBytes() < 2 * kGiB) {
+  for (const build::Language& language : bench->settings.languages)
+    examineLanguage(*bench, language, flags.grading);
+  if (sandbox::stackCeilingBytes() < 2 * kGiB) {
     warn(fmt::format("the hard stack limit is {} MiB, so deeper recursion is a JE; raise `ulimit -Hs`",
-                     stackCeilingBytes() / kMiB));
+                     sandbox::stackCeilingBytes() / kMiB));
   }
   return kDone;
 }
@@ -73,4 +76,4 @@ const Subcommand kDoctorCommand{"doctor", "Show the isolation and compilers that
                                 "judge doctor", defineDoctor};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

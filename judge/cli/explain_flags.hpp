@@ -6,12 +6,12 @@ namespace CLI {
 class App;
 }
 
-namespace judge {
+namespace judge::cli {
 
 /// --explain and --lang.
-void addExplainFlags(CLI::App& command, ExplainOptions& options);
+void addExplainFlags(CLI::App& command, explain::ExplainOptions& options);
 
 /// --lang alone.
 void addLanguageFlag(CLI::App& command, std::string& language);
 
-}  // namespace judge
+}  // namespace judge::cli

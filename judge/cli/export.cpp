@@ -5,7 +5,7 @@
 #include "cli/session.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct ExportFlags {
@@ -14,11 +14,11 @@ struct ExportFlags {
 };
 
 int exportOneProblem(const ExportFlags& flags) {
-  const Problem problem = loadProblems(flags.shared, {flags.problem}).at(0);
-  const ExportResult result = exportProblem(problem, flags.shared.out);
+  const package::Problem problem = loadProblems(flags.shared, {flags.problem}).at(0);
+  const authoring::ExportResult result = authoring::exportProblem(problem, flags.shared.out);
   for (const std::string& warning : result.warnings) warn(warning);
   if (flags.shared.quiet) return kDone;
-  printUntrusted(
+  report::printUntrusted(
       stdout, printable(fmt::format("{}: {}, {}\n", flags.shared.out.string(),
                                     counted(problem.tests.size(), "test"), counted(result.files, "file"))));
   return kDone;
@@ -36,4 +36,4 @@ const Subcommand kExportCommand{"export", "Write a problem as a self-contained K
                                 "judge export sgmaze --out sgmaze.zip", defineExport};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

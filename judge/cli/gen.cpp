@@ -5,7 +5,7 @@
 #include "package/load.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct GenFlags {
@@ -14,7 +14,8 @@ struct GenFlags {
   SharedFlags shared;
 };
 
-std::string generationText(const Problem& problem, const Generation& generation, bool check) {
+std::string generationText(const package::Problem& problem, const authoring::Generation& generation,
+                           bool check) {
   constexpr std::size_t kMostNamed = 20;
   std::vector<std::string> files = generation.changed;
   for (const std::string& name : generation.removed) files.push_back(name + ": its rule is gone");
@@ -38,14 +39,15 @@ std::string generationText(const Problem& problem, const Generation& generation,
 }
 
 int generateProblems(const GenFlags& flags) {
-  const std::vector<Problem> problems = loadProblems(flags.shared, flags.problems, loadUnfinishedProblem);
+  const std::vector<package::Problem> problems =
+      loadProblems(flags.shared, flags.problems, package::loadUnfinishedProblem);
   if (problems.empty()) throw OperatorError("{}: holds no problem", flags.shared.problems.string());
   const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
-  std::vector<Generation> generations(problems.size());
+  std::vector<authoring::Generation> generations(problems.size());
   std::vector<std::string> faults(problems.size());
   bench->pool.forEach(problems.size(), [&](std::size_t index) {
     try {
-      generations[index] = generateTests(*bench, problems[index], flags.check);
+      generations[index] = authoring::generateTests(*bench, problems[index], flags.check);
     } catch (const OperatorError& error) {
       faults[index] = error.what();
     }
@@ -57,7 +59,7 @@ int generateProblems(const GenFlags& flags) {
     const bool stale = flags.check && !generations[index].isUpToDate();
     anyStale = anyStale || stale;
     if (stale || !flags.shared.quiet)
-      printUntrusted(stdout, generationText(problems[index], generations[index], flags.check));
+      report::printUntrusted(stdout, generationText(problems[index], generations[index], flags.check));
   }
   std::erase(faults, "");
   if (!faults.empty()) throw OperatorError("{}", joined(faults, "\n"));
@@ -77,4 +79,4 @@ const Subcommand kGenCommand{"gen", "Make the generated inputs and every answer"
                              defineGen};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

@@ -1,20 +1,20 @@
 #include "cli/grade.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 int gradeHere(const GradeRun& run, const Class& found) {
   ClassGrading grading = run.grading();
-  Publisher publisher(run.flags.shared.out, run.flags.report, run.outline, run.flags.shared.quiet);
+  report::Publisher publisher(run.flags.shared.out, run.flags.report, run.outline, run.flags.shared.quiet);
   grading.grade(found,
                 [&](const Verdict& verdict, const fs::path& source) { publisher.add(verdict, source); });
   return publisher.finish();
 }
 
 int gradeClass(const CLI::App& command, const GradeFlags& flags) {
-  std::vector<Problem> problems = loadProblems(flags.shared, {});
-  Settings settings = settingsFor(flags.shared, flags.intake.submissions);
-  IntakeRules rules = intakeRulesFor(problems, settings);
+  std::vector<package::Problem> problems = loadProblems(flags.shared, {});
+  grading::Settings settings = settingsFor(flags.shared, flags.intake.submissions);
+  intake::IntakeRules rules = intakeRulesFor(problems, settings);
   rules.ownFolders = {flags.shared.problems, flags.shared.out};
   Class found = readClass(flags.intake, rules);
   if (flags.intake.dryRun) {
@@ -23,8 +23,8 @@ int gradeClass(const CLI::App& command, const GradeFlags& flags) {
   }
   const auto bench = openWorkbench(flags.shared, std::move(settings), problems, flags.intake.submissions);
   GradeRun run{command, flags, *bench, problems, outlineOf(found, problems)};
-  if (flags.spread.shard) return gradeShard(run, Deck(std::move(found)));
-  if (flags.spread.slurm) return gradeOnSlurm(run, Deck(std::move(found)));
+  if (flags.spread.shard) return gradeShard(run, cluster::Deck(std::move(found)));
+  if (flags.spread.slurm) return gradeOnSlurm(run, cluster::Deck(std::move(found)));
   return gradeHere(run, found);
 }
 
@@ -42,4 +42,4 @@ const Subcommand kGradeCommand{"grade", "Grade a class: a folder, or the zip fro
                                "judge grade download.zip --out results", defineGrade};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

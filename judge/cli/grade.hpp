@@ -7,13 +7,13 @@
 #include "cli/spread_flags.hpp"
 #include "cluster/manifest.hpp"
 
-namespace judge {
+namespace judge::cli {
 
 struct GradeFlags {
   ClassFlags intake;
-  ReportFlags report;
+  report::ReportFlags report;
   SharedFlags shared;
-  ExplainOptions explain;
+  explain::ExplainOptions explain;
   SpreadFlags spread;
 };
 
@@ -21,8 +21,8 @@ struct GradeFlags {
 struct GradeRun {
   const CLI::App& command;
   const GradeFlags& flags;
-  Workbench& bench;
-  std::vector<Problem>& problems;
+  grading::Workbench& bench;
+  std::vector<package::Problem>& problems;
   ClassOutline outline;
 
   /// Prepares every problem.
@@ -31,10 +31,11 @@ struct GradeRun {
 
 /// Gives each problem that has no time limit the one in `timeLimits`, or else derives one, and says what all
 /// shards of `deck` must share.
-ShardPlan settlePlan(GradeRun& run, const Deck& deck, const std::map<std::string, double>& timeLimits = {});
+cluster::ShardPlan settlePlan(GradeRun& run, const cluster::Deck& deck,
+                              const std::map<std::string, double>& timeLimits = {});
 
 /// --shard and --slurm. They return the exit code.
-int gradeShard(GradeRun& run, const Deck& deck);
-int gradeOnSlurm(GradeRun& run, const Deck& deck);
+int gradeShard(GradeRun& run, const cluster::Deck& deck);
+int gradeOnSlurm(GradeRun& run, const cluster::Deck& deck);
 
-}  // namespace judge
+}  // namespace judge::cli

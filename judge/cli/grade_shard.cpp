@@ -5,58 +5,60 @@
 #include "report/console.hpp"
 #include "report/terminal.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 /// A task of --slurm takes its time limits from the login node, so that all nodes have the same.
-ShardPlan planOfTask(GradeRun& run, const Deck& deck) {
-  const ShardPlan submitted = readManifest(run.flags.spread.slurmPlan).plan;
-  ShardPlan plan = settlePlan(run, deck, submitted.timeLimits);
+cluster::ShardPlan planOfTask(GradeRun& run, const cluster::Deck& deck) {
+  const cluster::ShardPlan submitted = cluster::readManifest(run.flags.spread.slurmPlan).plan;
+  cluster::ShardPlan plan = settlePlan(run, deck, submitted.timeLimits);
   if (plan.fingerprint != submitted.fingerprint) {
     throw OperatorError("changed since the job was submitted: {}",
-                        differenceOf(plan.fingerprint, submitted.fingerprint));
+                        cluster::differenceOf(plan.fingerprint, submitted.fingerprint));
   }
   return plan;
 }
 
 }  // namespace
 
-ShardPlan settlePlan(GradeRun& run, const Deck& deck, const std::map<std::string, double>& timeLimits) {
-  const GradingOptions& options = run.flags.shared.grading;
-  ShardPlan plan{.verdicts = verdictCount(deck.whole()), .isPublic = run.flags.report.isPublic};
-  for (Problem& problem : run.problems) {
+cluster::ShardPlan settlePlan(GradeRun& run, const cluster::Deck& deck,
+                              const std::map<std::string, double>& timeLimits) {
+  const grading::GradingOptions& options = run.flags.shared.grading;
+  cluster::ShardPlan plan{.verdicts = cluster::verdictCount(deck.whole()),
+                          .isPublic = run.flags.report.isPublic};
+  for (package::Problem& problem : run.problems) {
     if (options.timeSeconds || problem.limits.timeSeconds) continue;
-    Grader grader(run.bench, problem, options);
+    grading::Grader grader(run.bench, problem, options);
     const bool isGiven = timeLimits.contains(problem.name);
     if (!isGiven) grader.prepare();
     plan.timeLimits[problem.name] = isGiven ? timeLimits.at(problem.name) : grader.limits().cpuSeconds;
     problem.limits.timeSeconds = plan.timeLimits[problem.name];
   }
-  plan.fingerprint =
-      fingerprintOf(run.bench, run.problems, options, deck, run.outline, flagsForFingerprint(run.command));
+  plan.fingerprint = cluster::fingerprintOf(run.bench, run.problems, options, deck, run.outline,
+                                            flagsForFingerprint(run.command));
   return plan;
 }
 
-int gradeShard(GradeRun& run, const Deck& deck) {
-  const Shard shard = *run.flags.spread.shard;
+int gradeShard(GradeRun& run, const cluster::Deck& deck) {
+  const cluster::Shard shard = *run.flags.spread.shard;
   const SharedFlags& shared = run.flags.shared;
   const bool isTask = !run.flags.spread.slurmPlan.empty();
-  ShardPlan plan = isTask ? planOfTask(run, deck) : settlePlan(run, deck);
+  cluster::ShardPlan plan = isTask ? planOfTask(run, deck) : settlePlan(run, deck);
   ClassGrading grading = run.grading();
-  ShardWriter writer(shared.out, shard, std::move(plan), run.outline);
+  cluster::ShardWriter writer(shared.out, shard, std::move(plan), run.outline);
   Class part = deck.partOf(shard);
-  const std::size_t dealt = verdictCount(part);
+  const std::size_t dealt = cluster::verdictCount(part);
   if (isTask) writer.resume(part);
   grading.grade(part, [&](const Verdict& verdict, const fs::path&) { writer.add(verdict); });
 
   const std::vector<std::string> judgeErrors = writer.finish();
   if (!shared.quiet) {
     fmt::print("shard {}: {} of {} in {}; `judge merge` joins the shards\n", shard.text(), dealt,
-               counted(verdictCount(deck.whole()), "submission"), shared.out.string());
+               counted(cluster::verdictCount(deck.whole()), "submission"), shared.out.string());
   }
   if (judgeErrors.empty()) return kDone;
-  printUntrusted(stderr, listText("Judge errors (JE), which have no score:", judgeErrors));
+  report::printUntrusted(stderr, report::listText("Judge errors (JE), which have no score:", judgeErrors));
   return kJudgeFailed;
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -9,7 +9,7 @@
 #include "cluster/slurm_run.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 int slurmShardCount(const SpreadFlags& flags, std::size_t verdicts) {
@@ -30,9 +30,9 @@ std::vector<std::string> sbatchOptions(const GradeRun& run) {
 }
 
 /// Writes what the tasks need, and gives their command.
-std::vector<std::string> prepareTasks(const GradeRun& run, const fs::path& folder, const ShardPlan& plan,
-                                      int shards) {
-  writeManifest(folder / "plan.json", {.plan = plan});
+std::vector<std::string> prepareTasks(const GradeRun& run, const fs::path& folder,
+                                      const cluster::ShardPlan& plan, int shards) {
+  cluster::writeManifest(folder / "plan.json", {.plan = plan});
   writeFile(folder / "task.sh", dataFile("slurm_task.sh"));
   std::vector<std::string> script{folder / "task.sh", fs::canonical("/proc/self/exe"), folder,
                                   std::to_string(shards)};
@@ -40,10 +40,10 @@ std::vector<std::string> prepareTasks(const GradeRun& run, const fs::path& folde
   return script;
 }
 
-SlurmRun::Listener listenerFor(Progress& progress, bool quiet) {
+cluster::SlurmRun::Listener listenerFor(Progress& progress, bool quiet) {
   const bool hasBar = !quiet && isatty(STDERR_FILENO) != 0;
   const auto print = [&progress, hasBar](const std::string& line) {
-    printUntrusted(stderr, fmt::format("{}{}\n", hasBar ? "\r\x1b[K" : "", line));
+    report::printUntrusted(stderr, fmt::format("{}{}\n", hasBar ? "\r\x1b[K" : "", line));
     progress.advance(0);
   };
   return {.graded = [&progress](std::size_t verdicts) { progress.advance(verdicts); },
@@ -60,7 +60,8 @@ std::vector<UndecidedWork> collectShard(const fs::path& folder, Class part, cons
   std::mutex mutex;
   pool.forEach(part.submissions.size(), [&](std::size_t index) {
     const Submission& work = part.submissions[index];
-    if (const std::optional<Verdict> saved = savedVerdict(folder, work)) return sink(*saved, work.path);
+    if (const std::optional<Verdict> saved = cluster::savedVerdict(folder, work))
+      return sink(*saved, work.path);
     const std::lock_guard lock(mutex);
     part.undecided.push_back({work.student, work.problem, failure});
   });
@@ -82,7 +83,7 @@ class SlurmFolder {
 
 }  // namespace
 
-int gradeOnSlurm(GradeRun& run, const Deck& deck) {
+int gradeOnSlurm(GradeRun& run, const cluster::Deck& deck) {
   const SharedFlags& shared = run.flags.shared;
   const std::string name = fmt::format("judge-{:08x}", std::random_device()());
   const fs::path folder = fs::absolute(shared.out) / name;
@@ -91,26 +92,26 @@ int gradeOnSlurm(GradeRun& run, const Deck& deck) {
                         folder.parent_path().string());
   }
   SlurmFolder cleanUp(folder);
-  Slurm slurm(name, sbatchOptions(run));
-  const ShardPlan plan = settlePlan(run, deck);
+  cluster::Slurm slurm(name, sbatchOptions(run));
+  const cluster::ShardPlan plan = settlePlan(run, deck);
   ClassGrading grading = run.grading();
-  Publisher publisher(shared.out, run.flags.report, run.outline, shared.quiet);
+  report::Publisher publisher(shared.out, run.flags.report, run.outline, shared.quiet);
 
   const int shards = slurmShardCount(run.flags.spread, plan.verdicts);
   std::optional<Progress> progress(std::in_place, "Grading on Slurm", plan.verdicts, shared.quiet);
-  SlurmRun tasks(slurm, folder, shards, prepareTasks(run, folder, plan, shards),
-                 listenerFor(*progress, shared.quiet));
+  cluster::SlurmRun tasks(slurm, folder, shards, prepareTasks(run, folder, plan, shards),
+                          listenerFor(*progress, shared.quiet));
   tasks.run();
   progress.reset();
 
-  MachineTally machines;
+  cluster::MachineTally machines;
   const auto publish = [&](const Verdict& verdict, const fs::path& source) {
     stopIfInterrupted();
     machines.add(verdict);
     publisher.add(verdict, source);
   };
   for (int index = 1; index <= shards; ++index) {
-    const Shard shard{index, shards};
+    const cluster::Shard shard{index, shards};
     const std::string failure = tasks.failures().contains(index)
                                     ? tasks.failures().at(index)
                                     : fmt::format("the verdict from shard {} cannot be read", shard.text());
@@ -126,4 +127,4 @@ int gradeOnSlurm(GradeRun& run, const Deck& deck) {
   return publisher.finish();
 }
 
-}  // namespace judge
+}  // namespace judge::cli

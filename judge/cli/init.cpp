@@ -1,7 +1,7 @@
 #include "base/error.hpp"
 #include "cli/session.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 /// Found from the program, so that an installation can move. The build folder has the same layout.
@@ -49,4 +49,4 @@ const Subcommand kInitCommand{"init", "Start a course from the three sample prob
                               "judge init my-course", defineInit};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

@@ -7,7 +7,7 @@
 #include "cli/command.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 /// Names the first word that nothing took, with the nearest command or flag.
@@ -57,12 +57,12 @@ int runCommandLine(int argc, char** argv) {
 
 int reportFailure(const std::exception& error, int exitCode) {
   stopIfInterrupted();
-  printUntrusted(stderr, fmt::format("judge: {}\n", printable(error.what())));
+  report::printUntrusted(stderr, fmt::format("judge: {}\n", printable(error.what())));
   return exitCode;
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli
 
 int main(int argc, char** argv) {
   // A reader that leaves early must not cost the result files, and an ignored SIGCHLD would lose exit codes.
@@ -70,10 +70,10 @@ int main(int argc, char** argv) {
   std::signal(SIGCHLD, SIG_DFL);
   try {
     judge::handleInterrupts();
-    return judge::runCommandLine(argc, argv);
+    return judge::cli::runCommandLine(argc, argv);
   } catch (const judge::OperatorError& error) {
-    return judge::reportFailure(error, judge::kBadUsage);
+    return judge::cli::reportFailure(error, judge::cli::kBadUsage);
   } catch (const std::exception& error) {
-    return judge::reportFailure(error, judge::kJudgeFailed);
+    return judge::cli::reportFailure(error, judge::cli::kJudgeFailed);
   }
 }

@@ -5,7 +5,7 @@
 #include "base/version.hpp"
 #include "cli/command.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 /// One line of text that roff neither obeys nor restyles.
@@ -67,4 +67,4 @@ Subcommand::Action defineManual(CLI::App& command) {
 const Subcommand kManualCommand{"manual", "Print the man page", "judge manual | man -l -", defineManual};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

@@ -4,21 +4,21 @@
 #include "cluster/machine_tally.hpp"
 #include "cluster/shard_set.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct MergeFlags {
   std::vector<std::string> folders;
-  ReportFlags report;
+  report::ReportFlags report;
   SharedFlags shared;
 };
 
 int mergeShards(MergeFlags flags) {
   ThreadPool pool(flags.shared.workers);
-  const ShardSet shards({flags.folders.begin(), flags.folders.end()}, pool);
+  const cluster::ShardSet shards({flags.folders.begin(), flags.folders.end()}, pool);
   flags.report.isPublic |= shards.isPublic();
-  Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet);
-  MachineTally machines;
+  report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet);
+  cluster::MachineTally machines;
   {
     Progress progress("Merging", shards.size(), flags.shared.quiet);
     pool.forEach(shards.size(), [&](std::size_t index) {
@@ -55,4 +55,4 @@ const Subcommand kMergeCommand{"merge", "Join the results of `judge grade --shar
                                "judge merge shard-1 shard-2 shard-3 --out results", defineMerge};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

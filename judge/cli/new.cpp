@@ -6,7 +6,7 @@
 #include "package/load.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct NewFlags {
@@ -15,19 +15,19 @@ struct NewFlags {
 };
 
 int startProblem(const NewFlags& flags) {
-  writeNewProblem(flags.folder);
-  const std::vector<Problem> problems{loadUnfinishedProblem(flags.folder)};
+  authoring::writeNewProblem(flags.folder);
+  const std::vector<package::Problem> problems{package::loadUnfinishedProblem(flags.folder)};
   const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
-  const Generation generation = generateTests(*bench, problems[0], false);
+  const authoring::Generation generation = authoring::generateTests(*bench, problems[0], false);
   if (flags.shared.quiet) return kDone;
-  printUntrusted(stdout,
-                 printable(fmt::format("{0}: a working problem with {1}. Make it yours:\n"
-                                       "  problem.yaml, statement/   the name, the limits and the task\n"
-                                       "  submissions/               a correct solution, and wrong ones\n"
-                                       "  input_validators/          what a valid input is\n"
-                                       "  generators/                the tests\n"
-                                       "Then run `judge gen {0}` and `judge verify {0}`.\n",
-                                       flags.folder.string(), counted(generation.tests, "test"))));
+  report::printUntrusted(
+      stdout, printable(fmt::format("{0}: a working problem with {1}. Make it yours:\n"
+                                    "  problem.yaml, statement/   the name, the limits and the task\n"
+                                    "  submissions/               a correct solution, and wrong ones\n"
+                                    "  input_validators/          what a valid input is\n"
+                                    "  generators/                the tests\n"
+                                    "Then run `judge gen {0}` and `judge verify {0}`.\n",
+                                    flags.folder.string(), counted(generation.tests, "test"))));
   return kDone;
 }
 
@@ -42,4 +42,4 @@ const Subcommand kNewCommand{"new", "Start a problem that already works", "judge
                              defineNew};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

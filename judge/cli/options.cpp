@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::cli {
 
 CLI::Option* addPathOption(CLI::App& command, const std::string& name, fs::path& path,
                            const std::string& help) {
@@ -24,4 +24,4 @@ CLI::Validator numberBetween(double least, double most) {
   return {mistake, ""};
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::cli {
 
 /// An option or, if `name` has no dash, an argument that takes a path. An empty one is refused, so that an
 /// unset variable in a script cannot turn a check off.
@@ -14,4 +14,4 @@ CLI::Option* addPathOption(CLI::App& command, const std::string& name, fs::path&
 /// CLI11's own range check lets "nan" through.
 CLI::Validator numberBetween(double least, double most);
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-namespace judge {
+namespace judge::cli {
 
 Progress::Progress(std::string label, std::size_t total, bool quiet)
     : label_(std::move(label)), total_(total), shown_(!quiet && total > 0 && isatty(STDERR_FILENO) != 0) {
@@ -25,4 +25,4 @@ void Progress::advance(std::size_t steps) {
   std::fputs(fmt::format("\r{} [{:.<{}}] {}/{}", label_, bar, kBarWidth, done_, total_).c_str(), stderr);
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-namespace judge {
+namespace judge::cli {
 
 /// A progress bar on stderr, if that is a terminal. It leaves no trace. Thread-safe.
 class Progress {
@@ -23,4 +23,4 @@ class Progress {
   std::mutex mutex_;
 };
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 void addPublicFlag(CLI::App& command, bool& isPublic) {
@@ -19,7 +19,7 @@ CLI::Option* addFileOption(CLI::App& command, const std::string& name, fs::path&
 
 }  // namespace
 
-void addReportFlags(CLI::App& command, ReportFlags& flags) {
+void addReportFlags(CLI::App& command, report::ReportFlags& flags) {
   const auto storePercent = [&flags](const std::string& text) { flags.failUnder = parseNumber(text); };
   command
       .add_option_function<std::string>("--fail-under", storePercent,
@@ -38,11 +38,11 @@ void addReportFlags(CLI::App& command, ReportFlags& flags) {
   addPublicFlag(command, flags.isPublic);
 }
 
-void addVerdictFlags(CLI::App& command, VerdictFlags& flags) {
+void addVerdictFlags(CLI::App& command, report::VerdictFlags& flags) {
   command.add_flag("--json", flags.json, "Print the verdict as JSON, and nothing else");
   addFileOption(command, "--gradescope", flags.gradescope,
                 "Also write Gradescope's results.json to this file");
   addPublicFlag(command, flags.isPublic);
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -6,12 +6,12 @@ namespace CLI {
 class App;
 }
 
-namespace judge {
+namespace judge::cli {
 
 /// The flags of a command that publishes a class, for a Publisher.
-void addReportFlags(CLI::App& command, ReportFlags& flags);
+void addReportFlags(CLI::App& command, report::ReportFlags& flags);
 
 /// The flags of a command that publishes one verdict, for publishVerdict().
-void addVerdictFlags(CLI::App& command, VerdictFlags& flags);
+void addVerdictFlags(CLI::App& command, report::VerdictFlags& flags);
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -6,27 +6,27 @@
 #include "cli/single_source.hpp"
 #include "grading/submission.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct RunFlags {
   std::string problem;
   fs::path source;
   SharedFlags shared;
-  ExplainOptions explain;
-  VerdictFlags verdict;
+  explain::ExplainOptions explain;
+  report::VerdictFlags verdict;
 };
 
 int runOneSource(const RunFlags& flags) {
-  const std::vector<Problem> problems = loadProblems(flags.shared, {flags.problem});
-  Settings settings = settingsFor(flags.shared);
+  const std::vector<package::Problem> problems = loadProblems(flags.shared, {flags.problem});
+  grading::Settings settings = settingsFor(flags.shared);
   const Submission submission = submissionAt(flags.source, problems[0], settings);
   const auto bench = openWorkbench(flags.shared, std::move(settings), problems, submission.root);
-  Grader grader(*bench, problems[0], flags.shared.grading);
+  grading::Grader grader(*bench, problems[0], flags.shared.grading);
   grader.prepare();
-  Graded graded = gradeSubmission(grader, submission);
-  Explainer(grader, flags.explain, warn).explain(graded, flags.source);
-  return publishVerdict(graded.verdict, flags.verdict, flags.source, flags.shared.quiet);
+  grading::Graded graded = grading::gradeSubmission(grader, submission);
+  explain::Explainer(grader, flags.explain, warn).explain(graded, flags.source);
+  return report::publishVerdict(graded.verdict, flags.verdict, flags.source, flags.shared.quiet);
 }
 
 Subcommand::Action defineRun(CLI::App& command) {
@@ -42,4 +42,4 @@ Subcommand::Action defineRun(CLI::App& command) {
 const Subcommand kRunCommand{"run", "Judge one file or folder", "judge run sgmaze maze.cpp", defineRun};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

@@ -6,7 +6,7 @@
 #include "report/console.hpp"
 #include "sandbox/isolation.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 fs::path pathFromEnvironment(const char* name) {
@@ -14,7 +14,7 @@ fs::path pathFromEnvironment(const char* name) {
   return value != nullptr && *value == '/' ? value : "";
 }
 
-std::vector<fs::path> pathsToHide(const SharedFlags& flags, const std::vector<Problem>& problems,
+std::vector<fs::path> pathsToHide(const SharedFlags& flags, const std::vector<package::Problem>& problems,
                                   const fs::path& work) {
   std::vector<fs::path> hidden{flags.problems,
                                flags.out,
@@ -23,7 +23,7 @@ std::vector<fs::path> pathsToHide(const SharedFlags& flags, const std::vector<Pr
                                fs::current_path(),
                                temporaryPath().parent_path(),
                                pathFromEnvironment("HOME")};
-  for (const Problem& problem : problems) {
+  for (const package::Problem& problem : problems) {
     hidden.push_back(problem.origin);
     // Its links may lead anywhere.
     std::error_code unreadable;
@@ -32,12 +32,12 @@ std::vector<fs::path> pathsToHide(const SharedFlags& flags, const std::vector<Pr
       if (entry->is_symlink() && isWithin(entry->path(), problem.root / "data"))
         hidden.push_back(entry->path());
     }
-    for (const TestCase& test : problem.tests) {
+    for (const package::TestCase& test : problem.tests) {
       for (const fs::path& file : {test.storedInput, test.storedAnswer}) {
         if (fs::is_symlink(file, unreadable)) hidden.push_back(file);
       }
     }
-    for (const ExampleSubmission& example : problem.examples) hidden.push_back(example.program.path);
+    for (const package::ExampleSubmission& example : problem.examples) hidden.push_back(example.program.path);
   }
   return hidden;
 }
@@ -79,7 +79,7 @@ void addSharedFlags(CLI::App& command, SharedFlags& flags) {
       "Memory for each test, in place of the problem's");
   command.add_flag("--all", flags.grading.runAll, "Skip no test after a timeout");
   const auto storeIsolation = [&](const std::string& name) {
-    for (const Isolation isolation : kIsolations) {
+    for (const sandbox::Isolation isolation : sandbox::kIsolations) {
       if (nameOf(isolation) == name) flags.isolation = isolation;
     }
   };
@@ -93,22 +93,23 @@ void addSharedFlags(CLI::App& command, SharedFlags& flags) {
 }
 
 void warn(std::string_view text) {
-  printUntrusted(stderr, fmt::format("warning: {}\n", printable(text)));
+  report::printUntrusted(stderr, fmt::format("warning: {}\n", printable(text)));
 }
 
 std::vector<fs::path> problemPaths(const SharedFlags& flags, const std::vector<std::string>& names) {
-  std::vector<fs::path> paths = names.empty() ? listProblems(flags.problems) : std::vector<fs::path>();
-  for (const std::string& name : names) paths.push_back(findProblem(name, flags.problems));
+  std::vector<fs::path> paths =
+      names.empty() ? package::listProblems(flags.problems) : std::vector<fs::path>();
+  for (const std::string& name : names) paths.push_back(package::findProblem(name, flags.problems));
   return paths;
 }
 
-std::vector<Problem> loadProblems(const SharedFlags& flags, const std::vector<std::string>& names,
-                                  Problem (*load)(const fs::path&)) {
-  std::vector<Problem> problems;
+std::vector<package::Problem> loadProblems(const SharedFlags& flags, const std::vector<std::string>& names,
+                                           package::Problem (*load)(const fs::path&)) {
+  std::vector<package::Problem> problems;
   std::vector<std::string> faults;
   for (const fs::path& path : problemPaths(flags, names)) {
     try {
-      problems.push_back(load != nullptr ? load(path) : loadProblem(path));
+      problems.push_back(load != nullptr ? load(path) : package::loadProblem(path));
       for (const std::string& warning : problems.back().warnings) warn(warning);
     } catch (const OperatorError& error) {
       faults.emplace_back(error.what());
@@ -118,8 +119,8 @@ std::vector<Problem> loadProblems(const SharedFlags& flags, const std::vector<st
   return problems;
 }
 
-Settings settingsFor(const SharedFlags& flags, const fs::path& classPath) {
-  if (!flags.config.empty()) return loadSettings(flags.config);
+grading::Settings settingsFor(const SharedFlags& flags, const fs::path& classPath) {
+  if (!flags.config.empty()) return grading::loadSettings(flags.config);
   const auto beside = [](const fs::path& path) { return (path / "..").lexically_normal(); };
   for (const fs::path& folder :
        {classPath.empty() ? "." : beside(classPath), fs::path("."), beside(flags.problems)}) {
@@ -130,18 +131,19 @@ Settings settingsFor(const SharedFlags& flags, const fs::path& classPath) {
       if (name == "judge.yaml" || name == "judge.yml") found.push_back(entry.path().lexically_normal());
     }
     if (found.size() > 1) throw OperatorError("{} and {}: keep one", found[0].string(), found[1].string());
-    if (!found.empty()) return loadSettings(found[0]);
+    if (!found.empty()) return grading::loadSettings(found[0]);
   }
-  return loadSettings({});
+  return grading::loadSettings({});
 }
 
-std::unique_ptr<Workbench> openWorkbench(const SharedFlags& flags, Settings settings,
-                                         const std::vector<Problem>& problems, const fs::path& work) {
-  const RunnerOptions options{chooseIsolation(flags.isolation), flags.cacheFolder(), flags.cacheBytes,
-                              pathsToHide(flags, problems, work)};
-  if (options.isolation == Isolation::None)
+std::unique_ptr<grading::Workbench> openWorkbench(const SharedFlags& flags, grading::Settings settings,
+                                                  const std::vector<package::Problem>& problems,
+                                                  const fs::path& work) {
+  const job::RunnerOptions options{sandbox::chooseIsolation(flags.isolation), flags.cacheFolder(),
+                                   flags.cacheBytes, pathsToHide(flags, problems, work)};
+  if (options.isolation == sandbox::Isolation::None)
     warn("no isolation: programs can read and change all that you can");
-  return std::make_unique<Workbench>(std::move(settings), options, flags.workers);
+  return std::make_unique<grading::Workbench>(std::move(settings), options, flags.workers);
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -4,15 +4,16 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::cli {
 
-Submission submissionAt(const fs::path& source, const Problem& problem, const Settings& settings) {
+Submission submissionAt(const fs::path& source, const package::Problem& problem,
+                        const grading::Settings& settings) {
   std::error_code error;
   const fs::path path = fs::canonical(source, error);
   if (error) throw OperatorError("{}: {}", source.string(), error.message());
   const bool isFolder = fs::is_directory(path);
   if (!isFolder && !hasArchiveName(path) &&
-      languageOf({{path.filename(), ""}}, settings.languages) == nullptr) {
+      build::languageOf({{path.filename(), ""}}, settings.languages) == nullptr) {
     throw OperatorError("{}: not a source file of a known language ({}); judge.yaml can add one",
                         source.string(), joined(settings.sourceExtensions(), " "));
   }
@@ -29,4 +30,4 @@ Submission submissionAt(const fs::path& source, const Problem& problem, const Se
   return submission;
 }
 
-}  // namespace judge
+}  // namespace judge::cli

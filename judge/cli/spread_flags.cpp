@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/session.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 // These list the exceptions, so that a new flag of `grade` reaches every task and must agree between shards.
@@ -42,15 +42,15 @@ std::vector<std::string> wordsOf(const CLI::Option& option) {
 }
 
 std::string shardMistake(const std::string& text) {
-  if (parseShard(text)) return "";
-  return fmt::format("'{}' is not I/N, with I from 1 to N and N at most {}", text, kMostShards);
+  if (cluster::parseShard(text)) return "";
+  return fmt::format("'{}' is not I/N, with I from 1 to N and N at most {}", text, cluster::kMostShards);
 }
 
 }  // namespace
 
 void addSpreadFlags(CLI::App& command, SpreadFlags& flags) {
   const auto storeShard = [&](const std::string& text) {
-    flags.shard = parseShard(text);
+    flags.shard = cluster::parseShard(text);
     for (const std::string& name : kWholeClassFlags) {
       if (command.count(name) > 0)
         throw OperatorError("{} needs the whole class: give it to `judge merge`", name);
@@ -66,7 +66,7 @@ void addSpreadFlags(CLI::App& command, SpreadFlags& flags) {
       .add_option("--slurm-shards", flags.slurmShards,
                   "Tasks in the job array (default: one for every 25 submissions, at most 100)")
       ->type_name("N")
-      ->check(CLI::Range(1, kMostShards).description(""))
+      ->check(CLI::Range(1, cluster::kMostShards).description(""))
       ->needs(slurm);
   command
       .add_option("--slurm-arg", flags.slurmArguments,
@@ -95,4 +95,4 @@ std::string flagsForFingerprint(const CLI::App& command) {
   return joined(words, " ");
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -3,11 +3,11 @@
 #include "cli/command.hpp"
 #include "cluster/shard.hpp"
 
-namespace judge {
+namespace judge::cli {
 
 /// How `grade` spreads a class over machines.
 struct SpreadFlags {
-  std::optional<Shard> shard;
+  std::optional<cluster::Shard> shard;
   bool slurm = false;
   int slurmShards = 0;  ///< 0 to choose by the size of the class.
   std::vector<std::string> slurmArguments;
@@ -23,4 +23,4 @@ std::vector<std::string> argumentsForTasks(const CLI::App& command);
 /// The flags given that can change a verdict, unless a fingerprint has their effect already.
 std::string flagsForFingerprint(const CLI::App& command);
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -7,7 +7,7 @@
 #include "explain/counterexample.hpp"
 #include "explain/explainer.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct StressFlags {
@@ -17,20 +17,20 @@ struct StressFlags {
   std::uint32_t seed = 0;
   bool json = false;
   bool add = false;
-  NewTest test{.source = "the failing input", .verbatim = true};
+  authoring::NewTest test{.source = "the failing input", .verbatim = true};
   SharedFlags shared;
 };
 
-Program stressedProgram(Grader& grader, const Submission& submission) {
-  const BuildRequest request = buildRequestOf(grader, submission);
-  Program program = request.language != nullptr ? grader.bench().builder.build(request)
-                                                : gradeSubmission(grader, submission).program;
+build::Program stressedProgram(grading::Grader& grader, const Submission& submission) {
+  const build::BuildRequest request = grading::buildRequestOf(grader, submission);
+  build::Program program = request.language != nullptr ? grader.bench().builder.build(request)
+                                                       : grading::gradeSubmission(grader, submission).program;
   if (program.compile.ok) return program;
   throw OperatorError("{}: does not compile:\n{}", submission.shownPath, program.compile.message);
 }
 
 /// Finding nothing must not look like a pass when nothing new was tried.
-void requireRealSearch(const FreshInputs& inputs, const FailureSearch& search) {
+void requireRealSearch(const explain::FreshInputs& inputs, const explain::FailureSearch& search) {
   const std::string problem = inputs.grader().problem().origin;
   if (!inputs.kit().solution) {
     throw OperatorError("{}: stress needs an accepted solution and input validators that build", problem);
@@ -45,37 +45,37 @@ void requireRealSearch(const FreshInputs& inputs, const FailureSearch& search) {
 }
 
 int stressOneSource(const StressFlags& flags) {
-  const std::vector<Problem> problems = loadProblems(flags.shared, {flags.problem});
-  const Problem& problem = problems[0];
-  Settings settings = settingsFor(flags.shared);
+  const std::vector<package::Problem> problems = loadProblems(flags.shared, {flags.problem});
+  const package::Problem& problem = problems[0];
+  grading::Settings settings = settingsFor(flags.shared);
   const Submission submission = submissionAt(flags.source, problem, settings);
   const auto bench = openWorkbench(flags.shared, std::move(settings), problems, submission.root);
-  Grader grader(*bench, problem, flags.shared.grading);
+  grading::Grader grader(*bench, problem, flags.shared.grading);
   grader.prepare();
-  const Program program = stressedProgram(grader, submission);
-  const FreshInputs inputs(grader, warningsAbout(problem, warn));
+  const build::Program program = stressedProgram(grader, submission);
+  const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));
   if (problem.inputValidators.empty()) {
     inputs.warn("there is no input validator, so inputs are unchecked and keep the generators' sizes");
   }
 
-  Budget budget(flags.budgetSeconds);
-  FailureSearch search(inputs, program, budget);
-  std::optional<FailedRun> failure = search.find(flags.seed);
+  explain::Budget budget(flags.budgetSeconds);
+  explain::FailureSearch search(inputs, program, budget);
+  std::optional<explain::FailedRun> failure = search.find(flags.seed);
   if (!failure) requireRealSearch(inputs, search);
   if (failure) failure = search.shrink(*failure);
   StressReport report{problem.name,        flags.seed,         budget.elapsedSeconds(), search.tried,
                       search.largestBytes, search.shrinkSteps, search.fullyShrunk};
   if (failure) {
     report.verdict = failure->verdict();
-    report.counterexample = counterexampleOf(inputs, *failure);
+    report.counterexample = explain::counterexampleOf(inputs, *failure);
   }
   const auto print = [&] { printStressReport(report, flags.json, flags.shared.quiet); };
   if (failure && flags.add) {
-    NewTest test = flags.test;
+    authoring::NewTest test = flags.test;
     test.input = failure->data.input.text();
-    if (test.name.empty()) test.name = testNameFor(*failure);
+    if (test.name.empty()) test.name = explain::testNameFor(*failure);
     try {
-      const AddedTest added = addTest(*bench, problem, test, flags.shared.grading);
+      const authoring::AddedTest added = authoring::addTest(*bench, problem, test, flags.shared.grading);
       for (const std::string& warning : added.warnings) warn(warning);
       report.addedAs = added.input;
     } catch (const OperatorError&) {
@@ -114,4 +114,4 @@ const Subcommand kStressCommand{"stress", "Find and shrink an input that a progr
                                 "judge stress sgmaze maze.cpp --budget 5", defineStress};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

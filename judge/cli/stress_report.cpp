@@ -6,12 +6,12 @@
 #include "report/json_document.hpp"
 #include "report/terminal.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 std::string stressJson(const StressReport& report) {
-  JsonDocument document;
-  document.field("schema", kResultsSchema);
+  report::JsonDocument document;
+  document.field("schema", report::kResultsSchema);
   document.field("problem", printableLine(report.problem));
   document.field("seed", report.seed);
   document.field("found", report.counterexample.has_value());
@@ -21,7 +21,7 @@ std::string stressJson(const StressReport& report) {
     document.field("verdict", nameOf(report.verdict));
     document.field("shrink_steps", report.shrinkSteps);
     document.field("fully_shrunk", report.fullyShrunk);
-    document.field("counterexample", counterexampleJson(*report.counterexample));
+    document.field("counterexample", report::counterexampleJson(*report.counterexample));
   }
   if (!report.addedAs.empty()) document.field("added", printableLine(report.addedAs));
   return document.finish();
@@ -34,8 +34,9 @@ std::string stressText(const StressReport& report) {
                        counted(report.tried, "input"), counted(report.largestBytes, "byte"), report.seconds,
                        report.seed);
   }
-  return fmt::format("{}\n{}: {} after {}, shrunk in {}{}\n{}", counterexampleText(*report.counterexample),
-                     problem, Palette(stdout).paint(nameOf(report.verdict), report.verdict),
+  return fmt::format("{}\n{}: {} after {}, shrunk in {}{}\n{}",
+                     report::counterexampleText(*report.counterexample), problem,
+                     report::Palette(stdout).paint(nameOf(report.verdict), report.verdict),
                      counted(report.tried, "input"), counted(report.shrinkSteps, "step"),
                      report.fullyShrunk ? "" : "; a larger --budget may shrink it further",
                      report.addedAs.empty() ? "" : "added as " + printableLine(report.addedAs) + "\n");
@@ -45,10 +46,10 @@ std::string stressText(const StressReport& report) {
 
 void printStressReport(const StressReport& report, bool asJson, bool quiet) {
   if (asJson) {
-    fmt::print("{}", withoutLogCommands(stressJson(report)));
+    fmt::print("{}", report::withoutLogCommands(stressJson(report)));
   } else if (report.counterexample || !quiet) {
-    printUntrusted(stdout, stressText(report));
+    report::printUntrusted(stdout, stressText(report));
   }
 }
 
-}  // namespace judge
+}  // namespace judge::cli

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::cli {
 
 /// What came of `judge stress`.
 struct StressReport {
@@ -20,4 +20,4 @@ struct StressReport {
 
 void printStressReport(const StressReport& report, bool asJson, bool quiet);
 
-}  // namespace judge
+}  // namespace judge::cli

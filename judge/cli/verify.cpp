@@ -5,7 +5,7 @@
 #include "cli/verification_text.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 struct VerifyFlags {
@@ -15,29 +15,30 @@ struct VerifyFlags {
 
 void printFailedCheck(const std::string& problem, const std::vector<std::string>& errors) {
   for (const std::string& error : errors)
-    printUntrusted(stdout, printable(fmt::format("error: {}\n", error)));
-  printUntrusted(stdout,
-                 printable(fmt::format("{}: FAILED, with {}\n", problem, counted(errors.size(), "error"))));
+    report::printUntrusted(stdout, printable(fmt::format("error: {}\n", error)));
+  report::printUntrusted(
+      stdout, printable(fmt::format("{}: FAILED, with {}\n", problem, counted(errors.size(), "error"))));
 }
 
-bool verifyAndPrint(Workbench& bench, const Problem& problem, const SharedFlags& flags) {
-  const Verification verification = [&] {
+bool verifyAndPrint(grading::Workbench& bench, const package::Problem& problem, const SharedFlags& flags) {
+  const authoring::Verification verification = [&] {
     Progress progress(problem.name, problem.examples.size(), flags.quiet);
-    return verifyProblem(bench, problem, flags.grading, [&] { progress.advance(); });
+    return authoring::verifyProblem(bench, problem, flags.grading, [&] { progress.advance(); });
   }();
   const auto& [errors, warnings] = verification.findings;
-  if (!flags.quiet) printUntrusted(stdout, verificationText(problem, verification, Palette(stdout)));
+  if (!flags.quiet)
+    report::printUntrusted(stdout, verificationText(problem, verification, report::Palette(stdout)));
   for (const std::string& warning : problem.warnings) warn(warning);
   for (const std::string& warning : warnings) warn(fmt::format("{}: {}", problem.name, warning));
   if (!errors.empty()) {
     printFailedCheck(problem.name, errors);
   } else if (!flags.quiet) {
     const std::size_t notRun = problem.examples.size() - verification.examples.size();
-    printUntrusted(stdout,
-                   printable(fmt::format("{}: verified, with {} and {}{}\n\n", problem.name,
-                                         counted(problem.tests.size(), "test"),
-                                         counted(verification.examples.size(), "example submission"),
-                                         notRun == 0 ? "" : fmt::format(" ({} more not run)", notRun))));
+    report::printUntrusted(
+        stdout, printable(fmt::format("{}: verified, with {} and {}{}\n\n", problem.name,
+                                      counted(problem.tests.size(), "test"),
+                                      counted(verification.examples.size(), "example submission"),
+                                      notRun == 0 ? "" : fmt::format(" ({} more not run)", notRun))));
   }
   return errors.empty();
 }
@@ -46,10 +47,10 @@ int verifyProblems(const VerifyFlags& flags) {
   const std::vector<fs::path> paths = problemPaths(flags.shared, flags.problems);
   if (paths.empty()) throw OperatorError("{}: holds no problem", flags.shared.problems.string());
   // Finding that a problem is broken is this command's job, so that is a failed check and not bad usage.
-  std::vector<Problem> problems;
+  std::vector<package::Problem> problems;
   for (const fs::path& path : paths) {
     try {
-      problems.push_back(loadProblem(path));
+      problems.push_back(package::loadProblem(path));
     } catch (const OperatorError& error) {
       if (!fs::exists(path)) throw;
       printFailedCheck(path.string(), splitLines(error.what()));
@@ -57,7 +58,8 @@ int verifyProblems(const VerifyFlags& flags) {
   }
   bool passed = problems.size() == paths.size();
   const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
-  for (const Problem& problem : problems) passed = verifyAndPrint(*bench, problem, flags.shared) && passed;
+  for (const package::Problem& problem : problems)
+    passed = verifyAndPrint(*bench, problem, flags.shared) && passed;
   return passed ? kDone : kCheckFailed;
 }
 
@@ -74,4 +76,4 @@ const Subcommand kVerifyCommand{"verify",
                                 "judge verify sgmaze", defineVerify};
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

@@ -8,7 +8,7 @@
 #include "base/version.hpp"
 #include "package/layout.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 constexpr std::string_view kDigestMark = "sha256:";
@@ -20,17 +20,17 @@ std::string marked(const std::string& digest) {
 void addProblemFiles(const fs::path& root, const fs::path& folder, FieldHasher& hasher) {
   for (const fs::path& entry : listFolder(folder)) {
     // DOMjudge keeps a limit in a hidden file, but limits have an entry of their own.
-    if (isClutter(entry)) continue;
+    if (package::isClutter(entry)) continue;
     if (fs::is_regular_file(entry)) {
       hasher.add(entry.lexically_relative(root).string(), sha256OfFile(entry));
     } else if (fs::is_directory(entry) && !fs::exists(entry / "verdicts")) {  // Results may lie in a problem.
-      refuseLinkLoop(entry);
+      package::refuseLinkLoop(entry);
       addProblemFiles(root, entry, hasher);
     }
   }
 }
 
-std::string problemDigest(const Problem& problem) {
+std::string problemDigest(const package::Problem& problem) {
   FieldHasher hasher;
   addProblemFiles(problem.root, problem.root, hasher);
   return marked(hasher.finish());
@@ -41,7 +41,7 @@ std::string submissionDigest(const Submission& submission, std::int64_t maxBytes
   FieldHasher hasher;
   hasher.add(submission.student, submission.problem);
   try {
-    for (const SourceFile& file : readSubmission(submission, maxBytes, extensions).files) {
+    for (const SourceFile& file : intake::readSubmission(submission, maxBytes, extensions).files) {
       hasher.add(file.name, file.text);
     }
   } catch (const std::exception&) {
@@ -50,10 +50,10 @@ std::string submissionDigest(const Submission& submission, std::int64_t maxBytes
   return hasher.finish();
 }
 
-std::string classDigest(Workbench& bench, const std::vector<Problem>& problems, const Class& found,
-                        const ClassOutline& outline) {
+std::string classDigest(grading::Workbench& bench, const std::vector<package::Problem>& problems,
+                        const Class& found, const ClassOutline& outline) {
   std::map<std::string, std::int64_t> codeBytes;
-  for (const Problem& problem : problems) codeBytes[problem.name] = problem.limits.codeBytes;
+  for (const package::Problem& problem : problems) codeBytes[problem.name] = problem.limits.codeBytes;
   const std::vector<std::string> extensions = bench.settings.sourceExtensions();
   std::vector<std::string> digests(found.submissions.size());
   bench.pool.forEach(digests.size(), [&](std::size_t index) {
@@ -70,17 +70,17 @@ std::string classDigest(Workbench& bench, const std::vector<Problem>& problems, 
 
 }  // namespace
 
-Fingerprint fingerprintOf(Workbench& bench, const std::vector<Problem>& problems,
-                          const GradingOptions& options, const Deck& deck, const ClassOutline& outline,
-                          const std::string& flags) {
+Fingerprint fingerprintOf(grading::Workbench& bench, const std::vector<package::Problem>& problems,
+                          const grading::GradingOptions& options, const Deck& deck,
+                          const ClassOutline& outline, const std::string& flags) {
   Fingerprint fingerprint{{"the judge's version", version()},
                           {"the class", classDigest(bench, problems, deck.whole(), outline)}};
   if (!flags.empty()) fingerprint["the flags"] = printableLine(flags);
   if (const fs::path& file = bench.settings.file; !file.empty()) {
     fingerprint["judge.yaml"] = marked(sha256(Yaml::load(file).dump()));
   }
-  for (const Problem& problem : problems) {
-    const Limits limits = Grader(bench, problem, options).limits();
+  for (const package::Problem& problem : problems) {
+    const sandbox::Limits limits = grading::Grader(bench, problem, options).limits();
     const std::string name = printableLine(problem.name);
     fingerprint["problem " + name] = problemDigest(problem);
     fingerprint["the limits of " + name] =
@@ -104,4 +104,4 @@ std::string differenceOf(const Fingerprint& found, const Fingerprint& expected) 
   return joined(differences, ", ");
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

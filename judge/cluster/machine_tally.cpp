@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 std::string sharesOf(const std::map<std::string, std::size_t>& counts) {
@@ -34,4 +34,4 @@ std::vector<std::string> MachineTally::warnings() const {
   return warnings;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -3,9 +3,9 @@
 #include <map>
 #include <mutex>
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// Notices when the verdicts of a class come from unlike machines.
 class MachineTally {
@@ -21,4 +21,4 @@ class MachineTally {
   std::mutex mutex_;
 };
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -5,7 +5,7 @@
 #include "report/json_document.hpp"
 #include "report/summary_json.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 constexpr std::size_t kMaxManifestBytes = 256 * kMiB;
@@ -19,19 +19,19 @@ std::string checkedFileName(const std::string& name) {
   return name;
 }
 
-Manifest manifestFromJson(const OrderedJson& json, const fs::path& file) {
+Manifest manifestFromJson(const report::OrderedJson& json, const fs::path& file) {
   Manifest manifest{.shard = {json.at("shard"), json.at("shards")},
                     .plan = {json.at("fingerprint").get<Fingerprint>(),
                              json.at("time_limits").get<std::map<std::string, double>>(),
                              json.at("class_verdicts"), json.at("public")},
                     .finished = json.at("finished")};
   if (!manifest.shard.isValid()) throw std::invalid_argument("there is no shard " + manifest.shard.text());
-  for (const OrderedJson& entry : json.at("verdicts")) {
+  for (const report::OrderedJson& entry : json.at("verdicts")) {
     manifest.entries.push_back(
         {checkedFileName(entry.at("student")), checkedFileName(entry.at("problem")), entry.at("sha256")});
   }
   if (json.contains("class")) {
-    manifest.outline = outlineFromJson(json.at("class").dump(), file);
+    manifest.outline = report::outlineFromJson(json.at("class").dump(), file);
     for (const auto& student : manifest.outline->students) checkedFileName(student.key);
   }
   return manifest;
@@ -53,8 +53,8 @@ fs::path shardVerdictFile(const fs::path& folder, const std::string& student, co
 }
 
 void writeManifest(const fs::path& file, const Manifest& manifest) {
-  JsonDocument document;
-  document.field("schema", kResultsSchema);
+  report::JsonDocument document;
+  document.field("schema", report::kResultsSchema);
   document.field("shard", manifest.shard.index);
   document.field("shards", manifest.shard.count);
   document.field("finished", manifest.finished);
@@ -63,27 +63,30 @@ void writeManifest(const fs::path& file, const Manifest& manifest) {
   document.field("class_verdicts", manifest.plan.verdicts);
   document.field("public", manifest.plan.isPublic);
   document.list("verdicts", manifest.entries, [](const Manifest::Entry& entry) {
-    return OrderedJson{{"student", entry.student}, {"problem", entry.problem}, {"sha256", entry.sha256}};
+    return report::OrderedJson{
+        {"student", entry.student}, {"problem", entry.problem}, {"sha256", entry.sha256}};
   });
-  if (manifest.outline) document.field("class", OrderedJson::parse(outlineToJson(*manifest.outline)));
+  if (manifest.outline)
+    document.field("class", report::OrderedJson::parse(report::outlineToJson(*manifest.outline)));
   writeAtomically(file, document.finish());
 }
 
 Manifest readManifest(const fs::path& file) {
   const std::string text = readFile(file, kMaxManifestBytes);
   // A pass of its own that keeps nothing: with a filter, the library builds long lists in quadratic time.
-  const auto limitDepth = [](int depth, OrderedJson::parse_event_t event, const OrderedJson&) {
+  const auto limitDepth = [](int depth, report::OrderedJson::parse_event_t event,
+                             const report::OrderedJson&) {
     if (depth > kMaxManifestDepth) {
       throw std::invalid_argument(fmt::format("nested more than {} levels deep", kMaxManifestDepth));
     }
-    return depth < 2 || event != OrderedJson::parse_event_t::object_end;
+    return depth < 2 || event != report::OrderedJson::parse_event_t::object_end;
   };
-  readJsonDocument(
-      text, file, "a shard", [](const OrderedJson&) {}, limitDepth);
+  report::readJsonDocument(
+      text, file, "a shard", [](const report::OrderedJson&) {}, limitDepth);
   Manifest manifest;
-  readJsonDocument(text, file, "a shard",
-                   [&](const OrderedJson& json) { manifest = manifestFromJson(json, file); });
+  report::readJsonDocument(text, file, "a shard",
+                           [&](const report::OrderedJson& json) { manifest = manifestFromJson(json, file); });
   return manifest;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -2,7 +2,7 @@
 
 #include "cluster/fingerprint.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// What every shard of one class is graded by.
 struct ShardPlan {
@@ -39,4 +39,4 @@ void writeManifest(const fs::path& file, const Manifest& manifest);
 /// A damaged file, or one over 256 MiB or 16 levels, is an OperatorError.
 Manifest readManifest(const fs::path& file);
 
-}  // namespace judge
+}  // namespace judge::cluster

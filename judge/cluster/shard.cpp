@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 int wholeNumberOrZero(std::string_view text) {
@@ -59,4 +59,4 @@ Class Deck::partOf(Shard shard) const {
   return part;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

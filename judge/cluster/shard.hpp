@@ -4,7 +4,7 @@
 
 #include "intake/class.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 constexpr int kMostShards = 100'000;
 
@@ -41,4 +41,4 @@ class Deck {
   Class class_;
 };
 
-}  // namespace judge
+}  // namespace judge::cluster

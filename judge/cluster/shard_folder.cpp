@@ -9,7 +9,7 @@
 #include "report/verdict_json.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 constexpr std::string_view kProgressFile = "progress";
@@ -19,12 +19,13 @@ constexpr std::string_view kProgressFile = "progress";
 ShardWriter::ShardWriter(fs::path folder, Shard shard, ShardPlan plan, const ClassOutline& outline)
     : folder_(std::move(folder)), manifest_{shard, std::move(plan)} {
   // Refuses the folders that a whole run would, and keeps other shards out until the end of this block.
-  const ResultsFolder results(folder_, outline);
+  const report::ResultsFolder results(folder_, outline);
   writeManifest(manifestFile(folder_, shard), manifest_);
   // The shards of another split are about to lose their verdicts.
   for (const fs::path& file : listFolder(folder_)) {
     const std::optional<Shard> other = shardOfManifest(file);
-    if (other && other->count != shard.count && fileStartsWith(file, "{\n  \"schema\": ")) fs::remove(file);
+    if (other && other->count != shard.count && report::fileStartsWith(file, "{\n  \"schema\": "))
+      fs::remove(file);
   }
   if (shard.index == 1) manifest_.outline = outline;
 }
@@ -41,9 +42,10 @@ void ShardWriter::resume(Class& part) {
 }
 
 void ShardWriter::add(const Verdict& verdict) {
-  const std::string json = manifest_.plan.isPublic ? verdictToJson(withoutSecrets(verdict), Audience::Student)
-                                                   : verdictToJson(verdict);
-  writeIfChanged(shardVerdictFile(folder_, verdict.student, verdict.problem), json);
+  const std::string json = manifest_.plan.isPublic ? report::verdictToJson(report::withoutSecrets(verdict),
+                                                                           report::Audience::Student)
+                                                   : report::verdictToJson(verdict);
+  report::writeIfChanged(shardVerdictFile(folder_, verdict.student, verdict.problem), json);
   record(verdict, json);
 }
 
@@ -52,7 +54,8 @@ void ShardWriter::record(const Verdict& verdict, std::string_view json) {
   const std::lock_guard lock(mutex_);
   manifest_.entries.push_back(std::move(entry));
   if (verdict.verdict == Result::JE) {
-    const std::string cause = causeOf(manifest_.plan.isPublic ? withoutSecrets(verdict) : verdict);
+    const std::string cause =
+        report::causeOf(manifest_.plan.isPublic ? report::withoutSecrets(verdict) : verdict);
     judgeErrors_.push_back(fmt::format("{}, {}: {}", verdict.student, verdict.problem, cause));
   }
   if (reportsProgress_) writeAtomically(folder_ / kProgressFile, std::to_string(manifest_.entries.size()));
@@ -71,7 +74,7 @@ std::vector<std::string> ShardWriter::finish() {
 std::optional<Verdict> savedVerdict(const fs::path& folder, const Submission& work) {
   const fs::path file = shardVerdictFile(folder, work.student, work.problem);
   try {
-    return verdictFromJson(readFile(file), file);
+    return report::verdictFromJson(readFile(file), file);
   } catch (const OperatorError&) {
     return std::nullopt;  // Not written yet, or cut short by the loss of its node.
   }
@@ -93,4 +96,4 @@ bool isFinished(const fs::path& folder, Shard shard) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -4,7 +4,7 @@
 
 #include "cluster/manifest.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// Writes the verdicts of one shard. Several shards of a class can share a folder.
 class ShardWriter {
@@ -40,4 +40,4 @@ std::size_t progressOf(const fs::path& folder);
 
 bool isFinished(const fs::path& folder, Shard shard);
 
-}  // namespace judge
+}  // namespace judge::cluster

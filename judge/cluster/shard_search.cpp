@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 constexpr std::size_t kMostShardFaults = 20;
@@ -87,4 +87,4 @@ std::vector<FoundShard> findShards(const std::vector<fs::path>& folders) {
   return shards;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

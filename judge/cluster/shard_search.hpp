@@ -2,7 +2,7 @@
 
 #include "cluster/manifest.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 struct FoundShard {
   fs::path file;
@@ -14,4 +14,4 @@ struct FoundShard {
 /// names each one.
 std::vector<FoundShard> findShards(const std::vector<fs::path>& folders);
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -8,7 +8,7 @@
 #include "cluster/shard_search.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 ShardSet::ShardSet(const std::vector<fs::path>& folders, ThreadPool& pool) {
   std::vector<FoundShard> shards = findShards(folders);
@@ -61,11 +61,11 @@ void ShardSet::requireUnchangedFiles(ThreadPool& pool) const {
 Verdict ShardSet::verdict(std::size_t index) const {
   const StoredVerdict& stored = verdicts_[index];
   const fs::path file = fileOf(stored);
-  Verdict verdict = verdictFromJson(readFile(file), file);
+  Verdict verdict = report::verdictFromJson(readFile(file), file);
   if (verdict.student != stored.entry.student || verdict.problem != stored.entry.problem) {
     throw OperatorError("{}: holds the verdict of {}, {}", file.string(), verdict.student, verdict.problem);
   }
   return verdict;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

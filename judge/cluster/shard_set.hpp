@@ -2,7 +2,7 @@
 
 #include "cluster/manifest.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// Every shard of one class.
 class ShardSet {
@@ -33,4 +33,4 @@ class ShardSet {
   bool isPublic_ = false;
 };
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "sandbox/process.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 /// Any other state, one of a later release too, may still lead to work being done.
@@ -18,19 +18,20 @@ bool isDigits(std::string_view text) {
 }
 
 /// Without the user's default filters, which would hide our tasks, and without SBATCH_WAIT.
-ToolResult runSlurmTool(const std::string& tool, const std::string& cluster, std::vector<std::string> words) {
+sandbox::ToolResult runSlurmTool(const std::string& tool, const std::string& cluster,
+                                 std::vector<std::string> words) {
   std::vector<std::string> command{"--unset=SBATCH_WAIT"};
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name = std::string(*entry).substr(0, std::string_view(*entry).find('='));
     if (name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_")) command.push_back("--unset=" + name);
   }
-  command.push_back(findExecutables(tool).at(0));
+  command.push_back(sandbox::findExecutables(tool).at(0));
   if (!cluster.empty()) command.push_back("--clusters=" + cluster);
   std::move(words.begin(), words.end(), std::back_inserter(command));
-  return runOutsideTool("env", command);
+  return sandbox::runOutsideTool("env", command);
 }
 
-std::string complaintOf(const ToolResult& result) {
+std::string complaintOf(const sandbox::ToolResult& result) {
   return printable(trimmed(result.errors.empty() ? result.output : result.errors));
 }
 
@@ -39,7 +40,7 @@ std::string complaintOf(const ToolResult& result) {
 Slurm::Slurm(std::string jobName, std::vector<std::string> options)
     : jobName_(std::move(jobName)), options_(std::move(options)) {
   for (const char* tool : {"sbatch", "squeue", "scancel"}) {
-    if (findExecutables(tool).empty()) {
+    if (sandbox::findExecutables(tool).empty()) {
       throw OperatorError("{}: not found on PATH; --slurm works on a cluster's login node", tool);
     }
   }
@@ -56,7 +57,7 @@ JobArray Slurm::submit(const std::vector<int>& indexes, const std::vector<std::s
 
   const std::lock_guard lock(mutex_);
   if (cancelled_) throw JudgeError("interrupted");
-  const ToolResult result = runSlurmTool("sbatch", "", words);
+  const sandbox::ToolResult result = runSlurmTool("sbatch", "", words);
   // A site's wrapper may print its own lines first.
   const std::vector<std::string> lines = splitLines(trimmed(result.output));
   const std::vector<std::string> parts = splitWords(lines.empty() ? "" : replaced(lines.back(), ";", " "));
@@ -68,7 +69,7 @@ JobArray Slurm::submit(const std::vector<int>& indexes, const std::vector<std::s
 }
 
 std::map<int, SlurmTask> Slurm::tasksOf(const JobArray& array) {
-  const ToolResult result =
+  const sandbox::ToolResult result =
       runSlurmTool("squeue", array.cluster,
                    {"--jobs=" + array.id, "--array", "--states=all", "--noheader", "--format=%K %T %r"});
   if (result.exitCode == 0) return parseQueue(result.output);
@@ -86,7 +87,7 @@ void Slurm::cancelAll() {
   if (std::exchange(cancelled_, true)) return;
   try {
     for (const JobArray& array : submitted_) {
-      const ToolResult result = runSlurmTool("scancel", array.cluster, {"--quiet", array.id});
+      const sandbox::ToolResult result = runSlurmTool("scancel", array.cluster, {"--quiet", array.id});
       if (result.exitCode == 0) continue;
       fmt::print(stderr, "judge: cannot cancel Slurm job {}: {}\n", array.id, complaintOf(result));
     }
@@ -118,4 +119,4 @@ std::map<int, SlurmTask> parseQueue(std::string_view text) {
   return tasks;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -8,7 +8,7 @@
 #include "base/files.hpp"
 #include "base/interrupt.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 struct JobArray {
   std::string id;
@@ -63,4 +63,4 @@ std::string arrayRanges(const std::vector<int>& indexes);
 /// Reads what squeue prints for the format "%K %T %r".
 std::map<int, SlurmTask> parseQueue(std::string_view text);
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "cluster/shard_folder.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 /// Every call to squeue loads the controller that a whole university shares.
@@ -126,4 +126,4 @@ void SlurmRun::warnOnce(const std::string& text) {
   if (warned_.insert(text).second) listener_.warn(text);
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -5,7 +5,7 @@
 #include "cluster/shard.hpp"
 #include "cluster/slurm.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// Sees the shards of one class through Slurm. Only its manifest shows that a shard is finished: neither
 /// sbatch nor squeue can tell a class with a JE from a task that was killed.
@@ -56,4 +56,4 @@ class SlurmRun {
   std::set<std::string> warned_;
 };
 
-}  // namespace judge
+}  // namespace judge::cluster

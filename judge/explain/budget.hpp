@@ -3,9 +3,9 @@
 #include <chrono>
 #include <limits>
 
-#include "grading/program.hpp"
+#include "build/program.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// How long a search may go on: by the clock, and by the work that it has done. A quick run counts as a fixed
 /// amount of work, so that a search ends at the same input on a busy machine, an idle one and from the cache.
@@ -18,7 +18,7 @@ class Budget {
   double elapsedSeconds() const;
 
   /// Counts one run of `program` that read or wrote `bytes`.
-  void charge(const Program& program, std::int64_t bytes, const Usage& usage = {});
+  void charge(const build::Program& program, std::int64_t bytes, const sandbox::Usage& usage = {});
   /// Starts the count of work again, for the next stage. The clock runs on.
   void renew(double workSeconds) { workMs_ = workSeconds * 1000; }
 
@@ -28,4 +28,4 @@ class Budget {
   double workMs_;
 };
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -2,33 +2,34 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "build/failure.hpp"
 #include "grading/checker.hpp"
-#include "grading/failure.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 constexpr std::int64_t kLargestSvg = 512 * kKiB;
 constexpr std::int64_t kLargestTextPicture = 8 * kKiB;
 constexpr std::int64_t kLargestQuotedInput = 2 * kKiB;
 
-std::string startOf(const Blob& blob, std::size_t bytes) {
+std::string startOf(const job::Blob& blob, std::size_t bytes) {
   return printable(shortened(blob.text(bytes + 1), bytes));
 }
 
 /// Only what the format marks as the team's: judgeimage files may give more away.
 void addPicture(Counterexample& example, const FreshInputs& inputs, const FailedRun& failure) {
-  Grader& grader = inputs.grader();
-  Blobs files = failure.run.feedback;
+  grading::Grader& grader = inputs.grader();
+  job::Blobs files = failure.run.feedback;
   if (const auto& visualizer = inputs.kit().visualizer) {
-    TestData data = failure.data;
+    grading::TestData data = failure.data;
     data.test.checkerArgs = data.test.visualizerArgs;
     // What a program wrote before it was stopped is no answer.
-    const Blob output = failure.verdict() == Result::WA ? failure.run.outcome.output : Blob();
-    const Job job = checkerJob(grader.tool(*visualizer), CheckerProtocol::Kattis, grader.toolLimits(), data,
-                               output, files);
-    const Outcome outcome = grader.bench().runner.run(job);
-    if (!outcome.succeeded()) return inputs.warn(visualizer->name + " " + endingInWords(outcome, job.limits));
+    const job::Blob output = failure.verdict() == Result::WA ? failure.run.outcome.output : job::Blob();
+    const job::Job job = grading::checkerJob(grader.tool(*visualizer), package::CheckerProtocol::Kattis,
+                                             grader.toolLimits(), data, output, files);
+    const job::Outcome outcome = grader.bench().runner.run(job);
+    if (!outcome.succeeded())
+      return inputs.warn(visualizer->name + " " + build::endingInWords(outcome, job.limits));
     if (outcome.output.size() <= kLargestTextPicture) example.pictureText = printable(outcome.output.text());
     files = outcome.files;
   }
@@ -60,7 +61,8 @@ std::string testNameFor(const FailedRun& failure) {
   return "stress-" + failure.data.input.hash().substr(0, 8);
 }
 
-std::string commandToAdd(const Problem& problem, const FailedRun& failure, const std::string& source) {
+std::string commandToAdd(const package::Problem& problem, const FailedRun& failure,
+                         const std::string& source) {
   const std::string input = failure.data.input.text();
   const std::string folder = shellWord(problem.origin);
   if (std::ssize(input) > kLargestQuotedInput || printable(input) != input) {
@@ -72,4 +74,4 @@ std::string commandToAdd(const Problem& problem, const FailedRun& failure, const
                                    testNameFor(failure)));
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -2,7 +2,7 @@
 
 #include "explain/search.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// Larger inputs teach nothing, and a part of one would not be a counterexample.
 constexpr std::int64_t kLargestShownInput = 64 * kKiB;
@@ -15,6 +15,7 @@ Counterexample counterexampleOf(const FreshInputs& inputs, const FailedRun& fail
 std::string testNameFor(const FailedRun& failure);
 
 /// A shell command that adds the input to the problem. `source` is the program that fails it.
-std::string commandToAdd(const Problem& problem, const FailedRun& failure, const std::string& source);
+std::string commandToAdd(const package::Problem& problem, const FailedRun& failure,
+                         const std::string& source);
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -1,11 +1,11 @@
 #include "explain/crash_report.hpp"
 
 #include "base/data.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/index_details.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 constexpr int kRecursiveFrames = 10;
@@ -112,4 +112,4 @@ std::optional<Finding> crashIn(const std::string& errors, const OwnSources& sour
   return std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::explain

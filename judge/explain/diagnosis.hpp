@@ -3,19 +3,19 @@
 #include "explain/own_sources.hpp"
 #include "explain/search.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// A program, and a run of it that failed.
 struct Evidence {
-  Grader& grader;
-  const Graded& graded;
+  grading::Grader& grader;
+  const grading::Graded& graded;
   const OwnSources& sources;
   const FailedRun& failure;
   const Warn& warn;
 
   /// The same program and limits on another input.
-  TestRun runOn(const Blob& input) const {
-    TestData data = failure.data;
+  grading::TestRun runOn(const job::Blob& input) const {
+    grading::TestData data = failure.data;
     data.input = input;
     return grader.runTest(graded.program, data, grader.limits());
   }
@@ -33,4 +33,4 @@ std::optional<Finding> nearMissIn(const Evidence& evidence);
 /// For C and C++: what sanitizers and the compiler's warnings show.
 std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence);
 
-}  // namespace judge
+}  // namespace judge::explain

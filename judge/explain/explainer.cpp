@@ -1,12 +1,12 @@
 #include "explain/explainer.hpp"
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/counterexample.hpp"
 #include "explain/diagnosis.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 // In a Budget's seconds of work. The clock is only a backstop.
@@ -15,7 +15,7 @@ constexpr double kGapSearchWork = 2;
 constexpr double kShrinkWork = 5;
 constexpr double kBackstopSeconds = 120;
 
-Explanation explainCompileError(const Graded& graded, const std::string& language) {
+Explanation explainCompileError(const grading::Graded& graded, const std::string& language) {
   static const Pattern error(
       R"re(^(?:(.+?):(\d+):(?:\d+:)? (?:fatal )?error: |  File "(.+)", line (\d+)))re");
   const OwnSources sources(graded);
@@ -37,18 +37,18 @@ SearchHints hintsFrom(const Verdict& verdict) {
   return hints;
 }
 
-FailedRun firstFailedTest(Grader& grader, const Graded& graded) {
+FailedRun firstFailedTest(grading::Grader& grader, const grading::Graded& graded) {
   const std::vector<TestResult>& results = graded.verdict.tests;
   const auto decisive = std::find_if(results.begin(), results.end(), [&](const TestResult& test) {
     return test.verdict == graded.verdict.verdict;
   });
-  const TestData& data = grader.tests().at(decisive - results.begin());
+  const grading::TestData& data = grader.tests().at(decisive - results.begin());
   return {data, grader.runTest(graded.program, data, grader.limits())};
 }
 
 }  // namespace
 
-Warn warningsAbout(const Problem& problem, Warn warn) {
+Warn warningsAbout(const package::Problem& problem, Warn warn) {
   return [name = problem.name, warn = std::move(warn),
           said = std::make_shared<Memo<bool>>()](const std::string& text) {
     std::string line = text.substr(0, text.find('\n'));
@@ -60,7 +60,7 @@ Warn warningsAbout(const Problem& problem, Warn warn) {
   };
 }
 
-Explainer::Explainer(Grader& grader, ExplainOptions options, Warn warn)
+Explainer::Explainer(grading::Grader& grader, ExplainOptions options, Warn warn)
     : grader_(grader),
       options_(std::move(options)),
       warn_(warningsAbout(grader.problem(), std::move(warn))) {}
@@ -69,7 +69,7 @@ const FreshInputs& Explainer::inputs() {
   return *inputs_.get("", [&] { return std::make_shared<const FreshInputs>(grader_, warn_); });
 }
 
-Explanation Explainer::explainFailure(const Graded& graded) {
+Explanation Explainer::explainFailure(const grading::Graded& graded) {
   const FreshInputs& fresh = inputs();
   const SearchHints hints = hintsFrom(graded.verdict);
   Budget budget(kBackstopSeconds, kSearchWork);
@@ -99,7 +99,7 @@ Explanation Explainer::explainFailure(const Graded& graded) {
   return explanation;
 }
 
-std::optional<TestGap> Explainer::findGap(const Graded& graded, const std::string& source) {
+std::optional<TestGap> Explainer::findGap(const grading::Graded& graded, const std::string& source) {
   const FreshInputs& fresh = inputs();
   if (fresh.variations().empty()) return std::nullopt;
   Budget budget(kBackstopSeconds, kGapSearchWork);
@@ -113,7 +113,7 @@ std::optional<TestGap> Explainer::findGap(const Graded& graded, const std::strin
   return gap;
 }
 
-void Explainer::explain(Graded& graded, const std::string& source) {
+void Explainer::explain(grading::Graded& graded, const std::string& source) {
   Verdict& verdict = graded.verdict;
   if (!options_.enabled || verdict.verdict == Result::JE) return;
   try {
@@ -129,4 +129,4 @@ void Explainer::explain(Graded& graded, const std::string& source) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::explain

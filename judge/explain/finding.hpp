@@ -4,7 +4,7 @@
 
 #include "explain/messages.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// A place in one of the student's own files.
 struct SourcePlace {
@@ -33,4 +33,4 @@ inline void addDetail(Finding& finding, const std::string& key, std::map<std::st
   finding.details.push_back({key, std::move(values)});
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -6,38 +6,39 @@
 #include "explain/stress_kit.hpp"
 #include "explain/variations.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// Makes inputs for one problem that a student may see. Thread-safe.
 class FreshInputs {
  public:
   /// Builds the package's programs. `grader` is prepared, and outlives this.
-  FreshInputs(Grader& grader, Warn warn);
+  FreshInputs(grading::Grader& grader, Warn warn);
 
-  Grader& grader() const { return grader_; }
+  grading::Grader& grader() const { return grader_; }
   const StressKit& kit() const { return kit_; }
   const Variations& variations() const { return variations_; }
   const SecretInputs& secrets() const { return secrets_; }
   void warn(const std::string& text) const { warn_(text); }
 
   /// With their stored answers.
-  std::vector<TestData> samples() const;
+  std::vector<grading::TestData> samples() const;
   /// The inputs of one batch of variations, smallest first. Each still needs admit().
-  std::vector<TestData> generate(const std::vector<Variations::Variation>& batch, Budget& budget) const;
+  std::vector<grading::TestData> generate(const std::vector<Variations::Variation>& batch,
+                                          Budget& budget) const;
   /// From the package's shrinker, else by a general reduction. Each still needs admit().
-  Candidates simplerThan(const Blob& input, Budget& budget) const;
+  Candidates simplerThan(const job::Blob& input, Budget& budget) const;
 
   /// Gives the input its answer, unless it is a secret test's or invalid, or the solution fails on it.
-  bool admit(TestData& data, Budget& budget) const;
+  bool admit(grading::TestData& data, Budget& budget) const;
 
  private:
-  std::optional<Candidates> askShrinker(const Blob& input, Budget& budget) const;
+  std::optional<Candidates> askShrinker(const job::Blob& input, Budget& budget) const;
 
-  Grader& grader_;
+  grading::Grader& grader_;
   Warn warn_;
   StressKit kit_;
   Variations variations_;
   SecretInputs secrets_;
 };
 
-}  // namespace judge
+}  // namespace judge::explain

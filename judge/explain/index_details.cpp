@@ -1,11 +1,11 @@
 #include "explain/index_details.hpp"
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "intake/code_view.hpp"
-#include "intake/pattern.hpp"
+#include "source/code_view.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 /// `dist[r]` and `c`, of `dist[r][c]`.
@@ -37,7 +37,7 @@ std::optional<Subscript> subscriptAt(const std::string& code, int column) {
   while (first && *first > 0 && code[*first - 1] == ']') first = openingOf(code, *first - 1);
   if (!first) return std::nullopt;
   std::size_t start = *first;
-  while (start > 0 && isIdentifierByte(code[start - 1])) --start;
+  while (start > 0 && source::isIdentifierByte(code[start - 1])) --start;
   if (start == *first) return std::nullopt;
   return Subscript{code.substr(start, *open - start),
                    std::string(trimmed(code.substr(*open + 1, close - *open - 1)))};
@@ -85,4 +85,4 @@ void addIndexDetails(Finding& finding, const std::string& report, const OwnSourc
   }
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -1,21 +1,21 @@
 #include "authoring/test_making.hpp"
+#include "base/pattern.hpp"
+#include "build/toolchain.hpp"
 #include "explain/diagnosis.hpp"
-#include "grading/toolchain.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 /// A call that the preprocessor dropped, as under `#ifndef ONLINE_JUDGE`, leaves no name in the program.
-bool isCompiledIn(const Program& program, const std::string& name) {
-  const auto executable = program.start.files.find(kProgramFile);
+bool isCompiledIn(const build::Program& program, const std::string& name) {
+  const auto executable = program.start.files.find(build::kProgramFile);
   const std::string tail = name.substr(name.rfind('\\') + 1) + '\0';
   return executable != program.start.files.end() && executable->second.text().find(tail) != std::string::npos;
 }
 
 bool ignoresItsInput(const Evidence& evidence) {
-  const TestRun& failed = evidence.failure.run;
-  const Outcome without = evidence.runOn(Blob()).outcome;
+  const grading::TestRun& failed = evidence.failure.run;
+  const job::Outcome without = evidence.runOn(job::Blob()).outcome;
   return without.ending == failed.outcome.ending && without.output == failed.outcome.output;
 }
 
@@ -27,7 +27,7 @@ std::optional<Finding> localFileIn(const Evidence& evidence) {
   static const Pattern writing(R"(ofstream|,\s*"[wa])");
   const Verdict& verdict = evidence.graded.verdict;
   const FailedRun& failure = evidence.failure;
-  if (!hasPlainOutput(evidence.grader.problem()) || !failure.data.files.empty() ||
+  if (!authoring::hasPlainOutput(evidence.grader.problem()) || !failure.data.files.empty() ||
       2 * verdict.passed > verdict.total)
     return std::nullopt;
   for (const auto& [file, lines] : evidence.sources.lines()) {
@@ -35,7 +35,7 @@ std::optional<Finding> localFileIn(const Evidence& evidence) {
       const auto call = opening.find(lines[index]);
       if (!call) continue;
       const std::string& name = call->groups[1];
-      const Program& program = evidence.graded.program;
+      const build::Program& program = evidence.graded.program;
       if (name.starts_with("/dev/") || program.start.scratch.contains(name) || !isCompiledIn(program, name))
         continue;
       const bool isSilent = failure.verdict() == Result::WA && failure.run.outcome.output.size() == 0;
@@ -48,4 +48,4 @@ std::optional<Finding> localFileIn(const Evidence& evidence) {
   return std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::explain

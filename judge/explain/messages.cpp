@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 using Catalogue = std::map<std::string, std::map<std::string, std::string>>;
@@ -37,4 +37,4 @@ std::string wordsOf(const std::vector<Message>& messages, const std::string& lan
   return joined(lines, "\n");
 }
 
-}  // namespace judge
+}  // namespace judge::explain

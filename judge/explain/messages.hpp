@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace judge {
+namespace judge::explain {
 
 /// A sentence of data/explain/messages.yaml, before a language is chosen.
 struct Message {
@@ -18,4 +18,4 @@ const std::vector<std::string>& messageLanguages();
 /// One sentence on each line, printable. A key or a placeholder that is missing throws.
 std::string wordsOf(const std::vector<Message>& messages, const std::string& language);
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -1,9 +1,9 @@
 #include "authoring/test_making.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/diagnosis.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 constexpr std::size_t kComparedBytes = kMiB;
@@ -71,7 +71,7 @@ bool holdsForWrongTests(const Evidence& evidence, const std::function<bool(const
   const std::vector<TestResult>& results = evidence.graded.verdict.tests;
   for (std::size_t index = 0; index < results.size(); ++index) {
     if (results[index].verdict != Result::WA) continue;
-    const TestData& data = evidence.grader.tests()[index];
+    const grading::TestData& data = evidence.grader.tests()[index];
     if (!holds({data, evidence.grader.runTest(evidence.graded.program, data, evidence.grader.limits())}))
       return false;
   }
@@ -99,7 +99,7 @@ std::optional<Finding> extraTextIn(const Evidence& evidence) {
       return "";
     const Parted parted = partingsOf(wrong.run.outcome.output.text(), expected)[way];
     const bool passes = !trimmed(parted.extra).empty() &&
-                        evidence.grader.check(wrong.data, Blob(parted.answer)).verdict == Result::AC;
+                        evidence.grader.check(wrong.data, job::Blob(parted.answer)).verdict == Result::AC;
     return passes ? parted.extra : "";
   };
   static const Pattern words(R"(\p{L})");
@@ -118,7 +118,7 @@ std::optional<Finding> extraTextIn(const Evidence& evidence) {
 
 std::optional<Finding> nearMissIn(const Evidence& evidence) {
   static const Pattern prompt(R"((?i)^.{0,60}?(\b(enter|input|please)\b|输入|輸入).*)");
-  if (!hasPlainOutput(evidence.grader.problem())) return std::nullopt;
+  if (!authoring::hasPlainOutput(evidence.grader.problem())) return std::nullopt;
   const std::string output = evidence.failure.run.outcome.output.text(kComparedBytes);
   const std::string expected = evidence.failure.data.answer.text(kComparedBytes);
   if (trimmed(output).empty())
@@ -131,4 +131,4 @@ std::optional<Finding> nearMissIn(const Evidence& evidence) {
   return offByOneIn(evidence);
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -1,13 +1,13 @@
 #include "explain/own_sources.hpp"
 
 #include "base/text.hpp"
-#include "intake/code_view.hpp"
+#include "source/code_view.hpp"
 
-namespace judge {
+namespace judge::explain {
 
-OwnSources::OwnSources(const Graded& graded) {
+OwnSources::OwnSources(const grading::Graded& graded) {
   for (const SourceFile& file : graded.verdict.sources) {
-    lines_[file.name] = splitLines(viewOf(file.text, syntaxOf(file.name)).text);
+    lines_[file.name] = splitLines(source::viewOf(file.text, source::syntaxOf(file.name)).text);
     filesByBuiltName_[file.name] = file.name;
   }
   for (const SourceFile& included : graded.request.workingFiles) filesByBuiltName_.erase(included.name);
@@ -39,4 +39,4 @@ std::string OwnSources::codeAt(const std::string& file, int line) const {
   return line >= 1 && line <= std::ssize(lines) ? lines[line - 1] : "";
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -3,12 +3,12 @@
 #include "explain/finding.hpp"
 #include "grading/submission.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// Tells the student's own lines from those of libraries and of the problem's included files.
 class OwnSources {
  public:
-  explicit OwnSources(const Graded& graded);
+  explicit OwnSources(const grading::Graded& graded);
 
   /// The place that a compiler or a runtime names, if the student's files have it. A program can print
   /// anything, so nothing of `path` is kept.
@@ -25,4 +25,4 @@ class OwnSources {
   std::map<std::string, std::string> filesByBuiltName_;
 };
 
-}  // namespace judge
+}  // namespace judge::explain

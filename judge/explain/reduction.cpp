@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 using WordRows = std::vector<std::vector<std::string>>;
@@ -164,4 +164,4 @@ Candidates reductionsOf(std::string_view input) {
   return Reducer(input).candidates;
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace judge {
+namespace judge::explain {
 
 /// Simpler forms of one input, boldest first. Each is made only when it is asked for.
 using Candidates = std::vector<std::function<std::string()>>;
@@ -13,4 +13,4 @@ using Candidates = std::vector<std::function<std::string()>>;
 /// numbers smaller. Most candidates are invalid, so a validator must see each one.
 Candidates reductionsOf(std::string_view input);
 
-}  // namespace judge
+}  // namespace judge::explain

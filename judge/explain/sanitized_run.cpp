@@ -1,12 +1,12 @@
 #include "explain/sanitized_run.hpp"
 
 #include "base/error.hpp"
-#include "intake/pattern.hpp"
+#include "base/pattern.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
-Program sanitizedBuild(const Evidence& evidence, const SourceFiles& files) {
+build::Program sanitizedBuild(const Evidence& evidence, const SourceFiles& files) {
   std::vector<std::string> flags{"-O0",
                                  "-g1",
                                  "-w",
@@ -15,7 +15,7 @@ Program sanitizedBuild(const Evidence& evidence, const SourceFiles& files) {
                                  "-fsanitize=address,bounds,bool,null,return",
                                  "-fsanitize=integer-divide-by-zero,shift-exponent,signed-integer-overflow",
                                  "-ftrivial-auto-var-init=pattern"};
-  Program program = rebuilt(evidence, files, flags);
+  build::Program program = rebuilt(evidence, files, flags);
   if (!program.compile.ok) {
     flags.pop_back();  // GCC has it from version 12.
     program = rebuilt(evidence, files, flags);
@@ -26,17 +26,17 @@ Program sanitizedBuild(const Evidence& evidence, const SourceFiles& files) {
 
 }  // namespace
 
-Program rebuilt(const Evidence& evidence, const SourceFiles& files, std::vector<std::string> flags) {
-  BuildRequest request = evidence.graded.request;
+build::Program rebuilt(const Evidence& evidence, const SourceFiles& files, std::vector<std::string> flags) {
+  build::BuildRequest request = evidence.graded.request;
   request.files = files;
   request.extraFlags = std::move(flags);
   request.limits.cpuSeconds *= 2;
   return evidence.grader.bench().builder.build(request);
 }
 
-Outcome sanitizedRun(const Evidence& evidence, const SourceFiles& files) {
-  Program program = sanitizedBuild(evidence, files);
-  Limits limits = evidence.grader.limits();
+job::Outcome sanitizedRun(const Evidence& evidence, const SourceFiles& files) {
+  build::Program program = sanitizedBuild(evidence, files);
+  sandbox::Limits limits = evidence.grader.limits();
   program.start.environment["ASAN_OPTIONS"] = fmt::format(
       "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
       "quarantine_size_mb=16:max_allocation_size_mb={}",
@@ -51,11 +51,11 @@ Outcome sanitizedRun(const Evidence& evidence, const SourceFiles& files) {
   return evidence.grader.runTest(program, evidence.failure.data, limits).outcome;
 }
 
-bool showsOddValue(const Outcome& sanitized) {
+bool showsOddValue(const job::Outcome& sanitized) {
   // Bytes of 0xfe, as an int, a long long, a pointer and a bool.
   static const Pattern odd(
       R"(runtime error: (.*(-168430\d\d|-723401728380766\d\d|0xfefefefe)|load of value))");
   return odd.find(sanitized.errorOutput).has_value();
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -1,6 +1,6 @@
 #include "explain/search.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 /// An input that is only just too slow would pass on the student's machine, or on the next run.
@@ -8,17 +8,18 @@ constexpr double kClearTimeout = 1.25;
 
 }  // namespace
 
-TestRun runAgain(Grader& grader, const Program& program, const TestData& data, int attempt) {
-  Limits limits = grader.limits();
+grading::TestRun runAgain(grading::Grader& grader, const build::Program& program,
+                          const grading::TestData& data, int attempt) {
+  sandbox::Limits limits = grader.limits();
   limits.extraWallSeconds += attempt * 0.01;
   return grader.runTest(program, data, limits);
 }
 
-TestRun FailureSearch::probe(const TestData& data) {
-  Grader& grader = inputs_.grader();
-  Limits limits = grader.limits();
+grading::TestRun FailureSearch::probe(const grading::TestData& data) {
+  grading::Grader& grader = inputs_.grader();
+  sandbox::Limits limits = grader.limits();
   limits.cpuSeconds *= kClearTimeout;
-  TestRun run = grader.runTest(program_, data, limits);
+  grading::TestRun run = grader.runTest(program_, data, limits);
   budget_.charge(program_, data.input.size() + run.outcome.output.size(), run.outcome);
   Result& verdict = run.result.verdict;
   if (verdict == Result::JE) inputs_.warn("on a new input, " + run.result.message);
@@ -29,10 +30,10 @@ TestRun FailureSearch::probe(const TestData& data) {
 }
 
 bool FailureSearch::confirm(FailedRun& failure) {
-  Grader& grader = inputs_.grader();
+  grading::Grader& grader = inputs_.grader();
   const int reruns = failure.verdict() == Result::TLE ? 1 : 3;
   for (int left = reruns - 1; left >= 0; --left) {
-    TestRun again = runAgain(grader, program_, failure.data, left);
+    grading::TestRun again = runAgain(grader, program_, failure.data, left);
     if (again.result.verdict != failure.verdict()) {
       budget_.charge(program_, failure.data.input.size(), again.outcome);
       return false;
@@ -40,9 +41,9 @@ bool FailureSearch::confirm(FailedRun& failure) {
     failure.run = std::move(again);
   }
   const bool isStored = !failure.data.test.input.empty();
-  const std::optional<PackageProgram>& reference = grader.problem().reference;
+  const std::optional<package::PackageProgram>& reference = grader.problem().reference;
   if (isStored || !reference) return true;
-  const Program& program = grader.example(*reference);
+  const build::Program& program = grader.example(*reference);
   if (program.compile.ok &&
       grader.runTest(program, failure.data, grader.limits()).result.verdict == Result::AC)
     return true;
@@ -52,8 +53,8 @@ bool FailureSearch::confirm(FailedRun& failure) {
 
 std::optional<FailedRun> FailureSearch::find(std::uint32_t seed, const SearchHints& hints) {
   std::optional<FailedRun> found;
-  const auto findsWanted = [&](std::vector<TestData> batch, bool areSamples) {
-    for (TestData& data : batch) {
+  const auto findsWanted = [&](std::vector<grading::TestData> batch, bool areSamples) {
+    for (grading::TestData& data : batch) {
       // However small the budget, it tries one new input and the samples.
       if (budget_.isSpent() && (areSamples ? found.has_value() : tried > 0)) break;
       if (!seen_.insert(data.input.hash()).second || (!areSamples && !inputs_.admit(data, budget_))) continue;
@@ -94,7 +95,7 @@ std::optional<FailedRun> FailureSearch::firstSimpler(const FailedRun& failure, s
   for (std::size_t left = candidates.size(); left > 0;
        --left, position = (position + 1) % candidates.size()) {
     if (budget_.isSpent()) return std::nullopt;
-    TestData data{failure.data.test, Blob(candidates[position]())};
+    grading::TestData data{failure.data.test, job::Blob(candidates[position]())};
     data.test.input.clear();
     if (!seen_.insert(data.input.hash()).second || !inputs_.admit(data, budget_)) continue;
     FailedRun trial{data, probe(data)};
@@ -119,4 +120,4 @@ FailedRun FailureSearch::shrink(FailedRun failure) {
   return std::move(steps[shrinkSteps]);
 }
 
-}  // namespace judge
+}  // namespace judge::explain

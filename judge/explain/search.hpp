@@ -2,12 +2,12 @@
 
 #include "explain/fresh_inputs.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// An input, and how a program fails on it.
 struct FailedRun {
-  TestData data;
-  TestRun run;
+  grading::TestData data;
+  grading::TestRun run;
 
   Result verdict() const { return run.result.verdict; }
   bool isSecret() const { return data.test.secret; }
@@ -15,7 +15,8 @@ struct FailedRun {
 
 /// A run under the problem's limits. Each `attempt` is a job of its own, which no other answers from the
 /// cache.
-TestRun runAgain(Grader& grader, const Program& program, const TestData& data, int attempt);
+grading::TestRun runAgain(grading::Grader& grader, const build::Program& program,
+                          const grading::TestData& data, int attempt);
 
 /// Where to look.
 struct SearchHints {
@@ -29,7 +30,7 @@ struct SearchHints {
 /// by the reference, and has failed more than once.
 class FailureSearch {
  public:
-  FailureSearch(const FreshInputs& inputs, const Program& program, Budget& budget)
+  FailureSearch(const FreshInputs& inputs, const build::Program& program, Budget& budget)
       : inputs_(inputs), program_(program), budget_(budget) {}
 
   /// Tries small inputs first.
@@ -44,15 +45,15 @@ class FailureSearch {
 
  private:
   /// The verdict is Skipped if the run proves nothing.
-  TestRun probe(const TestData& data);
+  grading::TestRun probe(const grading::TestData& data);
   /// Runs it again under the problem's own limits.
   bool confirm(FailedRun& failure);
   std::optional<FailedRun> firstSimpler(const FailedRun& failure, std::size_t& position);
 
   const FreshInputs& inputs_;
-  const Program& program_;
+  const build::Program& program_;
   Budget& budget_;
   std::set<std::string> seen_;
 };
 
-}  // namespace judge
+}  // namespace judge::explain

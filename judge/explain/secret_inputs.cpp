@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 constexpr std::size_t kBeginningBytes = 2 * kKiB;
@@ -21,12 +21,12 @@ std::string evenlySpaced(std::string text) {
   return text;
 }
 
-std::string fingerprintOf(const Blob& input) {
+std::string fingerprintOf(const job::Blob& input) {
   return sha256(evenlySpaced(input.text()));
 }
 
 /// Without the first line, or the first word of an only line: those hold the sizes.
-std::string beginningOf(const Blob& input) {
+std::string beginningOf(const job::Blob& input) {
   const std::string text(trimmed(input.text(2 * kBeginningBytes)));
   const std::size_t lineEnd = text.find('\n');
   return evenlySpaced(
@@ -35,12 +35,12 @@ std::string beginningOf(const Blob& input) {
 
 }  // namespace
 
-SecretInputs::SecretInputs(const std::vector<TestData>& tests) {
+SecretInputs::SecretInputs(const std::vector<grading::TestData>& tests) {
   std::set<std::string> samples;
-  for (const TestData& data : tests) {
+  for (const grading::TestData& data : tests) {
     if (!data.test.secret) samples.insert(fingerprintOf(data.input));
   }
-  for (const TestData& data : tests) {
+  for (const grading::TestData& data : tests) {
     std::string fingerprint = fingerprintOf(data.input);
     if (samples.contains(fingerprint)) continue;
     fingerprints_.insert(std::move(fingerprint));
@@ -48,11 +48,11 @@ SecretInputs::SecretInputs(const std::vector<TestData>& tests) {
   }
 }
 
-bool SecretInputs::contains(const Blob& input) const {
+bool SecretInputs::contains(const job::Blob& input) const {
   return fingerprints_.contains(fingerprintOf(input));
 }
 
-bool SecretInputs::beginsOne(const Blob& input) const {
+bool SecretInputs::beginsOne(const job::Blob& input) const {
   const std::string beginning = beginningOf(input);
   return std::any_of(beginningsAndSizes_.begin(), beginningsAndSizes_.end(), [&](const auto& secret) {
     const bool isShorter = beginning.size() < secret.first.size() || input.size() + kKiB < secret.second;
@@ -60,4 +60,4 @@ bool SecretInputs::beginsOne(const Blob& input) const {
   });
 }
 
-}  // namespace judge
+}  // namespace judge::explain

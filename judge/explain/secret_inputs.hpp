@@ -4,21 +4,21 @@
 
 #include "grading/test_data.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// Knows the input of each secret test, however it is spaced. One that is also a sample is no secret.
 class SecretInputs {
  public:
-  explicit SecretInputs(const std::vector<TestData>& tests);
+  explicit SecretInputs(const std::vector<grading::TestData>& tests);
 
-  bool contains(const Blob& input) const;
+  bool contains(const job::Blob& input) const;
   /// Whether it is, below its first line, the beginning of a longer secret input. A generator with a seed of
   /// its own makes such an input when it is given a smaller size.
-  bool beginsOne(const Blob& input) const;
+  bool beginsOne(const job::Blob& input) const;
 
  private:
   std::set<std::string> fingerprints_;
   std::vector<std::pair<std::string, std::int64_t>> beginningsAndSizes_;
 };
 
-}  // namespace judge
+}  // namespace judge::explain

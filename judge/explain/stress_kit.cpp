@@ -6,14 +6,14 @@
 #include "base/text.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 bool isShrinker(const fs::path& path) {
   return lowerAscii(path.stem().string()) == "shrinker";
 }
 
-std::vector<fs::path> generatorPrograms(const Grader& grader) {
+std::vector<fs::path> generatorPrograms(const grading::Grader& grader) {
   const fs::path folder = grader.problem().root / "generators";
   if (!fs::is_directory(folder)) return {};
   std::vector<fs::path> paths = listFolder(folder);
@@ -21,25 +21,26 @@ std::vector<fs::path> generatorPrograms(const Grader& grader) {
     const std::string name = path.filename();
     return name.starts_with('.') || name.starts_with('_') ||
            (!fs::is_directory(path) &&
-            languageOf({{name, ""}}, grader.bench().settings.languages) == nullptr);
+            build::languageOf({{name, ""}}, grader.bench().settings.languages) == nullptr);
   });
   return paths;
 }
 
-StressKit readKit(const Grader& grader) {
-  const Problem& problem = grader.problem();
-  const GeneratorPlan plan = readGeneratorPlan(problem);
+StressKit readKit(const grading::Grader& grader) {
+  const package::Problem& problem = grader.problem();
+  const package::GeneratorPlan plan = package::readGeneratorPlan(problem);
   StressKit kit{.solution = problem.reference};
-  for (const TestRecipe& recipe : plan.tests) {
+  for (const package::TestRecipe& recipe : plan.tests) {
     if (!recipe.generator || recipe.name.starts_with("invalid_")) continue;
     if (kit.recipes.empty() && recipe.solution) kit.solution = recipe.solution;
     kit.recipes.push_back(recipe);
   }
   for (const fs::path& path : generatorPrograms(grader)) {
     if (isShrinker(path)) {
-      kit.shrinker = programAt(problem, path);
+      kit.shrinker = package::programAt(problem, path);
     } else if (!plan.present) {
-      kit.recipes.push_back({"secret/", "", GeneratorCall{programAt(problem, path), {"{seed}"}}});
+      kit.recipes.push_back(
+          {"secret/", "", package::GeneratorCall{package::programAt(problem, path), {"{seed}"}}});
     }
   }
   // Some may be no generators at all, and only a validator could tell.
@@ -48,14 +49,14 @@ StressKit readKit(const Grader& grader) {
 }
 
 /// The names of the programs that do not build.
-std::set<std::string> buildKit(Grader& grader, const StressKit& kit, const Warn& warn) {
-  std::map<std::string, PackageProgram> byName;
+std::set<std::string> buildKit(grading::Grader& grader, const StressKit& kit, const Warn& warn) {
+  std::map<std::string, package::PackageProgram> byName;
   for (const auto& program : {kit.solution, kit.shrinker, kit.visualizer}) {
     if (program) byName.emplace(program->name, *program);
   }
-  for (const TestRecipe& recipe : kit.recipes)
+  for (const package::TestRecipe& recipe : kit.recipes)
     byName.emplace(recipe.generator->program.name, recipe.generator->program);
-  for (const PackageProgram& validator : grader.problem().inputValidators) {
+  for (const package::PackageProgram& validator : grader.problem().inputValidators) {
     if (kit.solution) byName.emplace(validator.name, validator);
   }
   std::mutex mutex;
@@ -77,7 +78,7 @@ std::set<std::string> buildKit(Grader& grader, const StressKit& kit, const Warn&
 
 }  // namespace
 
-StressKit stressKitOf(Grader& grader, const Warn& warn) {
+StressKit stressKitOf(grading::Grader& grader, const Warn& warn) {
   StressKit kit;
   try {
     kit = readKit(grader);
@@ -86,22 +87,24 @@ StressKit stressKitOf(Grader& grader, const Warn& warn) {
   }
   kit.visualizer = grader.problem().visualizer;
   const std::set<std::string> broken = buildKit(grader, kit, warn);
-  const auto isBroken = [&](const PackageProgram& program) { return broken.contains(program.name); };
+  const auto isBroken = [&](const package::PackageProgram& program) { return broken.contains(program.name); };
   for (auto* program : {&kit.solution, &kit.shrinker, &kit.visualizer}) {
     if (*program && isBroken(**program)) program->reset();
   }
-  std::erase_if(kit.recipes, [&](const TestRecipe& recipe) { return isBroken(recipe.generator->program); });
-  const std::vector<PackageProgram>& validators = grader.problem().inputValidators;
+  std::erase_if(kit.recipes,
+                [&](const package::TestRecipe& recipe) { return isBroken(recipe.generator->program); });
+  const std::vector<package::PackageProgram>& validators = grader.problem().inputValidators;
   const bool canVouch = kit.solution && std::none_of(validators.begin(), validators.end(), isBroken);
   return canVouch ? kit : StressKit{.visualizer = kit.visualizer};
 }
 
-std::optional<TestCase> settingsBeside(const Problem& problem, const std::string& testName) {
-  TestCase settings;
-  for (const TestGroup& group : problem.groups) {
+std::optional<package::TestCase> settingsBeside(const package::Problem& problem,
+                                                const std::string& testName) {
+  package::TestCase settings;
+  for (const package::TestGroup& group : problem.groups) {
     if (group.name.empty() || testName.starts_with(group.name + "/")) settings = group.defaults;
   }
-  for (const TestCase& test : problem.tests) {
+  for (const package::TestCase& test : problem.tests) {
     if (test.name != testName) continue;
     if (!test.args.empty() || !test.files.empty()) return std::nullopt;
     settings.checkerArgs = test.checkerArgs;
@@ -111,4 +114,4 @@ std::optional<TestCase> settingsBeside(const Problem& problem, const std::string
   return settings.args.empty() ? std::optional(settings) : std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -5,7 +5,7 @@
 #include "explain/crash_report.hpp"
 #include "explain/sanitized_run.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 /// The checks make frames and allocations larger, so running out of either may be their own doing.
@@ -18,11 +18,11 @@ bool fitsTheRealRun(const Finding& finding, const FailedRun& failure) {
 }
 
 /// Whether the sanitized build ends well where the real one fails, or prints something else.
-bool dependsOnTheBuild(const Evidence& evidence, const Outcome& sanitized) {
+bool dependsOnTheBuild(const Evidence& evidence, const job::Outcome& sanitized) {
   const FailedRun& failure = evidence.failure;
-  const Outcome& real = failure.run.outcome;
+  const job::Outcome& real = failure.run.outcome;
   if (!sanitized.succeeded() || failure.verdict() == Result::MLE ||
-      !hasPlainOutput(evidence.grader.problem()))
+      !authoring::hasPlainOutput(evidence.grader.problem()))
     return false;
   if (!real.succeeded()) return true;
   // A program that prints the time differs from itself too.
@@ -31,7 +31,7 @@ bool dependsOnTheBuild(const Evidence& evidence, const Outcome& sanitized) {
 }
 
 std::optional<Finding> sanitizedFindingIn(const Evidence& evidence) {
-  const Outcome sanitized = sanitizedRun(evidence, evidence.graded.request.files);
+  const job::Outcome sanitized = sanitizedRun(evidence, evidence.graded.request.files);
   if (std::optional<Finding> crash = crashIn(sanitized.errorOutput, evidence.sources)) {
     if (!fitsTheRealRun(*crash, evidence.failure)) return std::nullopt;
     const bool isOdd = showsOddValue(sanitized);
@@ -46,7 +46,7 @@ std::optional<Finding> sanitizedFindingIn(const Evidence& evidence) {
 }  // namespace
 
 std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence) {
-  if (evidence.graded.program.language->family != Family::Gnu) return std::nullopt;
+  if (evidence.graded.program.language->family != build::Family::Gnu) return std::nullopt;
   try {
     return sanitizedFindingIn(evidence);
   } catch (const JudgeError& error) {
@@ -55,4 +55,4 @@ std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::explain

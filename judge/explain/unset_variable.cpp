@@ -1,9 +1,9 @@
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/sanitized_run.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 constexpr std::size_t kMostTrials = 4;
@@ -30,12 +30,12 @@ std::optional<SourceFiles> withInitialValue(SourceFiles files, const std::string
 
 /// The compiler also warns of variables that every valid input sets. Only one that is really read can change
 /// the outcome by its initial value.
-bool initialValueMatters(const Evidence& evidence, const Outcome& before, const std::string& name,
+bool initialValueMatters(const Evidence& evidence, const job::Outcome& before, const std::string& name,
                          const SourcePlace& declared) {
   const auto files = withInitialValue(evidence.graded.request.files, name, declared);
   if (!files) return false;
   try {
-    const Outcome after = sanitizedRun(evidence, *files);
+    const job::Outcome after = sanitizedRun(evidence, *files);
     return after.succeeded() != before.succeeded() || after.output != before.output ||
            showsOddValue(after) != showsOddValue(before);
   } catch (const JudgeError&) {
@@ -44,7 +44,8 @@ bool initialValueMatters(const Evidence& evidence, const Outcome& before, const 
 }
 
 std::vector<std::string> warningFlags(const Evidence& evidence) {
-  const Toolchain& tools = evidence.grader.bench().builder.toolchain(*evidence.graded.program.language);
+  const build::Toolchain& tools =
+      evidence.grader.bench().builder.toolchain(*evidence.graded.program.language);
   if (tools.version.find("clang") != std::string::npos)
     return {"-O0", "-Wuninitialized", "-Wconditional-uninitialized"};
   // GCC's constant propagation picks a value for many such variables before anything looks for them.
@@ -53,11 +54,11 @@ std::vector<std::string> warningFlags(const Evidence& evidence) {
 
 }  // namespace
 
-std::optional<Finding> unsetVariableIn(const Evidence& evidence, const Outcome& sanitized) {
+std::optional<Finding> unsetVariableIn(const Evidence& evidence, const job::Outcome& sanitized) {
   static const Pattern warning(
       R"(^(.+?):(\d+):\d+: warning: (?:variable )?[‘']([A-Za-z_]\w*).* uninitialized.*\n)"
       R"((?:(?!.*: warning: ).*\n)*?(.+?):(\d+):\d+: note: .*(?:declared here|initialize the variable))");
-  const Program program = rebuilt(evidence, evidence.graded.request.files, warningFlags(evidence));
+  const build::Program program = rebuilt(evidence, evidence.graded.request.files, warningFlags(evidence));
   std::set<std::string> tried;
   for (const Pattern::Match& match : warning.findAll(program.compile.message)) {
     const std::string& name = match.groups[3];
@@ -74,4 +75,4 @@ std::optional<Finding> unsetVariableIn(const Evidence& evidence, const Outcome& 
   return std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 constexpr std::int64_t kNoCap = std::numeric_limits<std::int64_t>::max();
@@ -46,11 +46,12 @@ std::int64_t nearestFree(std::int64_t wanted, const std::set<std::int64_t>& take
 
 }  // namespace
 
-Variations::Variations(const std::vector<TestRecipe>& recipes, bool mayResize) : mayResize_(mayResize) {
+Variations::Variations(const std::vector<package::TestRecipe>& recipes, bool mayResize)
+    : mayResize_(mayResize) {
   std::map<std::pair<std::string, std::vector<std::string>>, std::size_t> commands;
   std::int64_t largest = 0;
-  for (const TestRecipe& recipe : recipes) {
-    const GeneratorCall& call = *recipe.generator;
+  for (const package::TestRecipe& recipe : recipes) {
+    const package::GeneratorCall& call = *recipe.generator;
     for (int retry = 0; retry < call.retries; ++retry) testSeeds_.insert((call.seed + retry) & 0x7fffffff);
     bool canVary = call.usesSeed();
     for (std::size_t at = 0; at < call.args.size(); ++at) {
@@ -73,7 +74,7 @@ Variations::Variations(const std::vector<TestRecipe>& recipes, bool mayResize) :
 
 Variations::Variation Variations::varied(Variation pattern, std::int64_t cap, bool boldly,
                                          std::mt19937_64& random) const {
-  GeneratorCall& call = pattern.call;
+  package::GeneratorCall& call = pattern.call;
   pattern.isFullSize = cap == caps_.back();
   const bool isSeeded = call.usesSeed();
   for (std::size_t at = 0; mayResize_ && at < call.args.size(); ++at) {
@@ -126,4 +127,4 @@ std::vector<Variations::Variation> Variations::batchLike(const std::set<std::str
   return calls;
 }
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -5,20 +5,20 @@
 
 #include "package/generators.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// Changes a package's generator commands into new ones: other seeds and smaller sizes. None of them repeats
 /// the seed of a test, even one that its command spells out as a plain number.
 class Variations {
  public:
   struct Variation {
-    std::string test;    ///< The name of the one whose command it comes from.
-    GeneratorCall call;  ///< With its new seed.
+    std::string test;             ///< The name of the one whose command it comes from.
+    package::GeneratorCall call;  ///< With its new seed.
     bool isFullSize = false;
   };
 
   /// Each recipe has a generator. Without `mayResize` only the value of `{seed}` changes.
-  Variations(const std::vector<TestRecipe>& recipes, bool mayResize);
+  Variations(const std::vector<package::TestRecipe>& recipes, bool mayResize);
 
   bool empty() const { return patterns_.empty(); }
   /// How many batches it takes to get from the smallest sizes to the package's own.
@@ -41,4 +41,4 @@ class Variations {
   bool mayResize_;
 };
 
-}  // namespace judge
+}  // namespace judge::explain

@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "grading/failure.hpp"
+#include "build/failure.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 constexpr std::size_t kCheckerMessageBytes = 1000;
@@ -15,14 +15,14 @@ std::string checkerMessage(std::string_view said) {
   return printable(shortened(trimmed(said), kCheckerMessageBytes));
 }
 
-std::optional<double> numberIn(const Outcome& outcome, const std::string& file) {
+std::optional<double> numberIn(const job::Outcome& outcome, const std::string& file) {
   if (!outcome.files.contains(file)) return std::nullopt;
   const std::string text = outcome.fileText(file, kCheckerMessageBytes);
   if (const auto number = parseNumber(trimmed(text))) return number;
   throw JudgeError("the checker's {} holds '{}', not a number", file, printableLine(shortened(text, 40)));
 }
 
-std::optional<Judgement> kattisJudgement(const Outcome& outcome) {
+std::optional<Judgement> kattisJudgement(const job::Outcome& outcome) {
   if (!outcome.exitedWith(kKattisAccepted) && !outcome.exitedWith(kKattisRejected)) return std::nullopt;
   const bool accepted = outcome.exitedWith(kKattisAccepted);
   if (!accepted && outcome.files.contains(kNextPassFile)) {
@@ -45,9 +45,9 @@ std::optional<double> numberAfter(const std::string& message, std::string_view p
   return parseNumber(message.substr(prefix.size(), end - prefix.size()));
 }
 
-std::optional<Judgement> testlibJudgement(const Outcome& outcome) {
+std::optional<Judgement> testlibJudgement(const job::Outcome& outcome) {
   enum { kOk = 0, kWrong = 1, kPresentation = 2, kDirt = 4, kPoints = 7, kEarlyEnd = 8 };
-  if (outcome.ending != Ending::Exited) return std::nullopt;
+  if (outcome.ending != sandbox::Ending::Exited) return std::nullopt;
   Judgement judgement{Result::WA, checkerMessage(outcome.errorOutput)};
   const int code = outcome.exitCode;
   // _pc(n) exits with n, which can be any of the codes, so the message comes first.
@@ -65,22 +65,23 @@ std::optional<Judgement> testlibJudgement(const Outcome& outcome) {
 
 }  // namespace
 
-int acceptingCode(CheckerProtocol protocol) {
-  return protocol == CheckerProtocol::Kattis ? kKattisAccepted : 0;
+int acceptingCode(package::CheckerProtocol protocol) {
+  return protocol == package::CheckerProtocol::Kattis ? kKattisAccepted : 0;
 }
 
-Job checkerJob(const Program& checker, CheckerProtocol protocol, const Limits& limits, const TestData& data,
-               const std::optional<Blob>& output, const Blobs& feedback) {
-  Job job = checker.job(JobKind::Tool, limits);
-  const auto file = [&](const std::string& name, const Blob& content) {
+job::Job checkerJob(const build::Program& checker, package::CheckerProtocol protocol,
+                    const sandbox::Limits& limits, const TestData& data,
+                    const std::optional<job::Blob>& output, const job::Blobs& feedback) {
+  job::Job job = checker.job(job::JobKind::Tool, limits);
+  const auto file = [&](const std::string& name, const job::Blob& content) {
     job.files[name] = content;
-    return kFilesFolder + "/" + name;
+    return job::kFilesFolder + "/" + name;
   };
   const std::string input = file("judge-test.in", data.input);
   const std::string answer = file("judge-test.ans", data.answer);
-  if (protocol == CheckerProtocol::Kattis) {
-    job.command.insert(job.command.end(), {input, answer, kScratchFolder + "/"});
-    job.input = output.value_or(Blob());
+  if (protocol == package::CheckerProtocol::Kattis) {
+    job.command.insert(job.command.end(), {input, answer, job::kScratchFolder + "/"});
+    job.input = output.value_or(job::Blob());
   } else {
     job.command.insert(job.command.end(),
                        {input, output ? file("judge-test.out", *output) : "output", answer});
@@ -91,26 +92,27 @@ Job checkerJob(const Program& checker, CheckerProtocol protocol, const Limits& l
   return job;
 }
 
-Judgement judgementOf(const Outcome& outcome, const Program& checker, CheckerProtocol protocol,
-                      const Limits& limits) {
-  const bool isKattis = protocol == CheckerProtocol::Kattis;
+Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,
+                      package::CheckerProtocol protocol, const sandbox::Limits& limits) {
+  const bool isKattis = protocol == package::CheckerProtocol::Kattis;
   try {
     std::optional<Judgement> judgement = isKattis ? kattisJudgement(outcome) : testlibJudgement(outcome);
     if (!judgement) {
       const std::string said =
           checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);
-      throw JudgeError("the checker {}{}{}{}", endingInWords(outcome, limits),
-                       isKattis && outcome.ending == Ending::Exited ? ", not 42 or 43" : "",
+      throw JudgeError("the checker {}{}{}{}", build::endingInWords(outcome, limits),
+                       isKattis && outcome.ending == sandbox::Ending::Exited ? ", not 42 or 43" : "",
                        said.empty() ? "" : ": ", said);
     }
-    judgement->mark.state = judgement->verdict == Result::AC ? Mark::State::Passed : Mark::State::Failed;
+    judgement->credit.state = judgement->verdict == Result::AC ? package::TestCredit::State::Passed
+                                                               : package::TestCredit::State::Failed;
     judgement->feedback = outcome.files;
     std::erase_if(judgement->feedback,
                   [&](const auto& file) { return checker.start.scratch.contains(file.first); });
     return *judgement;
   } catch (const JudgeError& error) {
-    return {Result::JE, error.what(), {Mark::State::Failed}};
+    return {Result::JE, error.what(), {package::TestCredit::State::Failed}};
   }
 }
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -1,23 +1,24 @@
 #pragma once
 
-#include "grading/program.hpp"
+#include "build/program.hpp"
 #include "grading/test_data.hpp"
 
-namespace judge {
+namespace judge::grading {
 
 /// A multi-pass checker leaves the next input in this file.
 inline const std::string kNextPassFile = "nextpass.in";
 
 /// The exit code with which a checker accepts.
-int acceptingCode(CheckerProtocol protocol);
+int acceptingCode(package::CheckerProtocol protocol);
 
 /// A run of a checker or an output visualizer. Its feedback folder is its working folder, and starts with
 /// `feedback`. An interactive one has no `output`.
-Job checkerJob(const Program& checker, CheckerProtocol protocol, const Limits& limits, const TestData& data,
-               const std::optional<Blob>& output, const Blobs& feedback = {});
+job::Job checkerJob(const build::Program& checker, package::CheckerProtocol protocol,
+                    const sandbox::Limits& limits, const TestData& data,
+                    const std::optional<job::Blob>& output, const job::Blobs& feedback = {});
 
 /// A checker that ends in any way that its protocol does not name gives a JE.
-Judgement judgementOf(const Outcome& outcome, const Program& checker, CheckerProtocol protocol,
-                      const Limits& limits);
+Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,
+                      package::CheckerProtocol protocol, const sandbox::Limits& limits);
 
-}  // namespace judge
+}  // namespace judge::grading

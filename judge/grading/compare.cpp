@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 constexpr std::size_t kKeptTokenBytes = 4096;
@@ -20,7 +20,7 @@ class ByteStream {
  public:
   static constexpr int kEnd = -1;
 
-  explicit ByteStream(const Blob& blob) : rest_(blob.bytesInMemory()) {
+  explicit ByteStream(const job::Blob& blob) : rest_(blob.bytesInMemory()) {
     if (!blob.file().empty()) file_ = openForReading(blob.file());
   }
 
@@ -141,7 +141,7 @@ ComparisonRules comparisonRules(const std::vector<std::string>& flags) {
   return rules;
 }
 
-std::optional<std::string> firstDifference(const Blob& output, const Blob& answer,
+std::optional<std::string> firstDifference(const job::Blob& output, const job::Blob& answer,
                                            const ComparisonRules& rules) {
   if (output == answer) return std::nullopt;
   ByteStream got(output);
@@ -167,4 +167,4 @@ std::optional<std::string> firstDifference(const Blob& output, const Blob& answe
   return std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -5,7 +5,7 @@
 
 #include "job/blob.hpp"
 
-namespace judge {
+namespace judge::grading {
 
 /// The flags of the Kattis default validator.
 struct ComparisonRules {
@@ -19,7 +19,7 @@ struct ComparisonRules {
 ComparisonRules comparisonRules(const std::vector<std::string>& flags);
 
 /// Where the output first differs from the answer, or nothing. Both are streamed.
-std::optional<std::string> firstDifference(const Blob& output, const Blob& answer,
+std::optional<std::string> firstDifference(const job::Blob& output, const job::Blob& answer,
                                            const ComparisonRules& rules);
 
-}  // namespace judge
+}  // namespace judge::grading

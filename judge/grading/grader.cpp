@@ -7,47 +7,48 @@
 #include "grading/compare.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 constexpr double kSecondsUntilDerived = 30;
 
-const Language& packageLanguage(const PackageProgram& program, const SourceFiles& files,
-                                const std::vector<Language>& languages) {
+const build::Language& packageLanguage(const package::PackageProgram& program, const SourceFiles& files,
+                                       const std::vector<build::Language>& languages) {
   std::string code = program.language;
   for (const SourceFile& file : files) {
     const std::string firstLine = file.text.substr(0, file.text.find('\n'));
     if (code.empty() && firstLine.starts_with("#!") && firstLine.find("python2") != std::string::npos)
       code = "python2";
   }
-  for (const Language& language : languages) {
+  for (const build::Language& language : languages) {
     if (language.code == code) return language;
   }
-  if (const Language* language = code.empty() ? languageOf(files, languages) : nullptr) return *language;
-  throw UnavailableLanguage("{}: {} is not in the language table; judge.yaml can add it", program.name,
-                            code.empty() ? "its language" : code);
+  if (const build::Language* language = code.empty() ? build::languageOf(files, languages) : nullptr)
+    return *language;
+  throw build::UnavailableLanguage("{}: {} is not in the language table; judge.yaml can add it", program.name,
+                                   code.empty() ? "its language" : code);
 }
 
 }  // namespace
 
-Grader::Grader(Workbench& bench, const Problem& problem, const GradingOptions& options)
+Grader::Grader(Workbench& bench, const package::Problem& problem, const GradingOptions& options)
     : bench_(bench),
       problem_(problem),
       options_(options),
       limits_{options.timeSeconds.value_or(problem.limits.timeSeconds.value_or(kSecondsUntilDerived)),
               options.memoryBytes.value_or(problem.limits.memoryBytes), problem.limits.outputBytes} {}
 
-Limits Grader::toolLimits() const {
+sandbox::Limits Grader::toolLimits() const {
   return {problem_.limits.checkerSeconds, problem_.limits.checkerMemoryBytes,
           problem_.limits.checkerOutputBytes};
 }
 
-BuildRequest Grader::requestFor(SourceFiles files, const Language& language) const {
-  BuildRequest request{.files = std::move(files),
-                       .language = &language,
-                       .likelyName = problem_.name,
-                       .limits = {problem_.limits.compileSeconds, problem_.limits.compileMemoryBytes},
-                       .workingFiles = readIncludedFiles(problem_, language.code)};
+build::BuildRequest Grader::requestFor(SourceFiles files, const build::Language& language) const {
+  build::BuildRequest request{.files = std::move(files),
+                              .language = &language,
+                              .likelyName = problem_.name,
+                              .limits = {problem_.limits.compileSeconds, problem_.limits.compileMemoryBytes},
+                              .workingFiles = package::readIncludedFiles(problem_, language.code)};
   for (const SourceFile& included : request.workingFiles) {
     std::erase_if(request.files, [&](const SourceFile& file) { return file.name == included.name; });
     request.files.push_back(included);
@@ -55,9 +56,10 @@ BuildRequest Grader::requestFor(SourceFiles files, const Language& language) con
   return request;
 }
 
-BuildRequest Grader::packageRequest(const PackageProgram& program, bool isExample) const {
+build::BuildRequest Grader::packageRequest(const package::PackageProgram& program, bool isExample) const {
   constexpr double kToolCompileSeconds = 60;
-  BuildRequest request{.files = readProgram(problem_, program), .likelyName = program.path.stem()};
+  build::BuildRequest request{.files = package::readProgram(problem_, program),
+                              .likelyName = program.path.stem()};
   request.limits.cpuSeconds = kToolCompileSeconds;
   const bool hasScript = std::any_of(request.files.begin(), request.files.end(), [](const SourceFile& file) {
     return file.name == "build" || file.name == "run";
@@ -69,14 +71,14 @@ BuildRequest Grader::packageRequest(const PackageProgram& program, bool isExampl
   return request;
 }
 
-const Program& Grader::example(const PackageProgram& program) {
+const build::Program& Grader::example(const package::PackageProgram& program) {
   return programs_.get("example " + program.name,
                        [&] { return bench_.builder.build(packageRequest(program, true)); });
 }
 
-const Program& Grader::tool(const PackageProgram& program) {
-  const Program& built = programs_.get("tool " + program.name,
-                                       [&] { return bench_.builder.build(packageRequest(program, false)); });
+const build::Program& Grader::tool(const package::PackageProgram& program) {
+  const build::Program& built = programs_.get(
+      "tool " + program.name, [&] { return bench_.builder.build(packageRequest(program, false)); });
   if (!built.compile.ok) {
     throw OperatorError("{}: does not compile:\n{}", (problem_.origin / program.name).string(),
                         built.compile.message);
@@ -88,13 +90,13 @@ double Grader::deriveTimeLimit() {
   std::mutex mutex;
   std::optional<double> slowestMs;
   bench_.pool.forEach(problem_.examples.size(), [&](std::size_t index) {
-    const ExampleSubmission& submission = problem_.examples[index];
+    const package::ExampleSubmission& submission = problem_.examples[index];
     try {
       if (submission.timedTests.empty() || !example(submission.program).compile.ok) return;
-    } catch (const UnavailableLanguage&) {
+    } catch (const build::UnavailableLanguage&) {
       return;  // Students cannot use it here either.
     }
-    const Program& program = example(submission.program);
+    const build::Program& program = example(submission.program);
     bench_.pool.forEach(submission.timedTests.size(), [&](std::size_t at) {
       const TestResult result = runTest(program, tests_[submission.timedTests[at]], limits_).result;
       if (result.verdict == Result::TLE || result.verdict == Result::JE) {
@@ -134,4 +136,4 @@ void Grader::prepare() {
   if (!options_.timeSeconds && !problem_.limits.timeSeconds) limits_.cpuSeconds = deriveTimeLimit();
 }
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -6,27 +6,27 @@
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 /// What is known of a submission's tests so far.
 class Tally {
  public:
-  Tally(const Problem& problem, bool runAll)
-      : problem_(problem), runAll_(runAll), marks_(problem.tests.size()), firstTimeout_(marks_.size()) {}
+  Tally(const package::Problem& problem, bool runAll)
+      : problem_(problem), runAll_(runAll), credits_(problem.tests.size()), firstTimeout_(credits_.size()) {}
 
   bool maySkip(std::size_t index) const {
-    return !runAll_ && firstTimeout_ < index && !canChangeScore(problem_, marks_, index);
+    return !runAll_ && firstTimeout_ < index && !package::canChangeScore(problem_, credits_, index);
   }
   void record(std::size_t index, const TestRun& run) {
-    marks_[index] = run.mark;
+    credits_[index] = run.credit;
     if (run.result.verdict == Result::TLE) firstTimeout_ = std::min(firstTimeout_, index);
   }
 
  private:
-  const Problem& problem_;
+  const package::Problem& problem_;
   bool runAll_;
-  std::vector<Mark> marks_;
+  std::vector<package::TestCredit> credits_;
   std::size_t firstTimeout_;
 };
 
@@ -41,26 +41,27 @@ Result overallResult(const std::vector<TestResult>& tests, const std::vector<std
   return overall;
 }
 
-TestRun skippedRun(const TestCase& test) {
-  return {{.name = printableLine(test.name), .secret = test.secret}, {Mark::State::Skipped}};
+TestRun skippedRun(const package::TestCase& test) {
+  return {{.name = printableLine(test.name), .secret = test.secret}, {package::TestCredit::State::Skipped}};
 }
 
 }  // namespace
 
-TestRun Grader::runScoredTest(const Program& program, std::size_t index, const Limits& limits) {
+TestRun Grader::runScoredTest(const build::Program& program, std::size_t index,
+                              const sandbox::Limits& limits) {
   TestRun run = runTest(program, tests_[index], limits);
   run.outcome = {};
   try {
-    if (run.result.verdict != Result::JE) checkMark(problem_, index, run.mark);
+    if (run.result.verdict != Result::JE) package::checkCredit(problem_, index, run.credit);
   } catch (const JudgeError& error) {
     run.result.verdict = Result::JE;
     run.result.message = error.what();
-    run.mark = {Mark::State::Failed};
+    run.credit = {package::TestCredit::State::Failed};
   }
   return run;
 }
 
-std::vector<TestRun> Grader::runTests(const Program& program, const Limits& limits) {
+std::vector<TestRun> Grader::runTests(const build::Program& program, const sandbox::Limits& limits) {
   std::vector<std::optional<TestRun>> ahead(tests_.size());
   const auto runAhead = [&](std::size_t first, Tally guess) {
     std::mutex mutex;
@@ -90,16 +91,16 @@ std::vector<TestRun> Grader::runTests(const Program& program, const Limits& limi
   return runs;
 }
 
-Verdict Grader::verdictOf(const Program& program, const std::vector<TestRun>& runs) const {
+Verdict Grader::verdictOf(const build::Program& program, const std::vector<TestRun>& runs) const {
   const double factor = program.language != nullptr ? program.language->timeFactor : 1;
   Verdict verdict{.problem = problem_.name,
                   .language = program.language != nullptr ? program.language->code : "",
-                  .maxScore = maxScore(problem_),
+                  .maxScore = package::maxScore(problem_),
                   .total = static_cast<int>(problem_.tests.size()),
                   .timeLimitMs = std::llround(limits_.cpuSeconds * factor * 1000),
                   .memoryLimitKib = limits_.memoryBytes / kKiB,
                   .isolation = nameOf(bench_.runner.isolation()),
-                  .cpu = processorName(),
+                  .cpu = sandbox::processorName(),
                   .cached = program.compile.cached,
                   .compile = program.compile};
   if (!program.compile.ok) {
@@ -107,18 +108,18 @@ Verdict Grader::verdictOf(const Program& program, const std::vector<TestRun>& ru
     verdict.score = 0;
     return verdict;
   }
-  std::vector<Mark> marks;
+  std::vector<package::TestCredit> credits;
   for (const TestRun& run : runs) {
-    marks.push_back(run.mark);
+    credits.push_back(run.credit);
     verdict.tests.push_back(run.result);
     verdict.passed += static_cast<int>(run.result.verdict == Result::AC);
     verdict.cached = verdict.cached && (run.result.cached || run.result.verdict == Result::Skipped);
   }
   try {
-    const ScoreSheet sheet = scoreMarks(problem_, marks);
+    const package::ScoreSheet sheet = package::scoreCredits(problem_, credits);
     verdict.verdict = overallResult(verdict.tests, problem_.groups.at(0).tests);
     if (verdict.verdict != Result::JE) verdict.score = sheet.score;
-    for (const GroupScore& group : sheet.groups) {
+    for (const package::GroupScore& group : sheet.groups) {
       const Result result = overallResult(verdict.tests, group.tests);
       verdict.groups.push_back({printableLine(group.name), result,
                                 result == Result::JE ? std::nullopt : std::optional(group.score),
@@ -130,4 +131,4 @@ Verdict Grader::verdictOf(const Program& program, const std::vector<TestRun>& ru
   return verdict;
 }
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -4,23 +4,23 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 struct HeaderUse {
-  const Language* language = nullptr;
-  HeaderSet headers;
+  const build::Language* language = nullptr;
+  build::HeaderSet headers;
 };
 
 std::vector<HeaderUse> headersToBuild(Workbench& bench, const std::vector<HeaderUse>& wanted) {
-  std::map<const Language*, std::vector<HeaderSet>> byLanguage;
+  std::map<const build::Language*, std::vector<build::HeaderSet>> byLanguage;
   for (const HeaderUse& use : wanted) {
     if (!use.headers.empty()) byLanguage[use.language].push_back(use.headers);
   }
   std::vector<HeaderUse> toBuild;
   for (const auto& [language, programs] : byLanguage) {
     const auto built = bench.builder.headers().built(bench.builder.toolchain(*language));
-    for (const HeaderSet& headers : setsWorthBuilding(programs, built, bench.pool.size())) {
+    for (const build::HeaderSet& headers : build::setsWorthBuilding(programs, built, bench.pool.size())) {
       toBuild.push_back({language, headers});
     }
   }
@@ -30,12 +30,12 @@ std::vector<HeaderUse> headersToBuild(Workbench& bench, const std::vector<Header
 }  // namespace
 
 void forEachProgram(Workbench& bench, std::size_t count,
-                    const std::function<BuildRequest(std::size_t)>& requestOf,
+                    const std::function<build::BuildRequest(std::size_t)>& requestOf,
                     const std::function<void(std::size_t)>& work) {
   std::vector<HeaderUse> wanted(count);
   bench.pool.forEach(count, [&](std::size_t index) {
     try {
-      const BuildRequest request = requestOf(index);
+      const build::BuildRequest request = requestOf(index);
       wanted[index] = {request.language, bench.builder.headersWanted(request)};
     } catch (const std::exception&) {
       return;  // `work` meets the same fault, and reports it.
@@ -48,7 +48,7 @@ void forEachProgram(Workbench& bench, std::size_t count,
   // With no header to wait for, the slowest go first, so that the cores finish together.
   const int direction = toBuild.empty() ? -1 : 1;
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return direction * costOf(wanted[a].headers) < direction * costOf(wanted[b].headers);
+    return direction * build::costOf(wanted[a].headers) < direction * build::costOf(wanted[b].headers);
   });
   bench.pool.forEach(toBuild.size() + count, [&](std::size_t step) {
     if (step >= toBuild.size()) return work(order[step - toBuild.size()]);
@@ -60,4 +60,4 @@ void forEachProgram(Workbench& bench, std::size_t count,
   });
 }
 
-}  // namespace judge
+}  // namespace judge::grading

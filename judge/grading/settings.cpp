@@ -1,13 +1,14 @@
 #include "grading/settings.hpp"
 
 #include "base/data.hpp"
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::grading {
 
 std::vector<std::string> Settings::sourceExtensions() const {
   std::vector<std::string> all;
-  for (const Language& language : languages) {
+  for (const build::Language& language : languages) {
     all.insert(all.end(), language.extensions.begin(), language.extensions.end());
   }
   return all;
@@ -15,19 +16,23 @@ std::vector<std::string> Settings::sourceExtensions() const {
 
 Settings loadSettings(const fs::path& file) {
   Settings settings{.file = file};
-  readLanguages(Yaml::parse(dataFile("languages.yaml"), "languages.yaml"), settings.languages);
+  build::readLanguages(Yaml::parse(dataFile("languages.yaml"), "languages.yaml"), settings.languages);
   if (file.empty()) return settings;
 
   const Yaml root = Yaml::load(file);
-  root.requireKnownKeys({"languages", "aliases", "habits"});
-  readLanguages(root["languages"], settings.languages);
+  root.requireKnownKeys({"languages", "aliases", "habits", "encoding"});
+  build::readLanguages(root["languages"], settings.languages);
   for (const auto& [problem, names] : root["aliases"].entries()) settings.aliases[problem] = names.texts();
   if (const Yaml habits = root["habits"]) {
     const std::string choice = lowerAscii(habits.text());
     if (choice != "strict" && choice != "lenient") habits.fail("must be strict or lenient");
     settings.lenientHabits = choice == "lenient";
   }
+  if (const Yaml encoding = root["encoding"]) {
+    settings.encoding = encoding.text();
+    if (!isKnownEncoding(settings.encoding)) encoding.fail("is not a known encoding, such as GBK or Big5");
+  }
   return settings;
 }
 
-}  // namespace judge
+}  // namespace judge::grading

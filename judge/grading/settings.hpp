@@ -1,15 +1,16 @@
 #pragma once
 
-#include "grading/language.hpp"
+#include "build/language.hpp"
 
-namespace judge {
+namespace judge::grading {
 
 /// The built-in languages, and what judge.yaml says.
 struct Settings {
   fs::path file;  ///< Empty if there is no judge.yaml.
-  std::vector<Language> languages;
+  std::vector<build::Language> languages;
   std::map<std::string, std::vector<std::string>> aliases;  ///< By problem.
   bool lenientHabits = false;
+  std::string encoding;  ///< Of people's files and names, where they are not Unicode; empty to guess it.
 
   std::vector<std::string> sourceExtensions() const;
 };
@@ -17,4 +18,4 @@ struct Settings {
 /// The built-in settings if `file` is empty.
 Settings loadSettings(const fs::path& file);
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -2,24 +2,25 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "intake/habits.hpp"
+#include "source/habits.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 /// A submission as read, before anything runs.
 struct ReadWork {
-  SubmittedFiles submitted;
-  BuildRequest request;
-  std::vector<SourceNote> habits;
+  intake::SubmittedFiles submitted;
+  build::BuildRequest request;
+  std::vector<Habit> habits;
 };
 
 void readWork(const Grader& grader, const Submission& submission, ReadWork& work) {
   const Settings& settings = grader.bench().settings;
-  work.submitted = readSubmission(submission, grader.problem().limits.codeBytes, settings.sourceExtensions());
+  work.submitted =
+      intake::readSubmission(submission, grader.problem().limits.codeBytes, settings.sourceExtensions());
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
-  const Language* language = languageOf(work.submitted.files, settings.languages);
+  const build::Language* language = build::languageOf(work.submitted.files, settings.languages);
   const std::vector<std::string>& allowed = grader.problem().languages;
   if (language == nullptr) {
     refusal = "no source file: the judge knows " + joined(settings.sourceExtensions(), " ");
@@ -27,7 +28,7 @@ void readWork(const Grader& grader, const Submission& submission, ReadWork& work
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
     SourceFiles files = work.submitted.files;
-    for (const Habit& habit : treatHabits(files, language->code, settings.lenientHabits)) {
+    for (const Habit& habit : source::treatHabits(files, language->code, settings.lenientHabits)) {
       work.habits.push_back(
           {habit.name, printableLine(habit.file), habit.line, printable(habit.advice), habit.adapted});
     }
@@ -46,7 +47,7 @@ Verdict ungradedVerdict(const Grader& grader, const std::string& student, std::s
   return verdict;
 }
 
-BuildRequest buildRequestOf(const Grader& grader, const Submission& submission) {
+build::BuildRequest buildRequestOf(const Grader& grader, const Submission& submission) {
   ReadWork work;
   readWork(grader, submission, work);
   return std::move(work.request);
@@ -59,7 +60,7 @@ Graded gradeSubmission(Grader& grader, const Submission& submission) {
     readWork(grader, submission, work);
     graded.program.compile.message = printable(work.submitted.refusal);
     if (work.request.language != nullptr) graded.program = grader.bench().builder.build(work.request);
-    const Program& program = graded.program;
+    const build::Program& program = graded.program;
     graded.verdict = grader.verdictOf(
         program, program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<TestRun>());
   } catch (const std::exception& error) {
@@ -77,4 +78,4 @@ Graded gradeSubmission(Grader& grader, const Submission& submission) {
   return graded;
 }
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -3,13 +3,13 @@
 #include "grading/grader.hpp"
 #include "intake/submission.hpp"
 
-namespace judge {
+namespace judge::grading {
 
 /// A student's verdict, and what it came from.
 struct Graded {
   Verdict verdict;
-  BuildRequest request;  ///< Has no language if the submission could not be built at all.
-  Program program;
+  build::BuildRequest request;  ///< Has no language if the submission could not be built at all.
+  build::Program program;
 };
 
 /// Reads, builds, runs and scores. It never throws: a failure of ours is a JE.
@@ -19,6 +19,6 @@ Graded gradeSubmission(Grader& grader, const Submission& submission);
 Verdict ungradedVerdict(const Grader& grader, const std::string& student, std::string_view cause);
 
 /// What gradeSubmission() would build; it has no language if that is nothing.
-BuildRequest buildRequestOf(const Grader& grader, const Submission& submission);
+build::BuildRequest buildRequestOf(const Grader& grader, const Submission& submission);
 
-}  // namespace judge
+}  // namespace judge::grading

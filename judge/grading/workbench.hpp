@@ -1,20 +1,20 @@
 #pragma once
 
 #include "base/thread_pool.hpp"
-#include "grading/builder.hpp"
+#include "build/builder.hpp"
 #include "grading/settings.hpp"
 
-namespace judge {
+namespace judge::grading {
 
 /// What every command that runs programs shares.
 struct Workbench {
-  Workbench(Settings chosen, const RunnerOptions& options, int workers)
+  Workbench(Settings chosen, const job::RunnerOptions& options, int workers)
       : settings(std::move(chosen)), runner(options), builder(runner), pool(workers) {}
 
   const Settings settings;
-  Runner runner;
-  Builder builder;
+  job::Runner runner;
+  build::Builder builder;
   ThreadPool pool;
 };
 
-}  // namespace judge
+}  // namespace judge::grading

@@ -7,7 +7,7 @@
 #include "base/units.hpp"
 #include "intake/group_signs.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 constexpr ArchiveLimits kClassLimits{.bytes = 4 * kGiB, .entries = 500'000, .fileBytes = 256 * kMiB};
@@ -146,4 +146,4 @@ std::vector<Author> authorsIn(const Entry& top, const Explorer& explorer, const 
   return ClassWalker(explorer, problems, sourceExtensions, unmatched).run(top);
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -5,7 +5,7 @@
 #include "intake/handed_files.hpp"
 #include "intake/problem_index.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// A student as the names of the files give them, with all that they handed in.
 struct Author {
@@ -45,4 +45,4 @@ void joinByNumber(std::vector<Author>& authors);
 /// Joins the authors that have one identity.
 std::vector<Author> mergedAuthors(std::vector<Author> authors);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -2,11 +2,11 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/units.hpp"
-#include "intake/pattern.hpp"
 #include "intake/site_layouts.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// The student's name and user name, from the first line of Blackboard's receipt.
@@ -56,4 +56,4 @@ Layout blackboardLayout(const std::vector<Entry>& entries, const ProblemIndex& p
   return layout;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "intake/pattern.hpp"
+#include "base/pattern.hpp"
 #include "intake/site_layouts.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// Every way to read a name as Canvas's. There are several if the student's name or file's holds numbers.
@@ -65,4 +65,4 @@ Layout canvasLayout(const std::vector<Entry>& entries) {
   return isTyped ? Layout() : layout;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -8,7 +8,7 @@
 #include "base/units.hpp"
 #include "intake/claims.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 using Claims = std::vector<const Claim*>;
@@ -139,4 +139,4 @@ Choice choose(const std::vector<Claim>& claims, const std::string& problem, cons
                                joined({meant.begin(), meant.end()}, " or to "))};
 }
 
-}  // namespace judge
+}  // namespace judge::intake

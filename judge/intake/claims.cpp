@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 bool isAloneInFolder(const Program& program, const std::vector<Program>& programs) {
@@ -65,4 +65,4 @@ std::vector<Claim> claimsAmong(const std::vector<NamedFile>& files, const Proble
   return claims;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -2,7 +2,7 @@
 
 #include "intake/programs.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// A program's claim to be the answer to a problem. What cannot be read has a claim too, as it may hide one.
 struct Claim {
@@ -26,4 +26,4 @@ struct Choice {
 /// Neither a winner nor a doubt if nothing claims the problem.
 Choice choose(const std::vector<Claim>& claims, const std::string& problem, const ProblemIndex& problems);
 
-}  // namespace judge
+}  // namespace judge::intake

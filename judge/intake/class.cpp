@@ -8,7 +8,7 @@
 #include "intake/roster.hpp"
 #include "intake/work.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 constexpr std::size_t kLongestKey = 120;
@@ -93,4 +93,4 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
   return found;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

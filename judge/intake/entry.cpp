@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "intake/file_kinds.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 Entry::Kind kindByName(const std::string& name) {
@@ -122,4 +122,4 @@ Entry Explorer::unpack(const Entry& archive, const ArchiveLimits& limits, Archiv
   return folder;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -5,7 +5,7 @@
 
 #include "base/archive.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// A file, folder or link of the class, as it lies on disk or as it was unpacked.
 struct Entry {
@@ -46,4 +46,4 @@ class Explorer {
   std::vector<fs::path> hidden_;
 };
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "intake/words.hpp"
+#include "base/words.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 bool isClutter(const std::string& name) {
   static const WordSet names =
@@ -51,12 +51,4 @@ FileKind kindOfFile(const std::string& name, const std::vector<std::string>& sou
   return isProject ? FileKind::Project : FileKind::Other;
 }
 
-std::string extensionOf(const std::string& name) {
-  return name.substr(stemOf(name).size());
-}
-
-std::string stemOf(const std::string& name) {
-  return name.substr(0, name.find_last_of('.'));
-}
-
-}  // namespace judge
+}  // namespace judge::intake

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace judge {
+#include "base/files.hpp"
+
+namespace judge::intake {
 
 enum class FileKind {
   Source,
@@ -25,8 +27,4 @@ std::string sourceName(const std::string& name, const std::vector<std::string>& 
 
 FileKind kindOfFile(const std::string& name, const std::vector<std::string>& sourceExtensions);
 
-/// With the dot, or empty.
-std::string extensionOf(const std::string& name);
-std::string stemOf(const std::string& name);
-
-}  // namespace judge
+}  // namespace judge::intake

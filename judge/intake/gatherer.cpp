@@ -4,11 +4,12 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 bool isImported(const NamedFile& file) {
-  return syntaxOf(file.name) != Syntax::C && syntaxOf(file.name) != Syntax::Java;
+  return source::syntaxOf(file.name) != source::Syntax::C &&
+         source::syntaxOf(file.name) != source::Syntax::Java;
 }
 
 Program filesAt(const std::map<std::string, Program>& index, const std::string& key) {
@@ -39,8 +40,9 @@ void addNearest(Program& program, const NamedFile& user, const Program& choices)
 
 bool canJoin(const NamedFile& file, const NamedFile& start) {
   const std::string extension = lowerAscii(extensionOf(start.name));
-  const bool isCpp = syntaxOf(start.name) == Syntax::C && extension != ".c";
-  return isCpp ? syntaxOf(file.name) == Syntax::C : lowerAscii(extensionOf(file.name)) == extension;
+  const bool isCpp = source::syntaxOf(start.name) == source::Syntax::C && extension != ".c";
+  return isCpp ? source::syntaxOf(file.name) == source::Syntax::C
+               : lowerAscii(extensionOf(file.name)) == extension;
 }
 
 Gatherer::Gatherer(const std::vector<NamedFile>& files) {
@@ -101,4 +103,4 @@ void Gatherer::link(Program& program, const NamedFile& user, WordSet& settled) c
   }
 }
 
-}  // namespace judge
+}  // namespace judge::intake

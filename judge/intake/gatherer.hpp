@@ -2,7 +2,7 @@
 
 #include "intake/programs.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// Gathers what a program needs from a student's files, as a compiler and a linker would.
 class Gatherer {
@@ -23,4 +23,4 @@ class Gatherer {
 /// Whether the source `file` can be built with `start`: a program in C++ may have parts in C.
 bool canJoin(const NamedFile& file, const NamedFile& start);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// Among this many folders, one may be a student called Max or a template, and numbers are not dates.
@@ -57,4 +57,4 @@ bool GroupSigns::namesProblem(const Entry& entry) const {
   return problems.match(entry.stem()).fit == Fit::Whole && studentNumbersIn(entry.stem()).empty();
 }
 
-}  // namespace judge
+}  // namespace judge::intake

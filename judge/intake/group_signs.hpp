@@ -2,7 +2,7 @@
 
 #include "intake/authors.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// What tells a folder of several students from the folder of one.
 struct GroupSigns {
@@ -16,4 +16,4 @@ struct GroupSigns {
   bool namesProblem(const Entry& entry) const;
 };
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 constexpr ArchiveLimits kStudentLimits{.bytes = 256 * kMiB, .entries = 10'000, .fileBytes = 64 * kMiB};
@@ -134,4 +134,4 @@ std::string linkRefusal(const fs::path& path, const fs::path& root) {
   return isWithin(target, realRoot) ? "" : "is a link to a file that is not in the submission";
 }
 
-}  // namespace judge
+}  // namespace judge::intake

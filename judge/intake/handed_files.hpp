@@ -3,7 +3,7 @@
 #include "intake/entry.hpp"
 #include "intake/file_kinds.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// One thing that a student handed in: a file, a folder or an archive.
 struct Handin {
@@ -33,4 +33,4 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
 /// Why `path` may not be read as a part of the work under `root`, or nothing.
 std::string linkRefusal(const fs::path& path, const fs::path& root);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -3,7 +3,7 @@
 #include "base/encoding.hpp"
 #include "intake/authors.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 std::set<std::string> partsOfName(const Author& author) {
@@ -51,4 +51,4 @@ std::vector<Author> mergedAuthors(std::vector<Author> authors) {
   return merged;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

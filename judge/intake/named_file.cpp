@@ -6,7 +6,7 @@
 #include "base/units.hpp"
 #include "intake/programs.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 constexpr std::size_t kMaxCodeFiles = 500;
@@ -63,8 +63,8 @@ void readFacts(std::vector<NamedFile>& files) {
       file.fault = fmt::format("is among more than the limit of {} source files", kMaxCodeFiles);
     } else if (linkRefusal(file.path, file.root).empty()) {
       try {
-        file.facts = factsOf(withLineFeeds(decodeText(readStart(file.path, kBytesThatShowFacts))),
-                             syntaxOf(file.name));
+        file.facts = source::factsOf(withLineFeeds(decodeText(readStart(file.path, kBytesThatShowFacts))),
+                                     source::syntaxOf(file.name));
       } catch (const OperatorError& fault) {
         file.fault = "cannot be read: " + replaced(fault.what(), file.path.string() + ": ", "");
       }
@@ -72,4 +72,4 @@ void readFacts(std::vector<NamedFile>& files) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "intake/authors.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 constexpr int kDigitsOfStudentNumber = 6;
@@ -123,4 +123,4 @@ Layout plainLayoutOf(const std::vector<Entry>& entries, const ProblemIndex& prob
   return layout;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

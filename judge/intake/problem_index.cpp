@@ -4,7 +4,7 @@
 
 #include "base/encoding.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// A name such as "A" or "2" turns up in other names by chance.
@@ -108,4 +108,4 @@ NameMatch ProblemIndex::matchWords(const std::string& stem, const std::string& o
   return match;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

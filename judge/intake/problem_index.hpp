@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
+#include "base/words.hpp"
 #include "intake/class.hpp"
-#include "intake/words.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// How well a name fits a problem: "sum_v2" wholly, and "sum_by_loop" in part.
 enum class Fit { None, Part, Whole };
@@ -40,4 +40,4 @@ class ProblemIndex {
   std::size_t longestName_ = 0;
 };
 
-}  // namespace judge
+}  // namespace judge::intake

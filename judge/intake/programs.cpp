@@ -4,7 +4,7 @@
 
 #include "intake/gatherer.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// Whether `file`, which could start a program, is only a part of `other`.
@@ -15,7 +15,7 @@ bool isPartOf(const NamedFile& file, const Program& own, const Program& other) {
   if (file.byName.fit == Fit::Whole)
     return isNeeded && (start.isCalledMain() || file.sharesProblemFolder(start));
   // In a language that we cannot read, a problem's folder starts in its main file.
-  return isNeeded || (syntaxOf(file.name) == Syntax::Unknown && start.isCalledMain() &&
+  return isNeeded || (source::syntaxOf(file.name) == source::Syntax::Unknown && start.isCalledMain() &&
                       canJoin(file, start) && file.sharesProblemFolder(start));
 }
 
@@ -30,7 +30,7 @@ void addRestOfFolder(Program& program, const std::vector<Program>& programs,
     return &other != &program && !other.front()->isAsideFrom(start) &&
            other.front()->sharesProblemFolder(start);
   };
-  if (start.byFolder.fit != Fit::Whole || syntaxOf(start.name) == Syntax::Python ||
+  if (start.byFolder.fit != Fit::Whole || source::syntaxOf(start.name) == source::Syntax::Python ||
       std::ranges::any_of(programs, isRival))
     return;
   for (const NamedFile& file : files) {
@@ -75,4 +75,4 @@ std::vector<Program> programsAmong(const std::vector<NamedFile>& files) {
   return programs;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

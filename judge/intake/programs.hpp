@@ -2,9 +2,9 @@
 
 #include "intake/handed_files.hpp"
 #include "intake/problem_index.hpp"
-#include "intake/source_facts.hpp"
+#include "source/source_facts.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// A student's file, with what its path says of the problem and what its text says of other files.
 struct NamedFile : HandedFile {
@@ -12,7 +12,7 @@ struct NamedFile : HandedFile {
   NameMatch byFolder;           ///< Of the nearest folder that names one problem.
   std::size_t folderDepth = 0;  ///< How many of `folders` lead to that one.
   std::size_t asideDepth = 0;   ///< How many parts of the path lead to the last that says "test" or "old".
-  SourceFacts facts;
+  source::SourceFacts facts;
 
   /// The name without the suffix that Canvas may have added.
   std::string nameBeforeUpload() const;
@@ -39,4 +39,4 @@ void readFacts(std::vector<NamedFile>& files);
 /// How many folders, from the top, two files have in common.
 std::size_t sharedDepth(const HandedFile& a, const HandedFile& b);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -4,10 +4,10 @@
 
 #include "base/csv.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 constexpr std::size_t kRowsThatMayHoldHeadings = 20;
@@ -117,4 +117,4 @@ Roster readRoster(const fs::path& file, const std::string& encoding) {
   return roster;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

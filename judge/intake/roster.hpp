@@ -2,7 +2,7 @@
 
 #include "intake/authors.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 struct RosterRow {
   std::string name;
@@ -22,4 +22,4 @@ Roster readRoster(const fs::path& file, const std::string& encoding);
 /// stay, and their identities are returned with the cause.
 std::map<std::string, std::string> applyRoster(const Roster& roster, std::vector<Author>& authors);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/encoding.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "intake/pattern.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// "Given Family", "Family, Given" and Canvas's "familygiven" have a spelling in common.
@@ -72,4 +72,4 @@ RowSet RosterIndex::confirmed(const Author& author, RowSet rows) const {
   return rows;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -2,7 +2,7 @@
 
 #include "intake/roster.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 using RowSet = std::set<std::size_t>;
 
@@ -32,4 +32,4 @@ std::string comparableId(const std::string& id);
 /// "Participant 5512" is Moodle's id 5512. Empty for any other cell.
 std::string participantNumber(const std::string& cell);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "intake/roster_index.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 class RosterMatcher {
@@ -143,4 +143,4 @@ std::map<std::string, std::string> applyRoster(const Roster& roster, std::vector
   return strangers;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

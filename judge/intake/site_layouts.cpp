@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "intake/pattern.hpp"
+#include "base/pattern.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 Layout moodleLayout(const std::vector<Entry>& entries) {
@@ -42,4 +42,4 @@ std::optional<Layout> siteLayoutOf(const std::vector<Entry>& entries, const Prob
   return std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -2,7 +2,7 @@
 
 #include "intake/authors.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// `<name>_[LATE_]<user id>_<file id>_<file>`. No authors if the numbers cannot be Canvas's.
 Layout canvasLayout(const std::vector<Entry>& entries);
@@ -14,4 +14,4 @@ Layout blackboardLayout(const std::vector<Entry>& entries, const ProblemIndex& p
 Author siteAuthor(std::string_view site, const std::string& name, const std::string& id, Entry entry,
                   const std::string& fileName);
 
-}  // namespace judge
+}  // namespace judge::intake

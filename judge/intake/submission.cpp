@@ -5,13 +5,13 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "intake/code_view.hpp"
-#include "intake/pattern.hpp"
 #include "intake/work.hpp"
+#include "source/code_view.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// Python reads a file in the encoding that its first lines name, so they must not go on naming the old one.
@@ -29,8 +29,8 @@ std::string decodePython(const std::string& bytes) {
 }
 
 std::string decodeSource(const std::string& name, const std::string& bytes) {
-  std::string text =
-      syntaxOf(name) == Syntax::Python ? decodePython(bytes) : withLineFeeds(decodeText(bytes));
+  std::string text = source::syntaxOf(name) == source::Syntax::Python ? decodePython(bytes)
+                                                                      : withLineFeeds(decodeText(bytes));
   if (text.ends_with('\x1a')) text.pop_back();  // The end of a file under DOS.
   return text;
 }
@@ -91,4 +91,4 @@ SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxByte
   return readProgram({{name, submission.path, submission.root}}, maxBytes);
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "intake/claims.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// A repository may hold thousands of data files, which would bury what matters.
@@ -134,4 +134,4 @@ void addWork(const Student& student, const std::vector<HandedFile>& files, const
   WorkFinder(student, problems, found).run(files);
 }
 
-}  // namespace judge
+}  // namespace judge::intake

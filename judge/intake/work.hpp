@@ -3,10 +3,10 @@
 #include "intake/handed_files.hpp"
 #include "intake/problem_index.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 /// Finds one student's answer to each problem among `files`, and adds to `found` what becomes of every file.
 void addWork(const Student& student, const std::vector<HandedFile>& files, const ProblemIndex& problems,
              Class& found);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -6,7 +6,7 @@
 #include "base/hash.hpp"
 #include "sandbox/protocol.hpp"
 
-namespace judge {
+namespace judge::job {
 
 Blob::Content::~Content() {
   if (owned) unlink(file.c_str());
@@ -30,8 +30,8 @@ Blob::Blob(const fs::path& file, bool owned) {
 }
 
 Blob Blob::ofFile(const fs::path& file) {
-  std::string start = readStart(file, kInlineBytes + 1);
-  return std::ssize(start) <= kInlineBytes ? Blob(std::move(start)) : Blob(file, false);
+  std::string start = readStart(file, sandbox::kInlineBytes + 1);
+  return std::ssize(start) <= sandbox::kInlineBytes ? Blob(std::move(start)) : Blob(file, false);
 }
 
 Blob Blob::adopt(const fs::path& file) {
@@ -67,4 +67,4 @@ bool linkOrCopy(const fs::path& from, const fs::path& to) {
   return link(from.c_str(), to.c_str()) == 0 || fs::copy_file(from, to, error);
 }
 
-}  // namespace judge
+}  // namespace judge::job

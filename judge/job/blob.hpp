@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::job {
 
 /// Bytes that never change, known by their SHA-256: in memory when small, else in a file. Cheap to copy.
 class Blob {
@@ -54,4 +54,4 @@ class Blob {
 /// A hard link where the file system allows one, else a copy. False if neither works.
 bool linkOrCopy(const fs::path& from, const fs::path& to);
 
-}  // namespace judge
+}  // namespace judge::job

@@ -11,7 +11,7 @@
 #include "base/record.hpp"
 #include "base/temp_folder.hpp"
 
-namespace judge {
+namespace judge::job {
 
 struct Cache::StoredBlob {
   std::string name;
@@ -26,7 +26,7 @@ struct Cache::StoredBlob {
 
 struct Cache::StoredOutcome {
   std::string writer;
-  Usage usage;
+  sandbox::Usage usage;
   StoredBlob output;
   std::string errorOutput;
   std::vector<StoredBlob> files;
@@ -143,8 +143,8 @@ void Cache::store(const std::string& key, const std::vector<Outcome>& outcomes) 
   try {
     std::vector<StoredOutcome> stored;
     for (const Outcome& outcome : outcomes) {
-      stored.push_back(
-          {writer_, static_cast<const Usage&>(outcome), storeBlob("", outcome.output), outcome.errorOutput});
+      stored.push_back({writer_, static_cast<const sandbox::Usage&>(outcome), storeBlob("", outcome.output),
+                        outcome.errorOutput});
       for (const auto& [name, blob] : outcome.files) stored.back().files.push_back(storeBlob(name, blob));
     }
     const std::string record = toRecord(stored);
@@ -175,4 +175,4 @@ void Cache::trim(std::int64_t maxBytes) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::job

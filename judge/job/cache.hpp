@@ -6,7 +6,7 @@
 
 #include "job/job.hpp"
 
-namespace judge {
+namespace judge::job {
 
 constexpr std::int64_t kDefaultCacheBytes = 5 * kGiB;
 
@@ -47,4 +47,4 @@ class Cache {
   std::mutex trimming_;
 };
 
-}  // namespace judge
+}  // namespace judge::job

@@ -11,7 +11,7 @@
 // writing end, so the validator never sees the end of its input before we have noted that the program ended.
 // The validator may close its output early: some problems have the program read to the end.
 
-namespace judge {
+namespace judge::job {
 namespace {
 
 /// After the program fails, the validator has this long to reject what it was sent before it sees the end.
@@ -93,4 +93,4 @@ Dialogue runDialogue(Worker& programWorker, const Job& program, Worker& validato
   return dialogue;
 }
 
-}  // namespace judge
+}  // namespace judge::job

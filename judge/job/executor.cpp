@@ -6,11 +6,11 @@
 #include "base/error.hpp"
 #include "job/dialogue.hpp"
 
-namespace judge {
+namespace judge::job {
 namespace {
 
-void requireNotStarved(const Usage& usage) {
-  if (usage.ending == Ending::Starved) throw JudgeError("the machine is too busy to time this run");
+void requireNotStarved(const sandbox::Usage& usage) {
+  if (usage.ending == sandbox::Ending::Starved) throw JudgeError("the machine is too busy to time this run");
 }
 
 }  // namespace
@@ -37,14 +37,15 @@ class Executor::Turn {
   bool alone_;
 };
 
-bool mayBeKilledFromOutside(const Usage& usage) {
+bool mayBeKilledFromOutside(const sandbox::Usage& usage) {
   // The JVM and shells turn a signal into an exit code.
-  const int signal = usage.ending == Ending::Signalled ? usage.signal : usage.exitCode - 128;
+  const int signal = usage.ending == sandbox::Ending::Signalled ? usage.signal : usage.exitCode - 128;
   return signal == SIGKILL || signal == SIGTERM;
 }
 
 std::string_view machineFaultIn(const Outcome& outcome) {
-  if (outcome.succeeded() || (outcome.ending != Ending::Exited && outcome.ending != Ending::Signalled))
+  if (outcome.succeeded() ||
+      (outcome.ending != sandbox::Ending::Exited && outcome.ending != sandbox::Ending::Signalled))
     return {};
   // The JVM writes its own failures to stdout.
   const std::string said = outcome.output.text(kKiB) + outcome.errorOutput;
@@ -58,14 +59,15 @@ std::string_view machineFaultIn(const Outcome& outcome) {
   return {};
 }
 
-bool deservesSecondRun(const Usage& usage, const Limits& limits) {
-  if (usage.ending == Ending::CpuLimit) return usage.cpuMs <= limits.cpuSeconds * 1000 * kCpuMargin;
-  if (usage.ending == Ending::WallLimit) return usage.cpuMs + usage.waitedMs > usage.wallMs / 4;
-  return usage.ending == Ending::Starved || mayBeKilledFromOutside(usage);
+bool deservesSecondRun(const sandbox::Usage& usage, const sandbox::Limits& limits) {
+  if (usage.ending == sandbox::Ending::CpuLimit)
+    return usage.cpuMs <= limits.cpuSeconds * 1000 * sandbox::kCpuMargin;
+  if (usage.ending == sandbox::Ending::WallLimit) return usage.cpuMs + usage.waitedMs > usage.wallMs / 4;
+  return usage.ending == sandbox::Ending::Starved || mayBeKilledFromOutside(usage);
 }
 
 std::unique_ptr<Worker> Executor::takeWorker(const Job& job) {
-  const SandboxKind kind = sandboxKindOf(job);
+  const sandbox::SandboxKind kind = sandboxKindOf(job);
   const auto fit = [&](const auto& worker) {
     return worker->kind() == kind ? worker->bytesInPlace(job) : -1;
   };
@@ -113,7 +115,7 @@ Dialogue Executor::run(const Job& program, const Job& validator, int acceptingCo
     return dialogue;
   };
   const auto keptWaiting = [](const Dialogue& dialogue) {
-    return dialogue.program.ending == Ending::WallLimit &&
+    return dialogue.program.ending == sandbox::Ending::WallLimit &&
            dialogue.validator.cpuMs + dialogue.validator.waitedMs > dialogue.program.wallMs / 4;
   };
   Dialogue dialogue = attempt(false);
@@ -129,4 +131,4 @@ Dialogue Executor::run(const Job& program, const Job& validator, int acceptingCo
   return dialogue;
 }
 
-}  // namespace judge
+}  // namespace judge::job

@@ -7,12 +7,12 @@
 
 #include "job/worker.hpp"
 
-namespace judge {
+namespace judge::job {
 
 /// Runs jobs in sandboxes that it keeps for reuse. Thread-safe.
 class Executor {
  public:
-  Executor(Isolation isolation, std::vector<fs::path> hidden)
+  Executor(sandbox::Isolation isolation, std::vector<fs::path> hidden)
       : isolation_(isolation), hidden_(std::move(hidden)) {}
 
   /// A run whose timing may be the machine's doing is made again while nothing else of ours runs. One that is
@@ -27,7 +27,7 @@ class Executor {
   /// A worker that threw is not given back.
   void giveBack(std::unique_ptr<Worker> worker);
 
-  Isolation isolation_;
+  sandbox::Isolation isolation_;
   std::vector<fs::path> hidden_;
   std::mutex mutex_;
   std::condition_variable turnEnded_;
@@ -37,7 +37,7 @@ class Executor {
 };
 
 /// Whether a run ended by a signal that operators, batch systems and a machine out of memory send.
-bool mayBeKilledFromOutside(const Usage& usage);
+bool mayBeKilledFromOutside(const sandbox::Usage& usage);
 
 /// The words in which a failed compiler or runtime blames the machine, or nothing: one of its parts was
 /// killed, or it was refused a process, memory or disk within our limits.
@@ -45,6 +45,6 @@ std::string_view machineFaultIn(const Outcome& outcome);
 
 /// Whether a run's ending may be the machine's doing: starved, just over the CPU limit, or killed from
 /// outside.
-bool deservesSecondRun(const Usage& usage, const Limits& limits);
+bool deservesSecondRun(const sandbox::Usage& usage, const sandbox::Limits& limits);
 
-}  // namespace judge
+}  // namespace judge::job

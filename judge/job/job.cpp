@@ -2,7 +2,7 @@
 
 #include "base/hash.hpp"
 
-namespace judge {
+namespace judge::job {
 
 std::string keyOf(const Job& job) {
   FieldHasher key;
@@ -21,4 +21,4 @@ std::string keyOf(const Job& job) {
       .finish();
 }
 
-}  // namespace judge
+}  // namespace judge::job

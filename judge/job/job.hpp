@@ -7,7 +7,7 @@
 #include "job/blob.hpp"
 #include "sandbox/limits.hpp"
 
-namespace judge {
+namespace judge::job {
 
 /// Where every job finds its read-only files and its scratch folder. The scratch folder is its working
 /// folder.
@@ -31,7 +31,7 @@ struct Job {
   Blobs files;    ///< In kFilesFolder.
   Blobs scratch;  ///< In kScratchFolder at the start.
   Blob input;
-  Limits limits;
+  sandbox::Limits limits;
   bool keepScratch = false;           ///< Whether the outcome holds the files left there.
   bool mayFork = false;               ///< Builds and tools always may.
   std::vector<std::string> readable;  ///< Paths on this machine, beyond the system's toolchain.
@@ -39,7 +39,7 @@ struct Job {
 };
 
 /// How a job ended, what it used and what it wrote. It holds no verdict.
-struct Outcome : Usage {
+struct Outcome : sandbox::Usage {
   Blob output;
   std::string errorOutput;  ///< Its start and its end.
   Blobs files;              ///< Regular files only: links and FIFOs are never followed.
@@ -64,4 +64,4 @@ struct Dialogue {
 /// Covers everything in the job that can change its outcome.
 std::string keyOf(const Job& job);
 
-}  // namespace judge
+}  // namespace judge::job

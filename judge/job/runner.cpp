@@ -7,19 +7,19 @@
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
 
-namespace judge {
+namespace judge::job {
 namespace {
 
 /// What can change an outcome apart from the job.
-std::string conditionsOf(Isolation isolation) {
+std::string conditionsOf(sandbox::Isolation isolation) {
   return FieldHasher()
       .add("judge", buildIdentity())
-      .add("isolation", nameOf(isolation))
-      .add("landlock", isolation == Isolation::Landlock ? landlockAbi() : 0)
-      .add("processor", processorName())
+      .add("isolation", sandbox::nameOf(isolation))
+      .add("landlock", isolation == sandbox::Isolation::Landlock ? sandbox::landlockAbi() : 0)
+      .add("processor", sandbox::processorName())
       .add("libc", gnu_get_libc_version())
-      .add("stack", stackCeilingBytes())
-      .add("addresses", addressCeilingBytes().value_or(0))
+      .add("stack", sandbox::stackCeilingBytes())
+      .add("addresses", sandbox::addressCeilingBytes().value_or(0))
       .finish();
 }
 
@@ -99,4 +99,4 @@ void Runner::remember(const std::string& name, const std::string& text) {
   cache_.store(cacheKey("note " + name), {Outcome{{}, Blob(text)}});
 }
 
-}  // namespace judge
+}  // namespace judge::job

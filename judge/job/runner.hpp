@@ -5,10 +5,10 @@
 #include "job/cache.hpp"
 #include "job/executor.hpp"
 
-namespace judge {
+namespace judge::job {
 
 struct RunnerOptions {
-  Isolation isolation = Isolation::Namespaces;
+  sandbox::Isolation isolation = sandbox::Isolation::Namespaces;
   fs::path cacheFolder;  ///< Empty for a temporary one.
   std::int64_t cacheBytes = kDefaultCacheBytes;
   std::vector<fs::path> hidden;  ///< Kept from programs even if they lie inside the toolchain's folders.
@@ -22,7 +22,7 @@ class Runner {
 
   explicit Runner(const RunnerOptions& options);
 
-  Isolation isolation() const { return isolation_; }
+  sandbox::Isolation isolation() const { return isolation_; }
 
   /// Caches the outcome unless `keep` refuses it, as it must for one that will be a JE.
   Outcome run(const Job& job, const Keep& keep = {});
@@ -43,7 +43,7 @@ class Runner {
   std::vector<Outcome> loadOrMake(const std::string& key, const std::function<std::vector<Outcome>()>& make,
                                   const Keep& keepLast);
 
-  Isolation isolation_;
+  sandbox::Isolation isolation_;
   std::string conditions_;
   TempFolder temporaryCache_;
   Cache cache_;
@@ -53,4 +53,4 @@ class Runner {
   std::set<std::string> underWay_;
 };
 
-}  // namespace judge
+}  // namespace judge::job

@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "sandbox/machine.hpp"
 
-namespace judge {
+namespace judge::job {
 namespace {
 
 const std::string kInputFile = ".stdin";
@@ -25,7 +25,7 @@ UniqueFd sealedCopyOf(std::string_view bytes) {
 /// also the size of each thread's stack, which the kernel must be willing to reserve.
 std::int64_t stackBytesOf(const Job& job) {
   if (job.kind == JobKind::Build) return 64 * kMiB;
-  return std::min(std::max(4 * job.limits.memoryBytes, 2 * kGiB), machineMemoryBytes() / 2);
+  return std::min(std::max(4 * job.limits.memoryBytes, 2 * kGiB), sandbox::machineMemoryBytes() / 2);
 }
 
 std::vector<std::string> environmentOf(const Job& job) {
@@ -42,7 +42,7 @@ std::vector<std::string> environmentOf(const Job& job) {
 
 Blob takeFile(const fs::path& file) {
   fs::permissions(file, fs::perms::owner_all);
-  if (fs::file_size(file) <= kInlineBytes) return Blob(readFile(file));
+  if (fs::file_size(file) <= sandbox::kInlineBytes) return Blob(readFile(file));
   const fs::path kept = temporaryPath();
   if (!linkOrCopy(file, kept)) throw JudgeError("cannot write {}: {}", kept.string(), lastError());
   fs::remove(file);
@@ -51,7 +51,7 @@ Blob takeFile(const fs::path& file) {
 
 }  // namespace
 
-SandboxKind sandboxKindOf(const Job& job) {
+sandbox::SandboxKind sandboxKindOf(const Job& job) {
   const bool isTool = job.kind != JobKind::Submission;
   return {isTool, isTool || job.mayFork, job.readable};
 }
@@ -81,11 +81,11 @@ void Worker::placeFiles(const Blobs& files) {
 }
 
 void Worker::start(const Job& job, std::vector<int> streams) {
-  Request request{.command = job.command,
-                  .environment = environmentOf(job),
-                  .limits = job.limits,
-                  .stackBytes = stackBytesOf(job),
-                  .hugePages = job.kind == JobKind::Build};
+  sandbox::Request request{.command = job.command,
+                           .environment = environmentOf(job),
+                           .limits = job.limits,
+                           .stackBytes = stackBytesOf(job),
+                           .hugePages = job.kind == JobKind::Build};
   Blobs files = job.files;
   UniqueFd input;
   if (streams.empty() && job.input.file().empty()) {
@@ -113,13 +113,13 @@ Blobs Worker::collectScratch() const {
 }
 
 Outcome Worker::finish(const Job& job) {
-  Report report = sandbox_.finish();
+  sandbox::Report report = sandbox_.finish();
   Outcome outcome{report.usage,
                   report.outputInFile ? takeFile(sandbox_.outputFile()) : Blob(std::move(report.output)),
                   std::move(report.errorOutput)};
-  if (job.keepScratch && outcome.ending == Ending::Exited) outcome.files = collectScratch();
+  if (job.keepScratch && outcome.ending == sandbox::Ending::Exited) outcome.files = collectScratch();
   sandbox_.clearScratch();
   return outcome;
 }
 
-}  // namespace judge
+}  // namespace judge::job

@@ -3,17 +3,17 @@
 #include "job/job.hpp"
 #include "sandbox/sandbox.hpp"
 
-namespace judge {
+namespace judge::job {
 
-SandboxKind sandboxKindOf(const Job& job);
+sandbox::SandboxKind sandboxKindOf(const Job& job);
 
 /// Runs jobs in one sandbox. Read-only files stay in place for the next job that wants the same ones.
 class Worker {
  public:
-  Worker(Isolation isolation, const SandboxKind& kind, const std::vector<fs::path>& hidden)
+  Worker(sandbox::Isolation isolation, const sandbox::SandboxKind& kind, const std::vector<fs::path>& hidden)
       : kind_(kind), sandbox_(isolation, kind, hidden) {}
 
-  const SandboxKind& kind() const { return kind_; }
+  const sandbox::SandboxKind& kind() const { return kind_; }
   /// How many bytes of the job's files are already in place.
   std::int64_t bytesInPlace(const Job& job) const;
 
@@ -27,9 +27,9 @@ class Worker {
   void placeFiles(const Blobs& files);
   Blobs collectScratch() const;
 
-  SandboxKind kind_;
-  Sandbox sandbox_;
+  sandbox::SandboxKind kind_;
+  sandbox::Sandbox sandbox_;
   std::map<std::string, std::string> placedHashes_;
 };
 
-}  // namespace judge
+}  // namespace judge::job

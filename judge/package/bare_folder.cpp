@@ -6,7 +6,7 @@
 #include "package/load.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 struct BareFile {
@@ -179,4 +179,4 @@ void readBareFolder(Reading& reading) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 /// Runs of letters and runs of digits, in lower case.
@@ -66,4 +66,4 @@ bool isBareSample(const std::string& name) {
   return (lower.starts_with("sample") || lower.starts_with("example")) && !says("secret") && !says("hidden");
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// What the name of a file in a bare folder says about it.
 struct BareName {
@@ -19,4 +19,4 @@ std::optional<BareName> readBareName(const fs::path& relative);
 /// Whether students may see the test of this name.
 bool isBareSample(const std::string& name);
 
-}  // namespace judge
+}  // namespace judge::package

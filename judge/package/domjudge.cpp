@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 std::string readSmallText(const fs::path& file) {
@@ -69,4 +69,4 @@ void readDomjudgeFiles(Reading& reading) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -5,7 +5,7 @@
 #include "package/load.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 std::optional<Expectation> promiseOfFolder(const Problem& problem, const std::string& folder) {
@@ -145,4 +145,4 @@ void readExamples(Reading& reading) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::package

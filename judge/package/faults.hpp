@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// Collects the faults of a problem, so that one run reports them all.
 class Faults {
@@ -34,4 +34,4 @@ class Faults {
   std::vector<std::string> messages_;
 };
 
-}  // namespace judge
+}  // namespace judge::package

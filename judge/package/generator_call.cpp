@@ -4,7 +4,7 @@
 #include "package/load.hpp"
 #include "package/recipes.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 /// Splits at white space as a shell would, with quotes and backslashes.
@@ -70,4 +70,4 @@ std::vector<std::string> GeneratorCall::argsWithSeed(std::uint32_t value) const 
   return filled;
 }
 
-}  // namespace judge
+}  // namespace judge::package

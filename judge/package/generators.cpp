@@ -8,7 +8,7 @@
 #include "package/recipes.hpp"
 #include "package/rule_names.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 /// In the order in which BAPCtools numbers their tests.
@@ -156,4 +156,4 @@ GeneratorPlan readGeneratorPlan(const Problem& problem) {
   return PlanReader(problem, root).read();
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -2,7 +2,7 @@
 
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// One run of a generator. It writes the input to stdout, or to the file `testcase.in`.
 struct GeneratorCall {
@@ -40,4 +40,4 @@ GeneratorPlan readGeneratorPlan(const Problem& problem);
 /// The extensions of the files that a recipe can make.
 const std::vector<std::string>& testFileExtensions();
 
-}  // namespace judge
+}  // namespace judge::package

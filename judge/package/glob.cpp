@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 bool matchesAnyExpansion(const std::string& pattern, const std::string& path, int flags, int& budget) {
@@ -40,4 +40,4 @@ bool matchesGlobExactly(const std::string& pattern, const std::string& path) {
   return matchesWithFlags(pattern, path, 0);
 }
 
-}  // namespace judge
+}  // namespace judge::package

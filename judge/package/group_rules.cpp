@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr double kDefaultMaxScore = 100;
@@ -171,4 +171,4 @@ void readScoringRules(Reading& reading) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr int kDeepestFolder = 32;
@@ -51,4 +51,4 @@ bool isPackageName(std::string_view name) {
          name.find_first_not_of(kAllowed) == std::string_view::npos;
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// Hidden files, and what editors, archivers and interpreters leave behind.
 bool isClutter(const fs::path& path);
@@ -16,4 +16,4 @@ std::vector<fs::path> filesUnder(const fs::path& folder);
 /// An OperatorError if `folder` is a link to a folder on its own path.
 void refuseLinkLoop(const fs::path& folder);
 
-}  // namespace judge
+}  // namespace judge::package

@@ -4,7 +4,7 @@
 #include "package/reading.hpp"
 #include "package/scoring.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 /// The value from the nearest group that sets it, going up.
@@ -74,11 +74,12 @@ void readLegacyGrader(Reading& reading) {
   }
   // A range is inherited and may be loose, so the best score is what passing every test earns.
   try {
-    const auto best = scoreEachGroup(problem, std::vector<Mark>(problem.tests.size(), {Mark::State::Passed}));
+    const auto best =
+        scoreEachGroup(problem, std::vector<TestCredit>(problem.tests.size(), {TestCredit::State::Passed}));
     for (std::size_t index = 0; index < best.size(); ++index) problem.groups[index].maxScore = best[index];
   } catch (const JudgeError& error) {
     throw OperatorError("{}: when every test passes, {}", problem.root.string(), error.what());
   }
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -5,7 +5,7 @@
 #include "package/bare_names.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr ArchiveLimits kPackageArchiveLimits{8 * kGiB, 200'000};
@@ -171,4 +171,4 @@ fs::path findProblem(const std::string& pathOrName, const fs::path& folder) {
   throw OperatorError("no problem '{}' in {}{}", pathOrName, folder.string(), didYouMean(pathOrName, names));
 }
 
-}  // namespace judge
+}  // namespace judge::package

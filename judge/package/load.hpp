@@ -2,7 +2,7 @@
 
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// Reads a package or a bare folder of tests, from a folder or a zip. A broken problem is an OperatorError
 /// that lists every fault found, one a line.
@@ -33,4 +33,4 @@ bool usesTestlibProtocol(const SourceFiles& program);
 /// Replaces each `{{name}}` that the problem defines.
 std::string withConstants(const Problem& problem, std::string text);
 
-}  // namespace judge
+}  // namespace judge::package

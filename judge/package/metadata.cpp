@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 Format readFormat(const Yaml& version) {
@@ -170,4 +170,4 @@ void readMetadata(Reading& reading) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -12,7 +12,7 @@
 #include "base/temp_folder.hpp"
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// A program that a package brings: a file or a folder.
 struct PackageProgram {
@@ -151,4 +151,4 @@ struct Problem {
   std::shared_ptr<const TempFolder> tidied;  ///< Keeps the tidied copies of tests alive.
 };
 
-}  // namespace judge
+}  // namespace judge::package

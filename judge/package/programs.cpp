@@ -2,7 +2,7 @@
 #include "package/load.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr std::size_t kLargestProgramFile = 64 * kMiB;
@@ -156,4 +156,4 @@ SourceFiles readIncludedFiles(const Problem& problem, const std::string& languag
   return {};
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::package {
 
 std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder) {
   std::vector<fs::path> entries;
@@ -43,4 +43,4 @@ std::size_t appendGroup(Problem& problem, std::size_t parent, const std::string&
   return index;
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -9,7 +9,7 @@
 #include "package/layout.hpp"
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// A problem while it is being read.
 struct Reading {
@@ -64,4 +64,4 @@ inline bool isOneOf(std::string_view word, const std::vector<std::string>& words
 /// The value, which must be one of `choices`.
 std::string readChoice(const Yaml& value, const std::vector<std::string>& choices);
 
-}  // namespace judge
+}  // namespace judge::package

@@ -7,7 +7,7 @@
 #include "package/load.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr int kLargestCount = 100;
@@ -138,4 +138,4 @@ TestRecipe readRecipe(const Problem& problem, const RecipeDefaults& inherited, c
   return recipe;
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -5,7 +5,7 @@
 #include "base/yaml.hpp"
 #include "package/generators.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// What a test inherits from the folders above it in generators.yaml.
 struct RecipeDefaults {
@@ -27,4 +27,4 @@ TestRecipe readRecipe(const Problem& problem, const RecipeDefaults& inherited, c
 /// A file that `value` names under generators/.
 fs::path generatorFile(const Problem& problem, const Yaml& value, const std::string& name);
 
-}  // namespace judge
+}  // namespace judge::package

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "package/recipes.hpp"
 
-namespace judge {
+namespace judge::package {
 
 NamedRules childRules(const Yaml& folder) {
   const Yaml data = folder["data"];
@@ -47,4 +47,4 @@ std::string countSuffix(const std::vector<int>& counts, int count) {
   return fmt::format("-{:0{}}", count, consecutive ? width : 1);
 }
 
-}  // namespace judge
+}  // namespace judge::package

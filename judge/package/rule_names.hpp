@@ -4,7 +4,7 @@
 
 #include "base/yaml.hpp"
 
-namespace judge {
+namespace judge::package {
 
 using NamedRules = std::vector<std::pair<std::string, Yaml>>;
 
@@ -19,4 +19,4 @@ std::string numberedName(const std::string& key, std::size_t number, std::size_t
 /// "-2", for one of a rule's `counts`.
 std::string countSuffix(const std::vector<int>& counts, int count);
 
-}  // namespace judge
+}  // namespace judge::package

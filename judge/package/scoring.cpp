@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr double kScoreSlack = 1e-6;
@@ -26,9 +26,9 @@ bool isUnscoredSample(const Problem& problem, const TestCase& test) {
          test.name.starts_with("sample/");
 }
 
-Earned earnedByTest(const TestGroup& group, const Mark& mark) {
-  if (mark.state != Mark::State::Passed) return {false, group.failScore};
-  return {true, mark.score.value_or(group.passScore.value_or(0) * mark.multiplier.value_or(1))};
+Earned earnedByTest(const TestGroup& group, const TestCredit& credit) {
+  if (credit.state != TestCredit::State::Passed) return {false, group.failScore};
+  return {true, credit.score.value_or(group.passScore.value_or(0) * credit.multiplier.value_or(1))};
 }
 
 double aggregate(const TestGroup& group, const std::vector<double>& scores, bool accepted) {
@@ -43,8 +43,8 @@ double aggregate(const TestGroup& group, const std::vector<double>& scores, bool
 /// Scores groups in judging order. Those that the rules never reach keep a score of 0.
 class Scorer {
  public:
-  Scorer(const Problem& problem, const std::vector<Mark>& marks)
-      : problem_(problem), marks_(marks), earned_(problem.groups.size(), {false, 0}) {}
+  Scorer(const Problem& problem, const std::vector<TestCredit>& credits)
+      : problem_(problem), credits_(credits), earned_(problem.groups.size(), {false, 0}) {}
 
   std::vector<double> scores() {
     scoreGroup(0);
@@ -59,7 +59,7 @@ class Scorer {
     std::vector<Earned> members;
     for (const TestGroup::Member& member : group.members) {
       const Earned earned =
-          member.isGroup ? scoreGroup(member.index) : earnedByTest(group, marks_[member.index]);
+          member.isGroup ? scoreGroup(member.index) : earnedByTest(group, credits_[member.index]);
       if (member.isGroup && problem_.groups[member.index].tests.empty()) continue;
       members.push_back(earned);
       if (group.stopsAtRejection && !earned.accepted) break;
@@ -94,7 +94,7 @@ class Scorer {
   }
 
   const Problem& problem_;
-  const std::vector<Mark>& marks_;
+  const std::vector<TestCredit>& credits_;
   std::vector<Earned> earned_;
 };
 
@@ -111,21 +111,22 @@ std::optional<double> maxScore(const Problem& problem) {
   return problem.groups.at(0).maxScore;
 }
 
-void checkMark(const Problem& problem, std::size_t index, const Mark& mark) {
+void checkCredit(const Problem& problem, std::size_t index, const TestCredit& credit) {
   const TestCase& test = problem.tests[index];
   const TestGroup& group = problem.groups[test.group];
-  const bool passed = mark.state == Mark::State::Passed;
+  const bool passed = credit.state == TestCredit::State::Passed;
   if (isUnscoredSample(problem, test)) return;
-  if (!mark.score && !mark.multiplier) {
+  if (!credit.score && !credit.multiplier) {
     if (passed && !group.passScore && group.aggregation != Aggregation::PassFail) {
       throw JudgeError("the checker gave no score, which a group with no max_score needs");
     }
     return;
   }
-  if (mark.score && mark.multiplier) throw JudgeError("the checker gave both a score and a score multiplier");
-  if (mark.multiplier && !(*mark.multiplier >= 0 && *mark.multiplier <= 1)) {
+  if (credit.score && credit.multiplier)
+    throw JudgeError("the checker gave both a score and a score multiplier");
+  if (credit.multiplier && !(*credit.multiplier >= 0 && *credit.multiplier <= 1)) {
     throw JudgeError("the checker gave the score multiplier {:g}, which is not from 0 to 1",
-                     *mark.multiplier);
+                     *credit.multiplier);
   }
   if (problem.scoring == Scoring::LegacyGrader) {
     if (passed && !problem.checkerScores) {
@@ -136,21 +137,21 @@ void checkMark(const Problem& problem, std::size_t index, const Mark& mark) {
   if (!passed) throw JudgeError("the checker gave a score to output that it rejected");
   if (group.aggregation == Aggregation::PassFail)
     throw JudgeError("the checker gave a score to a pass-fail test");
-  if (mark.multiplier && !group.passScore) {
+  if (credit.multiplier && !group.passScore) {
     throw JudgeError("the checker gave a score multiplier in a group with no max_score");
   }
   const double most = group.passScore.value_or(HUGE_VAL);
-  if (mark.score && !(*mark.score >= 0 && *mark.score <= most + kScoreSlack)) {
-    throw JudgeError("the checker gave {:g} points, but the test is worth 0 to {:g}", *mark.score, most);
+  if (credit.score && !(*credit.score >= 0 && *credit.score <= most + kScoreSlack)) {
+    throw JudgeError("the checker gave {:g} points, but the test is worth 0 to {:g}", *credit.score, most);
   }
 }
 
-std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<Mark>& marks) {
-  return Scorer(problem, marks).scores();
+std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<TestCredit>& credits) {
+  return Scorer(problem, credits).scores();
 }
 
-ScoreSheet scoreMarks(const Problem& problem, const std::vector<Mark>& marks) {
-  const std::vector<double> scores = scoreEachGroup(problem, marks);
+ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& credits) {
+  const std::vector<double> scores = scoreEachGroup(problem, credits);
   ScoreSheet sheet{.score = scores[0]};
   for (std::size_t index = 0; index < scores.size(); ++index) {
     const TestGroup& group = problem.groups[index];
@@ -161,4 +162,4 @@ ScoreSheet scoreMarks(const Problem& problem, const std::vector<Mark>& marks) {
   return sheet;
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -2,10 +2,10 @@
 
 #include "package/problem.hpp"
 
-namespace judge {
+namespace judge::package {
 
 /// What scoring needs to know of one test's result.
-struct Mark {
+struct TestCredit {
   enum class State { Unknown, Passed, Failed, Skipped };
   State state = State::Unknown;
   std::optional<double> score;       ///< From the checker's score.txt, or testlib's points.
@@ -28,17 +28,17 @@ struct ScoreSheet {
 std::optional<double> maxScore(const Problem& problem);
 
 /// Throws JudgeError if the checker gave test `index` a score that the format forbids, or left one out.
-void checkMark(const Problem& problem, std::size_t index, const Mark& mark);
+void checkCredit(const Problem& problem, std::size_t index, const TestCredit& credit);
 
-/// Scores one mark for each test, none of them Unknown. Throws JudgeError if a legacy group's score is
+/// Scores one credit for each test, none of them Unknown. Throws JudgeError if a legacy group's score is
 /// outside its `range`.
-ScoreSheet scoreMarks(const Problem& problem, const std::vector<Mark>& marks);
+ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& credits);
 
 /// The score of each of `problem.groups`.
-std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<Mark>& marks);
+std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<TestCredit>& credits);
 
-/// Whether test `index` could still change the score, whatever the Unknown marks turn out to be. It looks
-/// only at marks before `index`, and once false it stays false as more of them become known.
-bool canChangeScore(const Problem& problem, const std::vector<Mark>& marks, std::size_t index);
+/// Whether test `index` could still change the score, whatever the Unknown credits turn out to be. It looks
+/// only at credits before `index`, and once false it stays false as more of them become known.
+bool canChangeScore(const Problem& problem, const std::vector<TestCredit>& credits, std::size_t index);
 
-}  // namespace judge
+}  // namespace judge::package

@@ -2,14 +2,14 @@
 
 #include "package/scoring.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
-/// What the marks before one test already decide about the groups.
+/// What the credits before one test already decide about the groups.
 class Outlook {
  public:
-  Outlook(const Problem& problem, const std::vector<Mark>& marks, std::size_t test)
-      : problem_(problem), marks_(marks), test_(test), known_(problem.groups.size()) {
+  Outlook(const Problem& problem, const std::vector<TestCredit>& credits, std::size_t test)
+      : problem_(problem), credits_(credits), test_(test), known_(problem.groups.size()) {
     foresee(0);
   }
 
@@ -33,8 +33,9 @@ class Outlook {
 
   Known knownOf(const TestGroup::Member& member) const {
     if (member.isGroup) return known_[member.index];
-    const Mark::State state = member.index < test_ ? marks_[member.index].state : Mark::State::Unknown;
-    const bool failed = state == Mark::State::Failed || state == Mark::State::Skipped;
+    const TestCredit::State state =
+        member.index < test_ ? credits_[member.index].state : TestCredit::State::Unknown;
+    const bool failed = state == TestCredit::State::Failed || state == TestCredit::State::Skipped;
     return {failed, failed};
   }
 
@@ -109,15 +110,15 @@ class Outlook {
   }
 
   const Problem& problem_;
-  const std::vector<Mark>& marks_;
+  const std::vector<TestCredit>& credits_;
   std::size_t test_;
   std::vector<Known> known_;
 };
 
 }  // namespace
 
-bool canChangeScore(const Problem& problem, const std::vector<Mark>& marks, std::size_t index) {
-  return Outlook(problem, marks, index).testMatters();
+bool canChangeScore(const Problem& problem, const std::vector<TestCredit>& credits, std::size_t index) {
+  return Outlook(problem, credits, index).testMatters();
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 /// Walks data/ in judging order.
@@ -142,4 +142,4 @@ void readTestData(Reading& reading) {
   reading.warn("{}, so only the samples are judged", message);
 }
 
-}  // namespace judge
+}  // namespace judge::package

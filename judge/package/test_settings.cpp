@@ -2,7 +2,7 @@
 #include "package/load.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 std::vector<std::string> withTestKeys(std::vector<std::string> keys) {
@@ -83,4 +83,4 @@ void readTestSettings(Reading& reading, const fs::path& file, TestCase& test) {
   applyTestSettings(reading, settings, test);
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "package/reading.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 constexpr std::size_t kScanBytes = 64 * kKiB;
@@ -80,4 +80,4 @@ void tidyTests(Reading& reading) {
                untidy[0].string(), counted(untidy.size(), "such file"));
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -1,6 +1,6 @@
 #include "report/audience.hpp"
 
-namespace judge {
+namespace judge::report {
 
 Verdict withoutSecrets(const Verdict& verdict) {
   Verdict shown = verdict;
@@ -22,4 +22,4 @@ Verdict forFeedback(const Verdict& verdict) {
   return shown;
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 enum class Audience { Teacher, Student };
 
@@ -13,4 +13,4 @@ Verdict withoutSecrets(const Verdict& verdict);
 /// The same for handing to its author: the cause of a JE, which is the operator's business, goes too.
 Verdict forFeedback(const Verdict& verdict);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 // Sums of fractional points differ in their last bits; a mark does not.
@@ -56,4 +56,4 @@ CheckOutcome checkUnchanged(const ClassResults& results, EarlierResults earlier,
   return {moved.empty(), fmt::format("--expect {}: {} moved", printableLine(file), count), moved};
 }
 
-}  // namespace judge
+}  // namespace judge::report

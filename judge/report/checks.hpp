@@ -2,7 +2,7 @@
 
 #include "report/summary_json.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// What --fail-under or --expect found.
 struct CheckOutcome {
@@ -18,4 +18,4 @@ CheckOutcome checkScoreAtLeast(const ClassResults& results, double percent);
 /// Whether every verdict and score is as it was in `file`; the details are the marks that moved.
 CheckOutcome checkUnchanged(const ClassResults& results, EarlierResults earlier, const std::string& file);
 
-}  // namespace judge
+}  // namespace judge::report

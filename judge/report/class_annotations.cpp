@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "report/terminal.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// GitHub shows this many of one level for a step.
@@ -32,4 +32,4 @@ std::string ClassAnnotations::commands(const ClassResults& results,
   return text;
 }
 
-}  // namespace judge
+}  // namespace judge::report

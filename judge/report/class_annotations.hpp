@@ -5,7 +5,7 @@
 #include "report/checks.hpp"
 #include "report/github.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// The few annotations of a class that GitHub will show: failed checks, judge errors, then other failures.
 class ClassAnnotations {
@@ -20,4 +20,4 @@ class ClassAnnotations {
   std::map<std::pair<bool, std::size_t>, Annotation> first_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

@@ -9,7 +9,7 @@
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// Lets the page's security policy allow this script and no other.
@@ -37,7 +37,7 @@ std::string classPageTop(const ClassResults& results) {
 }
 
 std::string classPageRow(const ClassResults& results, std::size_t student) {
-  const ClassOutline::StudentEntry& entry = results.outline().students[student];
+  const Student& entry = results.outline().students[student];
   PageData row;
   row.text("key", entry.key).text("name", entry.name == entry.key ? "" : entry.name).text("id", entry.id);
   row.text("total", totalText(results.totalOf(student)));
@@ -95,4 +95,4 @@ void ClassPage::write(const fs::path& file, std::uint64_t maxBytes) const {
   page.commit();
 }
 
-}  // namespace judge
+}  // namespace judge::report

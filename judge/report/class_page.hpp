@@ -4,7 +4,7 @@
 #include "report/class_results.hpp"
 #include "report/problem_tally.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// report.html. Each submission is inert text in it until somebody opens it, so a large class stays quick.
 class ClassPage {
@@ -26,4 +26,4 @@ class ClassPage {
   std::vector<ProblemTally> tallies_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

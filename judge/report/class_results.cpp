@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 template <class Entry>
@@ -23,7 +23,7 @@ std::size_t positionOf(const std::vector<Entry>& sorted, std::string Entry::*fie
 
 ClassResults::ClassResults(ClassOutline outline) : outline_(std::move(outline)) {
   std::ranges::sort(outline_.problems, {}, &ClassOutline::ProblemEntry::name);
-  std::ranges::sort(outline_.students, {}, &ClassOutline::StudentEntry::key);
+  std::ranges::sort(outline_.students, {}, &Student::key);
   std::ranges::sort(outline_.unmatched, {},
                     [](const auto& entry) { return std::tie(entry.student, entry.path, entry.reason); });
   cells_.resize(studentCount() * problemCount());
@@ -32,7 +32,7 @@ ClassResults::ClassResults(ClassOutline outline) : outline_(std::move(outline)) 
 }
 
 std::size_t ClassResults::indexOf(const std::string& student, const std::string& problem) const {
-  return indexOf(positionOf(outline_.students, &ClassOutline::StudentEntry::key, student),
+  return indexOf(positionOf(outline_.students, &Student::key, student),
                  positionOf(outline_.problems, &ClassOutline::ProblemEntry::name, problem));
 }
 
@@ -65,8 +65,8 @@ std::optional<double> ClassResults::maxTotal() const {
   return total;
 }
 
-std::span<const ClassOutline::UnmatchedEntry> ClassResults::unmatchedOf(const std::string& student) const {
-  const auto owner = &ClassOutline::UnmatchedEntry::student;
+std::span<const UnmatchedFile> ClassResults::unmatchedOf(const std::string& student) const {
+  const auto owner = &UnmatchedFile::student;
   return {std::ranges::lower_bound(outline_.unmatched, student, {}, owner),
           std::ranges::upper_bound(outline_.unmatched, student, {}, owner)};
 }
@@ -99,4 +99,4 @@ std::string cellText(const ResultCell& cell) {
   return cell.score && cell.verdict != Result::Missing ? name + " " + decimalText(*cell.score) : name;
 }
 
-}  // namespace judge
+}  // namespace judge::report

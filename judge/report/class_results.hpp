@@ -2,10 +2,10 @@
 
 #include <span>
 
-#include "grading/verdict.hpp"
-#include "report/outline.hpp"
+#include "model/class.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// The little that is kept in memory of one student's work on one problem.
 struct ResultCell {
@@ -52,7 +52,7 @@ class ClassResults {
   std::optional<double> maxTotal() const;
 
   /// The files of this student that were not graded; of nobody known, for an empty key.
-  std::span<const ClassOutline::UnmatchedEntry> unmatchedOf(const std::string& student) const;
+  std::span<const UnmatchedFile> unmatchedOf(const std::string& student) const;
 
   struct Warning {
     std::string title;
@@ -73,4 +73,4 @@ class ClassResults {
 /// "WA 40", "JE" or "MISSING".
 std::string cellText(const ResultCell& cell);
 
-}  // namespace judge
+}  // namespace judge::report

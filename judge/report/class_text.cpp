@@ -4,7 +4,7 @@
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// The verdict, and the score aligned to the right.
@@ -41,4 +41,4 @@ std::string listText(const std::string& title, const std::vector<std::string>& i
   return text;
 }
 
-}  // namespace judge
+}  // namespace judge::report

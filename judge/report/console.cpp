@@ -11,7 +11,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 std::string_view environmentValue(const char* name) {
@@ -116,4 +116,4 @@ void printUntrusted(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// Colours text, or leaves it plain.
 class Palette {
@@ -52,4 +52,4 @@ std::string defused(std::string_view text);
 /// Prints text that students had a hand in. No CI runner will obey any of it.
 void printUntrusted(std::FILE* stream, std::string_view text);
 
-}  // namespace judge
+}  // namespace judge::report

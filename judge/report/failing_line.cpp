@@ -4,7 +4,7 @@
 
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// The number in `main.c:12:` or in Python's `main.py", line 12`; 0 if `text` has neither.
@@ -33,4 +33,4 @@ FailingLine failingLineOf(const Verdict& verdict) {
   return {};
 }
 
-}  // namespace judge
+}  // namespace judge::report

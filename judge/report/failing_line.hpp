@@ -1,8 +1,8 @@
 #pragma once
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 struct FailingLine {
   std::string file;  ///< Empty if it is not known.
@@ -12,4 +12,4 @@ struct FailingLine {
 /// The line that the explanation names, or else that of the first compiler error.
 FailingLine failingLineOf(const Verdict& verdict);
 
-}  // namespace judge
+}  // namespace judge::report

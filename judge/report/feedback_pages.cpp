@@ -6,7 +6,7 @@
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 
 FeedbackPages::FeedbackPages(const ClassResults& results, Spool& spool)
     : results_(results), spool_(spool), sections_(results.cells().size()) {}
@@ -16,7 +16,7 @@ void FeedbackPages::add(std::size_t cell, const Verdict& verdict, const std::str
 }
 
 std::string FeedbackPages::pageOf(std::size_t student) const {
-  const ClassOutline::StudentEntry& entry = results_.outline().students[student];
+  const Student& entry = results_.outline().students[student];
   PageData page;
   page.markup("style", dataFile("report/page.css")).text("name", entry.name.empty() ? entry.key : entry.name);
   page.text("id", entry.id).text("total", scoreText(results_.totalOf(student), results_.maxTotal()));
@@ -47,4 +47,4 @@ std::string feedbackPageStart(const std::string& student) {
   return PageData().text("student", student).render("feedback_start.html");
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -3,7 +3,7 @@
 #include "report/results_folder.hpp"
 #include "report/spool.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// A page for each student, with only that student's work and no secret. It has no script.
 class FeedbackPages {
@@ -26,4 +26,4 @@ class FeedbackPages {
 /// How the page of this student starts.
 std::string feedbackPageStart(const std::string& student);
 
-}  // namespace judge
+}  // namespace judge::report

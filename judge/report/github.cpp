@@ -10,7 +10,7 @@
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxAnnotationBytes = 3000;
@@ -72,4 +72,4 @@ void appendJobSummary(std::string_view markdown) {
   if (!summary) fmt::print(stderr, "judge: cannot write the job summary to {}: {}\n", file, lastError());
 }
 
-}  // namespace judge
+}  // namespace judge::report

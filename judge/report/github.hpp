@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 struct Annotation {
   std::string level = "error";
@@ -23,4 +23,4 @@ Annotation annotationOf(const Verdict& verdict, const fs::path& source);
 /// Appends as much to $GITHUB_STEP_SUMMARY as GitHub accepts.
 void appendJobSummary(std::string_view markdown);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// With a decimal point or comma. None for "1,000", which has two readings.
@@ -111,4 +111,4 @@ Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
   return {formatSheet(sheet), printableLine(joined(places, "; ")), leftOver};
 }
 
-}  // namespace judge
+}  // namespace judge::report

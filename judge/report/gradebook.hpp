@@ -3,7 +3,7 @@
 #include "report/class_results.hpp"
 #include "report/gradebook_layout.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// A sheet exported from Canvas or Moodle, with a place found for each student's marks.
 class Gradebook {
@@ -34,4 +34,4 @@ class Gradebook {
   GradebookMatch match_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// Without letter case, spaces or underscores.
@@ -48,4 +48,4 @@ std::vector<std::size_t> columnsOfKind(const SheetRow& row, const std::string& k
   return columns;
 }
 
-}  // namespace judge
+}  // namespace judge::report

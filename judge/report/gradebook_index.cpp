@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::report {
 
 std::string idKey(std::string_view id) {
   std::string key = foldedText(trimmed(id));
@@ -54,4 +54,4 @@ RowIndex rowsByTeam(const GradebookLayout& layout) {
   return index;
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -4,7 +4,7 @@
 
 #include "report/gradebook_layout.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// Without letter case, the leading zeros that a spreadsheet drops, or the ".0" that it adds.
 std::string idKey(std::string_view id);
@@ -20,4 +20,4 @@ RowIndex rowsById(const GradebookLayout& layout, std::size_t column);
 RowIndex rowsByName(const GradebookLayout& layout);
 RowIndex rowsByTeam(const GradebookLayout& layout);
 
-}  // namespace judge
+}  // namespace judge::report

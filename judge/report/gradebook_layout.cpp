@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "report/gradebook_headings.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kRowsToSearchForHeading = 50;
@@ -131,4 +131,4 @@ GradebookLayout readGradebookLayout(const fs::path& file, const std::string& col
   return layout;
 }
 
-}  // namespace judge
+}  // namespace judge::report

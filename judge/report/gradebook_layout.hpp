@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "base/csv.hpp"
-#include "report/outline.hpp"
+#include "model/class.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// Where things are in a sheet from a course site.
 struct GradebookLayout {
@@ -44,4 +44,4 @@ struct GradebookMatch {
 /// that nobody else has.
 GradebookMatch matchStudents(const GradebookLayout& layout, const ClassOutline& outline);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -4,18 +4,16 @@
 #include "base/text.hpp"
 #include "report/gradebook_index.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
-using StudentEntry = ClassOutline::StudentEntry;
-
-std::string nameKeyOf(const StudentEntry& student) {
+std::string nameKeyOf(const Student& student) {
   return nameKey(student.name.empty() ? student.key : student.name);
 }
 
 /// Moodle numbers teams and participants alike, so the 12 of "Participant 12" needs a name that agrees.
 bool isSomebodyElses(const GradebookLayout& layout, std::size_t row, std::size_t idColumn,
-                     const StudentEntry& student) {
+                     const Student& student) {
   const std::string cell = layout.sheet.rows[row].at(idColumn);
   if (idColumn != layout.participantColumn || idKey(cell) == idKey(student.id) || layout.nameAt(row).empty())
     return false;
@@ -45,7 +43,7 @@ class StudentMatcher {
 
   /// One column serves the whole class, so that one student's number is never taken for another's of a
   /// different kind. Returns it, if any has a match.
-  std::optional<std::size_t> matchByBestColumn(std::string StudentEntry::*field) {
+  std::optional<std::size_t> matchByBestColumn(std::string Student::*field) {
     std::optional<std::size_t> best;
     std::map<std::size_t, std::vector<std::size_t>> mostFound;
     for (const std::size_t column : layout_.idColumns) {
@@ -54,7 +52,7 @@ class StudentMatcher {
       for (std::size_t i = 0; i < students_.size(); ++i) {
         const std::vector<std::size_t>& rows = index[idKey(students_[i].*field)];
         if (placed_[i] || rows.empty()) continue;
-        if (field == &StudentEntry::key || !isSomebodyElses(layout_, rows.front(), column, students_[i]))
+        if (field == &Student::key || !isSomebodyElses(layout_, rows.front(), column, students_[i]))
           found[i] = rows;
       }
       if (found.size() <= mostFound.size()) continue;
@@ -69,12 +67,12 @@ class StudentMatcher {
   GradebookMatch matchRestByName(std::optional<std::size_t> idColumn) {
     RowIndex index = rowsByName(layout_);
     std::map<std::string, int> namesakes;
-    for (const StudentEntry& student : students_) ++namesakes[nameKeyOf(student)];
+    for (const Student& student : students_) ++namesakes[nameKeyOf(student)];
 
     std::vector<std::string> doubts;
     for (std::size_t i = 0; i < students_.size(); ++i) {
       if (placed_[i]) continue;
-      const StudentEntry& student = students_[i];
+      const Student& student = students_[i];
       const std::vector<std::size_t>& rows = index[nameKeyOf(student)];
       if (rows.empty()) {
         doubts.push_back(student.key + ": no row fits this id and name");
@@ -107,7 +105,7 @@ class StudentMatcher {
   }
 
   const GradebookLayout& layout_;
-  const std::vector<StudentEntry>& students_;
+  const std::vector<Student>& students_;
   std::vector<bool> placed_;
   std::map<std::size_t, std::size_t> owners_;
 };
@@ -117,9 +115,9 @@ class StudentMatcher {
 GradebookMatch matchStudents(const GradebookLayout& layout, const ClassOutline& outline) {
   StudentMatcher matcher(layout, outline);
   if (std::optional<GradebookMatch> teams = matcher.matchTeams()) return *teams;
-  const std::optional<std::size_t> idColumn = matcher.matchByBestColumn(&StudentEntry::id);
-  matcher.matchByBestColumn(&StudentEntry::key);
+  const std::optional<std::size_t> idColumn = matcher.matchByBestColumn(&Student::id);
+  matcher.matchByBestColumn(&Student::key);
   return matcher.matchRestByName(idColumn);
 }
 
-}  // namespace judge
+}  // namespace judge::report

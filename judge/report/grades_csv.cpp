@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr int kGradeDecimals = 4;
@@ -82,4 +82,4 @@ std::string gradesCsv(const ClassResults& results) {
   return formatSheet(sheet);
 }
 
-}  // namespace judge
+}  // namespace judge::report

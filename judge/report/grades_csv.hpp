@@ -2,7 +2,7 @@
 
 #include "report/class_results.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// grades.csv: a row for each student, as Excel needs it.
 std::string gradesCsv(const ClassResults& results);
@@ -10,4 +10,4 @@ std::string gradesCsv(const ClassResults& results);
 /// Text that a spreadsheet will neither run as a formula nor turn into a number or a date.
 std::string spreadsheetText(std::string_view text);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -5,7 +5,7 @@
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 OrderedJson gradescopeTest(const std::string& name, Result verdict, const std::string& output) {
@@ -55,4 +55,4 @@ std::string gradescopeResults(const Verdict& verdict, Audience audience) {
   return document.finish();
 }
 
-}  // namespace judge
+}  // namespace judge::report

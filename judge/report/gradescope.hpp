@@ -2,10 +2,10 @@
 
 #include "report/audience.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// Gradescope's results.json. Students see no secret; for the teacher, a hidden test holds everything. A JE
 /// has no score, so that Gradescope reports a failed autograder and not a zero.
 std::string gradescopeResults(const Verdict& verdict, Audience audience);
 
-}  // namespace judge
+}  // namespace judge::report

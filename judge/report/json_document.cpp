@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr double kLargestExactInteger = 0x1p53;
@@ -91,4 +91,4 @@ void readJsonDocument(std::string_view text, const std::string& file, std::strin
   }
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
 // For the files of this folder that write or read JSON.
 
-namespace judge {
+namespace judge::report {
 
 using OrderedJson = nlohmann::ordered_json;
 
@@ -59,4 +59,4 @@ void readJsonDocument(std::string_view text, const std::string& file, std::strin
                       const std::function<void(const OrderedJson&)>& read,
                       const OrderedJson::parser_callback_t& filter = nullptr);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -8,7 +8,7 @@
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxJunitMessageBytes = 300;
@@ -132,4 +132,4 @@ void JunitReport::write(const fs::path& file, std::uint64_t maxBytes) const {
   xml.commit();
 }
 
-}  // namespace judge
+}  // namespace judge::report

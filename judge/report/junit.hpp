@@ -3,7 +3,7 @@
 #include "report/class_results.hpp"
 #include "report/spool.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// junit.xml: a suite for each submission and a case for each test.
 class JunitReport {
@@ -37,4 +37,4 @@ class JunitReport {
   std::vector<SpooledSuite> suites_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

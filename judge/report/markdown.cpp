@@ -6,7 +6,7 @@
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 std::string markdownSection(std::string_view title, const std::vector<std::string>& items) {
@@ -85,4 +85,4 @@ std::string verdictMarkdown(const Verdict& verdict) {
   return text;
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -2,7 +2,7 @@
 
 #include "report/checks.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// One line that Markdown shows as it is: no markup, HTML, link or mention.
 std::string markdownText(std::string_view text);
@@ -12,4 +12,4 @@ std::string classMarkdown(const ClassResults& results, const std::vector<CheckOu
 
 std::string verdictMarkdown(const Verdict& verdict);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 namespace mustache = kainjow::mustache;
@@ -71,4 +71,4 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-}  // namespace judge
+}  // namespace judge::report

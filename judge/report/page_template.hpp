@@ -2,7 +2,7 @@
 
 #include <kainjow/mustache.hpp>
 
-namespace judge {
+namespace judge::report {
 
 /// The values for a Mustache template under data/report/. Empty text is false in a section.
 class PageData {
@@ -24,4 +24,4 @@ class PageData {
 
 std::string base64(std::string_view bytes);
 
-}  // namespace judge
+}  // namespace judge::report

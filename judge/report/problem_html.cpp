@@ -8,7 +8,7 @@
 #include "report/page_template.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kHistogramSteps = 10;
@@ -92,4 +92,4 @@ std::string problemHtml(const ClassResults& results, std::size_t problem, const 
   return page.render("class_problem.html");
 }
 
-}  // namespace judge
+}  // namespace judge::report

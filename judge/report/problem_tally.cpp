@@ -5,7 +5,7 @@
 
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 
 void ProblemTally::add(std::size_t cell, const Verdict& verdict, Spool::Piece counterexample) {
   if (verdict.verdict == Result::JE) return;
@@ -64,4 +64,4 @@ std::vector<ProblemTally::SameFailure> ProblemTally::commonestFailures(std::size
   return failures;
 }
 
-}  // namespace judge
+}  // namespace judge::report

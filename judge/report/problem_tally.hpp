@@ -4,10 +4,10 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 #include "report/spool.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// How a class did on the tests of one problem. The result does not depend on the order of the verdicts.
 class ProblemTally {
@@ -50,4 +50,4 @@ class ProblemTally {
   std::map<std::vector<std::uint32_t>, Group> groups_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

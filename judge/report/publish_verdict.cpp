@@ -9,7 +9,7 @@
 #include "report/verdict_json.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 
 int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::path& source, bool quiet) {
   const Audience audience = flags.isPublic ? Audience::Student : Audience::Teacher;
@@ -30,4 +30,4 @@ int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::
   return verdict.verdict == Result::AC ? 0 : 1;
 }
 
-}  // namespace judge
+}  // namespace judge::report

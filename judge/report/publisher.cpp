@@ -15,7 +15,7 @@
 #include "report/terminal.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 ReportFlags checkedFlags(const ReportFlags& flags, const ClassOutline& outline) {
@@ -146,4 +146,4 @@ int Publisher::finish() {
   return work_->finish();
 }
 
-}  // namespace judge
+}  // namespace judge::report

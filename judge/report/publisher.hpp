@@ -3,10 +3,10 @@
 #include <memory>
 
 #include "base/files.hpp"
-#include "grading/verdict.hpp"
-#include "report/outline.hpp"
+#include "model/class.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 struct ReportFlags {
   std::optional<double> failUnder;
@@ -45,4 +45,4 @@ struct VerdictFlags {
 /// Prints one verdict. Returns the exit code: 0 if it is accepted, 3 for a JE, else 1.
 int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::path& source, bool quiet);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -7,7 +7,7 @@
 #include "base/hash.hpp"
 #include "report/feedback_pages.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::string_view kGradebookHashes = ".gradebook.sha256";
@@ -111,4 +111,4 @@ void writeIfChanged(const fs::path& file, std::string_view bytes) {
     writeAtomically(file, bytes);
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "report/class_results.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// The --out folder. The judge knows its own files by their content, not from a list that a killed run could
 /// leave out of date.
@@ -56,4 +56,4 @@ bool fileStartsWith(const fs::path& file, std::string_view start);
 /// replacing a file costs far more than reading it.
 void writeIfChanged(const fs::path& file, std::string_view bytes);
 
-}  // namespace judge
+}  // namespace judge::report

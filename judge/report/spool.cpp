@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 
-namespace judge {
+namespace judge::report {
 
 Spool::Spool(const fs::path& folder) : folder_(folder) {
   const fs::path name = temporarySibling(folder / "spool");
@@ -47,4 +47,4 @@ void StreamedFile::commit() {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -7,7 +7,7 @@
 
 // How reports that are larger than memory get written.
 
-namespace judge {
+namespace judge::report {
 
 /// Parks the pieces of reports on disk, from when a verdict arrives until their order is known. Thread-safe.
 class Spool {
@@ -44,4 +44,4 @@ class StreamedFile {
   std::ofstream stream_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

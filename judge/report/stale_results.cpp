@@ -4,7 +4,7 @@
 #include "report/results_folder.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// Whether temporarySibling() gave this name.
@@ -66,4 +66,4 @@ void ResultsFolder::removeStaleVerdicts(const ClassResults& results) const {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -10,7 +10,7 @@
 #include "report/page_template.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxShownSourceBytes = 128 * kKiB;
@@ -92,7 +92,7 @@ std::string submissionHtml(const Verdict& verdict) {
   page.text("conditions", conditionsText(verdict)).text("message", excerpt(verdict.message));
   page.text("compiler", excerpt(verdict.compile.message));
   if (verdict.message.empty()) page.text("cause", causeOf(verdict));
-  for (const SourceNote& habit : verdict.habits)
+  for (const Habit& habit : verdict.habits)
     page.item("habits", std::move(PageData().text("habit", habitText(habit))));
   if (verdict.explanation) addExplanation(page, *verdict.explanation);
   if (verdict.testGap) {
@@ -118,4 +118,4 @@ std::string sourcesHtml(const Verdict& verdict) {
   return page.render("sources.html");
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// Everything in the verdict but the source, as part of a page. Give a student's page a verdict without
 /// secrets.
@@ -14,4 +14,4 @@ std::string sourcesHtml(const Verdict& verdict);
 /// The picture is an image, where no script of its own can run.
 std::string counterexampleHtml(const Counterexample& example);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -5,7 +5,7 @@
 #include "base/units.hpp"
 #include "report/json_document.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxSummaryBytes = 256 * kMiB;
@@ -102,4 +102,4 @@ EarlierResults readEarlierResults(const fs::path& file) {
   return results;
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "report/class_results.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// The document of schemas/summary.schema.json.
 std::string summaryToJson(const ClassResults& results);
@@ -22,4 +22,4 @@ using EarlierResults = std::map<std::pair<std::string, std::string>, ResultCell>
 /// The results in a summary.json of at most 256 MiB and 16 levels.
 EarlierResults readEarlierResults(const fs::path& file);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -3,7 +3,7 @@
 #include "report/class_results.hpp"
 #include "report/console.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// Students against problems, with totals.
 std::string classTable(const ClassResults& results, const Palette& palette);
@@ -20,4 +20,4 @@ std::string verdictNotes(const Verdict& verdict);
 /// The input, both outputs and the picture.
 std::string counterexampleText(const Counterexample& example);
 
-}  // namespace judge
+}  // namespace judge::report

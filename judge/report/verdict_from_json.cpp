@@ -1,7 +1,7 @@
 #include "report/json_document.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 std::optional<int> optionalInteger(const OrderedJson& json, const char* name) {
@@ -17,7 +17,7 @@ SourceFiles readSources(const OrderedJson& json) {
   return sources;
 }
 
-SourceNote readHabit(const OrderedJson& json) {
+Habit readHabit(const OrderedJson& json) {
   return {json.at("name"), json.at("file"), json.at("line"), json.at("advice"), json.at("adapted")};
 }
 
@@ -93,4 +93,4 @@ Verdict verdictFromJson(std::string_view text, const std::string& file) {
   return verdict;
 }
 
-}  // namespace judge
+}  // namespace judge::report

@@ -2,7 +2,7 @@
 
 #include "report/audience.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// The document of schemas/verdict.schema.json. For the teacher it loses nothing.
 std::string verdictToJson(const Verdict& verdict, Audience audience = Audience::Teacher);
@@ -13,4 +13,4 @@ Verdict verdictFromJson(std::string_view text, const std::string& file);
 /// How every verdict of this student and problem starts.
 std::string verdictJsonStart(const std::string& student, const std::string& problem);
 
-}  // namespace judge
+}  // namespace judge::report

@@ -4,7 +4,7 @@
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxTableMessageBytes = 200;
@@ -47,7 +47,7 @@ std::string groupTable(const Verdict& verdict, const Palette& palette) {
 
 std::string habitLines(const Verdict& verdict) {
   std::string text;
-  for (const SourceNote& habit : verdict.habits) text += printableLine(habitText(habit)) + "\n";
+  for (const Habit& habit : verdict.habits) text += printableLine(habitText(habit)) + "\n";
   return text;
 }
 
@@ -97,4 +97,4 @@ std::string verdictText(const Verdict& verdict, const Palette& palette) {
       {testTable(verdict, palette), groupTable(verdict, palette), verdictNotes(verdict), result});
 }
 
-}  // namespace judge
+}  // namespace judge::report

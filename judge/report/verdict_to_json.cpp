@@ -1,7 +1,7 @@
 #include "report/json_document.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 JsonDocument startVerdict(const std::string& student, const std::string& problem) {
@@ -22,7 +22,7 @@ OrderedJson sourceJson(const Verdict& verdict) {
   return json;
 }
 
-OrderedJson habitJson(const SourceNote& habit) {
+OrderedJson habitJson(const Habit& habit) {
   return {{"name", habit.name},
           {"file", habit.file},
           {"line", habit.line},
@@ -111,4 +111,4 @@ std::string verdictToJson(const Verdict& verdict, Audience audience) {
   return document.finish();
 }
 
-}  // namespace judge
+}  // namespace judge::report

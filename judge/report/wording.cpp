@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxCauseBytes = 300;
@@ -95,13 +95,13 @@ std::string placeText(const std::string& file, int line) {
   return file.empty() ? fmt::format("line {}", line) : fmt::format("{}:{}", file, line);
 }
 
-std::string habitText(const SourceNote& habit) {
+std::string habitText(const Habit& habit) {
   return fmt::format("{}: {}: {}{}", placeText(habit.file, habit.line), habit.name, habit.advice,
                      habit.adapted ? " (the judge made it work)" : "");
 }
 
-std::string unmatchedText(const ClassOutline::UnmatchedEntry& entry) {
+std::string unmatchedText(const UnmatchedFile& entry) {
   return printableLine(entry.path + ": " + entry.reason);
 }
 
-}  // namespace judge
+}  // namespace judge::report

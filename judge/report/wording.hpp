@@ -1,11 +1,11 @@
 #pragma once
 
-#include "grading/verdict.hpp"
-#include "report/outline.hpp"
+#include "model/class.hpp"
+#include "model/verdict.hpp"
 
 // The phrases that all outputs share.
 
-namespace judge {
+namespace judge::report {
 
 /// Rounded to `decimals` places, with no trailing zeros: "40", "12.5".
 std::string decimalText(double value, int decimals = 2);
@@ -35,9 +35,9 @@ std::string causeOf(const Verdict& verdict);
 std::string placeText(const std::string& file, int line);
 
 /// Where the habit is, its name and its fix, and whether the judge made it work.
-std::string habitText(const SourceNote& habit);
+std::string habitText(const Habit& habit);
 
 /// "path: reason".
-std::string unmatchedText(const ClassOutline::UnmatchedEntry& entry);
+std::string unmatchedText(const UnmatchedFile& entry);
 
-}  // namespace judge
+}  // namespace judge::report

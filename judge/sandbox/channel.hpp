@@ -9,7 +9,7 @@
 #include "base/record.hpp"
 #include "base/unique_fd.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// Records, each with up to two file descriptors, over a Unix stream socket.
 class Channel {
@@ -73,4 +73,4 @@ class Channel {
   UniqueFd socket_;
 };
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "sandbox/sandbox.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 std::string nameOf(Isolation isolation) {
   if (isolation == Isolation::Namespaces) return "namespaces";
@@ -45,4 +45,4 @@ Isolation chooseIsolation(std::optional<Isolation> asked) {
       faults);
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

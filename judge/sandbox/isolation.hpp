@@ -5,7 +5,7 @@
 
 #include "sandbox/limits.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// Strongest first.
 inline constexpr Isolation kIsolations[] = {Isolation::Namespaces, Isolation::Landlock, Isolation::None};
@@ -22,4 +22,4 @@ std::string isolationRemedy(Isolation isolation);
 /// The one that the operator asked for, else the strongest that works, but never None. Throws OperatorError.
 Isolation chooseIsolation(std::optional<Isolation> asked);
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -5,7 +5,7 @@
 
 #include "base/units.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 enum class Isolation { Namespaces, Landlock, None };
 
@@ -52,4 +52,4 @@ struct Usage {
   bool exitedWith(int code) const { return ending == Ending::Exited && exitCode == code; }
 };
 
-}  // namespace judge
+}  // namespace judge::sandbox

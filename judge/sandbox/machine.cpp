@@ -11,7 +11,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 std::string readProcessorName() {
@@ -59,4 +59,4 @@ int landlockAbi() {
   return static_cast<int>(std::max(abi, 0L));
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace judge {
+namespace judge::sandbox {
 
 /// Memory and swap. The kernel refuses any one allocation that is larger.
 std::int64_t machineMemoryBytes();
@@ -22,4 +22,4 @@ const std::string& processorName();
 /// The Landlock ABI in use, 0 for none. JUDGE_LANDLOCK_ABI lowers it, to test what older kernels give.
 int landlockAbi();
 
-}  // namespace judge
+}  // namespace judge::sandbox

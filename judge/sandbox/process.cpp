@@ -27,7 +27,7 @@ namespace bp = boost::process;
 #include "base/error.hpp"
 #include "base/temp_folder.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 struct ConnectStreams : bp::extend::handler {
@@ -102,4 +102,4 @@ ToolResult runOutsideTool(const std::string& name, const std::vector<std::string
   return {exitCode, readFile(folder.path() / "out"), readFile(folder.path() / "err")};
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

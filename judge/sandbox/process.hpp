@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// A process outside any sandbox: a supervisor, or one of the operator's tools. The destructor waits for it.
 class Process {
@@ -37,4 +37,4 @@ struct ToolResult {
 /// Runs one of the operator's tools, such as sbatch, to its end. A missing one is an OperatorError.
 ToolResult runOutsideTool(const std::string& name, const std::vector<std::string>& arguments);
 
-}  // namespace judge
+}  // namespace judge::sandbox

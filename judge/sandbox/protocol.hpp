@@ -8,7 +8,7 @@
 // What the judge and a supervisor say to each other: Setup and Ready once, then Request and Report for each
 // run.
 
-namespace judge {
+namespace judge::sandbox {
 
 /// Where a program finds its files and its scratch folder under `namespaces`.
 constexpr const char* kBoxFolder = "/box";
@@ -86,4 +86,4 @@ struct Report {
   }
 };
 
-}  // namespace judge
+}  // namespace judge::sandbox

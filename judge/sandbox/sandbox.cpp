@@ -12,7 +12,7 @@
 #include "sandbox/syscall_filter.hpp"
 #include "sandbox/visibility.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// The build embeds the supervisor, so that the judge is one file.
 const std::map<std::string_view, std::string_view>& supervisorFiles();
@@ -113,4 +113,4 @@ void Sandbox::clearScratch() {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -7,7 +7,7 @@
 #include "sandbox/process.hpp"
 #include "sandbox/protocol.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// What is fixed for a sandbox's whole life.
 struct SandboxKind {
@@ -50,4 +50,4 @@ class Sandbox {
   fs::path scratch_;
 };
 
-}  // namespace judge
+}  // namespace judge::sandbox

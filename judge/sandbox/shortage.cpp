@@ -9,7 +9,7 @@
 #include "base/temp_folder.hpp"
 #include "sandbox/sandbox.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 long killsForMemory() {
@@ -53,4 +53,4 @@ std::optional<std::string> machineShortage() {
   return std::nullopt;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

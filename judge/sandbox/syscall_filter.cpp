@@ -19,7 +19,7 @@
 // An allow list, because Landlock does not cover chmod, xattrs or, on older kernels, signals, sockets and
 // truncation, and each new kernel adds another call that does one of them.
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 constexpr std::string_view kOrdinaryCalls = R"(
@@ -154,4 +154,4 @@ std::string syscallFilter(Isolation isolation, bool isTool, bool mayFork) {
   return filter.program();
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

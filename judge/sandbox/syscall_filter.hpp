@@ -4,10 +4,10 @@
 
 #include "sandbox/limits.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// A seccomp program that allows what ordinary programs need and fails every other call. Compilers and a
 /// package's programs (`isTool`) get a little more than submissions. It holds kOwnPidPlaceholder.
 std::string syscallFilter(Isolation isolation, bool isTool, bool mayFork);
 
-}  // namespace judge
+}  // namespace judge::sandbox

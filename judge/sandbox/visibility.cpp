@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 /// Not all of /usr: people keep their files in /usr/local, /usr/share and /usr/src.
@@ -108,4 +108,4 @@ std::vector<std::string> installationOf(const fs::path& program) {
   return paths;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

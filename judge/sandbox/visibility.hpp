@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "sandbox/protocol.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// The paths that match any of the patterns, which may hold wildcards.
 std::set<fs::path> existingMatches(const std::vector<std::string>& patterns);
@@ -18,4 +18,4 @@ void setVisibility(Setup& setup, const std::vector<std::string>& extra, const st
 /// and the folders of code under its prefix if it has one to itself.
 std::vector<std::string> installationOf(const fs::path& program);
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -2,7 +2,7 @@
 #include "authoring/tidy_input.hpp"
 #include "base/encoding.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 TEST(Add, TidiesWhatEditorsAdd) {
   const std::vector<std::string> forms{"2\n1 2",
@@ -92,4 +92,4 @@ TEST(Add, WorksInABareFolderThatHasASolution) {
   EXPECT_EQ(course.read("problems/sum/x.ans"), "42\n");
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -1,7 +1,7 @@
 #include "authoring/new_course.hpp"
 #include "package/load.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 TEST(Export, NeedsNothingOutsideItselfAndGradesTheSame) {
   const NewCourse course;
@@ -25,7 +25,7 @@ TEST(Export, NeedsNothingOutsideItselfAndGradesTheSame) {
   EXPECT_TRUE(ended(course.run({"run", "p.zip", "int-total.cpp"}), 1, "40 / 100"));
   EXPECT_TRUE(
       ended(course.run({"add", "p.zip", "-", "--name", "x"}, "1\n1\n"), 2, "a zip cannot be changed"));
-  const Problem exported = loadProblem(course / "p.zip");
+  const package::Problem exported = package::loadProblem(course / "p.zip");
   EXPECT_THAT(exported.warnings, IsEmpty());
   EXPECT_FALSE(fs::exists(exported.root / ".git"));
   EXPECT_NE(fs::status(exported.root / "attachments/run").permissions() & fs::perms::owner_exec,
@@ -47,7 +47,7 @@ TEST(Export, TurnsABareFolderIntoAPackageWithTheSameScores) {
   EXPECT_TRUE(ended(course.judge({"export", "./sum", "--out", "out/sum.zip"}), 0));
   for (const char* problem : {"./sum", "out/sum.zip"})
     EXPECT_TRUE(ended(course.judge({"run", problem, "product.c"}), 1, "50 / 100"));
-  const Problem exported = loadProblem(course / "out/sum.zip");
+  const package::Problem exported = package::loadProblem(course / "out/sum.zip");
   EXPECT_EQ(exported.limits.timeSeconds, 1.5);
   EXPECT_EQ(exported.limits.memoryBytes, 256 * kMiB);
   EXPECT_FALSE(exported.tests[0].secret);
@@ -62,4 +62,4 @@ TEST(Export, ReplacesNothingButAZip) {
   EXPECT_EQ(course.read("notes.txt"), "mine");
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

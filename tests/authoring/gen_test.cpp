@@ -2,7 +2,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 TEST(Gen, RewritesOnlyWhatDiffersAndCheckWritesNothing) {
   const NewCourse course;
@@ -105,4 +105,4 @@ TEST(Gen, AnswersABareFolderAndLeavesRightAnswersAsTheyAre) {
   EXPECT_EQ(course.read("sum/1.out"), "3\r\n");
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

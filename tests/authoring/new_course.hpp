@@ -3,7 +3,7 @@
 #include "package/layout.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::authoring {
 
 /// A course with the problem of `judge new` in problems/p. All share a cache, so each program compiles once.
 class NewCourse : public Course {
@@ -27,7 +27,7 @@ class NewCourse : public Course {
 
   std::map<std::string, std::string> snapshot() const {
     std::map<std::string, std::string> files;
-    for (const fs::path& file : filesUnder(path())) files[file] = readFile(file);
+    for (const fs::path& file : package::filesUnder(path())) files[file] = readFile(file);
     return files;
   }
 };
@@ -43,4 +43,4 @@ inline ::testing::AssertionResult ended(const CommandResult& result, int exitCod
          << said;
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

@@ -3,7 +3,7 @@
 #include "authoring/new_course.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::authoring {
 namespace {
 
 constexpr const char* kComparingChecker = "[ \"$(cat)\" = \"$(cat \"$2\")\" ] && exit 42\n";
@@ -107,4 +107,4 @@ TEST(Verify, StartsAPythonSubmissionAndNotAnIncludedLibrary) {
   EXPECT_TRUE(ended(course.run({"verify"}), 0, "9 tests and 4 example submissions\n"));
 }
 
-}  // namespace judge
+}  // namespace judge::authoring

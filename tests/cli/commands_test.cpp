@@ -2,7 +2,7 @@
 
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::cli {
 namespace {
 
 class Commands : public testing::Test {
@@ -169,4 +169,4 @@ TEST(Scripts, PrintTheCommandWhenTheyCannotInstall) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cli

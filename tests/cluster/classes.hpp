@@ -2,7 +2,7 @@
 
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// Every file under a folder, by its path there.
 inline std::map<std::string, std::string> treeOf(const fs::path& folder) {
@@ -39,4 +39,4 @@ inline testing::AssertionResult ended(const CommandResult& run, int exitCode = 0
   return testing::AssertionFailure() << "exit code " << run.exitCode << "\n" << run.out << run.err;
 }
 
-}  // namespace judge
+}  // namespace judge::cluster

@@ -5,7 +5,7 @@
 #include "cluster/slurm.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 TEST(ParseShard, TakesOnlyAPartOfAWhole) {
@@ -85,4 +85,4 @@ TEST(SlurmText, TakesOnlyAKnownEndForAnEnd) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cluster

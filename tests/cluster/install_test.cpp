@@ -2,7 +2,7 @@
 #include "base/version.hpp"
 #include "cluster/classes.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 /// A folder that any user may work in, unlike a TempFolder.
@@ -80,4 +80,4 @@ TEST(Init, NeverReplacesAFile) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cluster

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "cluster/classes.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 /// What bash offers for the last of `words`.
@@ -61,4 +61,4 @@ TEST(Manual, RendersWithoutWarningsAndHasEveryCommandAndFlag) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cluster

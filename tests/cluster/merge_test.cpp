@@ -3,7 +3,7 @@
 #include "cluster/shards.hpp"
 #include "sandbox/machine.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 TEST_F(Shards, MergeIntoTheFilesOfOneMachineFromAnyFolder) {
@@ -60,7 +60,7 @@ TEST_F(Shards, FromDifferentProcessorsDrawAWarning) {
   EXPECT_THAT(course.judge({"merge", "s"}).err, Not(HasSubstr("CPUs")));
   const std::string verdict = "s/1/verdicts/correct/sum.json";
   const std::string before = sha256(course.read(verdict));
-  edit(verdict, processorName(), "Older CPU");
+  edit(verdict, sandbox::processorName(), "Older CPU");
   edit("s/1/shard-1-of-3.json", before, sha256(course.read(verdict)));
   EXPECT_TRUE(ended(course.judge({"merge", "s"}), 0, "Older CPU: 1 verdict"));
 }
@@ -81,4 +81,4 @@ TEST_F(Shards, ComeTogetherAsTheGithubExampleSays) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cluster

@@ -1,6 +1,6 @@
 #include "cluster/shards.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 TEST_F(Shards, MustAllBeThereOnceAndFinished) {
@@ -91,4 +91,4 @@ TEST_F(Shards, RefuseFlagsThatCannotWork) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cluster

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "cluster/classes.hpp"
 
-namespace judge {
+namespace judge::cluster {
 
 /// The tests share one warm cache, which is quick, and gives every run the same times.
 class Shards : public testing::Test {
@@ -44,4 +44,4 @@ class Shards : public testing::Test {
   Course course;
 };
 
-}  // namespace judge
+}  // namespace judge::cluster

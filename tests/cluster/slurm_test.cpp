@@ -6,7 +6,7 @@
 #include "cluster/shard_folder.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::cluster {
 namespace {
 
 /// Runs its test again under scripts/with-slurm, so that no Slurm command can reach any other cluster.
@@ -69,9 +69,9 @@ class RealSlurm : public testing::Test {
 std::map<std::string, std::string> verdictsWithoutMeasurements(const fs::path& results) {
   auto files = treeOf(results / "verdicts");
   for (auto& [name, json] : files) {
-    Verdict verdict = verdictFromJson(json, name);
+    Verdict verdict = report::verdictFromJson(json, name);
     for (TestResult& test : verdict.tests) test.cpuMs = test.wallMs = test.memoryKib = 0;
-    json = verdictToJson(verdict);
+    json = report::verdictToJson(verdict);
   }
   return files;
 }
@@ -120,7 +120,7 @@ TEST_F(RealSlurm, GivesJudgeErrorsForATaskThatKeepsFailingAndKeepsTheRest) {
     EXPECT_EQ(cancelled, 3);
     std::vector<Result> results;
     for (const auto& [name, json] : treeOf(course / "results/verdicts")) {
-      const Verdict verdict = verdictFromJson(json, name);
+      const Verdict verdict = report::verdictFromJson(json, name);
       EXPECT_EQ(verdict.score.has_value(), verdict.verdict != Result::JE);
       results.push_back(verdict.verdict);
     }
@@ -153,4 +153,4 @@ TEST(WithoutSlurm, SaysWhatIsMissing) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::cluster

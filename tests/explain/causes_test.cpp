@@ -1,6 +1,6 @@
 #include "totals.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 struct Cause {
@@ -98,4 +98,4 @@ TEST(Explain, GivesTheLineOfACompileErrorInChinese) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::explain

@@ -1,14 +1,14 @@
 #include <set>
 
 #include "base/data.hpp"
+#include "base/pattern.hpp"
 #include "base/yaml.hpp"
 #include "explain/budget.hpp"
 #include "explain/messages.hpp"
 #include "explain/reduction.hpp"
-#include "intake/pattern.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 TEST(Reduction, KeepsTheCountsOfUsualFormatsRight) {
@@ -65,4 +65,4 @@ TEST(Messages, KeepAStudentsTextAsText) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::explain

@@ -2,7 +2,7 @@
 #include "report/verdict_json.hpp"
 #include "totals.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 /// Has no generator, so that no time goes into a search that must find nothing.
@@ -74,9 +74,10 @@ TEST(SecretTests, DoNotShowThroughAGeneratorWithASeedOfItsOwn) {
 }
 
 TEST(SecretTests, KeepTheirSeedsToThemselves) {
-  std::vector<TestRecipe> recipes{{"secret/a", "", GeneratorCall{{"seeded"}, {"--n=1e5", "{seed}"}, 7}}};
+  std::vector<package::TestRecipe> recipes{
+      {"secret/a", "", package::GeneratorCall{{"seeded"}, {"--n=1e5", "{seed}"}, 7}}};
   for (const char* seed : {"1", "2", "3"}) {
-    recipes.push_back({std::string("secret/") + seed, "", GeneratorCall{{"plain"}, {"100", seed}}});
+    recipes.push_back({std::string("secret/") + seed, "", package::GeneratorCall{{"plain"}, {"100", seed}}});
   }
   // A test takes the very seed that would have come first.
   recipes[0].generator->seed = Variations(recipes, true).batch(0, 0).at(0).call.seed;
@@ -98,4 +99,4 @@ TEST(SecretTests, KeepTheirSeedsToThemselves) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::explain

@@ -2,7 +2,7 @@
 #include "report/verdict_json.hpp"
 #include "totals.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 /// Wrong as soon as the fourth number is over 2.
@@ -19,13 +19,13 @@ CommandResult stress(const std::string& problem, const std::string& source,
 
 std::string stressedInput(const CommandResult& result) {
   EXPECT_EQ(result.exitCode, 1) << result.err;
-  return OrderedJson::parse(result.out).at("counterexample").at("input");
+  return report::OrderedJson::parse(result.out).at("counterexample").at("input");
 }
 
 TEST(Stress, ShrinksWithoutAShrinkerAndGivesTheSameResultAgain) {
   const CommandResult first = stress("total", kDropsFourth, {"--json"});
   EXPECT_EQ(stressedInput(first), "4\n0 0 0 3\n");
-  const OrderedJson json = OrderedJson::parse(first.out);
+  const report::OrderedJson json = report::OrderedJson::parse(first.out);
   EXPECT_EQ(json["counterexample"]["expected"], "3\n");
   EXPECT_EQ(json["counterexample"]["output"], "0\n");
   EXPECT_EQ(json["fully_shrunk"], true);
@@ -52,8 +52,8 @@ TEST(Stress, ValidatesAShrinkersCandidatesAndShowsOnlyTheTeamsPicture) {
                                                     echo hidden >"$3/judgeimage.svg")"}});
   const CommandResult result = stress("drawn", kDropsFourth, {"--json"});
   EXPECT_EQ(stressedInput(result), "4\n1 1 1 7\n");
-  EXPECT_EQ(OrderedJson::parse(result.out)["counterexample"]["picture_svg"], "<svg>3</svg>\n");
-  EXPECT_EQ(OrderedJson::parse(result.out)["counterexample"]["picture_text"], "4\n");
+  EXPECT_EQ(report::OrderedJson::parse(result.out)["counterexample"]["picture_svg"], "<svg>3</svg>\n");
+  EXPECT_EQ(report::OrderedJson::parse(result.out)["counterexample"]["picture_text"], "4\n");
 }
 
 TEST(Stress, BlamesNoProgramForAnInputThatTheReferenceFails) {
@@ -111,11 +111,11 @@ TEST(Explain, ChangesNoMarkEvenIfThePackagesToolsAreBroken) {
     EXPECT_THAT(result.err, HasSubstr(tool));
   }
   // The sample, shrunk by the general reduction.
-  const Verdict zero = verdictFromJson(course.read("explained/verdicts/zero/broken.json"), "zero");
+  const Verdict zero = report::verdictFromJson(course.read("explained/verdicts/zero/broken.json"), "zero");
   EXPECT_EQ(zero.explanation.value().counterexample.value().input, "1\n1\n");
   EXPECT_THAT(course.read("explained/feedback/zero.html"),
               HasSubstr("It gives a wrong answer on this input."));
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::explain

@@ -2,7 +2,7 @@
 
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::explain {
 namespace {
 
 const char* const kTotalGenerator = R"(#include <stdio.h>
@@ -84,7 +84,7 @@ Explained explained(const std::string& file, const std::string& text, const std:
   args.insert(args.end(), flags.begin(), flags.end());
   const CommandResult result = sharedCourse().judge(args);
   EXPECT_LE(result.exitCode, 1) << result.err;
-  return {verdictFromJson(result.out, "stdout"), result.err};
+  return {report::verdictFromJson(result.out, "stdout"), result.err};
 }
 
-}  // namespace judge
+}  // namespace judge::explain

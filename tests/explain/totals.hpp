@@ -1,9 +1,9 @@
 #pragma once
 
-#include "grading/verdict.hpp"
+#include "model/verdict.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::explain {
 
 /// Adds problems/total, which asks for the sum of 1 to 50 numbers and brings no shrinker. Only one secret
 /// test holds kSecretNumber, and no generator can make it.
@@ -29,4 +29,4 @@ struct Explained {
 Explained explained(const std::string& file, const std::string& text, const std::string& problem = "total",
                     const std::vector<std::string>& flags = {});
 
-}  // namespace judge
+}  // namespace judge::explain

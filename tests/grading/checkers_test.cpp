@@ -2,7 +2,7 @@
 
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 const std::string kFeedback = R"(
@@ -163,4 +163,4 @@ TEST_F(Checkers, EachPassGetsTheInputThatTheCheckerWrote) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::grading

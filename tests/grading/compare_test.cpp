@@ -6,11 +6,12 @@
 #include "base/text.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 std::string compared(const std::string& output, const std::string& answer, const std::string& flags = "") {
-  return firstDifference(Blob(output), Blob(answer), comparisonRules(splitWords(flags))).value_or("same");
+  return firstDifference(job::Blob(output), job::Blob(answer), comparisonRules(splitWords(flags)))
+      .value_or("same");
 }
 
 TEST(Comparison, NamesTheFirstDifference) {
@@ -67,9 +68,9 @@ TEST(Comparison, StreamsFiles) {
   std::string lines;
   for (int line = 0; line < 50'000; ++line) lines += "12345\n";
   writeTree(folder.path(), {{"output", replaced(lines, "\n", " \n") + "1"}, {"answer", lines + "2"}});
-  const Blob output = Blob::ofFile(folder.path() / "output");
+  const job::Blob output = job::Blob::ofFile(folder.path() / "output");
   EXPECT_THAT(output.bytesInMemory(), IsEmpty());
-  EXPECT_EQ(firstDifference(output, Blob::ofFile(folder.path() / "answer"), {}),
+  EXPECT_EQ(firstDifference(output, job::Blob::ofFile(folder.path() / "answer"), {}),
             "line 50001: expected 2, got 1");
 }
 
@@ -90,4 +91,4 @@ TEST(Comparison, AgreesWithThePublicCasesOfTheKattisValidator) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::grading

@@ -2,11 +2,11 @@
 #include "sandbox/isolation.hpp"
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 TEST(LeadingHeaders, EndAtAnythingThatCouldChangeTheirMeaning) {
-  const std::vector<std::pair<std::string, HeaderSet>> cases{
+  const std::vector<std::pair<std::string, build::HeaderSet>> cases{
       {"// note\n/* a\n#include <set> */\n# include<queue> // why\r\n#include <map>\nint x;",
        {"map", "queue"}},
       {"#include <map>\n#define int long\n#include <set>\n", {"map"}},
@@ -20,30 +20,30 @@ TEST(LeadingHeaders, EndAtAnythingThatCouldChangeTheirMeaning) {
       {"// old line end\r#define map 1\n#include <map>\n", {}},
       {"#include <set> /*\n*/ #include <map>\n", {"set"}},
       {"#include <map>\n#include <bits/stdc++.h>\n", {"bits/stdc++.h"}}};
-  for (const auto& [source, headers] : cases) EXPECT_EQ(leadingHeaders(source), headers) << source;
+  for (const auto& [source, headers] : cases) EXPECT_EQ(build::leadingHeaders(source), headers) << source;
 }
 
 TEST(HeaderSets, AreBuiltOnlyWhereTheyPay) {
-  const HeaderSet all{"bits/stdc++.h"};
-  EXPECT_THAT(setsWorthBuilding({all, all, all}, {}, 2), IsEmpty());
-  EXPECT_THAT(setsWorthBuilding(std::vector(15, all), {}, 2), ElementsAre(all));
-  EXPECT_THAT(setsWorthBuilding(std::vector(15, all), {all}, 2), IsEmpty());
-  EXPECT_THAT(setsWorthBuilding(std::vector(15, all), {}, 16), IsEmpty());
-  std::vector<HeaderSet> varied;
+  const build::HeaderSet all{"bits/stdc++.h"};
+  EXPECT_THAT(build::setsWorthBuilding({all, all, all}, {}, 2), IsEmpty());
+  EXPECT_THAT(build::setsWorthBuilding(std::vector(15, all), {}, 2), ElementsAre(all));
+  EXPECT_THAT(build::setsWorthBuilding(std::vector(15, all), {all}, 2), IsEmpty());
+  EXPECT_THAT(build::setsWorthBuilding(std::vector(15, all), {}, 16), IsEmpty());
+  std::vector<build::HeaderSet> varied;
   for (const char* extra : {"map", "set", "vector", "string", "stack", "list", "deque", "tuple"}) {
     varied.push_back({"iostream", "queue", extra});
   }
-  EXPECT_THAT(setsWorthBuilding(varied, {}, 2), ElementsAre(HeaderSet{"iostream", "queue"}));
+  EXPECT_THAT(build::setsWorthBuilding(varied, {}, 2), ElementsAre(build::HeaderSet{"iostream", "queue"}));
 }
 
 TEST(FastBuild, EndsAsThePlainCommandDoes) {
-  Workbench bench(loadSettings({}), {chooseIsolation({})}, 2);
-  const Language& cpp = *languageOf({{"a.cpp", ""}}, bench.settings.languages);
-  const Toolchain& toolchain = bench.builder.toolchain(cpp);
-  const HeaderSet headers{"iostream", "queue"};
+  Workbench bench(loadSettings({}), {sandbox::chooseIsolation({})}, 2);
+  const build::Language& cpp = *build::languageOf({{"a.cpp", ""}}, bench.settings.languages);
+  const build::Toolchain& toolchain = bench.builder.toolchain(cpp);
+  const build::HeaderSet headers{"iostream", "queue"};
   bench.builder.headers().build(toolchain, headers);
   bench.builder.headers().build(toolchain, {"map"});
-  Job probe;
+  job::Job probe;
   ASSERT_TRUE(bench.builder.headers().speedUp(probe, toolchain, headers));
 
   const std::string includes = "#include <queue>\n#include <iostream>\nusing namespace std;\n";
@@ -55,10 +55,10 @@ TEST(FastBuild, EndsAsThePlainCommandDoes) {
        "0"},
       {"void missing(); void unused() { missing(); } int main() {}", "CE"}};
   bench.pool.forEach(cases.size(), [&](std::size_t index) {
-    const Program program = bench.builder.build({{{"a.cpp", cases[index].first}}, &cpp});
+    const build::Program program = bench.builder.build({{{"a.cpp", cases[index].first}}, &cpp});
     std::string result = "CE";
     if (program.compile.ok) {
-      const Outcome outcome = bench.runner.run(program.job(JobKind::Submission, {}));
+      const job::Outcome outcome = bench.runner.run(program.job(job::JobKind::Submission, {}));
       result = outcome.succeeded() ? outcome.output.text() : "crash";
     }
     EXPECT_EQ(result, cases[index].second) << cases[index].first << program.compile.message;
@@ -66,4 +66,4 @@ TEST(FastBuild, EndsAsThePlainCommandDoes) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::grading

@@ -3,7 +3,7 @@
 #include "grading/settings.hpp"
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 class Languages : public testing::Test {
@@ -144,4 +144,4 @@ TEST_F(Languages, AMistakeInJudgeYamlNamesItsLine) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::grading

@@ -4,7 +4,7 @@
 
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::grading {
 namespace {
 
 const std::string kTouch =
@@ -175,4 +175,4 @@ TEST(StartingShell, ItsLimitsAndIgnoredSignalsDoNotReachPrograms) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::grading

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 IntakeRules rulesFor(const std::string& problems) {
   IntakeRules rules{.sourceExtensions = {".c", ".cpp", ".py", ".java"}};
@@ -52,4 +52,4 @@ void expectFindings(const std::vector<ClassCase>& cases) {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -4,7 +4,7 @@
 #include "support/packing.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::intake {
 
 using Files = std::map<std::string, std::string>;
 
@@ -32,4 +32,4 @@ struct ClassCase {
 /// Checks each class as a folder, and as a zip.
 void expectFindings(const std::vector<ClassCase>& cases);
 
-}  // namespace judge
+}  // namespace judge::intake

@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "intake/findings.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// The class's marks, such as "correct:AC".
@@ -117,4 +117,4 @@ TEST(GradeHabits, StrictNamesThemAndLenientMakesThemWork) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::intake

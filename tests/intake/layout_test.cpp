@@ -1,7 +1,7 @@
 #include "base/encoding.hpp"
 #include "intake/findings.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 TEST(Layout, Canvas) {
@@ -272,4 +272,4 @@ TEST(Layout, AClassThatCannotBeReadIsTheOperatorsMistake) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::intake

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "intake/findings.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// The cases hold one student's files. The findings are that student's answers, and then the unmatched paths.
@@ -269,4 +269,4 @@ TEST(Matching, ALongListOfLeftoversIsCounted) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::intake

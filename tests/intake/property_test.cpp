@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "intake/findings.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// At most ten sources, so that none is only counted, under names that pull towards different readings.
@@ -52,4 +52,4 @@ TEST(AnyClass, HasEachSourceGradedOrListedAndEachMarkOnce) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::intake

@@ -1,7 +1,7 @@
 #include "base/encoding.hpp"
 #include "intake/findings.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 /// The findings for a class of these folders or files, or the operator's mistake.
@@ -86,4 +86,4 @@ TEST(Roster, AStudentWhoIsNotOnItIsGradedAndListed) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::intake

@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "intake/findings.hpp"
 
-namespace judge {
+namespace judge::intake {
 namespace {
 
 class Reading : public ::testing::Test {
@@ -97,4 +97,4 @@ TEST_F(Reading, APipeBlocksNothing) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::intake

@@ -6,7 +6,7 @@
 
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::job {
 namespace {
 
 /// Whether the build, and then each test, came from the cache.
@@ -183,4 +183,4 @@ TEST(Regrade, GoesOnFromWhereAKilledJudgeWas) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::job

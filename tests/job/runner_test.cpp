@@ -8,7 +8,7 @@
 #include "sandbox/isolation.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::job {
 namespace {
 
 Job shellJob(const std::string& script) {
@@ -26,14 +26,14 @@ TEST(Runner, DoesNotBillTheJudgesMemoryToTheProgram) {
       mmap(nullptr, kHeld, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
   ASSERT_NE(held, MAP_FAILED);
   const Outcome outcome =
-      Runner({chooseIsolation({})}).run({.kind = JobKind::Submission, .command = {"/bin/true"}});
+      Runner({sandbox::chooseIsolation({})}).run({.kind = JobKind::Submission, .command = {"/bin/true"}});
   munmap(held, kHeld);
   EXPECT_TRUE(outcome.succeeded());
   EXPECT_LT(outcome.memoryKib, 4096);
 }
 
 TEST(Runner, StartsFreshProgramsWhileOtherThreadsFork) {
-  Runner runner({chooseIsolation({})});
+  Runner runner({sandbox::chooseIsolation({})});
   const std::string program = readFile("/bin/true");
   std::atomic<int> succeeded = 0;
   ThreadPool(16).forEach(500, [&](std::size_t index) {
@@ -47,14 +47,14 @@ TEST(Runner, StartsFreshProgramsWhileOtherThreadsFork) {
 
 TEST(Runner, CollectsOnlyRegularFiles) {
   const Outcome outcome =
-      Runner({chooseIsolation({})})
+      Runner({sandbox::chooseIsolation({})})
           .run(shellJob("mkdir a; echo kept >a/file; ln -s /bin/true link; ln -s /usr/lib b"));
   EXPECT_EQ(outcome.files.size(), 1U);
   EXPECT_EQ(outcome.fileText("a/file", 100), "kept\n");
 }
 
 TEST(Runner, RunsEqualJobsOnce) {
-  Runner runner({chooseIsolation({})});
+  Runner runner({sandbox::chooseIsolation({})});
   std::vector<std::string> hashes(8);
   ThreadPool(8).forEach(8,
                         [&](std::size_t index) { hashes[index] = runner.run(randomJob(16)).output.hash(); });
@@ -62,26 +62,27 @@ TEST(Runner, RunsEqualJobsOnce) {
 }
 
 TEST(Runner, TimesAgainWhatTheMachineMayHaveSlowed) {
-  const Limits limits{.cpuSeconds = 1};
-  EXPECT_TRUE(deservesSecondRun({.ending = Ending::CpuLimit, .cpuMs = 1150}, limits));
-  EXPECT_FALSE(deservesSecondRun({.ending = Ending::CpuLimit, .cpuMs = 1210}, limits));
-  EXPECT_TRUE(deservesSecondRun({.ending = Ending::WallLimit, .wallMs = 9000, .waitedMs = 6000}, limits));
-  EXPECT_FALSE(deservesSecondRun({.ending = Ending::WallLimit, .cpuMs = 1, .wallMs = 3000}, limits));
+  const sandbox::Limits limits{.cpuSeconds = 1};
+  EXPECT_TRUE(deservesSecondRun({.ending = sandbox::Ending::CpuLimit, .cpuMs = 1150}, limits));
+  EXPECT_FALSE(deservesSecondRun({.ending = sandbox::Ending::CpuLimit, .cpuMs = 1210}, limits));
+  EXPECT_TRUE(
+      deservesSecondRun({.ending = sandbox::Ending::WallLimit, .wallMs = 9000, .waitedMs = 6000}, limits));
+  EXPECT_FALSE(deservesSecondRun({.ending = sandbox::Ending::WallLimit, .cpuMs = 1, .wallMs = 3000}, limits));
   EXPECT_FALSE(deservesSecondRun({.exitCode = 0, .cpuMs = 990}, limits));
 }
 
 TEST(Cache, NeverKeepsARunThatWasKilled) {
   const TempFolder folder;
-  const RunnerOptions options{chooseIsolation({}), folder.path()};
+  const RunnerOptions options{sandbox::chooseIsolation({}), folder.path()};
   for (const char* script : {"kill -TERM $$", "kill -KILL $$", "kill -USR1 $$"}) {
-    EXPECT_EQ(Runner(options).run(shellJob(script)).ending, Ending::Signalled);
+    EXPECT_EQ(Runner(options).run(shellJob(script)).ending, sandbox::Ending::Signalled);
     EXPECT_EQ(Runner(options).run(shellJob(script)).cached, script == std::string("kill -USR1 $$"));
   }
 }
 
 TEST(Cache, MakesADamagedEntryAgain) {
   const TempFolder folder;
-  const RunnerOptions options{chooseIsolation({}), folder.path()};
+  const RunnerOptions options{sandbox::chooseIsolation({}), folder.path()};
   for (const int bytes : {16, 100'000}) {
     const Blob first = Runner(options).run(randomJob(bytes)).output;
     const Outcome again = Runner(options).run(randomJob(bytes));
@@ -101,7 +102,7 @@ TEST(Cache, MakesADamagedEntryAgain) {
 
 TEST(Cache, StaysUnderItsCapAndKeepsTheNewest) {
   const TempFolder folder;
-  const RunnerOptions options{chooseIsolation({}), folder.path(), 1 * kMiB};
+  const RunnerOptions options{sandbox::chooseIsolation({}), folder.path(), 1 * kMiB};
   writeFile(folder.path() / "notes.txt", "not the judge's");
   {
     Runner runner(options);
@@ -114,4 +115,4 @@ TEST(Cache, StaysUnderItsCapAndKeepsTheNewest) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::job

@@ -1,6 +1,6 @@
 #include "package/sample_package.hpp"
 
-namespace judge {
+namespace judge::package {
 
 TEST(BareFolder, PairsTheNamesThatTeachersUse) {
   const std::vector<std::pair<std::string, std::string>> pairs{{"1.in", "1.out"},
@@ -83,4 +83,4 @@ TEST(BareFolder, MayBringATestlibChecker) {
               ElementsAre("checker.cpp", "testlib.h"));
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -1,6 +1,6 @@
 #include "package/sample_package.hpp"
 
-namespace judge {
+namespace judge::package {
 
 TEST(TestData, ComesInOrderWithInheritedSettings) {
   const SamplePackage package(
@@ -141,4 +141,4 @@ TEST(Finding, TellsOneProblemFromAFolderOfThem) {
   EXPECT_THAT(operatorErrorOf([&] { listProblems(folder); }), HasSubstr("both the problem 'a'"));
 }
 
-}  // namespace judge
+}  // namespace judge::package

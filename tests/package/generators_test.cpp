@@ -2,7 +2,7 @@
 
 #include "package/sample_package.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 GeneratorPlan planOf(const std::string& yaml) {
@@ -63,4 +63,4 @@ TEST(GeneratorPlan, NamesWhatItDoesNotSupport) {
               ElementsAre(HasSubstr("'match'")));
 }
 
-}  // namespace judge
+}  // namespace judge::package

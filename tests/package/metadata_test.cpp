@@ -1,6 +1,6 @@
 #include "package/sample_package.hpp"
 
-namespace judge {
+namespace judge::package {
 
 TEST(Metadata, ReadsTheLimitsOfEachVersion) {
   const Problem current = SamplePackage({{"problem.yaml", std::string(kCurrent) + R"(
@@ -86,4 +86,4 @@ TEST(Metadata, ListsEveryFaultAtOnce) {
   EXPECT_THAT(package.error(), HasSubstr("3.in: has no answer"));
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -4,7 +4,7 @@
 #include "package/scoring.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::package {
 
 constexpr const char* kCurrent = "problem_format_version: 2025-09\n";
 constexpr const char* kCurrentScoring = "problem_format_version: 2025-09\ntype: scoring\n";
@@ -40,15 +40,15 @@ inline std::vector<std::string> namesOf(const auto& items) {
 }
 
 /// One letter for each test: Passed, Failed, Skipped or `?`.
-inline std::vector<Mark> marksOf(std::string_view letters) {
-  std::vector<Mark> marks;
+inline std::vector<TestCredit> marksOf(std::string_view letters) {
+  std::vector<TestCredit> credits;
   for (const char letter : letters)
-    marks.push_back({static_cast<Mark::State>(std::string_view("?PFS").find(letter))});
-  return marks;
+    credits.push_back({static_cast<TestCredit::State>(std::string_view("?PFS").find(letter))});
+  return credits;
 }
 
 inline double scoreOf(const Problem& problem, std::string_view letters) {
-  return scoreMarks(problem, marksOf(letters)).score;
+  return scoreCredits(problem, marksOf(letters)).score;
 }
 
-}  // namespace judge
+}  // namespace judge::package

@@ -1,7 +1,7 @@
 #include "base/error.hpp"
 #include "package/sample_package.hpp"
 
-namespace judge {
+namespace judge::package {
 
 TEST(Scoring, PassFailIsAllOrNothingWithSamples) {
   const Problem problem = SamplePackage({{"problem.yaml", kCurrent}}, {"sample/1", "secret/1"}).load();
@@ -10,7 +10,7 @@ TEST(Scoring, PassFailIsAllOrNothingWithSamples) {
   EXPECT_EQ(scoreOf(problem, "FP"), 0);
   EXPECT_EQ(scoreOf(problem, "PS"), 0);
   EXPECT_FALSE(canChangeScore(problem, marksOf("F?"), 1));
-  EXPECT_THROW(checkMark(problem, 1, {Mark::State::Passed, 0.5}), JudgeError);
+  EXPECT_THROW(checkCredit(problem, 1, {TestCredit::State::Passed, 0.5}), JudgeError);
 }
 
 TEST(Scoring, GroupsAggregateAndDependOnEachOther) {
@@ -30,21 +30,21 @@ TEST(Scoring, GroupsAggregateAndDependOnEachOther) {
   EXPECT_TRUE(canChangeScore(problem, marksOf("PPPF???"), 4));
   EXPECT_FALSE(canChangeScore(problem, marksOf("PPPPPF?"), 6));
 
-  std::vector<Mark> marks = marksOf("PPPPPPP");
-  marks[3].score = 4;
-  marks[6].multiplier = 0.5;
-  const ScoreSheet sheet = scoreMarks(problem, marks);
+  std::vector<TestCredit> credits = marksOf("PPPPPPP");
+  credits[3].score = 4;
+  credits[6].multiplier = 0.5;
+  const ScoreSheet sheet = scoreCredits(problem, credits);
   EXPECT_EQ(sheet.score, 20 + 19 + 25);
   EXPECT_THAT(namesOf(sheet.groups), ElementsAre("secret/a", "secret/b", "secret/c"));
   EXPECT_EQ(sheet.groups[1].maxScore, 30);
 
-  EXPECT_NO_THROW(checkMark(problem, 0, {Mark::State::Passed, 999}));
-  EXPECT_NO_THROW(checkMark(problem, 3, {Mark::State::Passed, 15}));
-  EXPECT_THROW(checkMark(problem, 1, {Mark::State::Passed, 1}), JudgeError);
-  EXPECT_THROW(checkMark(problem, 3, {Mark::State::Passed, 16}), JudgeError);
-  EXPECT_THROW(checkMark(problem, 3, {Mark::State::Failed, 1}), JudgeError);
-  EXPECT_THROW(checkMark(problem, 3, {Mark::State::Passed, std::nullopt, 1.5}), JudgeError);
-  EXPECT_THROW(checkMark(problem, 3, {Mark::State::Passed, 1, 1}), JudgeError);
+  EXPECT_NO_THROW(checkCredit(problem, 0, {TestCredit::State::Passed, 999}));
+  EXPECT_NO_THROW(checkCredit(problem, 3, {TestCredit::State::Passed, 15}));
+  EXPECT_THROW(checkCredit(problem, 1, {TestCredit::State::Passed, 1}), JudgeError);
+  EXPECT_THROW(checkCredit(problem, 3, {TestCredit::State::Passed, 16}), JudgeError);
+  EXPECT_THROW(checkCredit(problem, 3, {TestCredit::State::Failed, 1}), JudgeError);
+  EXPECT_THROW(checkCredit(problem, 3, {TestCredit::State::Passed, std::nullopt, 1.5}), JudgeError);
+  EXPECT_THROW(checkCredit(problem, 3, {TestCredit::State::Passed, 1, 1}), JudgeError);
 }
 
 TEST(Scoring, AnUnboundedProblemNeedsEveryScore) {
@@ -53,8 +53,9 @@ TEST(Scoring, AnUnboundedProblemNeedsEveryScore) {
                                         {"secret/1", "secret/2"})
                               .load();
   EXPECT_FALSE(maxScore(problem));
-  EXPECT_THROW(checkMark(problem, 0, {Mark::State::Passed}), JudgeError);
-  EXPECT_EQ(scoreMarks(problem, {{Mark::State::Passed, 400}, {Mark::State::Passed, 2.5}}).score, 402.5);
+  EXPECT_THROW(checkCredit(problem, 0, {TestCredit::State::Passed}), JudgeError);
+  EXPECT_EQ(scoreCredits(problem, {{TestCredit::State::Passed, 400}, {TestCredit::State::Passed, 2.5}}).score,
+            402.5);
 }
 
 TEST(Scoring, NestedGroupsOfTheDraftShareWhatIsLeft) {
@@ -93,10 +94,10 @@ TEST(LegacyGrader, ScoresSubtasks) {
   EXPECT_EQ(maxScore(problem), 100);
   EXPECT_EQ(scoreOf(problem, "FPPPP"), 100);
   EXPECT_EQ(scoreOf(problem, "PPFPF"), 40);
-  EXPECT_EQ(scoreMarks(problem, marksOf("PPPPP")).groups.at(0).maxScore, 30);
+  EXPECT_EQ(scoreCredits(problem, marksOf("PPPPP")).groups.at(0).maxScore, 30);
   EXPECT_FALSE(canChangeScore(problem, marksOf("PF???"), 2));
   EXPECT_TRUE(canChangeScore(problem, marksOf("PFSF?"), 4));
-  EXPECT_THROW(checkMark(problem, 1, {Mark::State::Passed, 3}), JudgeError);
+  EXPECT_THROW(checkCredit(problem, 1, {TestCredit::State::Passed, 3}), JudgeError);
 }
 
 TEST(LegacyGrader, StopsAtARejectionAndIgnoresARejectedScore) {
@@ -120,8 +121,10 @@ TEST(LegacyGrader, TakesTheCheckersScoresWithinTheRange) {
                                         {"secret/1", "secret/2"})
                               .load();
   EXPECT_EQ(maxScore(problem), 10);
-  EXPECT_EQ(scoreMarks(problem, {{Mark::State::Passed, 2.5}, {Mark::State::Passed}}).score, 3.5);
-  EXPECT_THROW(scoreMarks(problem, {{Mark::State::Passed, 9}, {Mark::State::Passed, 9}}), JudgeError);
+  EXPECT_EQ(scoreCredits(problem, {{TestCredit::State::Passed, 2.5}, {TestCredit::State::Passed}}).score,
+            3.5);
+  EXPECT_THROW(scoreCredits(problem, {{TestCredit::State::Passed, 9}, {TestCredit::State::Passed, 9}}),
+               JudgeError);
 }
 
-}  // namespace judge
+}  // namespace judge::package

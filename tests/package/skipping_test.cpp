@@ -2,7 +2,7 @@
 
 #include "package/sample_package.hpp"
 
-namespace judge {
+namespace judge::package {
 namespace {
 
 using Choices = std::vector<std::string>;
@@ -69,4 +69,4 @@ TEST(Skipping, NeverChangesAScoreAndNeverChangesItsMind) {
   EXPECT_GT(skipped, 10'000);
 }
 
-}  // namespace judge
+}  // namespace judge::package

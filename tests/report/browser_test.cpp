@@ -4,7 +4,7 @@
 #include "report/class_page.hpp"
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// What use_pages.html saw, one line for each observation.
@@ -77,4 +77,4 @@ TEST(Pages, LeaveOutSubmissionsPastTheSizeLimitButKeepTheirMarks) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 TEST(FailUnder, ComparesTheShareOfPointsAndCountsMissingWork) {
@@ -77,4 +77,4 @@ TEST(Expect, RefusesABadFileBeforeWritingAnything) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

@@ -2,7 +2,7 @@
 #include "base/yaml.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 fs::path ciExample(const std::string& name) {
@@ -142,4 +142,4 @@ TEST_F(CiJob, VerifiesACourse) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

@@ -4,7 +4,7 @@
 #include "report/markdown.hpp"
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 TEST(GradesCsv, OpensInExcelWithChineseNamesFractionsAndLeadingZeros) {
@@ -92,4 +92,4 @@ TEST(Markdown, ShowsAStudentsTextAsText) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

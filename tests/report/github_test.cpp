@@ -4,7 +4,7 @@
 #include "report/published.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// The lines that a runner would obey, other than the judge's own stop-commands pairs.
@@ -84,4 +84,4 @@ TEST(Github, AppendsToTheJobSummaryUpToItsLimit) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

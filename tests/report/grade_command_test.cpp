@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 TEST(GradeCommand, FillsTheSheetOfTheSiteThatTheDownloadCameFrom) {
@@ -66,4 +66,4 @@ TEST(GradeCommand, RefusesACheckThatCouldNeverFail) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

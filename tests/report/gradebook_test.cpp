@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 const std::string kCanvas =
@@ -20,8 +20,7 @@ const std::string kCanvasFilled = replaced(replaced(kCanvas, "9.00,,", "9.00,25,
 struct SheetCase {
   std::string sheet;
   std::string column;
-  std::vector<ClassOutline::StudentEntry> students{{"right", "Right Answer", "11"},
-                                                   {"wrong", "Wrong Answer", "12"}};
+  std::vector<Student> students{{"right", "Right Answer", "11"}, {"wrong", "Wrong Answer", "12"}};
   Result second = Result::WA;
 };
 
@@ -47,10 +46,9 @@ TEST(Gradebook, FillsCanvasAndChangesNothingElse) {
 }
 
 TEST(Gradebook, FindsStudentsByIdLoginOrName) {
-  const std::vector<std::vector<ClassOutline::StudentEntry>> classes{
-      {{"a", "answerright", "11"}, {"b", "answerwrong", "12"}},
-      {{"RIGHT"}, {"Wrong"}},
-      {{"right-answer"}, {"wrong_answer"}}};
+  const std::vector<std::vector<Student>> classes{{{"a", "answerright", "11"}, {"b", "answerwrong", "12"}},
+                                                  {{"RIGHT"}, {"Wrong"}},
+                                                  {{"right-answer"}, {"wrong_answer"}}};
   for (const auto& students : classes) {
     EXPECT_THAT(filled({kCanvas, "Lab 1", students}), testing::StartsWith(kCanvasFilled)) << students[0].key;
   }
@@ -142,4 +140,4 @@ TEST(Gradebook, NeverReplacesTheTeachersSheetNorLeavesAStaleCopy) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

@@ -4,7 +4,7 @@
 #include "report/summary_json.hpp"
 #include "report/verdict_json.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// These stop compiling when a field is added, so that it cannot be left out of the JSON unnoticed.
@@ -89,4 +89,4 @@ TEST(Gradescope, GetsNoScoreForAJudgeError) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace judge {
+namespace judge::report {
 
 Verdict sampleVerdict(const std::string& student, Result result) {
   Verdict verdict{.student = student,
@@ -93,4 +93,4 @@ std::map<std::string, std::string> Published::files() const {
   return all;
 }
 
-}  // namespace judge
+}  // namespace judge::report

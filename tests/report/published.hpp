@@ -3,7 +3,7 @@
 #include "report/publisher.hpp"
 #include "support/support.hpp"
 
-namespace judge {
+namespace judge::report {
 
 /// In everything about a secret test that a student must not see.
 inline const std::string kSecret = "SECRET-MARKER";
@@ -52,4 +52,4 @@ class Published {
   TempFolder folder_;
 };
 
-}  // namespace judge
+}  // namespace judge::report

@@ -2,7 +2,7 @@
 #include "report/console.hpp"
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 using ::testing::Key;
@@ -129,4 +129,4 @@ TEST(Palette, ColoursOnlyATerminalAndObeysNoColor) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

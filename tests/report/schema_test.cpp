@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 class Schemas : public testing::Test {
@@ -65,4 +65,4 @@ TEST_F(Schemas, DescribeEveryFieldAndRefuseAZeroForAJudgeError) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

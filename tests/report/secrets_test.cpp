@@ -1,6 +1,6 @@
 #include "report/published.hpp"
 
-namespace judge {
+namespace judge::report {
 namespace {
 
 /// The marker, and the time and memory of the last secret test, in every form that they are shown in.
@@ -57,4 +57,4 @@ TEST(Secrets, AreInNoOutputOfAPublicRun) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::report

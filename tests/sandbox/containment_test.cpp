@@ -2,7 +2,7 @@
 
 #include "sandbox/targets.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 const std::string kMarker = "8675309123";
@@ -156,4 +156,4 @@ TEST(NoIsolation, LetsEachAttemptThroughSoTheTestsCanFail) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -5,7 +5,7 @@
 
 #include "sandbox/targets.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 /// Programs take this name, so that the test can find its own processes.
@@ -154,4 +154,4 @@ TEST(Isolation, FallsBackToLandlockAndThenRefuses) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 constexpr int kOrdinaryUser = 65534;
@@ -112,4 +112,4 @@ std::vector<int> processesNamed(const std::string& name) {
   return found;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -4,7 +4,7 @@
 
 #include "support/verdicts.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// A way to run the judge.
 struct Confinement {
@@ -55,4 +55,4 @@ class Targets {
 /// The live processes whose command name is `name`.
 std::vector<int> processesNamed(const std::string& name);
 
-}  // namespace judge
+}  // namespace judge::sandbox

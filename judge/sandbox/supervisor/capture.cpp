@@ -6,7 +6,7 @@
 
 #include "sandbox/supervisor/check.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 constexpr int kPipeBytes = 256 * kKiB;
@@ -79,4 +79,4 @@ void Capture::moveInto(Report& report) {
   report.errorOutput = errorStart_ + (errorsCut_ ? "\n...\n" : "") + errorTail_;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -3,7 +3,7 @@
 #include "base/unique_fd.hpp"
 #include "sandbox/protocol.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 
 /// Collects a program's stdout and stderr through pipes. With a file, a full disk would fail the program's
 /// writes and look like its own fault.
@@ -42,4 +42,4 @@ class Capture {
   bool errorsCut_ = false;
 };
 
-}  // namespace judge
+}  // namespace judge::sandbox

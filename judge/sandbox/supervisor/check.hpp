@@ -4,7 +4,7 @@
 #include <string>
 #include <system_error>
 
-namespace judge {
+namespace judge::sandbox {
 
 /// Passes on a system call's result, or throws with what was being done.
 inline int check(long result, const std::string& doing) {
@@ -12,4 +12,4 @@ inline int check(long result, const std::string& doing) {
   return static_cast<int>(result);
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -7,7 +7,7 @@
 
 #include "sandbox/supervisor/check.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 // Debian 12's header stops at ABI 2, so what came later is spelled out here.
@@ -55,4 +55,4 @@ bool applyLandlockRules(int rules) {
   return allow(rules, "/proc/self", kRead) && syscall(SYS_landlock_restrict_self, rules, 0) == 0;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

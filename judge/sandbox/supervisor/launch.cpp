@@ -15,7 +15,7 @@
 #include "sandbox/supervisor/check.hpp"
 #include "sandbox/supervisor/landlock.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 /// The child shares this with the supervisor until it executes the program, so it must not allocate.
@@ -142,4 +142,4 @@ pid_t launch(const Setup& setup, const Request& request, const std::array<int, 3
   return pid;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -17,7 +17,7 @@
 #include "sandbox/supervisor/namespaces.hpp"
 #include "sandbox/supervisor/watch.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 /// Nothing of the operator's shell may reach a program: ignored signals, open files, the terminal.
@@ -58,16 +58,17 @@ void serve(Channel& judge, Setup setup) {
 }
 
 }  // namespace
-}  // namespace judge
+}  // namespace judge::sandbox
 
 int main() {
-  judge::forgetInheritance();
-  judge::Channel channel{judge::UniqueFd(STDIN_FILENO)};
+  judge::sandbox::forgetInheritance();
+  judge::sandbox::Channel channel{judge::UniqueFd(STDIN_FILENO)};
   try {
     std::vector<judge::UniqueFd> none;
-    if (auto setup = channel.receive<judge::Setup>(none)) judge::serve(channel, std::move(*setup));
+    if (auto setup = channel.receive<judge::sandbox::Setup>(none))
+      judge::sandbox::serve(channel, std::move(*setup));
   } catch (const std::exception& error) {
-    channel.send(judge::Ready{error.what()});
+    channel.send(judge::sandbox::Ready{error.what()});
     return 1;
   }
 }

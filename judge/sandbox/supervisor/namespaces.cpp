@@ -14,7 +14,7 @@
 #include "base/unique_fd.hpp"
 #include "sandbox/supervisor/check.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 void writeSetting(const std::string& file, const std::string& value) {
@@ -115,4 +115,4 @@ void enterNamespaces(const Setup& setup) {
   buildRoot(setup);
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -12,7 +12,7 @@
 #include "base/unique_fd.hpp"
 #include "sandbox/limits.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 /// Empty if the process has gone.
@@ -128,4 +128,4 @@ ProcessTree::Totals ProcessTree::end() {
   }
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-namespace judge {
+namespace judge::sandbox {
 
 /// The program and all that it started. None of them outlives this object.
 class ProcessTree {
@@ -46,4 +46,4 @@ class ProcessTree {
   std::map<std::string, double> waitedMsByTask_;
 };
 
-}  // namespace judge
+}  // namespace judge::sandbox

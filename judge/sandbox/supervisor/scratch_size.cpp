@@ -11,7 +11,7 @@
 
 #include "sandbox/limits.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 struct Allowance {
@@ -47,4 +47,4 @@ bool scratchDiskHasUnder(std::uint64_t bytes) {
   return statvfs(".", &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < bytes;
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -14,7 +14,7 @@
 #include "sandbox/supervisor/process_tree.hpp"
 #include "sandbox/supervisor/scratch_size.hpp"
 
-namespace judge {
+namespace judge::sandbox {
 namespace {
 
 constexpr int kSampleEveryMs = 10;
@@ -129,4 +129,4 @@ Report runAndWatch(const Setup& setup, const Request& request, std::vector<Uniqu
   return Watch(setup, request.limits, boxFolder).run(request, std::move(streams), judgeSocket);
 }
 
-}  // namespace judge
+}  // namespace judge::sandbox

@@ -1,0 +1,55 @@
+#include "base/pattern.hpp"
+
+#include <unicode/regex.h>
+
+#include "base/error.hpp"
+
+namespace judge::inline base {
+namespace {
+
+/// In ICU's steps of about a millisecond. Students write the text, so no search may run away.
+constexpr int kSearchStepLimit = 5000;
+
+}  // namespace
+
+struct Pattern::Compiled {
+  std::unique_ptr<icu::RegexPattern> pattern;
+};
+
+Pattern::Pattern(std::string_view expression) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::unique_ptr<icu::RegexPattern> pattern(icu::RegexPattern::compile(
+      icu::UnicodeString::fromUTF8(expression), UREGEX_MULTILINE | UREGEX_UNIX_LINES, status));
+  if (U_FAILURE(status)) throw JudgeError("bad pattern {}: {}", expression, u_errorName(status));
+  compiled_ = std::make_shared<const Compiled>(Compiled{std::move(pattern)});
+}
+
+std::vector<Pattern::Match> Pattern::findAll(std::string_view text) const {
+  return findUpTo(text.size() + 1, text);
+}
+
+std::optional<Pattern::Match> Pattern::find(std::string_view text) const {
+  std::vector<Match> matches = findUpTo(1, text);
+  return matches.empty() ? std::nullopt : std::optional(std::move(matches.front()));
+}
+
+std::vector<Pattern::Match> Pattern::findUpTo(std::size_t count, std::string_view text) const {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUTextPointer input(utext_openUTF8(nullptr, text.data(), text.size(), &status));
+  const std::unique_ptr<icu::RegexMatcher> matcher(compiled_->pattern->matcher(status));
+  if (U_FAILURE(status)) throw JudgeError("cannot search text: {}", u_errorName(status));
+  matcher->reset(input.getAlias()).setTimeLimit(kSearchStepLimit, status);
+  std::vector<Match> matches;
+  while (matches.size() < count && matcher->find(status) != 0) {
+    Match& match = matches.emplace_back();
+    match.begin = matcher->start(status);
+    match.end = matcher->end(status);
+    for (int group = 0; group <= matcher->groupCount(); ++group) {
+      const int begin = matcher->start(group, status);
+      match.groups.emplace_back(begin < 0 ? "" : text.substr(begin, matcher->end(group, status) - begin));
+    }
+  }
+  return matches;
+}
+
+}  // namespace judge::inline base

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace judge::inline base {
+
+/// An ICU regular expression over UTF-8 text, in which `^` starts any line. Threads may share one.
+class Pattern {
+ public:
+  struct Match {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::vector<std::string> groups;  ///< The whole match first. A group that took no part is empty.
+  };
+
+  explicit Pattern(std::string_view expression);
+
+  std::vector<Match> findAll(std::string_view text) const;
+  std::optional<Match> find(std::string_view text) const;
+
+ private:
+  struct Compiled;
+
+  std::vector<Match> findUpTo(std::size_t count, std::string_view text) const;
+
+  std::shared_ptr<const Compiled> compiled_;
+};
+
+}  // namespace judge::inline base

@@ -1,0 +1,153 @@
+#include "build/builder.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "build/entry_point.hpp"
+#include "build/failure.hpp"
+#include "build/fast_build.hpp"
+
+namespace judge::build {
+namespace {
+
+job::Blobs blobsOf(const SourceFiles& files) {
+  job::Blobs blobs;
+  for (const SourceFile& file : files) blobs.insert_or_assign(file.name, job::Blob(file.text));
+  return blobs;
+}
+
+bool usesPlaceholder(const std::vector<std::string>& command, std::string_view placeholder) {
+  return joined(command, " ").find(placeholder) != std::string::npos;
+}
+
+SourceFiles probeOf(const Language& language) {
+  return {{"Probe" + language.extensions.at(0), language.probe}};
+}
+
+Program refused(Program program, const std::string& cause) {
+  program.compile.ok = false;
+  program.compile.message += cause;
+  return program;
+}
+
+}  // namespace
+
+const Toolchain& Builder::toolchain(const Language& language) {
+  return toolchains_.get(language.code, [&] { return findToolchain(runner_, language); });
+}
+
+void Builder::requireWorkingCompiler(const Toolchain& tools) {
+  const Language& language = *tools.language;
+  if (language.probe.empty()) return;
+  proven_.get(language.code, [&] {
+    const job::Job job = tools.compileJob(probeOf(language), BuildRequest().limits);
+    const job::Outcome outcome = runner_.runUncached(job);
+    if (outcome.succeeded()) return true;
+    throw JudgeError(
+        "cannot judge {}: the compiler fails on a correct program; check judge.yaml, or run `{}`\n{}",
+        language.name, language.install, shortened(compileResultOf(outcome, job).message, 1000));
+  });
+}
+
+void Builder::requireWorking(const Language& language, const sandbox::Limits& limits) {
+  if (language.probe.empty()) return;
+  proven_.get(fmt::format("{} {} {}", language.code, limits.memoryBytes, limits.cpuSeconds), [&] {
+    const Program probe = build({probeOf(language), &language});
+    if (!probe.compile.ok) throw JudgeError("cannot judge {}: {}", language.name, probe.compile.message);
+    const job::Job job = probe.job(job::JobKind::Submission, limits);
+    const job::Outcome outcome = runner_.run(job, &job::Outcome::succeeded);
+    if (outcome.succeeded()) return true;
+    throw JudgeError("{} cannot start within {:g} s and {} MiB here: an empty program {}. {}", language.name,
+                     limits.cpuSeconds, limits.memoryBytes / kMiB, endingInWords(outcome, limits),
+                     printableLine(shortened(outcome.errorOutput + outcome.output.text(300), 300)));
+  });
+}
+
+job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& request) {
+  const Language& language = *tools.language;
+  if (language.compile.empty()) {
+    return {{.exitCode = 0}, job::Blob(), "", blobsOf(request.files), true};
+  }
+  const job::Job plain = tools.compileJob(request.files, request.limits, request.extraFlags);
+  const bool hasFastWay = language.family == Family::Gnu && request.extraFlags.empty() &&
+                          language.sourcesAmong(request.files).size() == 1;
+  const auto make = [&] {
+    const HeaderSet included = PrecompiledHeaders::usableBy(tools, request.files);
+    job::Outcome outcome =
+        hasFastWay ? buildFast(runner_, headers_, tools, plain, included) : runner_.runUncached(plain);
+    requireNoMachineFault(outcome, request.files);
+    if (job::mayBeKilledFromOutside(outcome)) throw JudgeError("the compiler was killed from outside, twice");
+    if (!outcome.succeeded()) requireWorkingCompiler(tools);
+    return outcome;
+  };
+  return runner_.runBy(plain, make);
+}
+
+HeaderSet Builder::headersWanted(const BuildRequest& request) {
+  if (request.language == nullptr || request.language->family != Family::Gnu) return {};
+  const Toolchain& tools = toolchain(*request.language);
+  if (runner_.isCached(tools.compileJob(request.files, request.limits))) return {};
+  return PrecompiledHeaders::usableBy(tools, request.files);
+}
+
+Program Builder::build(BuildRequest request) {
+  if (request.language == nullptr) return buildByScript(request);
+  const Language& language = *request.language;
+  const Toolchain& tools = toolchain(language);
+  Program program{&language};
+  if (language.sourcesAmong(request.files).empty())
+    return refused(program, "no " + language.name + " source file");
+  if (language.family == Family::Java) program.submittedNames = nameJavaFilesAfterClasses(request.files);
+
+  job::Outcome outcome = compile(tools, request);
+  program.compile = compileResultOf(outcome, {.kind = job::JobKind::Build, .limits = request.limits});
+  for (const auto& [built, submitted] : program.submittedNames) {
+    program.compile.message = replaced(program.compile.message, built + ":", printable(submitted) + ":");
+  }
+  if (!program.compile.ok) return program;
+
+  std::string main;
+  if (usesPlaceholder(language.run, "{main}")) {
+    main = language.family == Family::Java ? mainClassOf(request, outcome.files) : mainFileOf(request);
+    if (main.empty())
+      return refused(program, "no class has the method `public static void main(String[] args)`");
+  }
+  if (usesPlaceholder(language.run, "{program}")) {
+    std::erase_if(outcome.files, [](const auto& file) { return file.first != kProgramFile; });
+    if (outcome.files.empty()) return refused(program, "the compiler made no program");
+  }
+  program.start = tools.job(tools.runCommand(main));
+  program.start.files = std::move(outcome.files);
+  program.start.scratch = blobsOf(request.workingFiles);
+  return program;
+}
+
+Program Builder::buildByScript(const BuildRequest& request) {
+  // The shell takes a script that has no #! line too.
+  const auto start = [](const std::string& script) {
+    job::Job job{.kind = job::JobKind::Build, .command = {"/bin/sh", "-c", R"(exec "$0" "$@")", script}};
+    for (const char* tool : {"cc", "c++", "python3"}) job.toolchain += installedIdentity(tool);
+    return job;
+  };
+  SourceFiles files = request.files;
+  for (SourceFile& file : files) {
+    const bool isScript = (file.name == "build" || file.name == "run") && !file.text.starts_with("\177ELF");
+    if (isScript) file.text = replaced(file.text, "\r\n", "\n");
+  }
+  Program program{.compile = {.ok = true, .cached = true}, .start = start(job::kFilesFolder + "/run")};
+  program.start.files = blobsOf(files);
+  if (program.start.files.contains("build")) {
+    job::Job job = start("./build");
+    job.scratch = program.start.files;
+    job.limits = request.limits;
+    job.keepScratch = true;
+    const job::Outcome outcome = runner_.run(job, &job::Outcome::succeeded);
+    program.compile = compileResultOf(outcome, job);
+    program.start.files = outcome.files;
+    if (outcome.succeeded() && !outcome.files.contains("run"))
+      return refused(program, "`build` made no `run`");
+  }
+  program.start.scratch = program.start.files;
+  return program;
+}
+
+}  // namespace judge::build

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "build/precompiled_headers.hpp"
+#include "build/program.hpp"
+
+namespace judge::build {
+
+/// Turns sources into programs. Thread-safe.
+class Builder {
+ public:
+  explicit Builder(job::Runner& runner) : runner_(runner), headers_(runner) {}
+
+  /// Sources that do not compile are a value. A missing or broken compiler throws JudgeError.
+  Program build(BuildRequest request);
+
+  const Toolchain& toolchain(const Language& language);
+
+  /// Throws JudgeError unless the language's own small program builds and runs under `limits`.
+  void requireWorking(const Language& language, const sandbox::Limits& limits);
+
+  /// What precompiled headers could do for a build: nothing if it is cached.
+  HeaderSet headersWanted(const BuildRequest& request);
+  PrecompiledHeaders& headers() { return headers_; }
+
+ private:
+  Program buildByScript(const BuildRequest& request);
+  job::Outcome compile(const Toolchain& tools, const BuildRequest& request);
+  void requireWorkingCompiler(const Toolchain& tools);
+
+  job::Runner& runner_;
+  PrecompiledHeaders headers_;
+  Memo<Toolchain> toolchains_;
+  Memo<bool> proven_;
+};
+
+}  // namespace judge::build

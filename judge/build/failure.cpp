@@ -1,0 +1,177 @@
+#include "build/failure.hpp"
+
+#include <csignal>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "build/elf.hpp"
+#include "build/toolchain.hpp"
+#include "job/executor.hpp"
+#include "sandbox/machine.hpp"
+#include "sandbox/sandbox.hpp"
+#include "sandbox/shortage.hpp"
+
+namespace judge::build {
+namespace {
+
+constexpr std::size_t kCompilerMessageBytes = 8 * kKiB;
+
+std::string signalInWords(int signal) {
+  const std::map<int, const char*> causes{
+      {SIGSEGV, "segmentation fault: an invalid memory access"},       {SIGBUS, "an invalid memory access"},
+      {SIGFPE, "an arithmetic error, such as division by zero"},       {SIGABRT, "aborted"},
+      {SIGILL, "an illegal instruction, often from a missing return"}, {SIGPIPE, "wrote to a closed pipe"}};
+  const char* name = sigabbrev_np(signal);
+  const auto cause = causes.find(signal);
+  return fmt::format("was ended by {}{}",
+                     name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal),
+                     cause != causes.end() ? fmt::format(" ({})", cause->second) : "");
+}
+
+/// The rest of the last line that holds `marker`, or nothing.
+std::optional<std::string> lineAfter(const std::string& text, std::string_view marker) {
+  const std::size_t at = text.rfind(marker);
+  if (at == std::string::npos) return std::nullopt;
+  const std::size_t start = at + marker.size();
+  return std::string(trimmed(text.substr(start, text.find('\n', start) - start)));
+}
+
+/// What the language's runtime said as the program died, or nothing.
+std::string lastWords(const std::string& errors) {
+  if (const auto type = lineAfter(errors, "terminate called after throwing an instance of ")) {
+    const auto what = lineAfter(errors, "what():");
+    return "uncaught exception " + replaced(*type, "'", "") + (what ? ": " + *what : "");
+  }
+  if (const auto claim = lineAfter(errors, ": Assertion ")) {
+    return "failed assertion " + claim->substr(0, claim->rfind(" failed"));
+  }
+  if (const auto thrown = lineAfter(errors, "Exception in thread \"")) {
+    return "uncaught exception" + thrown->substr(thrown->find('"') + 1);
+  }
+  if (const std::size_t frame = errors.rfind("\n  File \""); frame != std::string::npos) {
+    for (const std::string& line : splitLines(errors.substr(frame + 1))) {
+      if (!line.starts_with(' ')) return "uncaught exception " + line;
+    }
+  }
+  return "";
+}
+
+/// The kernel kills a program whose globals exceed the machine's memory before it starts.
+bool isTooLargeToLoad(const Program& program) {
+  const auto executable = program.start.files.find(kProgramFile);
+  return executable != program.start.files.end() &&
+         imageBytes(executable->second.text(4 * kKiB)) >
+             static_cast<std::uint64_t>(sandbox::machineMemoryBytes());
+}
+
+void requireEnoughStack(const job::Outcome& outcome, const sandbox::Limits& limits) {
+  const std::int64_t ceiling = sandbox::stackCeilingBytes();
+  if (ceiling < limits.memoryBytes && outcome.memoryKib * kKiB > ceiling / 2) {
+    throw JudgeError(
+        "the program may have run out of stack: the judge was started with a hard limit of {} MiB "
+        "(ulimit -Hs), which is under the memory limit",
+        ceiling / kMiB);
+  }
+}
+
+/// A program can print any words and kill itself, so the machine must bear it out.
+void requireNoShortage(const job::Outcome& outcome) {
+  if (job::machineFaultIn(outcome).empty() && outcome.signal != SIGKILL) return;
+  if (const auto lacking = sandbox::machineShortage())
+    throw JudgeError("the machine is short of {}", *lacking);
+}
+
+void requireFreeAddresses() {
+  if (const auto ceiling = sandbox::addressCeilingBytes()) {
+    throw JudgeError(
+        "the program may have been refused memory that it only reserved: the judge was started with a hard "
+        "limit of {} MiB (ulimit -Hv or -Hd)",
+        *ceiling / kMiB);
+  }
+}
+
+}  // namespace
+
+void requireNoMachineFault(const job::Outcome& build, const SourceFiles& sources) {
+  const std::string_view sign = job::machineFaultIn(build);
+  const auto quotesSign = [&](const SourceFile& file) { return file.text.find(sign) != std::string::npos; };
+  if (sign.empty() ||
+      (std::any_of(sources.begin(), sources.end(), quotesSign) && !sandbox::machineShortage()))
+    return;
+  throw JudgeError("the machine seems short of memory, processes or disk: the compiler said '{}'", sign);
+}
+
+std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& limits) {
+  switch (outcome.ending) {
+    case sandbox::Ending::Exited:
+      return fmt::format("ended with exit code {}", outcome.exitCode);
+    case sandbox::Ending::Signalled:
+      return signalInWords(outcome.signal);
+    case sandbox::Ending::CpuLimit:
+      return fmt::format("went over the limit of {:g} s of CPU time", limits.cpuSeconds);
+    case sandbox::Ending::WallLimit:
+      return fmt::format("was still sleeping or waiting after {:g} s", limits.wallSeconds());
+    case sandbox::Ending::MemoryLimit:
+      return fmt::format("went over the limit of {} MiB of memory", limits.memoryBytes / kMiB);
+    case sandbox::Ending::OutputLimit:
+      return fmt::format("went over the limit of {:g} MiB of output",
+                         static_cast<double>(limits.outputBytes) / kMiB);
+    case sandbox::Ending::ScratchLimit:
+      return "went over the limit on the size or number of its files";
+    case sandbox::Ending::TaskLimit:
+      return fmt::format("went over the limit of {} threads and processes", sandbox::kMaxTasks);
+    default:
+      return "was stopped";
+  }
+}
+
+CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job) {
+  const std::string said = outcome.output.text(kCompilerMessageBytes + 1) + outcome.errorOutput;
+  CompileResult result{outcome.succeeded(), printable(shortened(said, kCompilerMessageBytes)),
+                       outcome.cached};
+  if (result.ok) return result;
+  const auto says = [&](const char* text) { return said.find(text) != std::string::npos; };
+  if (outcome.ending == sandbox::Ending::ScratchLimit || says("File size limit exceeded") ||
+      says("No space left on device")) {
+    result.message = fmt::format(
+        "the compiled program is too large: the compiler's files went over the limit of "
+        "{} MiB. A large array with an initialiser is the usual cause.",
+        sandbox::SandboxKind{.isTool = true}.scratchBytes() / kMiB);
+  } else if (outcome.ending != sandbox::Ending::Exited || result.message.empty()) {
+    result.message.insert(0, "the compiler " + endingInWords(outcome, job.limits) + "\n");
+  }
+  return result;
+}
+
+bool reportsNoMemory(const job::Outcome& outcome, const Program& program) {
+  if (program.language == nullptr) return false;
+  const std::vector<std::string>& signs = program.language->outOfMemory;
+  return std::any_of(signs.begin(), signs.end(), [&](const std::string& sign) {
+    return outcome.errorOutput.find(sign) != std::string::npos;
+  });
+}
+
+std::optional<Failure> failureOf(const job::Outcome& outcome, const Program& program,
+                                 const sandbox::Limits& limits) {
+  if (outcome.succeeded()) return std::nullopt;
+  const std::string ending = endingInWords(outcome, limits);
+  if (outcome.ending == sandbox::Ending::CpuLimit || outcome.ending == sandbox::Ending::WallLimit)
+    return Failure{Result::TLE, ending};
+  if (outcome.ending == sandbox::Ending::OutputLimit || outcome.ending == sandbox::Ending::ScratchLimit) {
+    return Failure{Result::OLE, ending};
+  }
+  requireNoShortage(outcome);
+  if (outcome.ending != sandbox::Ending::MemoryLimit && outcome.ending != sandbox::Ending::TaskLimit)
+    requireFreeAddresses();
+  const bool isSegfault = outcome.signal == SIGSEGV;
+  if (outcome.ending == sandbox::Ending::MemoryLimit || reportsNoMemory(outcome, program) ||
+      (isSegfault && isTooLargeToLoad(program))) {
+    return Failure{Result::MLE, endingInWords({{.ending = sandbox::Ending::MemoryLimit}}, limits)};
+  }
+  if (isSegfault) requireEnoughStack(outcome, limits);
+  const std::string cause = printableLine(shortened(lastWords(outcome.errorOutput), 300));
+  return Failure{Result::RTE, cause.empty() ? ending : cause + "; " + ending};
+}
+
+}  // namespace judge::build

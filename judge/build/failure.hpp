@@ -1,0 +1,29 @@
+#pragma once
+
+#include "build/program.hpp"
+
+namespace judge::build {
+
+/// How a run ended, as the end of a sentence such as "the checker ...".
+std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& limits);
+
+/// Whether a build worked, with the start of the compiler's message and the limit that stopped it.
+CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job);
+
+struct Failure {
+  Result verdict;
+  std::string message;
+};
+
+/// The verdict of a run that did not end well, whatever it printed; nothing for one that did. Throws
+/// JudgeError if this machine may be the cause.
+std::optional<Failure> failureOf(const job::Outcome& outcome, const Program& program,
+                                 const sandbox::Limits& limits);
+
+/// Whether stderr shows that the language's runtime ran out of memory.
+bool reportsNoMemory(const job::Outcome& outcome, const Program& program);
+
+/// Throws JudgeError if a compiler blames the machine, in words that are not just the student's.
+void requireNoMachineFault(const job::Outcome& build, const SourceFiles& sources);
+
+}  // namespace judge::build

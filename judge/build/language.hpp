@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/source_file.hpp"
+#include "base/yaml.hpp"
+
+namespace judge::build {
+
+/// A program's language is not in the table, or its compiler is not on this machine.
+class UnavailableLanguage : public JudgeError {
+ public:
+  using JudgeError::JudgeError;
+};
+
+/// What the judge knows of a language beyond its commands.
+enum class Family {
+  Other,
+  Gnu,     ///< The compiler takes GCC's flags.
+  Python,  ///< A failure ends with a traceback.
+  Java     ///< File names must match public classes, and the entry point is a class.
+};
+
+/// One entry of the language table. docs/languages.md explains each field.
+struct Language {
+  std::string code;
+  std::string name;
+  Family family = Family::Other;
+  std::vector<std::string> extensions;
+  std::vector<std::string> alsoCompiles;
+  std::string compiler;
+  std::string standard;
+  std::vector<std::string> flags;
+  std::vector<std::string> compile;
+  std::vector<std::string> run;
+  std::vector<std::string> version{"--version"};
+  std::map<std::string, std::string> environment;
+  std::vector<std::string> readable;
+  std::vector<std::string> outOfMemory;
+  double timeFactor = 1;
+  std::int64_t extraMemoryBytes = 0;
+  bool mayFork = false;
+  std::string install;
+  std::string probe;
+
+  /// The names of the files that go on the compiler's command line.
+  std::vector<std::string> sourcesAmong(const SourceFiles& files) const;
+};
+
+/// Changes and extends `languages` by a table in the form of data/languages.yaml.
+void readLanguages(const Yaml& table, std::vector<Language>& languages);
+
+/// The language that the files' extensions show, or null if they show none. Throws JudgeError if they show
+/// several.
+const Language* languageOf(const SourceFiles& files, const std::vector<Language>& languages);
+
+}  // namespace judge::build

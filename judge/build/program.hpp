@@ -1,0 +1,33 @@
+#pragma once
+
+#include "build/language.hpp"
+#include "job/job.hpp"
+#include "model/verdict.hpp"
+
+namespace judge::build {
+
+/// Sources to build.
+struct BuildRequest {
+  SourceFiles files;
+  const Language* language = nullptr;  ///< Null for a package's folder with a `build` or `run` script.
+  std::string entryPoint;              ///< If it is stated.
+  std::string likelyName;              ///< Of the main file or class, where several could be it.
+  std::vector<std::string> extraFlags;
+  sandbox::Limits limits{.cpuSeconds = 20};
+  SourceFiles workingFiles;  ///< What each run finds in its working folder.
+};
+
+/// What came of a build. Only if `compile.ok` can it run.
+struct Program {
+  const Language* language = nullptr;
+  CompileResult compile;
+  job::Job start;  ///< Lacks the kind, the limits and the input.
+  /// The submitted names of the files that were built under another name, by that name.
+  std::map<std::string, std::string> submittedNames;
+
+  /// One run. `limits` are the problem's: the language's time factor and extra memory are added here.
+  job::Job job(job::JobKind kind, const sandbox::Limits& limits,
+               const std::vector<std::string>& arguments = {}) const;
+};
+
+}  // namespace judge::build

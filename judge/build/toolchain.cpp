@@ -1,0 +1,163 @@
+#include "build/toolchain.hpp"
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "sandbox/process.hpp"
+#include "sandbox/visibility.hpp"
+
+namespace judge::build {
+namespace {
+
+using Expansions = std::map<std::string, std::vector<std::string>>;
+
+/// A placeholder that is a whole word becomes as many words as it has values.
+std::vector<std::string> expand(const std::vector<std::string>& words, const Expansions& values) {
+  std::vector<std::string> command;
+  for (std::string word : words) {
+    if (const auto whole = values.find(word); whole != values.end()) {
+      command.insert(command.end(), whole->second.begin(), whole->second.end());
+      continue;
+    }
+    for (const auto& [name, value] : values) word = replaced(std::move(word), name, joined(value, " "));
+    command.push_back(std::move(word));
+  }
+  return command;
+}
+
+/// A student's file name must not read as a flag or a response file.
+std::string asArgument(const std::string& name) {
+  return name.starts_with('-') || name.starts_with('@') ? "./" + name : name;
+}
+
+std::string installHint(const Language& language) {
+  return language.install.empty() ? "" : fmt::format("; to install it, run `{}`", language.install);
+}
+
+/// Replaces the command's first word with the program's path, and adds the program to the toolchain.
+void locate(job::Runner& runner, Toolchain& toolchain, std::vector<std::string>& command) {
+  const Language& language = *toolchain.language;
+  if (command.empty() || (command[0].starts_with('{') && command[0] != "{compiler}")) return;
+  const std::string name = command[0] == "{compiler}" ? language.compiler : command[0];
+  std::string fault = fmt::format("{} is not installed", name);
+  for (const fs::path& candidate : sandbox::findExecutables(name)) {
+    Toolchain trial = toolchain;
+    for (const std::string& path : sandbox::installationOf(candidate)) {
+      if (std::count(trial.readable.begin(), trial.readable.end(), path) == 0) trial.readable.push_back(path);
+    }
+    trial.identity += installedIdentity(name);
+    job::Job job = trial.job({candidate});
+    job.command.insert(job.command.end(), language.version.begin(), language.version.end());
+    job::Outcome outcome;
+    try {
+      outcome = runner.run(job, &job::Outcome::succeeded);
+    } catch (const JudgeError& error) {
+      outcome.errorOutput = error.what();
+    }
+    const std::string said = outcome.output.text(4 * kKiB) + outcome.errorOutput;
+    if (outcome.succeeded()) {
+      if (toolchain.version.empty()) toolchain.version = said;
+      toolchain.identity = trial.identity + said;
+      toolchain.readable = trial.readable;
+      command[0] = candidate;
+      return;
+    }
+    fault = fmt::format(
+        "`{}` fails in the sandbox ({}); check 'compiler', 'version' and 'readable' in judge.yaml",
+        joined(job.command, " "), printableLine(shortened(trimmed(said), 200)));
+  }
+  throw UnavailableLanguage("cannot judge {}: {}{}", language.name, fault, installHint(language));
+}
+
+std::string fastestLinker() {
+  for (const char* name : {"lld", "gold", "mold"}) {
+    if (fs::exists(fmt::format("/usr/bin/ld.{}", name))) return name;
+  }
+  return "bfd";
+}
+
+std::string fileIdentity(const fs::path& file) {
+  return fmt::format("{} {} {}\n", file.string(), fs::file_size(file),
+                     fs::last_write_time(file).time_since_epoch().count());
+}
+
+/// Changes when a library is installed or removed, so that a failure for want of one is not kept.
+std::string librariesIdentity(const Toolchain& toolchain) {
+  const Family family = toolchain.language->family;
+  std::vector<std::string> patterns;
+  if (family == Family::Gnu) patterns = {"/usr/include/*", "/usr/include/*-linux-*/*"};
+  if (family == Family::Python) patterns = {"/usr/lib*/python3*/*-packages/*"};
+  for (const std::string& path : toolchain.readable) {
+    for (const char* below : {"", "/*", "/*-packages/*", "/python3*/*-packages/*"})
+      patterns.push_back(path + below);
+  }
+  std::string listing;
+  std::error_code unreadable;
+  for (const fs::path& path : sandbox::existingMatches(patterns)) {
+    listing += fs::is_regular_file(path, unreadable) ? fileIdentity(path) : path.string() + "\n";
+  }
+  return sha256(listing);
+}
+
+}  // namespace
+
+std::string installedIdentity(const std::string& name) {
+  std::string identity;
+  for (const fs::path& program : sandbox::findExecutables(name))
+    identity += fileIdentity(fs::canonical(program));
+  return identity;
+}
+
+Toolchain findToolchain(job::Runner& runner, const Language& language) {
+  Toolchain toolchain{&language, language.compile, language.run, language.readable};
+  locate(runner, toolchain, toolchain.compile);
+  locate(runner, toolchain, toolchain.run);
+  if (language.family == Family::Gnu) {
+    toolchain.linker = fastestLinker();
+    toolchain.identity += installedIdentity("/usr/bin/ld." + toolchain.linker) + installedIdentity("as");
+  }
+  toolchain.identity += librariesIdentity(toolchain);
+  return toolchain;
+}
+
+job::Job Toolchain::job(std::vector<std::string> command) const {
+  return {.kind = job::JobKind::Build,
+          .command = std::move(command),
+          .environment = language->environment,
+          .mayFork = language->mayFork,
+          .readable = readable,
+          .toolchain = identity};
+}
+
+std::vector<std::string> Toolchain::compileCommand(const std::vector<std::string>& inputs,
+                                                   const std::vector<std::string>& extraFlags) const {
+  std::vector<std::string> flags = language->flags;
+  flags.insert(flags.end(), extraFlags.begin(), extraFlags.end());
+  return expand(compile, {{"{standard}", {language->standard}},
+                          {"{flags}", flags},
+                          {"{sources}", inputs},
+                          {"{main}", {inputs.front()}},
+                          {"{folder}", {"."}},
+                          {"{program}", {kProgramFile}}});
+}
+
+job::Job Toolchain::compileJob(const SourceFiles& files, const sandbox::Limits& limits,
+                               const std::vector<std::string>& extraFlags) const {
+  std::vector<std::string> inputs = language->sourcesAmong(files);
+  std::transform(inputs.begin(), inputs.end(), inputs.begin(), asArgument);
+  job::Job build = job(compileCommand(inputs, extraFlags));
+  for (const SourceFile& file : files) build.scratch.insert_or_assign(file.name, job::Blob(file.text));
+  build.limits = limits;
+  build.keepScratch = true;
+  return build;
+}
+
+std::vector<std::string> Toolchain::runCommand(const std::string& main) const {
+  return expand(run, {{"{standard}", {language->standard}},
+                      {"{flags}", language->flags},
+                      {"{main}", {main}},
+                      {"{folder}", {job::kFilesFolder}},
+                      {"{program}", {job::kFilesFolder + "/" + kProgramFile}}});
+}
+
+}  // namespace judge::build

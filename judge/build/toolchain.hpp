@@ -1,0 +1,39 @@
+#pragma once
+
+#include "build/language.hpp"
+#include "job/runner.hpp"
+
+namespace judge::build {
+
+/// Where a compiler leaves the program, in its working folder.
+inline const std::string kProgramFile = "judge.out";
+
+/// A language's programs as they are installed on this machine.
+struct Toolchain {
+  const Language* language = nullptr;
+  std::vector<std::string> compile;  ///< The language's commands, each starting with an absolute path.
+  std::vector<std::string> run;
+  std::vector<std::string> readable;
+  std::string version;   ///< What the compiler says of itself.
+  std::string identity;  ///< Changes when any of the programs does.
+  std::string linker;    ///< The fastest one installed, for -fuse-ld.
+
+  /// A job with this toolchain in reach.
+  job::Job job(std::vector<std::string> command) const;
+  /// Builds `files` in the scratch folder. `extraFlags` follow the language's own.
+  job::Job compileJob(const SourceFiles& files, const sandbox::Limits& limits,
+                      const std::vector<std::string>& extraFlags = {}) const;
+  /// The compile command with other arguments in the place of the sources.
+  std::vector<std::string> compileCommand(const std::vector<std::string>& inputs,
+                                          const std::vector<std::string>& extraFlags = {}) const;
+  std::vector<std::string> runCommand(const std::string& main) const;
+};
+
+/// Takes the first program of each name on PATH that works in the sandbox, which passes over a version
+/// manager's shims. If there is none it throws JudgeError, with how to install one.
+Toolchain findToolchain(job::Runner& runner, const Language& language);
+
+/// Changes when a program of this name on PATH is replaced.
+std::string installedIdentity(const std::string& name);
+
+}  // namespace judge::build

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/temp_folder.hpp"
+#include "model/student.hpp"
+#include "model/submission.hpp"
+
+namespace judge::inline model {
+
+struct UnmatchedFile {
+  std::string path;     ///< Relative to the class.
+  std::string student;  ///< A key, or empty.
+  std::string reason;
+
+  bool operator==(const UnmatchedFile&) const = default;
+};
+
+/// Work that was handed in but cannot be graded until the operator looks at it. It is a `JE`, not a zero.
+struct UndecidedWork {
+  std::string student;
+  std::string problem;
+  std::string reason;
+};
+
+/// Who handed in what. Every list is sorted.
+struct Class {
+  std::vector<Student> students;
+  std::vector<Submission> submissions;
+  std::vector<UndecidedWork> undecided;
+  std::vector<UnmatchedFile> unmatched;
+  std::shared_ptr<const TempFolder> unpacked;  ///< Keeps the content of archives alive.
+};
+
+/// What is known of a class before any of it is graded.
+struct ClassOutline {
+  struct ProblemEntry {
+    std::string name;
+    std::optional<double> maxScore;  ///< None if unbounded.
+
+    bool operator==(const ProblemEntry&) const = default;
+  };
+
+  std::vector<ProblemEntry> problems;
+  std::vector<Student> students;
+  std::vector<UnmatchedFile> unmatched;
+
+  bool operator==(const ClassOutline&) const = default;
+};
+
+}  // namespace judge::inline model

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source_file.hpp"
+
+// Plain values with no code behind them, so that reports can use this header alone. All text is printable.
+
+namespace judge::inline model {
+
+/// Skipped is for tests and groups only, and Missing for the class summary.
+enum class Result { AC, WA, TLE, MLE, OLE, RTE, CE, JE, Skipped, Missing };
+
+inline constexpr std::array<std::string_view, 10> kResultNames{"AC",  "WA", "TLE", "MLE",     "OLE",
+                                                               "RTE", "CE", "JE",  "SKIPPED", "MISSING"};
+
+constexpr std::string_view nameOf(Result result) {
+  return kResultNames[static_cast<std::size_t>(result)];
+}
+
+/// For a secret test, the program could have put its input into anything but the name and the verdict.
+struct TestResult {
+  std::string name;
+  Result verdict = Result::Skipped;
+  bool secret = true;
+  double cpuMs = 0;
+  double wallMs = 0;
+  std::int64_t memoryKib = 0;
+  std::optional<int> exitCode;
+  std::optional<int> signal;
+  std::string message;
+  std::string errorOutput;  ///< The start of stderr, kept for a failed test.
+  bool cached = false;
+};
+
+struct GroupResult {
+  std::string name;
+  Result verdict = Result::Skipped;
+  std::optional<double> score;     ///< None for a JE.
+  std::optional<double> maxScore;  ///< None if unbounded.
+};
+
+struct CompileResult {
+  bool ok = false;
+  std::string message;
+  bool cached = false;
+};
+
+/// Something in a source that worked on the student's machine, or came with pasted text.
+struct Habit {
+  std::string name;  ///< Such as "scanf_s".
+  std::string file;
+  int line = 0;
+  std::string advice;    ///< One sentence: what it is, and the fix.
+  bool adapted = false;  ///< Whether the judge made it work.
+};
+
+/// An input that the program fails. It never comes from a secret test.
+struct Counterexample {
+  std::string input;
+  std::string expected;
+  std::string output;
+  std::string message;      ///< The checker's, or how the program ended.
+  std::string pictureSvg;   ///< From the package's visualizer, or empty.
+  std::string pictureText;  ///< The same for a terminal, or empty.
+};
+
+/// Safe to show to the student.
+struct Explanation {
+  std::string summary;
+  std::string file;
+  int line = 0;  ///< 0 if unknown.
+  std::optional<Counterexample> counterexample;
+};
+
+/// An input that an accepted program fails: a gap in the tests, for the teacher alone.
+struct TestGap {
+  Counterexample counterexample;
+  std::string command;  ///< The `judge add` command that closes it.
+};
+
+struct Verdict {
+  std::string student;
+  std::string problem;
+  std::string language;
+  SourceFiles sources;
+  std::string sha256;
+  Result verdict = Result::JE;
+  std::string message;             ///< Why it is a JE, if no test says so.
+  std::optional<double> score;     ///< None for a JE.
+  std::optional<double> maxScore;  ///< None if unbounded.
+  int passed = 0;
+  int total = 0;
+  std::int64_t timeLimitMs = 0;
+  std::int64_t memoryLimitKib = 0;
+  std::string isolation;
+  std::string cpu;      ///< The model of the processor that timed it.
+  bool cached = false;  ///< Whether the build and every test came from an earlier grading.
+  CompileResult compile;
+  std::vector<Habit> habits;
+  std::vector<GroupResult> groups;
+  std::vector<TestResult> tests;
+  std::optional<Explanation> explanation;
+  std::optional<TestGap> testGap;
+};
+
+}  // namespace judge::inline model

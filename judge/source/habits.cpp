@@ -1,0 +1,144 @@
+#include "source/habits.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/data.hpp"
+#include "base/text.hpp"
+#include "base/yaml.hpp"
+#include "source/includes.hpp"
+#include "source/source_facts.hpp"
+
+namespace judge::source {
+namespace {
+
+/// An entry of data/habits/habits.yaml.
+struct HabitRule {
+  std::string name;
+  std::vector<std::string> languages;
+  std::vector<std::string> hints;
+  Pattern pattern;
+  bool quoted;
+  std::optional<std::string> becomes;
+  bool always;
+  std::string advice;
+};
+
+std::vector<HabitRule> readHabitRules() {
+  std::vector<HabitRule> rules;
+  for (const Yaml& rule : Yaml::parse(dataFile("habits/habits.yaml"), "habits.yaml").items()) {
+    rules.push_back({.name = rule["name"].text(),
+                     .languages = rule["languages"] ? rule["languages"].texts() : splitWords("c cpp"),
+                     .hints = rule["hints"].texts(),
+                     .pattern = Pattern(rule["pattern"].text()),
+                     .quoted = rule["quoted"] && rule["quoted"].flag(),
+                     .becomes = rule["becomes"] ? std::optional(rule["becomes"].text()) : std::nullopt,
+                     .always = rule["always"] && rule["always"].flag(),
+                     .advice = rule["advice"].text()});
+  }
+  return rules;
+}
+
+/// A rule without hints is about characters beyond ASCII.
+bool mayApply(const HabitRule& rule, const std::string& language, const std::string& lowerText) {
+  if (std::ranges::count(rule.languages, language) == 0) return false;
+  if (rule.hints.empty()) return std::ranges::any_of(lowerText, [](unsigned char c) { return c >= 0x80; });
+  return std::ranges::any_of(
+      rule.hints, [&](const std::string& hint) { return lowerText.find(hint) != std::string::npos; });
+}
+
+/// The functions, macros and headers that the program brings along.
+WordSet ownNamesOf(const SourceFiles& files) {
+  static const Pattern definition(
+      R"(^[ \t]*+#[ \t]*+define[ \t]++(\w++)|\btypedef\b[\w\s]{1,40}\b(\w++)\s*+;)");
+  WordSet names;
+  for (const SourceFile& file : files) {
+    names.insert(includedFileName(file.name));
+    if (syntaxOf(file.name) != Syntax::C) continue;
+    names.merge(factsOf(file.text, Syntax::C).defines);
+    for (const Pattern::Match& match : definition.findAll(viewOf(file.text, Syntax::C).code)) {
+      names.insert(match.groups[1] + match.groups[2]);
+    }
+  }
+  return names;
+}
+
+/// Once main returns int, `return;` in it would not compile in C++, and leaves the exit code to chance in C.
+void returnZeroFromMain(std::string& text, Syntax syntax) {
+  static const Pattern main(R"(\bint\s+main\s*\([^()]*\)\s*\{)");
+  static const Pattern bareReturn(R"(\breturn\s*+;)");
+  const std::string code = viewOf(text, syntax).code;
+  const auto head = main.find(code);
+  if (!head) return;
+  std::string body = code.substr(0, closingBracket(code, head->end - 1));
+  static const Pattern lambda(R"(\[[&=\w,\s]*+\]\s*+\([^()]*+\)[^;{}()=]*+\{)");
+  for (const Pattern::Match& inner : lambda.findAll(body)) {
+    std::fill(body.begin() + inner.end,
+              body.begin() + closingBracket(code.substr(0, body.size()), inner.end - 1), ' ');
+  }
+  const std::vector<Pattern::Match> returns = bareReturn.findAll(body);
+  for (auto each = returns.rbegin(); each != returns.rend() && each->begin >= head->end; ++each) {
+    text.insert(each->end - 1, " 0");
+  }
+}
+
+void rewrite(std::string& text, const std::vector<Pattern::Match>& matches, const std::string& becomes) {
+  std::string rewritten;
+  std::size_t done = 0;
+  for (const Pattern::Match& match : matches) {
+    rewritten.append(text, done, match.begin - done).append(replaced(becomes, "$1", match.groups[1]));
+    done = match.end;
+  }
+  text = rewritten.append(text, done);
+}
+
+void addStandIns(SourceFiles& files) {
+  std::set<std::string> needed;
+  for (SourceFile& file : files) {
+    if (file.text.find("judge_") != std::string::npos)
+      file.text.insert(0, "#include \"judge-functions.h\"\n#line 1\n");
+    for (const std::string header : {"functions.h", "conio.h", "windows.h", "stdafx.h"}) {
+      if (file.text.find("\"judge-" + header) != std::string::npos) needed.insert(header);
+    }
+  }
+  for (const std::string& header : needed)
+    files.push_back({"judge-" + header, std::string(dataFile("habits/" + header))});
+}
+
+}  // namespace
+
+std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, bool lenient) {
+  static const std::vector<HabitRule> rules = readHabitRules();
+  const bool isC = language == "c" || language == "cpp";
+  std::vector<Habit> habits = isC ? mendIncludes(files, lenient) : std::vector<Habit>();
+  std::optional<WordSet> ownNames;
+  const auto isOwn = [&](const Pattern::Match& match) {
+    if (match.groups.size() < 2) return false;
+    if (!ownNames) ownNames = ownNamesOf(files);
+    return ownNames->contains(lowerAscii(match.groups[1])) || ownNames->contains(match.groups[0]);
+  };
+  for (SourceFile& file : files) {
+    const Syntax syntax = syntaxOf(file.name);
+    if (syntax == Syntax::Unknown) continue;
+    const std::string lowerText = lowerAscii(file.text);
+    CodeView view = viewOf(file.text, syntax);
+    for (const HabitRule& rule : rules) {
+      if (!mayApply(rule, language, lowerText)) continue;
+      std::vector<Pattern::Match> matches = rule.pattern.findAll(rule.quoted ? view.text : view.code);
+      std::erase_if(matches, isOwn);
+      if (matches.empty()) continue;
+      const bool adapts = rule.becomes && (lenient || rule.always);
+      habits.push_back({rule.name, printableLine(file.name), lineAt(file.text, matches[0].begin),
+                        replaced(rule.advice, "$0", matches[0].groups[0]), adapts});
+      if (!adapts) continue;
+      rewrite(file.text, matches, *rule.becomes);
+      if (rule.name == "void main") returnZeroFromMain(file.text, syntax);
+      view = viewOf(file.text, syntax);
+    }
+  }
+  if (lenient && !habits.empty() && isC) addStandIns(files);
+  std::ranges::stable_sort(habits, {}, [](const Habit& habit) { return std::tie(habit.file, habit.line); });
+  return habits;
+}
+
+}  // namespace judge::source

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/verdict.hpp"
+
+namespace judge::source {
+
+/// Finds the habits in sources of the language with this Kattis code. If `lenient`, it also changes `files`
+/// so that the habits work, keeping every line's number.
+std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, bool lenient);
+
+}  // namespace judge::source
