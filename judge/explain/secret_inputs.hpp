@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "grading/test_data.hpp"
+#include "grading/test_kinds.hpp"
 
 namespace judge::explain {
 

@@ -115,4 +115,10 @@ Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker
   }
 }
 
+job::Runner::Keep unlessJudgeError(const build::Program& checker, package::CheckerProtocol protocol) {
+  return [&checker, protocol](const job::Outcome& outcome) {
+    return judgementOf(outcome, checker, protocol, {}).verdict != Result::JE;
+  };
+}
+
 }  // namespace judge::grading

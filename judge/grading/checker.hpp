@@ -1,7 +1,7 @@
 #pragma once
 
-#include "build/program.hpp"
-#include "grading/test_data.hpp"
+#include "grading/test_kinds.hpp"
+#include "job/runner.hpp"
 
 namespace judge::grading {
 
@@ -20,5 +20,8 @@ job::Job checkerJob(const build::Program& checker, package::CheckerProtocol prot
 /// A checker that ends in any way that its protocol does not name gives a JE.
 Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,
                       package::CheckerProtocol protocol, const sandbox::Limits& limits);
+
+/// Keeps a failure of the checker out of the cache.
+job::Runner::Keep unlessJudgeError(const build::Program& checker, package::CheckerProtocol protocol);
 
 }  // namespace judge::grading

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grading/test_data.hpp"
+#include "grading/test_kinds.hpp"
 #include "grading/workbench.hpp"
 
 namespace judge::grading {
@@ -56,10 +56,6 @@ class Grader {
 
  private:
   build::BuildRequest packageRequest(const package::PackageProgram& program, bool isExample) const;
-  TestRun runPass(const build::Program& program, const TestData& data, const sandbox::Limits& limits,
-                  const job::Blobs& feedback);
-  Judgement converse(const job::Job& job, const TestData& data, const job::Blobs& feedback,
-                     job::Outcome& outcome);
   TestRun runScoredTest(const build::Program& program, std::size_t index, const sandbox::Limits& limits);
   double deriveTimeLimit();
 
