@@ -91,14 +91,6 @@ void blankOtherPlatforms(CodeView& view) {
 
 }  // namespace
 
-Syntax syntaxOf(const std::string& name) {
-  static const WordSet cFamily = wordSet(".c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .h++ .inc .inl .ipp .tpp");
-  const std::string extension = lowerAscii(extensionOf(name));
-  if (cFamily.contains(extension)) return Syntax::C;
-  if (extension == ".java") return Syntax::Java;
-  return extension == ".py" || extension == ".py3" ? Syntax::Python : Syntax::Unknown;
-}
-
 CodeView viewOf(std::string_view source, Syntax syntax) {
   CodeView view{std::string(source), std::string(source)};
   if (syntax == Syntax::Unknown) return view;

@@ -3,12 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include "source/lexer.hpp"
+
 namespace judge::source {
-
-enum class Syntax { C, Java, Python, Unknown };
-
-/// By the extension of a file's name. C stands for C++ too.
-Syntax syntaxOf(const std::string& name);
 
 /// A source with parts blanked out, so that every other byte and every line end keeps its place.
 struct CodeView {

@@ -6,7 +6,7 @@ namespace judge::source {
 namespace {
 
 /// Identifiers, and every other character that is not a space.
-std::vector<std::string_view> tokensOf(std::string_view code) {
+std::vector<std::string_view> piecesOf(std::string_view code) {
   std::vector<std::string_view> tokens;
   for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
     end = at + 1;
@@ -40,7 +40,7 @@ void addFactsOfC(const CodeView& view, SourceFacts& facts) {
   static const WordSet bodyStarts = wordSet("{ noexcept");
   for (const Pattern::Match& include : quotedIncludes(view))
     facts.includes.insert(includedFileName(include.groups[0]));
-  const std::vector<std::string_view> tokens = tokensOf(view.code);
+  const std::vector<std::string_view> tokens = piecesOf(view.code);
   const std::vector<std::string_view> after = tokensAfterParameters(tokens);
   int depth = 0;
   int conditions = 0;
@@ -67,7 +67,7 @@ void addFactsOfC(const CodeView& view, SourceFacts& facts) {
 
 void addFactsOfJava(const CodeView& view, SourceFacts& facts) {
   static const WordSet typeKeywords = wordSet("class interface enum record");
-  const std::vector<std::string_view> tokens = tokensOf(view.code);
+  const std::vector<std::string_view> tokens = piecesOf(view.code);
   for (std::size_t i = 1; i < tokens.size(); ++i) {
     if (!isIdentifierByte(tokens[i][0])) continue;
     (typeKeywords.contains(tokens[i - 1]) ? facts.defines : facts.uses).emplace(tokens[i]);
@@ -81,8 +81,8 @@ void addImports(const CodeView& view, SourceFacts& facts) {
   for (const Pattern::Match& line : statement.findAll(view.code)) {
     const std::string& source = line.groups[1];
     const std::string package = source.substr(source.find_last_of('.') + 1);
-    for (const std::string_view token : tokensOf(source)) facts.uses.emplace(token);
-    for (const std::string_view token : tokensOf(line.groups[2])) {
+    for (const std::string_view token : piecesOf(source)) facts.uses.emplace(token);
+    for (const std::string_view token : piecesOf(line.groups[2])) {
       facts.uses.insert((package.empty() ? "" : package + ".").append(token));
     }
   }
