@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "report/failing_line.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
@@ -32,6 +31,9 @@ std::string pathInWorkspace(const fs::path& file) {
   const fs::path relative = fs::relative(file, workspace == nullptr ? "." : workspace, unknown);
   return relative.empty() || *relative.begin() == ".." ? "" : relative.string();
 }
+
+/// GitHub shows this many of one level for a step.
+constexpr std::size_t kMaxAnnotations = 10;
 
 }  // namespace
 
@@ -70,6 +72,27 @@ void appendJobSummary(std::string_view markdown) {
   }
   summary.close();
   if (!summary) fmt::print(stderr, "judge: cannot write the job summary to {}: {}\n", file, lastError());
+}
+
+void ClassAnnotations::add(std::size_t cell, const Verdict& verdict, const fs::path& source) {
+  if (verdict.verdict == Result::AC) return;
+  const std::lock_guard lock(mutex_);
+  first_[{verdict.verdict != Result::JE, cell}] = annotationOf(verdict, source);
+  if (first_.size() > kMaxAnnotations) first_.erase(std::prev(first_.end()));
+}
+
+std::string ClassAnnotations::commands(const ClassResults& results,
+                                       const std::vector<CheckOutcome>& checks) const {
+  std::string text;
+  for (const CheckOutcome& check : checks) {
+    if (!check.passed)
+      text += Annotation{"error", "Check failed", listText(check.headline, check.details)}.command();
+  }
+  for (const auto& [rank, annotation] : first_) text += annotation.command();
+  for (const ClassResults::Warning& warning : results.warnings()) {
+    text += Annotation{"warning", warning.title, joined(warning.items, "\n")}.command();
+  }
+  return text;
 }
 
 }  // namespace judge::report

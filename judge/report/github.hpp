@@ -1,7 +1,11 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "base/files.hpp"
 #include "model/verdict.hpp"
+#include "report/checks.hpp"
 
 namespace judge::report {
 
@@ -22,5 +26,18 @@ Annotation annotationOf(const Verdict& verdict, const fs::path& source);
 
 /// Appends as much to $GITHUB_STEP_SUMMARY as GitHub accepts.
 void appendJobSummary(std::string_view markdown);
+
+/// The few annotations of a class that GitHub will show: failed checks, judge errors, then other failures.
+class ClassAnnotations {
+ public:
+  /// Thread-safe.
+  void add(std::size_t cell, const Verdict& verdict, const fs::path& source);
+
+  std::string commands(const ClassResults& results, const std::vector<CheckOutcome>& checks) const;
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<bool, std::size_t>, Annotation> first_;
+};
 
 }  // namespace judge::report

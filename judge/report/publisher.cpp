@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "report/class_annotations.hpp"
 #include "report/class_page.hpp"
 #include "report/feedback_pages.hpp"
+#include "report/github.hpp"
 #include "report/gradebook.hpp"
 #include "report/grades_csv.hpp"
 #include "report/junit.hpp"

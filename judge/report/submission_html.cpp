@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "report/failing_line.hpp"
 #include "report/page_template.hpp"
 #include "report/wording.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -32,6 +33,18 @@ std::string fullCause(const Verdict& verdict) {
     return fmt::format("{}: {}", test.name, test.message.empty() ? meaningOf(test.verdict) : test.message);
   }
   return std::string(meaningOf(verdict.verdict));
+}
+
+/// The number in `main.c:12:` or in Python's `main.py", line 12`; 0 if `text` has neither.
+int lineOfFileIn(const std::string& text, const std::string& file) {
+  for (const std::string& prefix : {file + ":", file + "\", line "}) {
+    const std::size_t at = text.find(prefix);
+    if (at == std::string::npos ||
+        (at > 0 && std::string_view("/\" ").find(text[at - 1]) == std::string::npos))
+      continue;
+    return static_cast<int>(std::strtol(&text[at + prefix.size()], nullptr, 10));
+  }
+  return 0;
 }
 
 }  // namespace
@@ -102,6 +115,18 @@ std::string habitText(const Habit& habit) {
 
 std::string unmatchedText(const UnmatchedFile& entry) {
   return printableLine(entry.path + ": " + entry.reason);
+}
+
+FailingLine failingLineOf(const Verdict& verdict) {
+  if (verdict.explanation && verdict.explanation->line > 0)
+    return {verdict.explanation->file, verdict.explanation->line};
+  if (verdict.verdict != Result::CE) return {};
+  for (const std::string& text : {causeOf(verdict), verdict.compile.message}) {
+    for (const SourceFile& source : verdict.sources) {
+      if (const int line = lineOfFileIn(text, source.name); line > 0) return {source.name, line};
+    }
+  }
+  return {};
 }
 
 }  // namespace judge::report

@@ -40,4 +40,12 @@ std::string habitText(const Habit& habit);
 /// "path: reason".
 std::string unmatchedText(const UnmatchedFile& entry);
 
+struct FailingLine {
+  std::string file;  ///< Empty if it is not known.
+  int line = 0;
+};
+
+/// The line that the explanation names, or else that of the first compiler error.
+FailingLine failingLineOf(const Verdict& verdict);
+
 }  // namespace judge::report
