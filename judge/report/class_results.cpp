@@ -47,7 +47,14 @@ std::span<const ResultCell> ClassResults::row(std::size_t student) const {
   return std::span(cells_).subspan(indexOf(student, 0), problemCount());
 }
 
+void ClassResults::setMarks(std::string title, std::vector<Mark> marks, std::vector<Warning> warnings) {
+  title_ = std::move(title);
+  marks_ = std::move(marks);
+  markWarnings_ = std::move(warnings);
+}
+
 std::optional<double> ClassResults::totalOf(std::size_t student) const {
+  if (!marks_.empty()) return marks_[student].total;
   double total = 0;
   for (const ResultCell& cell : row(student)) {
     if (!cell.score) return std::nullopt;
@@ -57,6 +64,7 @@ std::optional<double> ClassResults::totalOf(std::size_t student) const {
 }
 
 std::optional<double> ClassResults::maxTotal() const {
+  if (!marks_.empty()) return marks_.front().maxTotal;
   double total = 0;
   for (const auto& problem : outline_.problems) {
     if (!problem.maxScore) return std::nullopt;
@@ -81,6 +89,7 @@ std::vector<ClassResults::Warning> ClassResults::warnings() const {
   }
   for (const auto& entry : outline_.unmatched) unmatched.items.push_back(unmatchedText(entry));
   std::vector<Warning> all{errors, unmatched, gaps};
+  all.insert(all.end(), markWarnings_.begin(), markWarnings_.end());
   std::erase_if(all, [](const Warning& warning) { return warning.items.empty(); });
   return all;
 }

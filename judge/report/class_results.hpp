@@ -3,6 +3,7 @@
 #include <span>
 
 #include "model/class.hpp"
+#include "model/mark.hpp"
 #include "model/verdict.hpp"
 
 namespace judge::report {
@@ -19,6 +20,11 @@ struct ResultCell {
 /// The grid of students against problems, both sorted.
 class ClassResults {
  public:
+  struct Warning {
+    std::string title;
+    std::vector<std::string> items;
+  };
+
   explicit ClassResults(ClassOutline outline);
 
   const ClassOutline& outline() const { return outline_; }
@@ -46,7 +52,14 @@ class ClassResults {
   const std::vector<ResultCell>& cells() const { return cells_; }
   std::span<const ResultCell> row(std::size_t student) const;
 
-  /// None if any of the student's work is a JE.
+  /// Under an assignment, once every verdict is recorded. `warnings` are what the marks leave to the teacher.
+  void setMarks(std::string title, std::vector<Mark> marks, std::vector<Warning> warnings = {});
+  /// One for each student, in order; empty without an assignment.
+  const std::vector<Mark>& marks() const { return marks_; }
+  /// The assignment's, or empty.
+  const std::string& title() const { return title_; }
+
+  /// The mark's total, or else the sum of the scores, which a JE leaves open.
   std::optional<double> totalOf(std::size_t student) const;
   /// None if any problem is unbounded.
   std::optional<double> maxTotal() const;
@@ -54,12 +67,7 @@ class ClassResults {
   /// The files of this student that were not graded; of nobody known, for an empty key.
   std::span<const UnmatchedFile> unmatchedOf(const std::string& student) const;
 
-  struct Warning {
-    std::string title;
-    std::vector<std::string> items;
-  };
-
-  /// What the operator must look at: judge errors, files that were not graded, and gaps in the tests.
+  /// What the operator must look at: judge errors, files that were not graded, gaps in the tests, and marks.
   std::vector<Warning> warnings() const;
 
   /// "12 students, 3 problems: 20 of 34 submissions accepted".
@@ -68,6 +76,9 @@ class ClassResults {
  private:
   ClassOutline outline_;
   std::vector<ResultCell> cells_;
+  std::string title_;
+  std::vector<Mark> marks_;
+  std::vector<Warning> markWarnings_;
 };
 
 /// "WA 40", "JE" or "MISSING".
