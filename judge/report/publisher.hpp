@@ -14,6 +14,7 @@ struct ReportFlags {
   fs::path gradebook;
   std::string gradebookColumn;
   bool isPublic = false;
+  std::string encoding;  ///< Of the sheets where they are not Unicode; empty to detect it.
 };
 
 /// Turns the verdicts of a class into every result file. It keeps only a few hundred bytes of each in memory.
