@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explain/own_sources.hpp"
+#include "explain/finding.hpp"
 
 namespace judge::explain {
 

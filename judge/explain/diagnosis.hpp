@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explain/own_sources.hpp"
+#include "explain/finding.hpp"
 #include "explain/search.hpp"
 
 namespace judge::explain {
@@ -23,9 +23,6 @@ struct Evidence {
 
 /// The likeliest cause of the failure, of those below.
 std::optional<Finding> diagnose(const Evidence& evidence);
-
-/// A file opened by name, in a program that makes no use of standard input or output.
-std::optional<Finding> localFileIn(const Evidence& evidence);
 
 /// For a wrong answer: no output, a prompt, debug lines, or numbers that are off by one.
 std::optional<Finding> nearMissIn(const Evidence& evidence);

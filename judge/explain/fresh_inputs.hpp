@@ -3,10 +3,22 @@
 #include "explain/budget.hpp"
 #include "explain/reduction.hpp"
 #include "explain/secret_inputs.hpp"
-#include "explain/stress_kit.hpp"
 #include "explain/variations.hpp"
+#include "grading/grader.hpp"
+#include "package/generators.hpp"
 
 namespace judge::explain {
+
+/// Hears of a fault of the package or of the judge that leaves a search or an explanation poorer.
+using Warn = std::function<void(const std::string&)>;
+
+/// The programs of a package that make and shrink inputs, all built. One that is broken is left out.
+struct StressKit {
+  std::optional<package::PackageProgram> solution;  ///< Without it, the kit holds nothing but the visualizer.
+  std::vector<package::TestRecipe> recipes;         ///< Each has a generator.
+  std::optional<package::PackageProgram> shrinker;
+  std::optional<package::PackageProgram> visualizer;
+};
 
 /// Makes inputs for one problem that a student may see. Thread-safe.
 class FreshInputs {

@@ -1,4 +1,4 @@
-#include "explain/own_sources.hpp"
+#include "explain/finding.hpp"
 
 #include "base/text.hpp"
 #include "source/code_view.hpp"
