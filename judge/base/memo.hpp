@@ -8,7 +8,8 @@
 
 namespace judge::inline base {
 
-/// Makes each value once, however many threads ask for it. An exception is remembered like a value.
+/// Makes each value once, however many threads ask for it. A failure reaches those who wait for it, and
+/// is then forgotten.
 template <class Value>
 class Memo {
  public:
@@ -18,7 +19,13 @@ class Memo {
     if (isNew) entry->second = std::async(std::launch::deferred, make);
     const std::shared_future<Value> value = entry->second;
     lock.unlock();
-    return value.get();
+    try {
+      return value.get();
+    } catch (...) {
+      lock.lock();
+      if (isNew) values_.erase(entry);
+      throw;
+    }
   }
 
  private:

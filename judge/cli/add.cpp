@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "package/load.hpp"
 #include "report/console.hpp"
 
@@ -67,15 +67,16 @@ std::string addedText(const authoring::AddedTest& added) {
 }
 
 int addOneTest(const AddFlags& flags) {
-  const std::vector<package::Problem> problems =
-      loadProblems(flags.shared, {flags.problem}, package::loadUnfinishedProblem);
+  session::Session session = flags.shared.open();
+  session.loadProblems({flags.problem}, true);
+  const std::vector<package::Problem>& problems = session.problems;
   authoring::NewTest test = flags.test;
   test.source = flags.input == "-" ? "standard input" : flags.input.string();
   test.input = readTypedInput(flags.input, test.source);
-  const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
-  const authoring::AddedTest added = authoring::addTest(*bench, problems[0], test, flags.shared.grading);
-  for (const std::string& warning : added.warnings) warn(warning);
-  if (!flags.shared.quiet) report::printUntrusted(stdout, addedText(added));
+  grading::Workbench& bench = session.bench();
+  const authoring::AddedTest added = authoring::addTest(bench, problems[0], test, flags.shared.grading);
+  for (const std::string& warning : added.warnings) flags.shared.console.warn(warning);
+  if (!flags.shared.quiet()) report::printUntrusted(stdout, addedText(added));
   return kDone;
 }
 
@@ -88,7 +89,7 @@ Subcommand::Action defineAdd(CLI::App& command) {
       command.add_option("--group", flags->test.group, "Its group (default: the last that allows the input)");
   command.add_flag("--sample", flags->test.sample, "Make it a sample, which students see")
       ->excludes(group->type_name("G"));
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared, "--out");
   return [flags] { return addOneTest(*flags); };
 }
 

@@ -1,6 +1,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 
 namespace judge::cli {
 namespace {
@@ -20,7 +20,7 @@ int manageCache(const std::string& action, const SharedFlags& flags) {
   if (cache.size().files == size.files && size.files > 0) {
     throw OperatorError("{}: cannot remove its files", folder.string());
   }
-  if (!flags.quiet) fmt::print("Removed {} from {}\n", content, folder.string());
+  if (!flags.quiet()) fmt::print("Removed {} from {}\n", content, folder.string());
   return kDone;
 }
 
@@ -28,7 +28,9 @@ Subcommand::Action defineCache(CLI::App& command) {
   const auto flags = std::make_shared<SharedFlags>();
   const auto action = std::make_shared<std::string>();
   command.add_option("ACTION", *action, "What to do")->required()->check(CLI::IsMember({"info", "clear"}));
-  addSharedFlags(command, *flags);
+  addSharedFlags(
+      command, *flags,
+      "--problems --out --config --encoding --jobs --no-cache --time-limit --memory-limit --all --isolation");
   return [=] { return manageCache(*action, *flags); };
 }
 

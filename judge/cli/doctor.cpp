@@ -1,7 +1,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "report/console.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
@@ -38,8 +38,9 @@ void examineLanguage(grading::Workbench& bench, const build::Language& language,
   }
 }
 
-int examineMachine(SharedFlags flags) {
-  grading::Settings settings = settingsFor(flags);
+int examineMachine(SharedFlags& flags) {
+  flags.noCache = true;
+  session::Session session = flags.open();
   fmt::print("judge {} on {}, {}\n\nIsolation\n", version(), sandbox::processorName(),
              counted(availableCores(), "core"));
   bool isUsable = flags.isolation == sandbox::Isolation::None;
@@ -53,22 +54,23 @@ int examineMachine(SharedFlags flags) {
     fmt::print("\nThe judge will not run programs here. For code that you trust, pass --isolation none.\n");
     return kCheckFailed;
   }
-  flags.noCache = true;
-  const auto bench = openWorkbench(flags, std::move(settings), {});
-  fmt::print("\nLanguages, under {}{}\n", nameOf(bench->runner.isolation()),
-             bench->settings.file.empty() ? "" : " and " + bench->settings.file.string());
-  for (const build::Language& language : bench->settings.languages)
-    examineLanguage(*bench, language, flags.grading);
+  grading::Workbench& bench = session.bench();
+  fmt::print("\nLanguages, under {}{}\n", nameOf(bench.runner.isolation()),
+             bench.settings.file.empty() ? "" : " and " + bench.settings.file.string());
+  for (const build::Language& language : bench.settings.languages)
+    examineLanguage(bench, language, flags.grading);
   if (sandbox::stackCeilingBytes() < 2 * kGiB) {
-    warn(fmt::format("the hard stack limit is {} MiB, so deeper recursion is a JE; raise `ulimit -Hs`",
-                     sandbox::stackCeilingBytes() / kMiB));
+    flags.console.warn(
+        fmt::format("the hard stack limit is {} MiB, so deeper recursion is a JE; raise `ulimit -Hs`",
+                    sandbox::stackCeilingBytes() / kMiB));
   }
   return kDone;
 }
 
 Subcommand::Action defineDoctor(CLI::App& command) {
   const auto flags = std::make_shared<SharedFlags>();
-  addSharedFlags(command, *flags);
+  addSharedFlags(command, *flags,
+                 "--problems --out --encoding --jobs --cache --cache-size --no-cache --all --quiet");
   return [flags] { return examineMachine(*flags); };
 }
 

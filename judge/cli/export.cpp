@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "report/console.hpp"
 
 namespace judge::cli {
@@ -14,10 +14,12 @@ struct ExportFlags {
 };
 
 int exportOneProblem(const ExportFlags& flags) {
-  const package::Problem problem = loadProblems(flags.shared, {flags.problem}).at(0);
+  session::Session session = flags.shared.open();
+  session.loadProblems({flags.problem});
+  const package::Problem& problem = session.problems[0];
   const authoring::ExportResult result = authoring::exportProblem(problem, flags.shared.out);
-  for (const std::string& warning : result.warnings) warn(warning);
-  if (flags.shared.quiet) return kDone;
+  for (const std::string& warning : result.warnings) flags.shared.console.warn(warning);
+  if (flags.shared.quiet()) return kDone;
   report::printUntrusted(
       stdout, printable(fmt::format("{}: {}, {}\n", flags.shared.out.string(),
                                     counted(problem.tests.size(), "test"), counted(result.files, "file"))));
@@ -27,7 +29,8 @@ int exportOneProblem(const ExportFlags& flags) {
 Subcommand::Action defineExport(CLI::App& command) {
   const auto flags = std::make_shared<ExportFlags>();
   command.add_option("PROBLEM", flags->problem, "A path, or a name under --problems")->required();
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared,
+                 "--jobs --cache --cache-size --no-cache --time-limit --memory-limit --all --isolation");
   command.get_option("--out")->description("The zip to write")->type_name("ZIP")->required();
   return [flags] { return exportOneProblem(*flags); };
 }

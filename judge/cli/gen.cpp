@@ -1,7 +1,7 @@
 #include "authoring/generate.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "package/load.hpp"
 #include "report/console.hpp"
 
@@ -39,15 +39,15 @@ std::string generationText(const package::Problem& problem, const authoring::Gen
 }
 
 int generateProblems(const GenFlags& flags) {
-  const std::vector<package::Problem> problems =
-      loadProblems(flags.shared, flags.problems, package::loadUnfinishedProblem);
-  if (problems.empty()) throw OperatorError("{}: holds no problem", flags.shared.problems.string());
-  const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
+  session::Session session = flags.shared.open();
+  session.loadProblems(flags.problems, true);
+  const std::vector<package::Problem>& problems = session.problems;
+  grading::Workbench& bench = session.bench();
   std::vector<authoring::Generation> generations(problems.size());
   std::vector<std::string> faults(problems.size());
-  bench->pool.forEach(problems.size(), [&](std::size_t index) {
+  bench.pool.forEach(problems.size(), [&](std::size_t index) {
     try {
-      generations[index] = authoring::generateTests(*bench, problems[index], flags.check);
+      generations[index] = authoring::generateTests(bench, problems[index], flags.check);
     } catch (const OperatorError& error) {
       faults[index] = error.what();
     }
@@ -55,10 +55,10 @@ int generateProblems(const GenFlags& flags) {
   bool anyStale = false;
   for (std::size_t index = 0; index < problems.size(); ++index) {
     if (!faults[index].empty()) continue;
-    for (const std::string& warning : generations[index].warnings) warn(warning);
+    for (const std::string& warning : generations[index].warnings) flags.shared.console.warn(warning);
     const bool stale = flags.check && !generations[index].isUpToDate();
     anyStale = anyStale || stale;
-    if (stale || !flags.shared.quiet)
+    if (stale || !flags.shared.quiet())
       report::printUntrusted(stdout, generationText(problems[index], generations[index], flags.check));
   }
   std::erase(faults, "");
@@ -71,7 +71,7 @@ Subcommand::Action defineGen(CLI::App& command) {
   command.add_option("PROBLEM", flags->problems, "Paths, or names under --problems (default: all of them)")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   command.add_flag("--check", flags->check, "Write nothing, and exit with 1 if any file would change");
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared, "--out --time-limit --memory-limit --all");
   return [flags] { return generateProblems(*flags); };
 }
 

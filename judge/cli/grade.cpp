@@ -1,31 +1,92 @@
-#include "cli/grade.hpp"
+#include "base/text.hpp"
+#include "cli/spread_flags.hpp"
+#include "report/terminal.hpp"
 
 namespace judge::cli {
 namespace {
 
-int gradeHere(const GradeRun& run, const Class& found) {
-  ClassGrading grading = run.grading();
-  report::Publisher publisher(run.flags.shared.out, run.flags.report, run.outline, run.flags.shared.quiet);
-  grading.grade(found,
-                [&](const Verdict& verdict, const fs::path& source) { publisher.add(verdict, source); });
-  return publisher.finish();
+struct GradeFlags {
+  ClassFlags intake;
+  report::ReportFlags report;
+  SharedFlags shared;
+  explain::ExplainOptions explain;
+  SpreadFlags spread;
+};
+
+std::string describedFiles(const Submission& submission) {
+  const std::size_t count = submission.files.size();
+  return submission.shownPath + (count > 1 ? " and " + counted(count - 1, "more file") : "");
+}
+
+report::TextTable findingsTable(const Class& found) {
+  std::map<std::string, std::map<std::string, report::TextTable::Cell>> work;
+  for (const Submission& each : found.submissions) work[each.student][each.problem] = {describedFiles(each)};
+  for (const UndecidedWork& each : found.undecided) {
+    work[each.student][each.problem] = {"undecided: " + each.reason, Result::JE};
+  }
+  report::TextTable table;
+  table.addRow({{"student"}, {"id"}, {"problem"}, {"found"}});
+  for (const Student& student : found.students) {
+    auto& problems = work[student.key];
+    if (problems.empty()) problems["-"] = {"nothing", Result::Missing};
+    for (const auto& [problem, cell] : problems) table.addRow({{student.key}, {student.id}, {problem}, cell});
+  }
+  return table;
+}
+
+/// Who and what was found, for --dry-run.
+void printFindings(const Class& found) {
+  std::string text = findingsTable(found).text(report::Palette(stdout));
+  if (!found.unmatched.empty()) text += "\nNot graded:\n";
+  for (const UnmatchedFile& file : found.unmatched) text += fmt::format("  {}: {}\n", file.path, file.reason);
+  text += fmt::format("\n{}, {}, {} undecided, {} unmatched\n", counted(found.students.size(), "student"),
+                      counted(found.submissions.size(), "submission"), found.undecided.size(),
+                      found.unmatched.size());
+  report::printUntrusted(stdout, text);
+}
+
+int gradePart(const cluster::SpreadClass& work, const GradeFlags& flags) {
+  const cluster::Shard shard = *flags.spread.shard;
+  const std::vector<std::string> judgeErrors = cluster::gradeShard(work, shard, flags.spread.slurmPlan);
+  if (!flags.shared.quiet()) {
+    fmt::print("shard {}: {} of {} in {}; `judge merge` joins the shards\n", shard.text(),
+               cluster::verdictCount(work.deck.partOf(shard)),
+               counted(cluster::verdictCount(work.deck.whole()), "submission"), flags.shared.out.string());
+  }
+  if (judgeErrors.empty()) return kDone;
+  report::printUntrusted(stderr, report::listText("Judge errors (JE), which have no score:", judgeErrors));
+  return kJudgeFailed;
 }
 
 int gradeClass(const CLI::App& command, const GradeFlags& flags) {
-  std::vector<package::Problem> problems = loadProblems(flags.shared, {});
-  grading::Settings settings = settingsFor(flags.shared, flags.intake.submissions);
-  intake::IntakeRules rules = intakeRulesFor(problems, settings);
-  rules.ownFolders = {flags.shared.problems, flags.shared.out};
-  Class found = readClass(flags.intake, rules);
+  session::Session session = flags.shared.open(flags.intake.submissions);
+  session.loadProblems();
+  const Class found = session.readClass(flags.intake.submissions, flags.intake.roster);
   if (flags.intake.dryRun) {
     printFindings(found);
     return kDone;
   }
-  const auto bench = openWorkbench(flags.shared, std::move(settings), problems, flags.intake.submissions);
-  GradeRun run{command, flags, *bench, problems, outlineOf(found, problems)};
-  if (flags.spread.shard) return gradeShard(run, cluster::Deck(std::move(found)));
-  if (flags.spread.slurm) return gradeOnSlurm(run, cluster::Deck(std::move(found)));
-  return gradeHere(run, found);
+  const ClassOutline outline = session.outlineOf(found);
+  const auto spread = [&] {
+    return cluster::SpreadClass{session,
+                                outline,
+                                cluster::Deck(found),
+                                flags.explain,
+                                flags.report.isPublic,
+                                flagsForFingerprint(command)};
+  };
+  if (flags.spread.shard) return gradePart(spread(), flags);
+
+  std::optional<session::Pipeline> here;
+  if (!flags.spread.slurm) here.emplace(session, flags.explain);
+  report::Publisher publisher(flags.shared.out, flags.report, outline, flags.shared.quiet());
+  if (here) {
+    here->grade(found,
+                [&](const Verdict& verdict, const fs::path& source) { publisher.add(verdict, source); });
+  } else {
+    cluster::gradeOnSlurm(spread(), slurmOptionsOf(command, flags.spread), publisher);
+  }
+  return publisher.finish();
 }
 
 Subcommand::Action defineGrade(CLI::App& command) {

@@ -1,5 +1,5 @@
 #include "base/error.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 
 namespace judge::cli {
 namespace {

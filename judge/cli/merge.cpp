@@ -1,6 +1,4 @@
-#include "cli/progress.hpp"
-#include "cli/report_flags.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "cluster/machine_tally.hpp"
 #include "cluster/shard_set.hpp"
 
@@ -13,22 +11,22 @@ struct MergeFlags {
   SharedFlags shared;
 };
 
-int mergeShards(MergeFlags flags) {
+int mergeShards(MergeFlags& flags) {
   ThreadPool pool(flags.shared.workers);
   const cluster::ShardSet shards({flags.folders.begin(), flags.folders.end()}, pool);
   flags.report.isPublic |= shards.isPublic();
-  report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet);
+  report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet());
   cluster::MachineTally machines;
   {
-    Progress progress("Merging", shards.size(), flags.shared.quiet);
+    session::Stage merging(flags.shared.console, "Merging", shards.size());
     pool.forEach(shards.size(), [&](std::size_t index) {
       const Verdict verdict = shards.verdict(index);
       machines.add(verdict);
       publisher.add(verdict);
-      progress.advance();
+      merging.advance();
     });
   }
-  for (const std::string& warning : machines.warnings()) warn(warning);
+  for (const std::string& warning : machines.warnings()) flags.shared.console.warn(warning);
   return publisher.finish();
 }
 
@@ -39,14 +37,10 @@ Subcommand::Action defineMerge(CLI::App& command) {
       ->take_all()
       ->required();
   addReportFlags(command, flags->report);
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared, "--problems --cache --cache-size --no-cache --isolation");
   // It runs no program, and must not seem to take limits that it would ignore.
   for (const char* name : {"--config", "--time-limit", "--memory-limit", "--all"}) {
     command.remove_option(command.get_option(name));
-  }
-  // A script can pass these to every command alike.
-  for (const char* name : {"--problems", "--cache", "--cache-size", "--no-cache", "--isolation"}) {
-    command.get_option(name)->group("");
   }
   return [flags] { return mergeShards(*flags); };
 }

@@ -2,7 +2,7 @@
 #include "authoring/new_problem.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "package/load.hpp"
 #include "report/console.hpp"
 
@@ -16,10 +16,11 @@ struct NewFlags {
 
 int startProblem(const NewFlags& flags) {
   authoring::writeNewProblem(flags.folder);
-  const std::vector<package::Problem> problems{package::loadUnfinishedProblem(flags.folder)};
-  const auto bench = openWorkbench(flags.shared, settingsFor(flags.shared), problems);
-  const authoring::Generation generation = authoring::generateTests(*bench, problems[0], false);
-  if (flags.shared.quiet) return kDone;
+  session::Session session = flags.shared.open();
+  session.problems = {package::loadUnfinishedProblem(flags.folder)};
+  const authoring::Generation generation =
+      authoring::generateTests(session.bench(), session.problems[0], false);
+  if (flags.shared.quiet()) return kDone;
   report::printUntrusted(
       stdout, printable(fmt::format("{0}: a working problem with {1}. Make it yours:\n"
                                     "  problem.yaml, statement/   the name, the limits and the task\n"
@@ -34,7 +35,7 @@ int startProblem(const NewFlags& flags) {
 Subcommand::Action defineNew(CLI::App& command) {
   const auto flags = std::make_shared<NewFlags>();
   addPathOption(command, "DIR", flags->folder, "A new or an empty folder")->required();
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared, "--problems --out --time-limit --memory-limit --all");
   return [flags] { return startProblem(*flags); };
 }
 

@@ -1,10 +1,4 @@
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "cli/explain_flags.hpp"
-#include "cli/report_flags.hpp"
-#include "cli/session.hpp"
-#include "cli/single_source.hpp"
-#include "grading/submission.hpp"
+#include "cli/flags.hpp"
 
 namespace judge::cli {
 namespace {
@@ -18,15 +12,11 @@ struct RunFlags {
 };
 
 int runOneSource(const RunFlags& flags) {
-  const std::vector<package::Problem> problems = loadProblems(flags.shared, {flags.problem});
-  grading::Settings settings = settingsFor(flags.shared);
-  const Submission submission = submissionAt(flags.source, problems[0], settings);
-  const auto bench = openWorkbench(flags.shared, std::move(settings), problems, submission.root);
-  grading::Grader grader(*bench, problems[0], flags.shared.grading);
-  grader.prepare();
-  grading::Graded graded = grading::gradeSubmission(grader, submission);
-  explain::Explainer(grader, flags.explain, warn).explain(graded, flags.source);
-  return report::publishVerdict(graded.verdict, flags.verdict, flags.source, flags.shared.quiet);
+  session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
+  session.loadProblems({flags.problem});
+  const Submission submission = session.readSource(flags.source);
+  const Verdict verdict = session::Pipeline(session, flags.explain).grade(submission);
+  return report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
 }
 
 Subcommand::Action defineRun(CLI::App& command) {
@@ -35,7 +25,7 @@ Subcommand::Action defineRun(CLI::App& command) {
   addPathOption(command, "SOURCE", flags->source, "A source file, or a folder of them")->required();
   addVerdictFlags(command, flags->verdict);
   addExplainFlags(command, flags->explain);
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared, "--out");
   return [flags] { return runOneSource(*flags); };
 }
 

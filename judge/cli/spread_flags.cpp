@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
 
 namespace judge::cli {
 namespace {
@@ -13,9 +12,9 @@ namespace {
 const std::set<std::string> kWholeClassFlags{"--fail-under", "--expect", "--gradebook", "--gradebook-column"};
 const std::set<std::string> kFlagsOfEachTask{"--shard",      "--slurm", "--slurm-shards", "--slurm-arg",
                                              "--slurm-plan", "--out",   "--jobs",         "--quiet"};
-const std::set<std::string> kFlagsThatMayDiffer{
-    "SUBMISSIONS",    "--problems",  "--config", "--roster",     "--encoding", "--time-limit",
-    "--memory-limit", "--isolation", "--cache",  "--cache-size", "--no-cache"};
+const std::set<std::string> kFlagsThatMayDiffer{"SUBMISSIONS",  "--problems",     "--config",    "--roster",
+                                                "--time-limit", "--memory-limit", "--isolation", "--cache",
+                                                "--cache-size", "--no-cache"};
 
 std::string longNameOf(const CLI::Option& option) {
   return option.get_lnames().empty() ? option.get_name() : "--" + option.get_lnames().front();
@@ -78,12 +77,14 @@ void addSpreadFlags(CLI::App& command, SpreadFlags& flags) {
   addPathOption(command, "--slurm-plan", flags.slurmPlan, "")->group("")->needs(shard);
 }
 
-std::vector<std::string> argumentsForTasks(const CLI::App& command) {
-  std::vector<std::string> arguments;
+cluster::SlurmOptions slurmOptionsOf(const CLI::App& command, const SpreadFlags& flags) {
+  cluster::SlurmOptions options{flags.slurmShards, flags.slurmArguments};
+  if (const CLI::Option* jobs = command.get_option("--jobs"); jobs->count() > 0)
+    options.sbatch.insert(options.sbatch.begin(), fmt::format("--cpus-per-task={}", jobs->as<int>()));
   for (const CLI::Option* option : optionsForTasks(command)) {
-    for (std::string& word : wordsOf(*option)) arguments.push_back(std::move(word));
+    for (std::string& word : wordsOf(*option)) options.task.push_back(std::move(word));
   }
-  return arguments;
+  return options;
 }
 
 std::string flagsForFingerprint(const CLI::App& command) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command.hpp"
-#include "cluster/shard.hpp"
+#include "cli/flags.hpp"
+#include "cluster/spread.hpp"
 
 namespace judge::cli {
 
@@ -17,8 +17,8 @@ struct SpreadFlags {
 /// The command must have its report flags already.
 void addSpreadFlags(CLI::App& command, SpreadFlags& flags);
 
-/// The arguments that make a task of --slurm grade as this command would.
-std::vector<std::string> argumentsForTasks(const CLI::App& command);
+/// What makes the tasks of --slurm grade as this command would.
+cluster::SlurmOptions slurmOptionsOf(const CLI::App& command, const SpreadFlags& flags);
 
 /// The flags given that can change a verdict, unless a fingerprint has their effect already.
 std::string flagsForFingerprint(const CLI::App& command);

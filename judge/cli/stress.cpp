@@ -1,11 +1,11 @@
 #include "authoring/add.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
-#include "cli/single_source.hpp"
-#include "cli/stress_report.hpp"
+#include "cli/flags.hpp"
 #include "explain/counterexample.hpp"
 #include "explain/explainer.hpp"
+#include "report/json_document.hpp"
+#include "report/terminal.hpp"
 
 namespace judge::cli {
 namespace {
@@ -20,6 +20,61 @@ struct StressFlags {
   authoring::NewTest test{.source = "the failing input", .verbatim = true};
   SharedFlags shared;
 };
+
+/// What came of `judge stress`.
+struct StressReport {
+  std::string problem;
+  std::uint32_t seed = 0;
+  double seconds = 0;
+  std::size_t tried = 0;
+  std::int64_t largestBytes = 0;
+  std::size_t shrinkSteps = 0;
+  bool fullyShrunk = false;
+  Result verdict = Result::AC;
+  std::optional<Counterexample> counterexample;
+  std::string addedAs;  ///< The new test's input file, or empty.
+};
+
+std::string stressJson(const StressReport& report) {
+  report::JsonDocument document;
+  document.field("schema", report::kResultsSchema);
+  document.field("problem", printableLine(report.problem));
+  document.field("seed", report.seed);
+  document.field("found", report.counterexample.has_value());
+  document.field("tried", report.tried);
+  document.field("largest_bytes", report.largestBytes);
+  if (report.counterexample) {
+    document.field("verdict", nameOf(report.verdict));
+    document.field("shrink_steps", report.shrinkSteps);
+    document.field("fully_shrunk", report.fullyShrunk);
+    document.field("counterexample", report::counterexampleJson(*report.counterexample));
+  }
+  if (!report.addedAs.empty()) document.field("added", printableLine(report.addedAs));
+  return document.finish();
+}
+
+std::string stressText(const StressReport& report) {
+  const std::string problem = printableLine(report.problem);
+  if (!report.counterexample) {
+    return fmt::format("{}: no failure found in {} of up to {}, in {:.1f} s with seed {}\n", problem,
+                       counted(report.tried, "input"), counted(report.largestBytes, "byte"), report.seconds,
+                       report.seed);
+  }
+  return fmt::format("{}\n{}: {} after {}, shrunk in {}{}\n{}",
+                     report::counterexampleText(*report.counterexample), problem,
+                     report::Palette(stdout).paint(nameOf(report.verdict), report.verdict),
+                     counted(report.tried, "input"), counted(report.shrinkSteps, "step"),
+                     report.fullyShrunk ? "" : "; a larger --budget may shrink it further",
+                     report.addedAs.empty() ? "" : "added as " + printableLine(report.addedAs) + "\n");
+}
+
+void printStressReport(const StressReport& report, bool asJson, bool quiet) {
+  if (asJson) {
+    fmt::print("{}", report::withoutLogCommands(stressJson(report)));
+  } else if (report.counterexample || !quiet) {
+    report::printUntrusted(stdout, stressText(report));
+  }
+}
 
 build::Program stressedProgram(grading::Grader& grader, const Submission& submission) {
   const build::BuildRequest request = grading::buildRequestOf(grader, submission);
@@ -45,13 +100,13 @@ void requireRealSearch(const explain::FreshInputs& inputs, const explain::Failur
 }
 
 int stressOneSource(const StressFlags& flags) {
-  const std::vector<package::Problem> problems = loadProblems(flags.shared, {flags.problem});
-  const package::Problem& problem = problems[0];
-  grading::Settings settings = settingsFor(flags.shared);
-  const Submission submission = submissionAt(flags.source, problem, settings);
-  const auto bench = openWorkbench(flags.shared, std::move(settings), problems, submission.root);
-  grading::Grader grader(*bench, problem, flags.shared.grading);
-  grader.prepare();
+  session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
+  session.loadProblems({flags.problem});
+  const Submission submission = session.readSource(flags.source);
+  const package::Problem& problem = session.problems[0];
+  session::Pipeline pipeline(session);
+  grading::Grader& grader = pipeline.grader(problem.name);
+  const auto warn = [&](const std::string& text) { session.status.warn(text); };
   const build::Program program = stressedProgram(grader, submission);
   const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));
   if (problem.inputValidators.empty()) {
@@ -69,14 +124,15 @@ int stressOneSource(const StressFlags& flags) {
     report.verdict = failure->verdict();
     report.counterexample = explain::counterexampleOf(inputs, *failure);
   }
-  const auto print = [&] { printStressReport(report, flags.json, flags.shared.quiet); };
+  const auto print = [&] { printStressReport(report, flags.json, flags.shared.quiet()); };
   if (failure && flags.add) {
     authoring::NewTest test = flags.test;
     test.input = failure->data.input.text();
     if (test.name.empty()) test.name = explain::testNameFor(*failure);
     try {
-      const authoring::AddedTest added = authoring::addTest(*bench, problem, test, flags.shared.grading);
-      for (const std::string& warning : added.warnings) warn(warning);
+      const authoring::AddedTest added =
+          authoring::addTest(session.bench(), problem, test, flags.shared.grading);
+      for (const std::string& warning : added.warnings) flags.shared.console.warn(warning);
       report.addedAs = added.input;
     } catch (const OperatorError&) {
       print();  // The input is not lost.
@@ -106,7 +162,7 @@ Subcommand::Action defineStress(CLI::App& command) {
   command.add_option("--group", flags->test.group, "Its group (default: the last that allows the input)")
       ->type_name("G")
       ->needs(add);
-  addSharedFlags(command, flags->shared);
+  addSharedFlags(command, flags->shared, "--out --all");
   return [flags] { return stressOneSource(*flags); };
 }
 

@@ -7,7 +7,9 @@ namespace judge::cluster {
 /// Every shard of one class.
 class ShardSet {
  public:
-  /// Takes what findShards() finds. A verdict that is gone or changed is an OperatorError too.
+  /// Takes shards 1 to N from each of `folders` or, if it holds none, from the folders directly under it. A
+  /// shard that is missing, repeated, unfinished or unlike most, and a verdict that is gone or changed, are
+  /// an OperatorError.
   ShardSet(const std::vector<fs::path>& folders, ThreadPool& pool);
 
   const ClassOutline& outline() const { return outline_; }

@@ -26,16 +26,17 @@ bool isOrdinaryWait(const SlurmTask& task) {
 }  // namespace
 
 SlurmRun::SlurmRun(Slurm& slurm, fs::path folder, int shards, std::vector<std::string> script,
-                   Listener listener)
+                   session::Status& status)
     : slurm_(slurm),
       folder_(std::move(folder)),
       shards_(shards),
       script_(std::move(script)),
-      listener_(std::move(listener)) {
+      status_(status) {
   for (int index = 1; index <= shards; ++index) open_[index] = {};
 }
 
-void SlurmRun::run() {
+void SlurmRun::run(std::size_t verdicts) {
+  stage_.emplace(status_, "Grading on Slurm", verdicts);
   const auto start = std::chrono::steady_clock::now();
   submitWaiting();
   while (!open_.empty()) {
@@ -55,6 +56,7 @@ void SlurmRun::run() {
     }
   }
   slurm_.release();
+  stage_.reset();
 }
 
 void SlurmRun::submitWaiting() {
@@ -65,7 +67,7 @@ void SlurmRun::submitWaiting() {
   if (waiting.empty()) return;
   const JobArray array = slurm_.submit(waiting, script_, folder_);
   for (const int index : waiting) open_[index].array = array;
-  listener_.note(fmt::format("Submitted {} as Slurm job {}", counted(waiting.size(), "shard"), array.id));
+  status_.note(fmt::format("Submitted {} as Slurm job {}", counted(waiting.size(), "shard"), array.id));
 }
 
 void SlurmRun::poll(const JobArray& array) {
@@ -90,12 +92,12 @@ void SlurmRun::update(int index, const SlurmTask& seen) {
   if (seen.state == "PENDING") return;
   Task& task = open_.at(index);
   if (const std::size_t verdicts = progressOf(folderOf(index)); verdicts > task.verdicts) {
-    listener_.graded(verdicts - std::exchange(task.verdicts, verdicts));
+    stage_->advance(verdicts - std::exchange(task.verdicts, verdicts));
     task.failedAttempts = -1;  // This attempt will not count.
   }
   if (isFinished(folderOf(index), {index, shards_})) {
     open_.erase(index);
-    listener_.note(fmt::format("Shard {}/{} is finished; {} to go", index, shards_, open_.size()));
+    status_.note(fmt::format("Shard {}/{} is finished; {} to go", index, shards_, open_.size()));
   } else if (seen.hasEnded) {
     retryOrGiveUp(index, fmt::format("its Slurm task is {}{}", seen.state, lastWordsOf(index)));
   }
@@ -106,7 +108,7 @@ void SlurmRun::retryOrGiveUp(int index, const std::string& cause) {
   Task& task = open_.at(index);
   task.array.reset();
   const bool givesUp = ++task.failedAttempts == kAttempts;
-  listener_.warn(text + (givesUp ? "; giving up" : "; running it again"));
+  status_.warn(text + (givesUp ? "; giving up" : "; running it again"));
   if (!givesUp) return;
   failures_[index] = text;
   open_.erase(index);
@@ -123,7 +125,7 @@ std::string SlurmRun::lastWordsOf(int index) const {
 }
 
 void SlurmRun::warnOnce(const std::string& text) {
-  if (warned_.insert(text).second) listener_.warn(text);
+  if (warned_.insert(text).second) status_.warn(text);
 }
 
 }  // namespace judge::cluster

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "cluster/shard.hpp"
 #include "cluster/slurm.hpp"
+#include "session/status.hpp"
 
 namespace judge::cluster {
 
@@ -14,18 +13,13 @@ class SlurmRun {
   /// A task that ends this many times in a row with no new verdict is given up.
   static constexpr int kAttempts = 3;
 
-  struct Listener {
-    std::function<void(std::size_t)> graded;  ///< Gets the number of new verdicts.
-    std::function<void(const std::string&)> note;
-    std::function<void(const std::string&)> warn;
-  };
-
   /// `script` grades shard I into folderOf(I).
-  SlurmRun(Slurm& slurm, fs::path folder, int shards, std::vector<std::string> script, Listener listener);
+  SlurmRun(Slurm& slurm, fs::path folder, int shards, std::vector<std::string> script,
+           session::Status& status);
 
   /// Returns when each shard is finished or given up. If Slurm refuses the first array, it is an
   /// OperatorError.
-  void run();
+  void run(std::size_t verdicts);
 
   fs::path folderOf(int index) const { return folder_ / std::to_string(index); }
 
@@ -50,7 +44,8 @@ class SlurmRun {
   fs::path folder_;
   int shards_;
   std::vector<std::string> script_;
-  Listener listener_;
+  session::Status& status_;
+  std::optional<session::Stage> stage_;
   std::map<int, Task> open_;
   std::map<int, std::string> failures_;
   std::set<std::string> warned_;

@@ -1,0 +1,119 @@
+#include "session/pipeline.hpp"
+
+#include <numeric>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+
+namespace judge::session {
+namespace {
+
+struct HeaderUse {
+  const build::Language* language = nullptr;
+  build::HeaderSet headers;
+};
+
+std::vector<HeaderUse> headersToBuild(grading::Workbench& bench, const std::vector<HeaderUse>& wanted) {
+  std::map<const build::Language*, std::vector<build::HeaderSet>> byLanguage;
+  for (const HeaderUse& use : wanted) {
+    if (!use.headers.empty()) byLanguage[use.language].push_back(use.headers);
+  }
+  std::vector<HeaderUse> toBuild;
+  for (const auto& [language, programs] : byLanguage) {
+    const auto built = bench.builder.headers().built(bench.builder.toolchain(*language));
+    for (const build::HeaderSet& headers : build::setsWorthBuilding(programs, built, bench.pool.size())) {
+      toBuild.push_back({language, headers});
+    }
+  }
+  return toBuild;
+}
+
+}  // namespace
+
+Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
+    : session_(session), bench_(session.bench()), explains_(explain.enabled) {
+  const std::vector<package::Problem>& problems = session.problems;
+  const auto warn = [&status = session.status](const std::string& text) { status.warn(text); };
+  for (const package::Problem& problem : problems) {
+    graders_.try_emplace(problem.name, bench_, problem, session.options.grading);
+    explainers_.try_emplace(problem.name, grader(problem.name), explain, warn);
+  }
+  bench_.pool.forEach(problems.size(), [&](std::size_t index) { grader(problems[index].name).prepare(); });
+}
+
+std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& submissions, Queue& queue) {
+  std::vector<HeaderUse> wanted(submissions.size());
+  bench_.pool.forEach(submissions.size(), [&](std::size_t index) {
+    try {
+      const auto request = grading::buildRequestOf(grader(submissions[index].problem), submissions[index]);
+      wanted[index] = {request.language, bench_.builder.headersWanted(request)};
+    } catch (const std::exception&) {
+      return;  // Grading meets the same fault, and reports it.
+    }
+  });
+  const std::vector<HeaderUse> toBuild = headersToBuild(bench_, wanted);
+  for (const HeaderUse& use : toBuild) {
+    queue.add([&builder = bench_.builder, use] {
+      try {
+        builder.headers().build(builder.toolchain(*use.language), use.headers);
+      } catch (const JudgeError&) {
+        return;  // The programs compile without it.
+      }
+    });
+  }
+
+  std::vector<std::size_t> order(submissions.size());
+  std::iota(order.begin(), order.end(), 0);
+  // Programs that gain least from a header go first, so that no core waits for one. With no header to wait
+  // for, the slowest go first, so that the cores finish together.
+  const int direction = toBuild.empty() ? -1 : 1;
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t at) { return direction * build::costOf(wanted[at].headers); });
+  return order;
+}
+
+void Pipeline::grade(const Class& found, const Sink& sink, const std::stop_token& stop) {
+  for (const UndecidedWork& work : found.undecided) {
+    sink(grading::ungradedVerdict(grader(work.problem), work.student, work.reason), {});
+  }
+  const std::vector<Submission>& submissions = found.submissions;
+  const auto deliver = [&](const grading::Graded& graded, std::size_t index) {
+    stopIfInterrupted();
+    sink(graded.verdict, submissions[index].path);
+  };
+
+  Queue queue;
+  std::vector<grading::Graded> toExplain(explains_ ? submissions.size() : 0);
+  Stage judging(session_.status, "Grading", submissions.size());
+  for (const std::size_t index : planBuilds(submissions, queue)) {
+    queue.add([&, index] {
+      grading::Graded graded =
+          grading::gradeSubmission(grader(submissions[index].problem), submissions[index]);
+      if (explains_) {
+        toExplain[index] = std::move(graded);
+      } else {
+        deliver(graded, index);
+      }
+      judging.advance();
+    });
+  }
+  queue.drain(bench_.pool, stop);
+
+  Stage explaining(session_.status, "Explaining", toExplain.size());
+  for (std::size_t index = 0; index < toExplain.size(); ++index) {
+    queue.add([&, index] {
+      explainer(submissions[index].problem).explain(toExplain[index], submissions[index].shownPath);
+      deliver(toExplain[index], index);
+      explaining.advance();
+    });
+  }
+  queue.drain(bench_.pool, stop);
+}
+
+Verdict Pipeline::grade(const Submission& submission) {
+  Verdict result;
+  grade({.submissions = {submission}}, [&](const Verdict& verdict, const fs::path&) { result = verdict; });
+  return result;
+}
+
+}  // namespace judge::session

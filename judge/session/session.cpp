@@ -1,0 +1,193 @@
+#include "session/session.hpp"
+
+#include "base/archive.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "intake/class.hpp"
+#include "package/load.hpp"
+#include "sandbox/isolation.hpp"
+
+namespace judge::session {
+namespace {
+
+fs::path pathFromEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value == '/' ? value : "";
+}
+
+std::vector<fs::path> pathsToHide(const Options& options, const std::vector<package::Problem>& problems,
+                                  std::vector<fs::path> hidden) {
+  hidden.insert(hidden.end(), {options.problems, options.out, options.cacheFolder(), fs::current_path(),
+                               temporaryPath().parent_path(), pathFromEnvironment("HOME")});
+  for (const package::Problem& problem : problems) {
+    hidden.push_back(problem.origin);
+    // Its links may lead anywhere.
+    std::error_code unreadable;
+    for (fs::recursive_directory_iterator entry(problem.root, unreadable), end; entry != end;
+         entry.increment(unreadable)) {
+      if (entry->is_symlink() && isWithin(entry->path(), problem.root / "data"))
+        hidden.push_back(entry->path());
+    }
+    for (const package::TestCase& test : problem.tests) {
+      for (const fs::path& file : {test.storedInput, test.storedAnswer}) {
+        if (fs::is_symlink(file, unreadable)) hidden.push_back(file);
+      }
+    }
+    for (const package::ExampleSubmission& example : problem.examples) hidden.push_back(example.program.path);
+  }
+  return hidden;
+}
+
+std::vector<fs::path> settingsFilesIn(const fs::path& folder) {
+  std::error_code unreadable;
+  std::vector<fs::path> found;
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    const std::string name = lowerAscii(entry.path().filename().string());
+    if (name == "judge.yaml" || name == "judge.yml") found.push_back(entry.path().lexically_normal());
+  }
+  return found;
+}
+
+fs::path findSettingsFile(const Options& options, const fs::path& classPath) {
+  if (!options.config.empty()) return options.config;
+  const auto beside = [](const fs::path& path) { return (path / "..").lexically_normal(); };
+  for (const fs::path& folder :
+       {classPath.empty() ? "." : beside(classPath), fs::path("."), beside(options.problems)}) {
+    const std::vector<fs::path> found = settingsFilesIn(folder);
+    if (found.size() > 1) throw OperatorError("{} and {}: keep one", found[0].string(), found[1].string());
+    if (!found.empty()) return found[0];
+  }
+  return {};
+}
+
+grading::Settings settingsFor(const Options& options, const fs::path& classPath) {
+  grading::Settings settings = grading::loadSettings(findSettingsFile(options, classPath));
+  if (!options.encoding.empty()) settings.encoding = options.encoding;
+  return settings;
+}
+
+std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
+  std::vector<intake::ProblemNames> all;
+  auto unusedAliases = session.settings.aliases;
+  std::vector<std::string> names;
+  for (const package::Problem& problem : session.problems) {
+    intake::ProblemNames& entry = all.emplace_back(intake::ProblemNames{problem.name});
+    for (const auto& [language, title] : problem.titles) entry.otherNames.push_back(title);
+    for (const auto& [name, aliases] : session.settings.aliases) {
+      if (lowerAscii(name) != lowerAscii(problem.name)) continue;
+      entry.otherNames.insert(entry.otherNames.end(), aliases.begin(), aliases.end());
+      unusedAliases.erase(name);
+    }
+    names.push_back(problem.name);
+  }
+  for (const auto& [name, aliases] : unusedAliases) {
+    session.status.warn(fmt::format("{}: has aliases for '{}', which is not a problem{}",
+                                    session.settings.file.string(), name, didYouMean(name, names)));
+  }
+  return all;
+}
+
+}  // namespace
+
+fs::path Options::cacheFolder() const {
+  if (noCache || !cache.empty()) return noCache ? "" : cache;
+  if (const fs::path base = pathFromEnvironment("XDG_CACHE_HOME"); !base.empty()) return base / "judge";
+  const fs::path home = pathFromEnvironment("HOME");
+  return home.empty() ? "" : home / ".cache/judge";
+}
+
+Session::Session(Options chosen, Status& listener, const fs::path& classPath)
+    : options(std::move(chosen)), status(listener), settings(settingsFor(options, classPath)) {}
+
+std::vector<fs::path> Session::problemPaths(const std::vector<std::string>& names) const {
+  std::vector<fs::path> paths =
+      names.empty() ? package::listProblems(options.problems) : std::vector<fs::path>();
+  for (const std::string& name : names) paths.push_back(package::findProblem(name, options.problems));
+  if (paths.empty()) throw OperatorError("{}: holds no problem", options.problems.string());
+  return paths;
+}
+
+void Session::loadProblems(const std::vector<std::string>& names, bool unfinished) {
+  std::vector<std::string> faults;
+  for (const fs::path& path : problemPaths(names)) {
+    try {
+      problems.push_back(unfinished ? package::loadUnfinishedProblem(path) : package::loadProblem(path));
+      for (const std::string& warning : problems.back().warnings) status.warn(warning);
+    } catch (const OperatorError& error) {
+      faults.emplace_back(error.what());
+    }
+  }
+  if (!faults.empty()) throw OperatorError("{}", joined(faults, "\n"));
+}
+
+Class Session::readClass(const fs::path& path, const fs::path& roster) {
+  work_.push_back(path);
+  return intake::readClass(path, {.problems = namesOfProblems(*this),
+                                  .sourceExtensions = settings.sourceExtensions(),
+                                  .roster = roster,
+                                  .encoding = settings.encoding,
+                                  .ownFolders = {options.problems, options.out}});
+}
+
+Submission Session::readSource(const fs::path& source) {
+  std::error_code error;
+  const fs::path path = fs::canonical(source, error);
+  if (error) throw OperatorError("{}: {}", source.string(), error.message());
+  const bool isFolder = fs::is_directory(path);
+  if (!isFolder && !hasArchiveName(path) &&
+      build::languageOf({{path.filename(), ""}}, settings.languages) == nullptr) {
+    throw OperatorError("{}: not a source file of a known language ({}); judge.yaml can add one",
+                        source.string(), joined(settings.sourceExtensions(), " "));
+  }
+  // A link is the student's, so it must stay in the folder that holds it.
+  const bool isLink = fs::is_symlink(source);
+  const fs::path folder = isLink ? fs::canonical(fs::absolute(source).parent_path()) : path.parent_path();
+  const std::string student = printableLine(folder.filename().string());
+  Submission submission{student.empty() ? "student" : student, problems.at(0).name, path, path};
+  if (isLink) {
+    submission.path = folder / source.filename();
+    submission.root = folder;
+  }
+  submission.shownPath = source;
+  work_.push_back(submission.root);
+  for (const fs::path& near : {folder, folder.parent_path()}) {
+    for (const fs::path& file : settings.file.empty() ? settingsFilesIn(near) : std::vector<fs::path>())
+      status.warn(file.string() +
+                  ": not read, as it may be the student's own; name it with --config to use it");
+  }
+  return submission;
+}
+
+ClassOutline Session::outlineOf(const Class& found) const {
+  ClassOutline outline{.students = found.students, .unmatched = found.unmatched};
+  for (const package::Problem& problem : problems)
+    outline.problems.push_back({problem.name, package::maxScore(problem)});
+  return outline;
+}
+
+grading::Workbench& Session::bench() {
+  if (bench_) return *bench_;
+  const job::RunnerOptions runner{sandbox::chooseIsolation(options.isolation), options.cacheFolder(),
+                                  options.cacheBytes, pathsToHide(options, problems, work_)};
+  if (runner.isolation == sandbox::Isolation::None)
+    status.warn("no isolation: programs can read and change all that you can");
+  return *(bench_ = std::make_unique<grading::Workbench>(settings, runner, options.workers));
+}
+
+fs::path classAround(const fs::path& source, const std::string& problem) {
+  constexpr int kDeepestInProblem = 3;
+  const fs::path path = (fs::absolute(source) / "").lexically_normal().parent_path();
+  fs::path student = path.parent_path();
+  fs::path folder = student;
+  for (int depth = 0; depth < kDeepestInProblem && folder != fs::current_path();
+       ++depth, folder = folder.parent_path()) {
+    const bool isProblems =
+        lowerAscii(folder.filename().string()) == lowerAscii(fs::path(problem).stem().string());
+    // A course may be named after its one problem too.
+    if (isProblems && (depth == 0 || settingsFilesIn(folder).empty())) student = folder.parent_path();
+  }
+  const bool isAtHome = isWithin(fs::current_path(), student) && !settingsFilesIn(".").empty();
+  return isAtHome ? fs::path() : student.parent_path();
+}
+
+}  // namespace judge::session

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "grading/grader.hpp"
+#include "model/class.hpp"
+#include "session/status.hpp"
+
+namespace judge::session {
+
+/// What the operator chooses for every kind of work.
+struct Options {
+  fs::path problems = "problems";
+  fs::path out = "results";
+  int workers = availableCores();
+  fs::path cache;  ///< Empty for the default.
+  std::int64_t cacheBytes = job::kDefaultCacheBytes;
+  bool noCache = false;
+  fs::path config;       ///< Empty to look for a judge.yaml.
+  std::string encoding;  ///< In place of judge.yaml's, or empty.
+  std::optional<sandbox::Isolation> isolation;
+  grading::GradingOptions grading;
+
+  /// Empty with `noCache`.
+  fs::path cacheFolder() const;
+};
+
+/// The settings, problems and sandbox of one piece of work. Nothing that goes wrong in it outlives it.
+class Session {
+ public:
+  /// The settings come from `Options::config`, else from the first judge.yaml beside `classPath`, in the
+  /// working folder or beside the problems.
+  Session(Options chosen, Status& listener, const fs::path& classPath = {});
+
+  /// Where the named problems are, or all of them if none is named.
+  std::vector<fs::path> problemPaths(const std::vector<std::string>& names) const;
+  /// Adds those to `problems`, and reports every broken one at once. An `unfinished` one may lack tests.
+  void loadProblems(const std::vector<std::string>& names = {}, bool unfinished = false);
+
+  /// Who handed in what for `problems`. `roster` is a sheet, or empty.
+  Class readClass(const fs::path& path, const fs::path& roster = {});
+  /// A file or folder that the operator names, as work on the first problem. The student is named after the
+  /// folder that holds it. A missing file, or one in no known language, is an OperatorError.
+  Submission readSource(const fs::path& source);
+  ClassOutline outlineOf(const Class& found) const;
+
+  /// The first call sets up the sandbox and the cache, and hides from programs all that was read until then.
+  grading::Workbench& bench();
+
+  const Options options;
+  Status& status;
+  const grading::Settings settings;
+  std::vector<package::Problem> problems;
+
+ private:
+  std::vector<fs::path> work_;
+  std::unique_ptr<grading::Workbench> bench_;
+};
+
+/// The class that a source would belong to as `class/student/source` or `class/student/problem/...`, so that
+/// one program is judged by the same judge.yaml as its class, and never by its author's.
+fs::path classAround(const fs::path& source, const std::string& problem);
+
+}  // namespace judge::session
