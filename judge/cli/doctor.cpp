@@ -30,8 +30,6 @@ void examineLanguage(grading::Workbench& bench, const build::Language& language,
                                  {options.timeSeconds.value_or(1), options.memoryBytes.value_or(256 * kMiB)});
     std::string detail = toolchain.version.substr(0, toolchain.version.find('\n'));
     if (language.probe.empty()) detail += " (not tried: it has no 'probe')";
-    if (!toolchain.linker.empty() && toolchain.linker != "lld")
-      detail += "; `sudo apt install lld` links faster";
     printFinding(language.name, true, detail);
   } catch (const JudgeError& error) {
     printFinding(language.name, false, error.what());

@@ -58,8 +58,9 @@ int gradePart(const cluster::SpreadClass& work, const GradeFlags& flags) {
   return kJudgeFailed;
 }
 
-int gradeClass(const CLI::App& command, const GradeFlags& flags) {
+int gradeClass(const CLI::App& command, GradeFlags& flags) {
   session::Session session = flags.shared.open(flags.intake.submissions);
+  flags.report.encoding = session.settings.encoding;
   session.loadProblems();
   const Class found = session.readClass(flags.intake.submissions, flags.intake.roster);
   if (flags.intake.dryRun) {

@@ -14,6 +14,7 @@ struct MergeFlags {
 int mergeShards(MergeFlags& flags) {
   ThreadPool pool(flags.shared.workers);
   const cluster::ShardSet shards({flags.folders.begin(), flags.folders.end()}, pool);
+  flags.report.encoding = flags.shared.open().settings.encoding;
   flags.report.isPublic |= shards.isPublic();
   report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet());
   cluster::MachineTally machines;
@@ -39,7 +40,7 @@ Subcommand::Action defineMerge(CLI::App& command) {
   addReportFlags(command, flags->report);
   addSharedFlags(command, flags->shared, "--problems --cache --cache-size --no-cache --isolation");
   // It runs no program, and must not seem to take limits that it would ignore.
-  for (const char* name : {"--config", "--time-limit", "--memory-limit", "--all"}) {
+  for (const char* name : {"--time-limit", "--memory-limit", "--all"}) {
     command.remove_option(command.get_option(name));
   }
   return [flags] { return mergeShards(*flags); };
