@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "build/entry_point.hpp"
 #include "build/failure.hpp"
-#include "build/fast_build.hpp"
 
 namespace judge::build {
 namespace {
@@ -68,12 +67,12 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
     return {{.exitCode = 0}, job::Blob(), "", blobsOf(request.files), true};
   }
   const job::Job plain = tools.compileJob(request.files, request.limits, request.extraFlags);
-  const bool hasFastWay = language.family == Family::Gnu && request.extraFlags.empty() &&
-                          language.sourcesAmong(request.files).size() == 1;
   const auto make = [&] {
-    const HeaderSet included = PrecompiledHeaders::usableBy(tools, request.files);
-    job::Outcome outcome =
-        hasFastWay ? buildFast(runner_, headers_, tools, plain, included) : runner_.runUncached(plain);
+    job::Job fast = plain;
+    const bool isSpedUp = request.extraFlags.empty() &&
+                          headers_.speedUp(fast, tools, PrecompiledHeaders::usableBy(tools, request.files));
+    job::Outcome outcome = runner_.runUncached(fast);
+    if (isSpedUp && !outcome.succeeded()) outcome = runner_.runUncached(plain);
     requireNoMachineFault(outcome, request.files);
     if (job::mayBeKilledFromOutside(outcome)) throw JudgeError("the compiler was killed from outside, twice");
     if (!outcome.succeeded()) requireWorkingCompiler(tools);

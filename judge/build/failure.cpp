@@ -1,11 +1,12 @@
 #include "build/failure.hpp"
 
+#include <elf.h>
+
 #include <csignal>
 #include <cstring>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "build/elf.hpp"
 #include "build/toolchain.hpp"
 #include "job/executor.hpp"
 #include "sandbox/machine.hpp"
@@ -60,9 +61,19 @@ std::string lastWords(const std::string& errors) {
 /// The kernel kills a program whose globals exceed the machine's memory before it starts.
 bool isTooLargeToLoad(const Program& program) {
   const auto executable = program.start.files.find(kProgramFile);
-  return executable != program.start.files.end() &&
-         imageBytes(executable->second.text(4 * kKiB)) >
-             static_cast<std::uint64_t>(sandbox::machineMemoryBytes());
+  if (executable == program.start.files.end()) return false;
+  const std::string start = executable->second.text(4 * kKiB);
+  Elf64_Ehdr header{};
+  if (!start.starts_with(ELFMAG "\2") || start.size() < sizeof header) return false;
+  std::memcpy(&header, start.data(), sizeof header);
+  std::uint64_t bytes = 0;
+  Elf64_Phdr segment{};
+  for (std::size_t at = header.e_phoff; header.e_phnum-- > 0 && at < start.size() - sizeof segment;
+       at += sizeof segment) {
+    std::memcpy(&segment, start.data() + at, sizeof segment);
+    if (segment.p_type == PT_LOAD) bytes += segment.p_memsz;
+  }
+  return bytes > static_cast<std::uint64_t>(sandbox::machineMemoryBytes());
 }
 
 void requireEnoughStack(const job::Outcome& outcome, const sandbox::Limits& limits) {

@@ -69,13 +69,6 @@ void locate(job::Runner& runner, Toolchain& toolchain, std::vector<std::string>&
   throw UnavailableLanguage("cannot judge {}: {}{}", language.name, fault, installHint(language));
 }
 
-std::string fastestLinker() {
-  for (const char* name : {"lld", "gold", "mold"}) {
-    if (fs::exists(fmt::format("/usr/bin/ld.{}", name))) return name;
-  }
-  return "bfd";
-}
-
 std::string fileIdentity(const fs::path& file) {
   return fmt::format("{} {} {}\n", file.string(), fs::file_size(file),
                      fs::last_write_time(file).time_since_epoch().count());
@@ -112,10 +105,7 @@ Toolchain findToolchain(job::Runner& runner, const Language& language) {
   Toolchain toolchain{&language, language.compile, language.run, language.readable};
   locate(runner, toolchain, toolchain.compile);
   locate(runner, toolchain, toolchain.run);
-  if (language.family == Family::Gnu) {
-    toolchain.linker = fastestLinker();
-    toolchain.identity += installedIdentity("/usr/bin/ld." + toolchain.linker) + installedIdentity("as");
-  }
+  if (language.family == Family::Gnu) toolchain.identity += installedIdentity("ld") + installedIdentity("as");
   toolchain.identity += librariesIdentity(toolchain);
   return toolchain;
 }

@@ -36,6 +36,18 @@ TEST(HeaderSets, AreBuiltOnlyWhereTheyPay) {
   EXPECT_THAT(build::setsWorthBuilding(varied, {}, 2), ElementsAre(build::HeaderSet{"iostream", "queue"}));
 }
 
+TEST(Build, GivesTheProgramThatThePlainCommandGives) {
+  const Course course;
+  const std::string source = "#include <stdio.h>\nint main(void) { int unset; printf(\"%d\", unset); }";
+  course.write({{"a.c", source}});
+  runCommand({"gcc", "-O2", "a.c", "-lm"}, course.options());
+  Workbench bench(loadSettings({}), {sandbox::chooseIsolation({})}, 1);
+  const SourceFiles files{{"a.c", source}};
+  const build::Program program =
+      bench.builder.build({files, build::languageOf(files, bench.settings.languages)});
+  EXPECT_TRUE(program.start.files.at(build::kProgramFile) == job::Blob::ofFile(course / "a.out"));
+}
+
 TEST(FastBuild, EndsAsThePlainCommandDoes) {
   Workbench bench(loadSettings({}), {sandbox::chooseIsolation({})}, 2);
   const build::Language& cpp = *build::languageOf({{"a.cpp", ""}}, bench.settings.languages);
