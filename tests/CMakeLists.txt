@@ -40,7 +40,7 @@ judge_tests(report judge_report)
 judge_tests(session judge_session)
 judge_tests(cluster judge_cluster)
 judge_tests(reference reference pugixml::pugixml)
-judge_tests(cli)
+judge_tests(cli nlohmann_json::nlohmann_json)
 
 # The slowest start first.
 set_tests_properties(cluster grading PROPERTIES COST 100)

@@ -18,14 +18,14 @@ void Console::note(const std::string& text) {
 
 void Console::progress(const std::string& stage, std::size_t done, std::size_t total) {
   constexpr std::size_t kBarWidth = 30;
-  if (quiet || isatty(STDERR_FILENO) == 0) return;
+  if (quiet || total == 0 || isatty(STDERR_FILENO) == 0) return;
   const std::lock_guard lock(mutex_);
-  if (done == total) return drawBar("");
   const auto now = std::chrono::steady_clock::now();
-  if (!bar_.empty() && now - drawnAt_ < std::chrono::milliseconds(50)) return;
+  if (!bar_.empty() && done < total && now - drawnAt_ < std::chrono::milliseconds(50)) return;
   drawnAt_ = now;
   drawBar(fmt::format("{} [{:.<{}}] {}/{}", stage, std::string(done * kBarWidth / total, '#'), kBarWidth,
                       done, total));
+  if (done == total) drawBar("");
 }
 
 void Console::printLine(const std::string& text) {
