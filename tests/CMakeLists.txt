@@ -8,7 +8,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC judge_base GTest::gmock_main PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC JUDGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                JUDGE_BINARY_DIR="${PROJECT_BINARY_DIR}")
-target_compile_options(test_support PRIVATE -O0 -fno-sanitize=all)
+target_compile_options(test_support PRIVATE -O0 -fno-sanitize=address,undefined)
 target_precompile_headers(test_support PRIVATE support/support.hpp <fmt/core.h> <random> <thread>)
 
 # The test program of one folder under tests/, with the libraries that it tests.
@@ -21,7 +21,7 @@ function(judge_tests folder)
     target_compile_options(${folder}_tests PRIVATE -O1)
   else()
     # Optimising or instrumenting assertions takes longer than running them.
-    target_compile_options(${folder}_tests PRIVATE -O0 -fno-sanitize=all)
+    target_compile_options(${folder}_tests PRIVATE -O0 -fno-sanitize=address,undefined)
     target_precompile_headers(${folder}_tests REUSE_FROM test_support)
   endif()
   add_dependencies(${folder}_tests judge)
