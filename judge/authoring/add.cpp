@@ -1,23 +1,118 @@
 #include "authoring/add.hpp"
 
+#include <algorithm>
+
 #include "authoring/draft.hpp"
 #include "authoring/promises.hpp"
 #include "authoring/test_making.hpp"
-#include "authoring/test_place.hpp"
-#include "authoring/tidy_input.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "package/bare_folder.hpp"
+#include "package/generators.hpp"
+#include "package/layout.hpp"
 #include "package/load.hpp"
 
 namespace judge::authoring {
 namespace {
 
+/// Where a new test could go.
+struct TestPlace {
+  std::string stem;            ///< Its path in the problem, without the extension.
+  package::TestCase settings;  ///< What it would get from its group.
+};
+
+/// The folders under data/secret that hold tests, or are groups that could. The likeliest comes first.
+std::vector<std::string> secretFolders(const package::Problem& problem) {
+  std::vector<std::string> folders;
+  for (const package::TestGroup& group : problem.groups) {
+    if (group.name.starts_with("secret/") && group.members.empty()) folders.push_back(group.name);
+  }
+  for (const package::TestCase& test : problem.tests) {
+    if (test.name.starts_with("secret/")) folders.push_back(fs::path(test.name).parent_path());
+  }
+  std::sort(folders.begin(), folders.end(), std::greater());
+  folders.erase(std::unique(folders.begin(), folders.end()), folders.end());
+  if (folders.empty()) folders.emplace_back("secret");
+  if (folders.back() == "secret") std::rotate(folders.begin(), folders.end() - 1, folders.end());
+  return folders;
+}
+
+/// "secret/2-loops" is also "2-loops" and "loops".
+std::string chosenFolder(const package::Problem& problem, std::string group) {
+  if (group.ends_with('/')) group.pop_back();
+  const std::vector<std::string> folders = secretFolders(problem);
+  std::vector<std::string> byLastWord;
+  for (const std::string& folder : folders) {
+    if (folder == group || folder == "secret/" + group || "data/" + folder == group) return folder;
+    const std::string last = fs::path(folder).filename();
+    if (last.substr(std::min(last.find_first_not_of("0123456789-_"), last.size())) == group)
+      byLastWord.push_back(folder);
+  }
+  if (byLastWord.size() == 1) return byLastWord[0];
+  throw OperatorError("{}: '{}' is not one of its groups: {}", problem.origin.string(), group,
+                      joined({folders.rbegin(), folders.rend()}, ", "));
+}
+
+package::TestCase settingsIn(const package::Problem& problem, const std::string& folder) {
+  const auto holdsIt = [&](const package::TestGroup& group) {
+    return group.name.empty() || isWithin(folder, group.name);
+  };
+  return std::find_if(problem.groups.rbegin(), problem.groups.rend(), holdsIt)->defaults;
+}
+
+/// The places for a test, the likeliest first: one if `sample` or a `group` is given, else each folder of
+/// secret tests from the last. A bad name or an unknown group is an OperatorError.
+std::vector<TestPlace> placesForTest(const package::Problem& problem, std::string name,
+                                     const std::string& group, bool sample) {
+  if (name.ends_with(".in")) name.resize(name.size() - 3);
+  if (!package::isPackageName(name + ".ans") || name == "test_group" || name == "testdata") {
+    throw OperatorError(
+        "'{}' cannot name a test: use letters, digits, '_', '.' and '-', and start with a letter or a digit",
+        name);
+  }
+  if (problem.format == package::Format::Bare) {
+    if (!group.empty()) throw OperatorError("{}: a bare folder has no groups", problem.origin.string());
+    if (sample && !package::isBareSample(name)) name = "sample-" + name;
+    if (sample != package::isBareSample(name)) {
+      throw OperatorError("{}: students would {} a test named '{}'; choose another --name",
+                          problem.origin.string(), sample ? "not see" : "see", name);
+    }
+    return {{name, problem.groups[0].defaults}};
+  }
+  std::vector<std::string> folders{"sample"};
+  if (!sample && group != "sample")
+    folders = group.empty() ? secretFolders(problem) : std::vector{chosenFolder(problem, group)};
+  std::vector<TestPlace> places;
+  places.reserve(folders.size());
+  for (const std::string& folder : folders)
+    places.push_back({fmt::format("data/{}/{}", folder, name), settingsIn(problem, folder)});
+  return places;
+}
+
+/// An OperatorError if a file, or a rule in generators.yaml, has that name already, in any letter case.
+void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
+  const fs::path stem = problem.root / place.stem;
+  const std::string name = lowerAscii(stem.filename().string());
+  for (const fs::path& entry :
+       fs::exists(stem.parent_path()) ? listFolder(stem.parent_path()) : std::vector<fs::path>()) {
+    if (lowerAscii(entry.stem().string()) != name && lowerAscii(entry.filename().string()) != name) continue;
+    throw OperatorError("{}: exists already; choose another --name", entry.string());
+  }
+  for (const package::TestRecipe& recipe : package::readGeneratorPlan(problem).tests) {
+    if (lowerAscii("data/" + recipe.name) != lowerAscii(place.stem)) continue;
+    throw OperatorError("{}: makes a test named {} already; choose another --name", recipe.where,
+                        recipe.name);
+  }
+}
+
 /// Blank lines and spaces can be part of a format, so an input that is valid only with them keeps them.
 std::pair<TestPlace, job::Blob> firstValidForm(grading::Grader& grader, const NewTest& test) {
   std::vector<job::Blob> forms{job::Blob(test.input)};
-  if (!test.verbatim)
-    forms = {job::Blob(tidyInput(test.input)), job::Blob(withLineFeeds(decodeText(test.input)))};
+  if (!test.verbatim) {
+    const std::string text = savedText(test.input, grader.problem().encoding);
+    forms = {job::Blob(tidyInput(text)), job::Blob(text)};
+  }
   if (forms[0].size() == 0 && grader.problem().inputValidators.empty())
     throw OperatorError("{}: is empty", test.source);
   std::string firstRefusal;
@@ -45,7 +140,7 @@ void refuseDuplicate(const package::Problem& problem, const grading::TestData& d
 std::optional<double> bestStoredScore(const package::Problem& problem) {
   if (problem.scoring != package::Scoring::LegacyGrader) return std::nullopt;
   try {
-    return package::maxScore(package::loadProblem(problem.root));
+    return package::maxScore(package::loadProblem(problem.root, problem.encoding));
   } catch (const OperatorError&) {
     return std::nullopt;  // This is its first test.
   }
@@ -85,6 +180,17 @@ void reviewTrials(const package::Problem& problem, std::size_t testIndex, const 
 }
 
 }  // namespace
+
+std::string tidyInput(std::string text) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // What a web page gives for a space.
+  std::string tidy;
+  for (const std::string& line : splitLines(replaced(std::move(text), kNoBreakSpace, " "))) {
+    tidy.append(line, 0, line.find_last_not_of(" \t\r") + 1);
+    if (!tidy.empty()) tidy += '\n';
+  }
+  while (tidy.ends_with("\n\n")) tidy.pop_back();
+  return tidy;
+}
 
 AddedTest addTest(grading::Workbench& bench, const package::Problem& problem, const NewTest& test,
                   const grading::GradingOptions& options) {

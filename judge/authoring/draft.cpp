@@ -57,7 +57,8 @@ package::Problem Draft::loadBy(bool finished) const {
                     root_.string(), original_.origin.string());
   };
   try {
-    package::Problem problem = finished ? package::loadProblem(root_) : package::loadUnfinishedProblem(root_);
+    package::Problem problem = finished ? package::loadProblem(root_, original_.encoding)
+                                        : package::loadUnfinishedProblem(root_, original_.encoding);
     problem.origin = original_.origin;
     for (std::string& warning : problem.warnings) warning = withRealPaths(warning);
     return problem;

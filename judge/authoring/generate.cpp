@@ -1,14 +1,59 @@
 #include "authoring/generate.hpp"
 
 #include "authoring/draft.hpp"
-#include "authoring/each_test.hpp"
-#include "authoring/generated_list.hpp"
 #include "authoring/test_making.hpp"
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 namespace judge::authoring {
 namespace {
+
+/// Lists what `gen` made, in the form of sha256sum, so that a test can go with its rule while tests from
+/// elsewhere stay.
+constexpr const char* kGeneratedList = "data/.generated";
+
+/// The hash of each listed file, by name.
+std::map<std::string, std::string> readGeneratedList(const Draft& draft) {
+  std::map<std::string, std::string> hashes;
+  if (!fs::exists(draft.root() / kGeneratedList)) return hashes;
+  for (const std::string& line : splitLines(readFile(draft.root() / kGeneratedList))) {
+    const std::vector<std::string> words = splitWords(line);
+    if (words.size() == 2) hashes[fs::path(words[1]).lexically_normal()] = words[0];
+  }
+  return hashes;
+}
+
+/// Removes the listed files that are not `planned` any more, unless someone has edited them.
+void removeFormerFiles(Draft& draft, const std::set<std::string>& planned) {
+  for (const auto& [name, hash] : readGeneratedList(draft)) {
+    if (planned.contains(name) || !isWithin(name, "data") || !fs::is_regular_file(draft.root() / name))
+      continue;
+    if (sha256OfFile(draft.root() / name) == hash) draft.remove(name);
+  }
+}
+
+/// Without a list, any input may be generated.
+void refuseToReplaceOwnInputs(const Draft& draft, const package::Problem& original) {
+  const std::map<std::string, std::string> listed = readGeneratedList(draft);
+  for (const auto& [name, content] : draft.changes()) {
+    if (listed.empty() || !name.ends_with(".in") || listed.contains(name) ||
+        !fs::exists(original.root / name))
+      continue;
+    throw OperatorError(
+        "{}: a rule in generators.yaml would replace this test, which `judge gen` did not make; rename or "
+        "delete one of them",
+        (original.origin / name).string());
+  }
+}
+
+void listGeneratedFiles(Draft& draft, const std::set<std::string>& planned) {
+  std::string list;
+  for (const std::string& name : planned) {
+    if (fs::exists(draft.root() / name)) list += sha256OfFile(draft.root() / name) + "  " + name + "\n";
+  }
+  draft.put(kGeneratedList, job::Blob(list));
+}
 
 void throwIfAny(const std::vector<std::string>& faults) {
   if (!faults.empty()) throw OperatorError("{}", joined(faults, "\n"));

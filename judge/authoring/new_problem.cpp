@@ -1,11 +1,17 @@
 #include "authoring/new_problem.hpp"
 
-#include "authoring/uuid.hpp"
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+
 #include "base/data.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace judge::authoring {
+
+std::string randomUuid() {
+  return to_string(boost::uuids::random_generator()());
+}
 
 void writeNewProblem(const fs::path& folder) {
   if (fs::exists(fs::symlink_status(folder)) && !(fs::is_directory(folder) && fs::is_empty(folder))) {

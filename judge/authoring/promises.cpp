@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "package/glob.hpp"
+#include "package/layout.hpp"
 
 namespace judge::authoring {
 namespace {

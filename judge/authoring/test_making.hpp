@@ -33,6 +33,11 @@ struct Generated {
 Generated runGenerator(grading::Grader& grader, const package::GeneratorCall& call, std::uint32_t seed,
                        double cpuSeconds = kAuthoringSeconds);
 
+/// Runs `step` on each index in parallel, and returns the messages that are not empty, in order. Past the
+/// first few, one more line counts the rest.
+std::vector<std::string> faultsOfEach(ThreadPool& pool, std::size_t count,
+                                      const std::function<std::string(std::size_t)>& step);
+
 /// Whether a program's output can be had, and checked, apart from a dialogue with the checker.
 inline bool hasPlainOutput(const package::Problem& problem) {
   return !problem.interactive && problem.limits.passes == 1;

@@ -1,9 +1,14 @@
 #pragma once
 
-#include "authoring/findings.hpp"
 #include "grading/grader.hpp"
 
 namespace judge::authoring {
+
+/// What a check of a problem found. Only errors fail it.
+struct Findings {
+  std::vector<std::string> errors;
+  std::vector<std::string> warnings;
+};
 
 struct ExampleResult {
   std::string name;       ///< Such as "accepted/bfs.cpp".

@@ -17,7 +17,7 @@ struct NewFlags {
 int startProblem(const NewFlags& flags) {
   authoring::writeNewProblem(flags.folder);
   session::Session session = flags.shared.open();
-  session.problems = {package::loadUnfinishedProblem(flags.folder)};
+  session.problems = {package::loadUnfinishedProblem(flags.folder, session.settings.encoding)};
   const authoring::Generation generation =
       authoring::generateTests(session.bench(), session.problems[0], false);
   if (flags.shared.quiet()) return kDone;

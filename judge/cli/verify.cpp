@@ -114,7 +114,7 @@ int verifyProblems(const VerifyFlags& flags) {
   std::vector<package::Problem>& problems = session.problems;
   for (const fs::path& path : paths) {
     try {
-      problems.push_back(package::loadProblem(path));
+      problems.push_back(package::loadProblem(path, session.settings.encoding));
     } catch (const OperatorError& error) {
       if (!fs::exists(path)) throw;
       printFailedCheck(path.string(), splitLines(error.what()));

@@ -1,7 +1,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "package/glob.hpp"
 #include "package/load.hpp"
 #include "package/reading.hpp"
 
@@ -115,7 +114,7 @@ void readExamples(Reading& reading) {
   Problem& problem = reading.problem;
   const fs::path submissions = problem.root / "submissions";
   const fs::path file = submissions / "submissions.yaml";
-  const auto rules = (fs::exists(file) ? Yaml::load(file) : Yaml::parse("", file.string())).entries();
+  const auto rules = (fs::exists(file) ? loadYaml(problem, file) : Yaml::parse("", file.string())).entries();
   std::set<std::string> usedPatterns;
   bool modelFound = false;
 

@@ -1,15 +1,240 @@
 #include "package/generators.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <set>
 
+#include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "package/load.hpp"
 #include "package/reading.hpp"
-#include "package/recipes.hpp"
-#include "package/rule_names.hpp"
 
 namespace judge::package {
 namespace {
+
+/// What a test inherits from the folders above it in generators.yaml.
+struct RecipeDefaults {
+  std::optional<PackageProgram> solution;
+  std::string salt;
+  int retries = 1;
+  std::map<std::string, PackageProgram> namedGenerators;
+};
+
+fs::path generatorFile(const Problem& problem, const Yaml& value, const std::string& name) {
+  const fs::path folder = problem.root / "generators";
+  if (name.starts_with('/')) value.fail("expected a path relative to generators/");
+  if (fs::exists(folder / name)) return folder / name;
+  std::vector<std::string> present;
+  for (const fs::path& entry : listFolder(folder)) present.push_back(entry.filename().string());
+  value.fail(fmt::format("generators/{} does not exist{}", name, didYouMean(name, present)));
+}
+
+/// Splits at white space as a shell would, with quotes and backslashes.
+std::vector<std::string> splitCommand(const Yaml& value, const std::string& command) {
+  std::vector<std::string> words;
+  bool inWord = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    const char next = i + 1 < command.size() ? command[i + 1] : '\0';
+    if (!quote && trimmed({&c, 1}).empty()) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true)) words.emplace_back();
+    if (c == '\\' && next && (!quote || (quote == '"' && (next == '"' || next == '\\')))) {
+      words.back() += command[++i];
+    } else if (quote ? c == quote : c == '"' || c == '\'') {
+      quote = quote ? '\0' : c;
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quote) value.fail("a quote is not closed");
+  if (words.empty()) value.fail("expected a generator and its arguments");
+  return words;
+}
+
+/// `{seed:2}` differs from `{seed}` only in the seed that the command hashes to.
+std::string withPlainSeed(std::string arg) {
+  const std::size_t start = arg.find("{seed:");
+  const std::size_t end = start == std::string::npos ? start : arg.find('}', start);
+  return end == std::string::npos ? arg : arg.replace(start, end + 1 - start, "{seed}");
+}
+
+GeneratorCall readCall(const Problem& problem, const RecipeDefaults& defaults, const Yaml& value, int count) {
+  const std::string command =
+      replaced(withConstants(problem, value.text()), "{count}", std::to_string(count));
+  const std::vector<std::string> words = splitCommand(value, command);
+  const auto named = defaults.namedGenerators.find(words[0]);
+  GeneratorCall call{.program = named != defaults.namedGenerators.end()
+                                    ? named->second
+                                    : programAt(problem, generatorFile(problem, value, words[0])),
+                     .retries = defaults.retries};
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    call.args.push_back(withPlainSeed(replaced(words[i], "{name}", "testcase")));
+  }
+  const std::string counter = count == 1 ? "" : fmt::format(":{}", count - 1);
+  const std::string hash = sha512(defaults.salt + counter + std::string(trimmed(command)));
+  call.seed = std::stoul(hash.substr(hash.size() - 8), nullptr, 16) & 0x7fffffff;
+  return call;
+}
+
+constexpr int kLargestCount = 100;
+
+std::vector<std::string> testRuleKeys() {
+  std::vector<std::string> keys{"generate", "copy", "count", "match"};
+  for (const std::string& extension : testFileExtensions()) keys.push_back(extension.substr(1));
+  return keys;
+}
+
+int wholeNumber(const Yaml& value, std::string_view text) {
+  const auto number = parseNumber(text);
+  if (!number || *number != std::floor(*number) || std::abs(*number) > 1e9) {
+    value.fail(fmt::format("expected a whole number, got '{}'", text));
+  }
+  return static_cast<int>(*number);
+}
+
+void readCopies(const Problem& problem, const Yaml& value, TestRecipe& recipe) {
+  std::string base = value.text();
+  if (base.ends_with(".in")) base.resize(base.size() - 3);
+  for (const std::string& extension : testFileExtensions()) {
+    const fs::path file = problem.root / "generators" / (base + extension);
+    if (fs::exists(file)) recipe.copies[extension] = file;
+  }
+  if (recipe.copies.empty()) value.fail(fmt::format("generators/{}.in does not exist", base));
+}
+
+std::string readLiteral(const std::string& key, const Yaml& value) {
+  if (key == "yaml" && value.isMap()) return value.dump();
+  const std::string text = value.text();
+  return text.empty() || text.ends_with('\n') ? text : text + "\n";
+}
+
+bool isTestRule(const Yaml& rule) {
+  if (!rule.isMap()) return true;
+  const auto entries = rule.entries();
+  const auto keys = testRuleKeys();
+  return std::any_of(entries.begin(), entries.end(),
+                     [&](const auto& entry) { return isOneOf(entry.first, keys); });
+}
+
+RecipeDefaults withOverrides(const Problem& problem, RecipeDefaults defaults, const Yaml& rule) {
+  for (const auto& [key, value] : rule.entries()) {
+    if (key == "random_salt") defaults.salt = value.text();
+    if (key == "retries") defaults.retries = std::clamp(wholeNumber(value, value.text()), 1, 1000);
+    if (key != "solution") continue;
+    defaults.solution.reset();
+    if (!value) continue;
+    const fs::path path = problem.root / fs::path(value.text()).relative_path();
+    if (!fs::exists(path)) value.fail(fmt::format("{} does not exist", path.string()));
+    defaults.solution = programAt(problem, path);
+    for (const ExampleSubmission& example : problem.examples) {
+      if (example.program.name == defaults.solution->name) defaults.solution = example.program;
+    }
+  }
+  return defaults;
+}
+
+/// The values of `{count}`: just 1 if the rule has no `count`.
+std::vector<int> readCounts(const Yaml& rule) {
+  if (!rule.isMap() || !rule["count"]) return {1};
+  const Yaml value = rule["count"];
+  std::vector<int> counts;
+  if (value.isList()) {
+    for (const std::string& item : value.texts()) counts.push_back(wholeNumber(value, item));
+  } else {
+    const std::string text = value.text();
+    const std::size_t dots = text.find("..=");
+    const int first = dots == std::string::npos ? 1 : wholeNumber(value, text.substr(0, dots));
+    const int last = wholeNumber(value, dots == std::string::npos ? text : text.substr(dots + 3));
+    counts.resize(std::clamp(last - first + 1, 0, kLargestCount + 1));
+    std::iota(counts.begin(), counts.end(), first);
+  }
+  if (counts.empty() || counts.size() > kLargestCount)
+    value.fail(fmt::format("expected 1 to {} tests", kLargestCount));
+  return counts;
+}
+
+TestRecipe readRecipe(const Problem& problem, const RecipeDefaults& inherited, const Yaml& rule, int count) {
+  TestRecipe recipe{.where = rule.where(), .solution = inherited.solution};
+  if (!rule.isMap()) {
+    if (!rule.isScalar()) rule.fail("expected a generator's command, or one of 'in', 'copy' and 'generate'");
+    if (rule.text().ends_with(".in")) {
+      readCopies(problem, rule, recipe);
+    } else {
+      recipe.generator = readCall(problem, inherited, rule, count);
+    }
+    return recipe;
+  }
+
+  std::vector<std::string> keys = testRuleKeys();
+  keys.insert(keys.end(), {"solution", "random_salt", "retries"});
+  rule.requireKnownKeys(keys);
+  const RecipeDefaults defaults = withOverrides(problem, inherited, rule);
+  recipe.solution = defaults.solution;
+  for (const auto& [key, value] : rule.entries()) {
+    if (key == "generate") recipe.generator = readCall(problem, defaults, value, count);
+    if (key == "copy") readCopies(problem, value, recipe);
+    if (!value || !isOneOf("." + key, testFileExtensions())) continue;
+    if (value.isMap() && key.find('.') != std::string::npos) {
+      value.requireKnownKeys({"link"});
+      recipe.links["." + key] = "." + value["link"].text();
+    } else {
+      recipe.texts["." + key] = readLiteral(key, value);
+    }
+  }
+  if (!recipe.generator && recipe.copies.empty() && recipe.texts.empty()) {
+    rule.fail("needs one of 'in', 'copy' and 'generate'");
+  }
+  return recipe;
+}
+
+using NamedRules = std::vector<std::pair<std::string, Yaml>>;
+
+/// A list keeps its order, and its members get numbers. A map goes by name.
+NamedRules childRules(const Yaml& folder) {
+  const Yaml data = folder["data"];
+  if (!data.isList()) {
+    NamedRules rules = data.entries();
+    std::sort(rules.begin(), rules.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    return rules;
+  }
+  NamedRules rules;
+  for (const Yaml& item : data.items()) {
+    if (item.entries().size() != 1)
+      item.fail("each item of the list is one 'name: rule'; indent the rule's keys more");
+    rules.push_back(item.entries()[0]);
+  }
+  return rules;
+}
+
+std::size_t countNumberedTests(const Yaml& folder) {
+  std::size_t total = 0;
+  const bool numbered = folder["data"].isList();
+  for (const auto& [key, rule] : childRules(folder)) {
+    if (!isTestRule(rule)) {
+      total += countNumberedTests(rule);
+    } else if (numbered) {
+      total += readCounts(rule).size();
+    }
+  }
+  return total;
+}
+
+std::string numberedName(const std::string& key, std::size_t number, std::size_t last) {
+  return fmt::format("{:0{}}{}{}", number, std::to_string(last).size(), key.empty() ? "" : "-", key);
+}
+
+std::string countSuffix(const std::vector<int>& counts, int count) {
+  const auto [least, most] = std::minmax_element(counts.begin(), counts.end());
+  const bool consecutive = *most - *least + 1 == static_cast<int>(counts.size());
+  const std::size_t width = std::max(std::to_string(*least).size(), std::to_string(*most).size());
+  return fmt::format("-{:0{}}", count, consecutive ? width : 1);
+}
 
 /// In the order in which BAPCtools numbers their tests.
 const std::vector<std::string>& topFolders() {
@@ -149,10 +374,27 @@ class PlanReader {
 
 }  // namespace
 
+const std::vector<std::string>& testFileExtensions() {
+  static const std::vector<std::string> extensions{
+      ".in",           ".ans",           ".out",         ".yaml",        ".interaction",
+      ".in.statement", ".ans.statement", ".in.download", ".ans.download"};
+  return extensions;
+}
+
+bool GeneratorCall::usesSeed() const {
+  return argsWithSeed(0) != args;
+}
+
+std::vector<std::string> GeneratorCall::argsWithSeed(std::uint32_t value) const {
+  std::vector<std::string> filled = args;
+  for (std::string& arg : filled) arg = replaced(arg, "{seed}", std::to_string(value & 0x7fffffff));
+  return filled;
+}
+
 GeneratorPlan readGeneratorPlan(const Problem& problem) {
   const fs::path file = problem.root / "generators/generators.yaml";
   if (problem.format == Format::Bare || !fs::exists(fs::symlink_status(file))) return {};
-  const Yaml root = Yaml::load(file);
+  const Yaml root = loadYaml(problem, file);
   return PlanReader(problem, root).read();
 }
 

@@ -16,4 +16,10 @@ std::vector<fs::path> filesUnder(const fs::path& folder);
 /// An OperatorError if `folder` is a link to a folder on its own path.
 void refuseLinkLoop(const fs::path& folder);
 
+/// Whether a pattern with `*` and `{a,b}` matches a relative path or a folder above it.
+bool matchesGlob(const std::string& pattern, const std::string& path);
+
+/// The same for the path itself only.
+bool matchesGlobExactly(const std::string& pattern, const std::string& path);
+
 }  // namespace judge::package

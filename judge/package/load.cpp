@@ -2,7 +2,7 @@
 
 #include "base/archive.hpp"
 #include "base/text.hpp"
-#include "package/bare_names.hpp"
+#include "package/bare_folder.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -99,8 +99,8 @@ std::vector<std::string> forOperator(const Problem& problem, const std::vector<s
   return shown;
 }
 
-Problem readProblem(const fs::path& path, bool unfinished) {
-  Reading reading{.unfinished = unfinished};
+Problem readProblem(const fs::path& path, const std::string& encoding, bool unfinished) {
+  Reading reading{.problem = {.encoding = encoding}, .unfinished = unfinished};
   Problem& problem = reading.problem;
   reading.faults.attempt([&] {
     openProblem(problem, path);
@@ -121,12 +121,12 @@ Problem readProblem(const fs::path& path, bool unfinished) {
 
 }  // namespace
 
-Problem loadProblem(const fs::path& path) {
-  return readProblem(path, false);
+Problem loadProblem(const fs::path& path, const std::string& encoding) {
+  return readProblem(path, encoding, false);
 }
 
-Problem loadUnfinishedProblem(const fs::path& path) {
-  return readProblem(path, true);
+Problem loadUnfinishedProblem(const fs::path& path, const std::string& encoding) {
+  return readProblem(path, encoding, true);
 }
 
 std::vector<fs::path> listProblems(const fs::path& folder) {

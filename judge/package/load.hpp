@@ -6,11 +6,11 @@ namespace judge::package {
 
 /// Reads a package or a bare folder of tests, from a folder or a zip. A broken problem is an OperatorError
 /// that lists every fault found, one a line.
-Problem loadProblem(const fs::path& path);
+Problem loadProblem(const fs::path& path, const std::string& encoding = "");
 
 /// The same for a problem whose tests or answers are still to be made. Its scoring rules are not read, and
 /// the answer of a test may name a file that does not exist.
-Problem loadUnfinishedProblem(const fs::path& path);
+Problem loadUnfinishedProblem(const fs::path& path, const std::string& encoding = "");
 
 /// The problems in a folder, in name order; the folder itself if it is one.
 std::vector<fs::path> listProblems(const fs::path& folder);

@@ -121,6 +121,46 @@ void readObjective(const Yaml& grading) {
   }
 }
 
+/// The first file to state a time limit sets it.
+void offerTimeLimit(Reading& reading, const std::string& where, std::string_view text) {
+  const auto seconds = parseNumber(text);
+  std::optional<double>& limit = reading.problem.limits.timeSeconds;
+  if (!seconds || *seconds <= 0 || *seconds > 3600) {
+    reading.faults.add("{}: expected a time limit in seconds, such as 2 or 1.5, got '{}'", where, text);
+  } else if (!limit) {
+    limit = seconds;
+  } else if (*limit != *seconds) {
+    reading.warn("{}: the time limit of {} s is not used, since another file sets {} s", where, *seconds,
+                 *limit);
+  }
+}
+
+std::string_view iniValue(std::string_view text) {
+  text = trimmed(text);
+  if (!text.starts_with('"') && !text.starts_with('\'')) return trimmed(text.substr(0, text.find(';')));
+  return text.substr(1, text.find(text[0], 1) - 1);
+}
+
+void applyIniSetting(Reading& reading, const std::string& where, const std::string& key,
+                     std::string_view value) {
+  if (key == "timelimit") {
+    offerTimeLimit(reading, where, value);
+  } else if (key == "name") {
+    reading.problem.titles.emplace("en", value);
+  } else if (key == "special_compare_args") {
+    if (reading.checkerArgs.empty()) reading.checkerArgs = splitWords(value);
+  } else if (key == "special_compare" || key == "special_run") {
+    if (value.empty() || reading.wantsChecker) return;
+    reading.faults.add(
+        "{}: {} names '{}', a program on a DOMjudge server; put it in output_validators/ and set "
+        "'validation: custom' in problem.yaml",
+        where, key, value);
+  } else if (!isOneOf(key, {"allow_submit", "allow_judge", "color", "externalid", "points", "probid",
+                            "short-name", "shortname"})) {
+    reading.warn("{}: the key '{}' is not supported{}", where, key, didYouMean(key, {"timelimit", "name"}));
+  }
+}
+
 }  // namespace
 
 void readMetadata(Reading& reading) {
@@ -128,7 +168,7 @@ void readMetadata(Reading& reading) {
   const fs::path file = problem.root / "problem.yaml";
   const bool present = fs::exists(fs::symlink_status(file));
   if (!present) reading.warn("{}: missing, so this is read as a legacy pass-fail package", file.string());
-  const Yaml metadata = present ? Yaml::load(file) : Yaml::parse("", file.string());
+  const Yaml metadata = present ? loadYaml(problem, file) : Yaml::parse("", file.string());
   problem.format = readFormat(metadata["problem_format_version"]);
 
   // Packages mix the keys of different versions. Each key means one thing only, so all are read.
@@ -167,6 +207,25 @@ void readMetadata(Reading& reading) {
   if (isOneOf("all", problem.languages)) problem.languages.clear();
   if (const Yaml writing = metadata["allow_file_writing"]; writing && !writing.flag()) {
     reading.warn("{}: not enforced: every program may write in its own scratch folder", writing.where());
+  }
+}
+
+void readDomjudgeFiles(Reading& reading) {
+  const fs::path timeLimit = reading.problem.root / ".timelimit";
+  if (fs::exists(timeLimit))
+    offerTimeLimit(reading, timeLimit.string(), trimmed(readSavedText(reading.problem, timeLimit)));
+
+  const fs::path ini = reading.problem.root / "domjudge-problem.ini";
+  if (!fs::exists(ini)) return;
+  int number = 0;
+  for (const std::string& fullLine : splitLines(readSavedText(reading.problem, ini))) {
+    const std::string where = fmt::format("{}:{}", ini.string(), ++number);
+    const std::string_view line = trimmed(fullLine);
+    if (line.empty() || line[0] == ';' || line[0] == '#' || line[0] == '[') continue;
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos) throw OperatorError("{}: expected 'key = value'", where);
+    applyIniSetting(reading, where, lowerAscii(trimmed(line.substr(0, equals))),
+                    iniValue(line.substr(equals + 1)));
   }
 }
 

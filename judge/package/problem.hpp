@@ -128,6 +128,7 @@ struct Problem {
   fs::path origin;                             ///< The folder or zip, as the operator named it.
   fs::path root;                               ///< The folder; a temporary one for a zip.
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps that temporary folder alive.
+  std::string encoding;  ///< Of its files that are not Unicode, if the operator stated one.
   ProblemLimits limits;
   bool interactive = false;
   std::vector<std::string> languages;  ///< The codes that it allows; empty for all.

@@ -1,3 +1,5 @@
+#include "base/encoding.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "package/load.hpp"
 #include "package/reading.hpp"
@@ -11,8 +13,14 @@ bool isHeaderFile(const fs::path& file) {
   return isOneOf(file.extension().string(), {".h", ".hh", ".hpp"});
 }
 
+/// A program's data keeps its bytes, and so does a Python file that tells Python its encoding.
 SourceFile readSource(const Problem& problem, const fs::path& file, const fs::path& name) {
-  return {name.string(), withConstants(problem, readFile(file, kLargestProgramFile))};
+  static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*(?![Uu][Tt][Ff])[-\w.]+)");
+  const std::string bytes = readFile(file, kLargestProgramFile);
+  const bool isCode = isSourceFile(file) || isHeaderFile(file);
+  std::string text = isCode ? savedText(bytes, problem.encoding) : bytes;
+  if (file.extension() == ".py" && declaration.find(text)) text = bytes;
+  return {name.string(), withConstants(problem, std::move(text))};
 }
 
 SourceFiles readSourceFolder(const Problem& problem, const fs::path& folder) {
@@ -74,6 +82,10 @@ void readInputValidators(Reading& reading) {
 }
 
 }  // namespace
+
+bool isSourceFile(const fs::path& path) {
+  return isOneOf(lowerAscii(path.extension().string()), {".c", ".cc", ".cpp", ".cxx", ".py", ".java"});
+}
 
 std::vector<fs::path> programsIn(Reading& reading, const fs::path& folder) {
   std::vector<fs::path> paths = packageEntries(reading, folder);

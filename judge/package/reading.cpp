@@ -1,5 +1,6 @@
 #include "package/reading.hpp"
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 
 namespace judge::package {
@@ -17,6 +18,14 @@ std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder) {
     }
   }
   return entries;
+}
+
+std::string readSavedText(const Problem& problem, const fs::path& file) {
+  return savedText(readFile(file, 4 * kMiB), problem.encoding);
+}
+
+Yaml loadYaml(const Problem& problem, const fs::path& file) {
+  return Yaml::parse(readSavedText(problem, file), file.string());
 }
 
 std::string readChoice(const Yaml& value, const std::vector<std::string>& choices) {

@@ -3,13 +3,39 @@
 // The steps of loadProblem. Nothing outside this folder needs them.
 
 #include <algorithm>
+#include <functional>
 
+#include "base/error.hpp"
 #include "base/yaml.hpp"
-#include "package/faults.hpp"
 #include "package/layout.hpp"
 #include "package/problem.hpp"
 
 namespace judge::package {
+
+/// Collects the faults of a problem, so that one run reports them all.
+class Faults {
+ public:
+  template <class... Args>
+  void add(fmt::format_string<Args...> format, Args&&... args) {
+    messages_.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  /// Runs `step`, and keeps its OperatorError as a fault.
+  void attempt(const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const OperatorError& error) {
+      messages_.emplace_back(error.what());
+    } catch (const std::filesystem::filesystem_error& error) {
+      add("{}: {}", error.path1().string(), error.code().message());
+    }
+  }
+
+  const std::vector<std::string>& messages() const { return messages_; }
+
+ private:
+  std::vector<std::string> messages_;
+};
 
 /// A problem while it is being read.
 struct Reading {
@@ -30,7 +56,6 @@ void readMetadata(Reading& reading);
 void readDomjudgeFiles(Reading& reading);
 void readTestData(Reading& reading);
 void readScoringRules(Reading& reading);
-void readLegacyGrader(Reading& reading);
 void readPackagePrograms(Reading& reading);
 void readExamples(Reading& reading);
 void readBareFolder(Reading& reading);
@@ -38,16 +63,11 @@ void readBareFolder(Reading& reading);
 /// Points tests whose files have a BOM or CRLF at clean copies.
 void tidyTests(Reading& reading);
 
-/// The settings file of a folder under data/, with constants filled in; absent if it has none.
-std::optional<Yaml> loadGroupSettings(Reading& reading, const fs::path& folder);
-
-/// Overrides what a group's or a test's settings say about running and checking.
-void applyTestSettings(Reading& reading, const Yaml& settings, TestCase& test);
-void readTestSettings(Reading& reading, const fs::path& file, TestCase& test);
-
 /// Adds a test, or an empty group, at the end of a group.
 void appendTest(Problem& problem, std::size_t group, TestCase test);
 std::size_t appendGroup(Problem& problem, std::size_t parent, const std::string& name);
+
+bool isSourceFile(const fs::path& path);
 
 /// Each file or folder in `folder` is a program, apart from shared headers and notes.
 std::vector<fs::path> programsIn(Reading& reading, const fs::path& folder);
@@ -60,6 +80,10 @@ std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder);
 inline bool isOneOf(std::string_view word, const std::vector<std::string>& words) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
+
+/// A file of settings, in the problem's encoding.
+std::string readSavedText(const Problem& problem, const fs::path& file);
+Yaml loadYaml(const Problem& problem, const fs::path& file);
 
 /// The value, which must be one of `choices`.
 std::string readChoice(const Yaml& value, const std::vector<std::string>& choices);

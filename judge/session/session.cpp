@@ -111,7 +111,8 @@ void Session::loadProblems(const std::vector<std::string>& names, bool unfinishe
   std::vector<std::string> faults;
   for (const fs::path& path : problemPaths(names)) {
     try {
-      problems.push_back(unfinished ? package::loadUnfinishedProblem(path) : package::loadProblem(path));
+      problems.push_back(
+          (unfinished ? package::loadUnfinishedProblem : package::loadProblem)(path, settings.encoding));
       for (const std::string& warning : problems.back().warnings) status.warn(warning);
     } catch (const OperatorError& error) {
       faults.emplace_back(error.what());

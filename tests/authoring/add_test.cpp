@@ -1,5 +1,5 @@
+#include "authoring/add.hpp"
 #include "authoring/new_course.hpp"
-#include "authoring/tidy_input.hpp"
 #include "base/encoding.hpp"
 
 namespace judge::authoring {
@@ -13,7 +13,7 @@ TEST(Add, TidiesWhatEditorsAdd) {
                                        "\n\n2\n1\u00A02\n",
                                        encodeText("2\r\n1 2", {"UTF-16LE", true})};
   for (const std::string& saved : forms) {
-    EXPECT_EQ(tidyInput(saved), "2\n1 2\n");
+    EXPECT_EQ(tidyInput(savedText(saved, "")), "2\n1 2\n");
   }
   EXPECT_EQ(tidyInput(" a\n\nb"), " a\n\nb\n");
   EXPECT_EQ(tidyInput(" \n"), "");

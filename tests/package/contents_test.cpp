@@ -141,4 +141,17 @@ TEST(Finding, TellsOneProblemFromAFolderOfThem) {
   EXPECT_THAT(operatorErrorOf([&] { listProblems(folder); }), HasSubstr("both the problem 'a'"));
 }
 
+TEST(StatedEncoding, ReachesSettingsAndPrograms) {
+  const std::string declared = "# coding: latin-1\nprint('\xE4')\n";
+  const SamplePackage package({{"problem.yaml", "name: \xE4\xE0\n"},
+                               {"submissions/accepted/a/a.c", "// \xE4\xE0\r\n"},
+                               {"submissions/accepted/a/b.py", declared},
+                               {"submissions/accepted/a/table.bin", "\xE4\r\n"}},
+                              {"secret/1"});
+  const Problem problem = loadProblem(package.path(), "windows-1251");
+  EXPECT_EQ(problem.titles.at("en"), "да");
+  EXPECT_EQ(readProgram(problem, problem.examples.at(0).program),
+            (SourceFiles{{"a.c", "// да\n"}, {"b.py", declared}, {"table.bin", "\xE4\r\n"}}));
+}
+
 }  // namespace judge::package
