@@ -46,6 +46,7 @@ class ByteStream {
     for (ByteStream* stream : {this, &other}) {
       stream->rest_.remove_prefix(shared);
       stream->line += lines;
+      stream->offset += shared;
     }
   }
 
@@ -53,11 +54,13 @@ class ByteStream {
   char take() {
     const char byte = rest_[0];
     rest_.remove_prefix(1);
+    ++offset;
     line += static_cast<int>(byte == '\n');
     return byte;
   }
 
   std::int64_t line = 1;
+  std::uint64_t offset = 0;
 
  private:
   void refill() {
@@ -141,8 +144,8 @@ ComparisonRules comparisonRules(const std::vector<std::string>& flags) {
   return rules;
 }
 
-std::optional<std::string> firstDifference(const job::Blob& output, const job::Blob& answer,
-                                           const ComparisonRules& rules) {
+std::optional<Difference> firstDifference(const job::Blob& output, const job::Blob& answer,
+                                          const ComparisonRules& rules) {
   if (output == answer) return std::nullopt;
   ByteStream got(output);
   ByteStream expected(answer);
@@ -150,19 +153,23 @@ std::optional<std::string> firstDifference(const job::Blob& output, const job::B
     got.skipShared(expected);
     while (got.atSpace() || expected.atSpace()) {
       if (rules.spaceSensitive && got.peek() != expected.peek()) {
-        return fmt::format("line {}: expected {}, got {}", got.line, shownByte(expected.peek()),
-                           shownByte(got.peek()));
+        return Difference{fmt::format("line {}: expected {}, got {}", got.line, shownByte(expected.peek()),
+                                      shownByte(got.peek())),
+                          got.offset, expected.offset};
       }
       if (got.atSpace()) got.take();
       if (expected.atSpace()) expected.take();
     }
+    const std::uint64_t gotStart = got.offset;
+    const std::uint64_t expectedStart = expected.offset;
     readTokens(got, expected, rules.caseSensitive, pair);
     if (!pair.differsAt || isWithinTolerance(pair, rules)) continue;
-    const std::string column = *pair.differsAt < kShownTokenBytes
-                                   ? ""
-                                   : fmt::format(" (they differ at character {})", *pair.differsAt + 1);
-    return fmt::format("line {}: expected {}, got {}{}", pair.got.empty() ? expected.line : got.line,
-                       shownToken(pair.expected), shownToken(pair.got), column);
+    const std::size_t into = *pair.differsAt < kShownTokenBytes ? 0 : *pair.differsAt;
+    const std::string column = into == 0 ? "" : fmt::format(" (they differ at character {})", into + 1);
+    return Difference{
+        fmt::format("line {}: expected {}, got {}{}", pair.got.empty() ? expected.line : got.line,
+                    shownToken(pair.expected), shownToken(pair.got), column),
+        gotStart + into, expectedStart + into};
   }
   return std::nullopt;
 }

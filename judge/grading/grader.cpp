@@ -186,7 +186,11 @@ job::Job Grader::submissionJob(const build::Program& program, const TestData& da
 Judgement Grader::check(const TestData& data, const job::Blob& output, const job::Blobs& feedback) {
   if (problem_.checkers.empty()) {
     const auto difference = firstDifference(output, data.answer, comparisonRules(data.test.checkerArgs));
-    if (difference) return {Result::WA, *difference, {package::TestCredit::State::Failed}};
+    if (difference)
+      return {.verdict = Result::WA,
+              .message = difference->message,
+              .credit = {package::TestCredit::State::Failed},
+              .difference = difference};
     return {Result::AC, "", {package::TestCredit::State::Passed}};
   }
   Judgement judgement;

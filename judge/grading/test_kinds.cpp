@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "grading/checker.hpp"
+#include "grading/evidence.hpp"
 #include "grading/grader.hpp"
 
 namespace judge::grading {
@@ -17,7 +18,26 @@ struct BatchTest {
     const job::Outcome outcome =
         grader.bench().runner.run(grader.submissionJob(trial.program, trial.data, trial.limits));
     const std::optional<Judgement> failure = trial.failureOf(outcome);
-    return {outcome, failure ? *failure : grader.check(trial.data, outcome.output, trial.feedback)};
+    const Judgement judgement = failure ? *failure : grader.check(trial.data, outcome.output, trial.feedback);
+    if (judgement.verdict == Result::AC) return {outcome, judgement};
+    return {outcome, judgement, evidenceOfRun(trial, outcome, judgement.difference)};
+  }
+
+  static Evidence evidenceOfRun(const Trial& trial, const job::Outcome& outcome,
+                                std::optional<Difference> difference) {
+    const TestData& data = trial.data;
+    const bool byChecker = !trial.grader.problem().checkers.empty();
+    const bool hasAnswer = !byChecker || data.answer.size() > 0;
+    // Only the start of an endless output is kept, so its end is no difference.
+    const bool isEndless = outcome.ending == sandbox::Ending::OutputLimit;
+    if (!difference && hasAnswer && !isEndless) {
+      difference = byChecker ? firstDifference(outcome.output, data.answer, {})
+                             : trial.grader.check(data, outcome.output, {}).difference;
+    }
+    Evidence evidence = evidenceOf(data.input, data.answer, outcome.output, difference);
+    if (!hasAnswer) evidence.expected.reset();
+    evidence.byChecker = byChecker;
+    return evidence;
   }
 };
 
@@ -38,7 +58,8 @@ struct InteractiveTest {
     const bool cameFirst = judgement.verdict == Result::JE ||
                            dialogue.program.ending == sandbox::Ending::Cancelled ||
                            (judgement.verdict == Result::WA && dialogue.validatorFirst);
-    return {dialogue.program, cameFirst ? judgement : trial.failureOf(dialogue.program).value_or(judgement)};
+    return {dialogue.program, cameFirst ? judgement : trial.failureOf(dialogue.program).value_or(judgement),
+            Evidence{.input = excerptOf(trial.data.input)}};
   }
 };
 
@@ -75,7 +96,8 @@ std::optional<Judgement> Trial::failureOf(const job::Outcome& outcome) const {
 
 TestRun runOnce(const Trial& trial) {
   constexpr std::size_t kShownErrorBytes = 2 * kKiB;
-  auto [outcome, judgement] = std::visit([&](const auto& kind) { return kind.run(trial); }, kindOf(trial));
+  auto [outcome, judgement, evidence] =
+      std::visit([&](const auto& kind) { return kind.run(trial); }, kindOf(trial));
   // A Java thread can die of it while the program ends well.
   if (judgement.verdict == Result::WA && build::reportsNoMemory(outcome, trial.program))
     judgement = trial.failureOf({{.ending = sandbox::Ending::MemoryLimit}}).value_or(judgement);
@@ -87,8 +109,14 @@ TestRun runOnce(const Trial& trial) {
                     .cached = outcome.cached && judgement.cached};
   if (outcome.exitCode >= 0) result.exitCode = outcome.exitCode;
   if (outcome.signal != 0) result.signal = outcome.signal;
-  if (result.verdict != Result::AC)
+  if (result.verdict != Result::AC) {
     result.errorOutput = printable(shortened(outcome.errorOutput, kShownErrorBytes));
+    if (evidence) {
+      for (const std::string& argument : trial.data.test.args)
+        evidence->arguments.push_back(printableLine(argument));
+    }
+    result.evidence = std::move(evidence);
+  }
   return {result, judgement.credit, outcome, judgement.feedback};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/program.hpp"
+#include "grading/compare.hpp"
 #include "package/scoring.hpp"
 
 namespace judge::grading {
@@ -23,8 +24,9 @@ struct Judgement {
   Result verdict = Result::JE;  ///< From a checker: AC, WA or JE.
   std::string message;
   package::TestCredit credit;
-  job::Blobs feedback;  ///< The checker's files, such as judgemessage.txt.
-  bool cached = true;   ///< Whether it took no new run.
+  job::Blobs feedback;                   ///< The checker's files, such as judgemessage.txt.
+  bool cached = true;                    ///< Whether it took no new run.
+  std::optional<Difference> difference;  ///< If the comparison found one.
 };
 
 /// One program on one test.
@@ -51,6 +53,7 @@ struct Trial {
 struct Judged {
   job::Outcome outcome;  ///< The program's.
   Judgement judgement;
+  std::optional<Evidence> evidence;  ///< Only a failed test needs it.
 };
 
 /// Runs the trial as its kind of test. Each kind is a type with `Judged run(const Trial&)`.

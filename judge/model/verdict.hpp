@@ -23,6 +23,29 @@ constexpr std::string_view nameOf(Result result) {
   return kResultNames[static_cast<std::size_t>(result)];
 }
 
+/// A small part of an input or an output. A carriage return is written as "␍".
+struct Excerpt {
+  std::string text;
+  std::int64_t firstLine = 1;
+  bool isCutBefore = false;
+  bool isCutAfter = false;
+  std::optional<std::size_t> differsAt;  ///< The byte of `text`, or its end, where the outputs part.
+
+  bool operator==(const Excerpt&) const = default;
+};
+
+/// What a failed test gave the program, wanted and got. A kind of test may lack any of them.
+struct Evidence {
+  std::optional<Excerpt> input;
+  std::optional<Excerpt> expected;
+  std::optional<Excerpt> output;
+  std::vector<std::string> arguments;
+  std::string file;        ///< The one that was compared, if it is not stdout.
+  bool byChecker = false;  ///< Then outputs other than `expected` may be right too.
+
+  bool operator==(const Evidence&) const = default;
+};
+
 /// For a secret test, the program could have put its input into anything but the name and the verdict.
 struct TestResult {
   std::string name;
@@ -36,6 +59,7 @@ struct TestResult {
   std::string message;
   std::string errorOutput;  ///< The start of stderr, kept for a failed test.
   bool cached = false;
+  std::optional<Evidence> evidence;
 };
 
 struct GroupResult {

@@ -38,11 +38,33 @@ OrderedJson groupJson(const GroupResult& group) {
           {"max_score", jsonNumber(group.maxScore)}};
 }
 
+OrderedJson excerptJson(const Excerpt& excerpt) {
+  OrderedJson::object_t fields;
+  fields.emplace_back("text", excerpt.text);
+  if (excerpt.firstLine != 1) fields.emplace_back("first_line", excerpt.firstLine);
+  if (excerpt.isCutBefore) fields.emplace_back("cut_before", true);
+  if (excerpt.isCutAfter) fields.emplace_back("cut_after", true);
+  if (excerpt.differsAt) fields.emplace_back("differs_at", *excerpt.differsAt);
+  return fields;
+}
+
+OrderedJson evidenceJson(const Evidence& evidence) {
+  OrderedJson::object_t fields;
+  fields.reserve(6);
+  if (evidence.input) fields.emplace_back("input", excerptJson(*evidence.input));
+  if (evidence.expected) fields.emplace_back("expected", excerptJson(*evidence.expected));
+  if (evidence.output) fields.emplace_back("output", excerptJson(*evidence.output));
+  if (!evidence.arguments.empty()) fields.emplace_back("args", evidence.arguments);
+  if (!evidence.file.empty()) fields.emplace_back("file", evidence.file);
+  if (evidence.byChecker) fields.emplace_back("by_checker", true);
+  return fields;
+}
+
 /// Runs for every test of a class, so it appends to the fields directly: a braced list costs several times
 /// more.
 OrderedJson testJson(const TestResult& test, Audience audience) {
   OrderedJson::object_t fields;
-  fields.reserve(11);
+  fields.reserve(16);
   fields.emplace_back("name", test.name);
   fields.emplace_back("verdict", nameOf(test.verdict));
   if (test.secret && audience == Audience::Student) return fields;
@@ -55,6 +77,7 @@ OrderedJson testJson(const TestResult& test, Audience audience) {
   if (!test.errorOutput.empty()) fields.emplace_back("stderr", test.errorOutput);
   fields.emplace_back("secret", test.secret);
   fields.emplace_back("cached", test.cached);
+  if (test.evidence) fields.emplace_back("evidence", evidenceJson(*test.evidence));
   return fields;
 }
 
@@ -93,6 +116,24 @@ GroupResult readGroup(const OrderedJson& json) {
           optionalNumber(json.at("max_score"))};
 }
 
+std::optional<Excerpt> readExcerpt(const OrderedJson& evidence, const char* name) {
+  const auto json = evidence.find(name);
+  if (json == evidence.end()) return std::nullopt;
+  Excerpt excerpt{json->at("text"), json->value("first_line", std::int64_t{1}),
+                  json->value("cut_before", false), json->value("cut_after", false),
+                  optionalInteger(*json, "differs_at")};
+  if (excerpt.differsAt > excerpt.text.size()) throw std::invalid_argument("differs_at is outside its text");
+  return excerpt;
+}
+
+std::optional<Evidence> readEvidence(const OrderedJson& test) {
+  const auto json = test.find("evidence");
+  if (json == test.end()) return std::nullopt;
+  return Evidence{readExcerpt(*json, "input"),  readExcerpt(*json, "expected"),
+                  readExcerpt(*json, "output"), json->value("args", std::vector<std::string>()),
+                  json->value("file", ""),      json->value("by_checker", false)};
+}
+
 TestResult readTest(const OrderedJson& json) {
   return {.name = json.at("name"),
           .verdict = resultNamed(json.at("verdict")),
@@ -104,7 +145,8 @@ TestResult readTest(const OrderedJson& json) {
           .signal = optionalInteger(json, "signal"),
           .message = json.value("message", ""),
           .errorOutput = json.value("stderr", ""),
-          .cached = json.value("cached", false)};
+          .cached = json.value("cached", false),
+          .evidence = readEvidence(json)};
 }
 
 Counterexample readCounterexample(const OrderedJson& json) {

@@ -11,7 +11,8 @@ namespace {
 
 std::string compared(const std::string& output, const std::string& answer, const std::string& flags = "") {
   return firstDifference(job::Blob(output), job::Blob(answer), comparisonRules(splitWords(flags)))
-      .value_or("same");
+      .value_or(Difference{"same"})
+      .message;
 }
 
 TEST(Comparison, NamesTheFirstDifference) {
@@ -70,7 +71,7 @@ TEST(Comparison, StreamsFiles) {
   writeTree(folder.path(), {{"output", replaced(lines, "\n", " \n") + "1"}, {"answer", lines + "2"}});
   const job::Blob output = job::Blob::ofFile(folder.path() / "output");
   EXPECT_THAT(output.bytesInMemory(), IsEmpty());
-  EXPECT_EQ(firstDifference(output, job::Blob::ofFile(folder.path() / "answer"), {}),
+  EXPECT_EQ(firstDifference(output, job::Blob::ofFile(folder.path() / "answer"), {}).value().message,
             "line 50001: expected 2, got 1");
 }
 

@@ -9,8 +9,10 @@ namespace {
 
 /// These stop compiling when a field is added, so that it cannot be left out of the JSON unnoticed.
 auto fieldsOf(const TestResult& test) {
-  const auto& [name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached] = test;
-  return std::tie(name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached);
+  const auto& [name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
+               evidence] = test;
+  return std::tie(name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
+                  evidence);
 }
 
 auto fieldsOf(const Counterexample& example) {

@@ -29,7 +29,12 @@ Verdict sampleVerdict(const std::string& student, Result result) {
   verdict.tests = {{"sample/1", Result::AC, false, 1.5, 2.5, 2048, 0},
                    {"secret/1", Result::AC, true, 1.5, 2.5, 2048, 0},
                    {"secret/2", result, true, 777.7, 888.8, 99999, 0}};
-  if (result != Result::AC) verdict.tests.back().message = verdict.tests.back().errorOutput = kSecret;
+  if (result == Result::AC) return verdict;
+  TestResult& failed = verdict.tests.back();
+  failed.message = failed.errorOutput = kSecret;
+  failed.evidence = {Excerpt{kSecret}, Excerpt{"3 " + kSecret, 7, true, true, 0},
+                     Excerpt{kSecret}, {kSecret},
+                     kSecret,          true};
   return verdict;
 }
 

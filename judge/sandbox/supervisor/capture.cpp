@@ -10,6 +10,7 @@ namespace judge::sandbox {
 namespace {
 
 constexpr int kPipeBytes = 256 * kKiB;
+constexpr std::size_t kEndlessStartBytes = 4 * kKiB;
 constexpr std::size_t kErrorStartBytes = 24 * kKiB;
 constexpr std::size_t kErrorTailBytes = 8 * kKiB;
 
@@ -55,7 +56,8 @@ void Capture::keepOutput(std::string_view bytes) {
   unlinkat(boxFolder_, "stdout", 0);
   outputFile_ = UniqueFd(
       check(openat(boxFolder_, "stdout", O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0755), "store the output"));
-  appendToFile(std::exchange(output_, {}));
+  appendToFile(output_);
+  output_.resize(kEndlessStartBytes);  // To show, if the file is dropped for being over the limit.
 }
 
 void Capture::appendToFile(std::string_view bytes) {
@@ -75,7 +77,7 @@ void Capture::keepErrors(std::string_view bytes) {
 
 void Capture::moveInto(Report& report) {
   report.outputInFile = outputFile_ && !isOverLimit();
-  report.output = std::move(output_);
+  if (!report.outputInFile) report.output = std::move(output_);
   report.errorOutput = errorStart_ + (errorsCut_ ? "\n...\n" : "") + errorTail_;
 }
 
