@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "base/error.hpp"
@@ -13,50 +14,72 @@ namespace judge::inline base {
 namespace {
 
 constexpr std::int64_t kMaxSheetBytes = 16 * kMiB;
-constexpr std::size_t kLinesThatShowTheSeparator = 200;
+constexpr std::size_t kMaxSheetRows = 200'000;
+constexpr std::size_t kMaxSheetColumns = 16'384;  // As many as Excel has.
+constexpr std::size_t kMaxSheetCells = 2'000'000;
+constexpr int kLinesThatShowTheSeparator = 200;
 
 struct ParsedRows {
   std::vector<SheetRow> rows;
   SheetRow open;
   int line = 0;
-  bool quotesClose = true;
+  std::size_t cells = 0;
+  std::string fault;  ///< Of the open row. Nothing is kept after it.
 };
 
 void takeCell(void* bytes, std::size_t size, void* state) {
-  static_cast<ParsedRows*>(state)->open.cells.emplace_back(static_cast<const char*>(bytes), size);
+  auto& parsed = *static_cast<ParsedRows*>(state);
+  if (!parsed.fault.empty()) return;
+  parsed.open.cells.emplace_back(static_cast<const char*>(bytes), size);
+  if (parsed.open.cells.size() > kMaxSheetColumns)
+    parsed.fault = fmt::format("this row is over the limit of {} columns", kMaxSheetColumns);
 }
 
 void takeRow(int /*lineEnd*/, void* state) {
   auto& parsed = *static_cast<ParsedRows*>(state);
-  parsed.rows.push_back(std::exchange(parsed.open, {.line = parsed.line + 1}));
+  if (!parsed.fault.empty()) return;
+  if (!parsed.open.isBlank()) parsed.rows.push_back(parsed.open);
+  parsed.cells += parsed.open.cells.size();
+  if (parsed.rows.size() > kMaxSheetRows || parsed.cells > kMaxSheetCells) {
+    parsed.fault = fmt::format(
+        "the sheet is over the limit of {} rows or {} cells, empty ones included; delete what is not needed",
+        kMaxSheetRows, kMaxSheetCells);
+    return;
+  }
+  parsed.open.cells.clear();
+  parsed.open.line = parsed.line + 1;
 }
 
-/// Parses lines `first` to `end`, counted from 0.
-ParsedRows parseRows(const std::vector<std::string>& lines, int first, std::size_t end, char separator) {
-  ParsedRows parsed{.open = {.line = first + 1}};
+/// Parses `text`, which starts at line `first`, up to line `last` or the first fault.
+ParsedRows parseRows(std::string_view text, int first, int last, char separator) {
+  constexpr std::size_t kStep = 64 * kKiB;
+  ParsedRows parsed{.open = {.line = first}, .line = first};
   csv_parser parser{};
   csv_init(&parser, CSV_REPALL_NL | CSV_APPEND_NULL);
   csv_set_delim(&parser, separator);
-  csv_set_blk_size(&parser, 64 * kKiB);
+  csv_set_blk_size(&parser, kStep);
   csv_set_space_func(&parser, [](unsigned char) { return 0; });
-  for (std::size_t index = first; index < std::min(end, lines.size()); ++index) {
-    const std::string line = lines[index] + '\n';
-    parsed.line = static_cast<int>(index) + 1;
-    csv_parse(&parser, line.data(), line.size(), takeCell, takeRow, &parsed);
+  while (!text.empty() && parsed.line <= last && parsed.fault.empty()) {
+    std::string_view part = text.substr(0, kStep);
+    part = part.substr(0, std::min(part.find('\n'), part.size()) + 1);
+    csv_parse(&parser, part.data(), part.size(), takeCell, takeRow, &parsed);
+    text.remove_prefix(part.size());
+    if (part.ends_with('\n')) ++parsed.line;
   }
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  parsed.quotesClose = csv_fini(&parser, takeCell, takeRow, &parsed) == 0;
+  if (csv_fini(&parser, takeCell, takeRow, &parsed) != 0 && parsed.fault.empty())
+    parsed.fault = "a quote opens in this row and never closes";
   csv_free(&parser);
   return parsed;
 }
 
 /// The one that gives the most rows of one width, and then the widest.
-char separatorOf(const std::vector<std::string>& lines) {
+char separatorOf(std::string_view text) {
   char best = ',';
   std::pair<std::size_t, std::size_t> bestShape;
   for (const char separator : {'\t', ';', ',', '|'}) {
     std::map<std::size_t, std::size_t> rowsOfWidth;
-    for (const SheetRow& row : parseRows(lines, 0, kLinesThatShowTheSeparator, separator).rows) {
+    for (const SheetRow& row : parseRows(text, 1, kLinesThatShowTheSeparator, separator).rows) {
       const std::pair shape(++rowsOfWidth[row.cells.size()], row.cells.size());
       if (row.cells.size() < 2 || shape <= bestShape) continue;
       bestShape = shape;
@@ -81,7 +104,7 @@ std::string SheetRow::at(std::size_t column) const {
 
 bool SheetRow::isBlank() const {
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    if (!at(column).empty()) return false;
+    if (!cells[column].empty() && !at(column).empty()) return false;
   }
   return true;
 }
@@ -89,19 +112,29 @@ bool SheetRow::isBlank() const {
 Sheet readSheet(const fs::path& file, const std::string& encoding) {
   const std::string bytes = readFile(file, kMaxSheetBytes);
   SheetStyle style{.encoding = encodingOf(bytes, encoding)};
-  const std::string text = decodeText(bytes, style.encoding);
+  std::string text = decodeText(bytes, style.encoding);
   if (text.find('\0') != std::string::npos || text.starts_with("PK\3\4")) {
     throw OperatorError("{}: this is not a CSV file; in the spreadsheet, save it as CSV", file.string());
   }
   if (text.find("\r\n") == std::string::npos) style.lineEnd = "\n";
-  const std::vector<std::string> lines = splitLines(withLineFeeds(text));
-  style.namesSeparator = !lines.empty() && lines[0].size() == 5 && lowerAscii(lines[0]).starts_with("sep=");
-  style.separator = style.namesSeparator ? lines[0].back() : separatorOf(lines);
-  ParsedRows parsed = parseRows(lines, style.namesSeparator ? 1 : 0, lines.size(), style.separator);
-  if (!parsed.quotesClose) {
-    throw OperatorError("{}:{}: a quote opens in this row and never closes", file.string(), parsed.open.line);
-  }
+  text = withLineFeeds(std::move(text));
+  if (text.ends_with('\x1a')) text.pop_back();
+  constexpr std::size_t kSeparatorLine = std::string_view("sep=;\n").size();
+  style.namesSeparator = text.find('\n') + 1 == kSeparatorLine && lowerAscii(text.substr(0, 4)) == "sep=";
+  style.separator = style.namesSeparator ? text[4] : separatorOf(text);
+  ParsedRows parsed =
+      parseRows(std::string_view(text).substr(style.namesSeparator ? kSeparatorLine : 0),
+                style.namesSeparator ? 2 : 1, std::numeric_limits<int>::max(), style.separator);
+  if (!parsed.fault.empty()) throw OperatorError("{}:{}: {}", file.string(), parsed.open.line, parsed.fault);
   return {.rows = std::move(parsed.rows), .style = style};
+}
+
+std::optional<double> sheetNumber(const std::string& cell) {
+  const std::size_t mark = cell.find_last_of(".,");
+  if (mark == std::string::npos) return parseNumber(cell);
+  const std::string whole = replaced(cell.substr(0, mark), cell[mark] == '.' ? "," : ".", "");
+  if (whole.size() == mark && cell.size() - mark == 4) return std::nullopt;
+  return parseNumber(whole + "." + cell.substr(mark + 1));
 }
 
 std::string formatSheet(const Sheet& sheet) {

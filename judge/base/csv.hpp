@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct SheetStyle {
 };
 
 struct SheetRow {
-  std::vector<std::string> cells;  ///< UTF-8, with their spaces. A blank line has none.
+  std::vector<std::string> cells;  ///< UTF-8, with their spaces.
   int line = 0;                    ///< Where the row starts, from 1.
 
   /// The cell without the spaces around it; empty past the row's end.
@@ -25,15 +26,19 @@ struct SheetRow {
   bool isBlank() const;
 };
 
-/// Every row of a file, titles and blank ones too, so that it can be written back.
+/// Every row of a file that is not blank, titles too.
 struct Sheet {
   std::vector<SheetRow> rows;
   SheetStyle style;
 };
 
 /// Reads CSV with commas, semicolons, tabs or bars between cells. `encoding` is as for encodingOf. A file
-/// over 16 MiB, a workbook or a quote that never closes is an OperatorError.
+/// over 16 MiB, 200,000 rows, 16,384 columns or 2,000,000 cells, a workbook or a quote that never closes is
+/// an OperatorError.
 Sheet readSheet(const fs::path& file, const std::string& encoding = "");
+
+/// With a decimal point or comma. None for "1,000", which has two readings.
+std::optional<double> sheetNumber(const std::string& cell);
 
 /// The bytes of the file. Cells are quoted where they need it and not otherwise changed: keeping a cell from
 /// running as a formula is up to the caller.

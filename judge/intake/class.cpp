@@ -1,42 +1,252 @@
 #include "intake/class.hpp"
 
 #include <algorithm>
+#include <set>
+#include <span>
+#include <tuple>
 
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "intake/roster.hpp"
+#include "base/units.hpp"
+#include "intake/layouts.hpp"
 #include "intake/work.hpp"
+#include "people/roster.hpp"
 
 namespace judge::intake {
 namespace {
 
-constexpr std::size_t kLongestKey = 120;
+constexpr ArchiveLimits kClassLimits{.bytes = 4 * kGiB, .entries = 500'000, .fileBytes = 256 * kMiB};
+/// To look into what may be a student's archive: every file is over this limit, and so is only named.
+constexpr ArchiveLimits kNamesOnly{.bytes = 256 * kMiB, .entries = 10'000, .fileBytes = 0};
+constexpr int kMaxWrappers = 6;
+/// With more at the top, they are students, and need not be opened to find that out.
+constexpr std::size_t kMaxGroups = 32;
 
-std::string safeKey(const std::string& label) {
-  std::string key = shortened(printableLine(trimmed(label)), kLongestKey);
-  std::ranges::replace_if(
-      key, [](char c) { return c == '/' || c == '\\'; }, '_');
-  return key.empty() || key.starts_with('.') ? "_" + key : key;
+/// Among this many folders, one may be a student called Max or a template, and numbers are not dates.
+constexpr std::size_t kFoldersOfAClass = 5;
+
+/// What tells a folder of several students from the folder of one.
+struct GroupSigns {
+  const ProblemIndex& problems;
+  const std::vector<std::string>& sourceExtensions;
+
+  /// How many students handed in code, if `content` is a course site's download.
+  std::size_t studentsOfSite(const std::vector<Entry>& content) const {
+    const auto mayBeCode = [&](const Entry& entry) {
+      return entry.holdsFiles() || isSourceName(entry.name, sourceExtensions);
+    };
+    const std::optional<Layout> site = siteLayoutOf(content, problems);
+    // A student's data files may be called "maze_10_20_a.txt", and no name of theirs may speak for others.
+    if (!site || std::ranges::any_of(site->rest, mayBeCode)) return 0;
+    std::set<std::string> students;
+    for (const Author& author : site->authors) {
+      if (!author.handins.empty() && mayBeCode(author.handins.front().entry))
+        students.insert(author.student.identity);
+    }
+    return students.size();
+  }
+
+  bool areNumberedStudents(const std::vector<Entry>& content) const {
+    const auto isNumbered = [](const Entry& entry) { return !studentNumbersIn(entry.stem()).empty(); };
+    if (std::ranges::count_if(content, isNumbered) < 2) return false;
+    std::set<std::string> numbers;
+    std::set<std::string> names;
+    for (const Author& author : plainLayoutOf(content, problems, sourceExtensions).authors) {
+      if (author.student.id.empty()) continue;
+      numbers.insert(author.student.id);
+      names.insert(author.student.name);
+    }
+    return numbers.size() > 1 && (names.size() > 1 || numbers.size() >= kFoldersOfAClass);
+  }
+
+  bool isOneStudents(const Entry& folder, const std::vector<Entry>& content) const {
+    const auto isWork = [&](const Entry& entry) {
+      if (entry.holdsFiles()) return namesProblem(entry) || isProjectPart(entry.name);
+      return isSourceName(entry.name, sourceExtensions) &&
+             (namesProblem(entry) || lowerAscii(entry.stem()) == "main");
+    };
+    const std::size_t work = std::ranges::count_if(content, isWork);
+    const std::size_t folders = std::ranges::count_if(content, &Entry::holdsFiles);
+    std::error_code unreadable;
+    if (work * kFoldersOfAClass > folders) return true;
+    return folders < kFoldersOfAClass &&
+           (fs::exists(folder.path / ".git", unreadable) || !studentNumbersIn(folder.stem()).empty());
+  }
+
+  bool namesProblem(const Entry& entry) const {
+    return problems.match(entry.stem()).fit == Fit::Whole && studentNumbersIn(entry.stem()).empty();
+  }
+};
+
+/// Joins the authors that have one identity.
+std::vector<Author> merged(std::vector<Author> authors) {
+  std::vector<Author> all;
+  std::map<std::string, std::size_t> places;
+  for (Author& author : authors) {
+    const auto [place, isNew] = places.try_emplace(author.student.identity, all.size());
+    if (isNew) {
+      all.push_back(std::move(author));
+    } else {
+      Author& first = all[place->second];
+      first.handins.insert(first.handins.end(), author.handins.begin(), author.handins.end());
+      first.stamps.merge(author.stamps);
+    }
+  }
+  return all;
 }
 
-/// Namesakes are told apart by their ids, or else counted.
-void makeKeysUnique(std::vector<Author>& authors) {
-  std::map<std::string, int> uses;
-  for (Author& author : authors) ++uses[foldedText(author.student.key = safeKey(author.student.key))];
-  std::set<std::string> given;
-  for (Author& author : authors) {
-    Student& student = author.student;
-    const bool isShared = uses[foldedText(student.key)] > 1;
-    const bool addsId = isShared && !student.id.empty() && student.key.find(student.id) == std::string::npos;
-    const std::string base = addsId ? student.key + "-" + safeKey(student.id) : student.key;
-    const auto isFree = [&](const std::string& key) {
-      return (key == student.key || !uses.contains(foldedText(key))) && given.insert(foldedText(key)).second;
-    };
-    std::string key = base;
-    for (int count = 2; !isFree(key); ++count) key = fmt::format("{}-{}", base, count);
-    student = {key, printableLine(student.name), printableLine(student.id)};
+/// Goes down through the folders and archives that wrap a class or divide it, to the students.
+class ClassWalker {
+ public:
+  ClassWalker(const Explorer& explorer, const ProblemIndex& problems,
+              const std::vector<std::string>& extensions, std::vector<UnmatchedFile>& unmatched)
+      : explorer_(explorer), problems_(problems), extensions_(extensions), unmatched_(unmatched) {}
+
+  /// Everyone who handed in something, once each. What belongs to nobody goes to `unmatched`.
+  std::vector<Author> run(const Entry& top) {
+    read(wholeContentOf(top), {});
+    std::vector<Student*> typed;
+    for (Author& author : authors_) {
+      if (author.isTyped) typed.push_back(&author.student);
+    }
+    people::joinByNumber(typed);
+    return merged(std::move(authors_));
   }
+
+ private:
+  struct Level {
+    std::string problem;  ///< That a folder above is named after, or empty.
+    int depth = 0;
+    bool isWholeClass = true;
+  };
+
+  void read(const std::vector<Entry>& entries, const Level& level) {
+    const std::optional<Layout> site = siteLayoutOf(entries, problems_);
+    if (site) add(site->authors, level.problem);
+    const std::vector<Entry> rest = site ? site->rest : readGroups(entries, level);
+    const bool isBesideStudents = rest.size() < entries.size();
+    const Layout plain = plainLayoutOf(rest, problems_, extensions_);
+    for (const Author& author : plain.authors) {
+      const Entry& entry = author.handins.front().entry;
+      const bool isStray = isBesideStudents && entry.kind == Entry::Kind::File && author.student.id.empty();
+      isStray ? listStray(entry) : add({author}, level.problem);
+    }
+    for (const Entry& entry : plain.rest) listStray(entry);
+  }
+
+  /// Reads the entries that hold several students, and returns the others.
+  std::vector<Entry> readGroups(const std::vector<Entry>& entries, const Level& level) {
+    const std::size_t count = std::ranges::count_if(entries, &Entry::holdsFiles);
+    if (count > kMaxGroups || level.depth >= kMaxWrappers) return entries;
+    const auto isNumberedFile = [](const Entry& entry) {
+      return !entry.holdsFiles() && !studentNumbersIn(entry.stem()).empty();
+    };
+    const bool isAlone = level.isWholeClass && count == 1 && std::ranges::none_of(entries, isNumberedFile);
+    std::vector<std::vector<Entry>> contents;
+    std::size_t groups = 0;
+    for (const Entry& entry : entries) {
+      groups +=
+          isGroup(entry, contents.emplace_back(contentOf(entry, isAlone)), isAlone, level.depth) ? 1 : 0;
+    }
+    std::vector<Entry> rest;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      const Entry& entry = entries[i];
+      if (!entry.holdsFiles() || (groups < count && signs_.studentsOfSite(contents[i]) < 2)) {
+        rest.push_back(entry);
+        continue;
+      }
+      const NameMatch match = problems_.match(entry.stem());
+      const std::string& problem = match.namesOne() ? *match.problems.begin() : level.problem;
+      read(isAlone ? contents[i] : wholeContentOf(entry), {problem, level.depth + 1, isAlone});
+    }
+    return rest;
+  }
+
+  std::vector<Entry> wholeContentOf(const Entry& entry) {
+    try {
+      return explorer_.list(entry.kind == Entry::Kind::Folder ? entry
+                                                              : explorer_.unpack(entry, kClassLimits, used_));
+    } catch (const OperatorError& fault) {
+      if (entry.shown.empty()) throw;
+      throw OperatorError("{}: {}", entry.shown, fault.what());
+    }
+  }
+
+  /// What cannot be opened here is taken for a student's, and its fault comes to light with their work.
+  std::vector<Entry> contentOf(const Entry& entry, bool isAlone) {
+    try {
+      if (entry.kind != Entry::Kind::Archive || isAlone)
+        return entry.holdsFiles() ? wholeContentOf(entry) : std::vector<Entry>();
+      ArchiveUse used;
+      return explorer_.list(explorer_.unpack(entry, kNamesOnly, used));
+    } catch (const OperatorError&) {
+      return {};
+    }
+  }
+
+  bool isGroup(const Entry& entry, const std::vector<Entry>& content, bool isAlone, int depth) {
+    if (content.empty() || depth >= kMaxWrappers) return false;
+    if (signs_.areNumberedStudents(content) || signs_.studentsOfSite(content) > (isAlone ? 0 : 1))
+      return true;
+    const std::size_t folders = std::ranges::count_if(content, &Entry::holdsFiles);
+    if (content.size() == 1 && folders == 1 && !signs_.namesProblem(content[0])) {
+      const std::vector<Entry> inner = contentOf(content[0], false);
+      if (isGroup(content[0], inner, isAlone && inner.size() > 1, depth + 1)) return true;
+    }
+    if (signs_.isOneStudents(entry, content)) return false;
+    const bool isPacked = entry.wasPacked || entry.kind == Entry::Kind::Archive;
+    return signs_.namesProblem(entry) || (isAlone && (folders > 1 || isPacked));
+  }
+
+  void add(const std::vector<Author>& authors, const std::string& problem) {
+    for (const Author& author : authors) {
+      for (Handin& handin : authors_.emplace_back(author).handins) {
+        if (handin.problem.empty()) handin.problem = problem;
+      }
+    }
+  }
+
+  void listStray(const Entry& entry) {
+    if (kindOfFile(entry.name, extensions_) == FileKind::Project) return;
+    unmatched_.push_back(
+        {entry.shown, "", entry.fault.empty() ? "belongs to no student" : printableLine(entry.fault)});
+  }
+
+  const Explorer& explorer_;
+  const ProblemIndex& problems_;
+  const std::vector<std::string>& extensions_;
+  std::vector<UnmatchedFile>& unmatched_;
+  const GroupSigns signs_{problems_, extensions_};
+  ArchiveUse used_;
+  std::vector<Author> authors_;
+};
+
+/// Gives the authors their names, and adds those who handed in nothing. Returns what it says of each
+/// identity.
+std::map<std::string, people::Enrolled> applyRoster(const people::Roster& roster,
+                                                    std::vector<Author>& authors) {
+  std::vector<Student> students;
+  students.reserve(authors.size());
+  for (const Author& author : authors) students.push_back(author.student);
+  const std::vector<people::Enrolled> enrolled = people::enrol(students, roster);
+  authors.resize(enrolled.size());
+  std::map<std::string, people::Enrolled> byIdentity;
+  for (std::size_t i = 0; i < authors.size(); ++i) {
+    authors[i].student = enrolled[i].student;
+    byIdentity.emplace(printableLine(authors[i].student.identity), enrolled[i]);
+  }
+  authors = merged(std::move(authors));
+  return byIdentity;
+}
+
+/// That of the handin that holds `shown`; for an empty path, the latest. `listed` is the roster's time.
+Stamp stampOf(const Author& author, const std::string& shown, const std::string& listed) {
+  Stamp latest;
+  for (const auto& [path, stamp] : author.stamps) {
+    if (shown.empty() || isWithin(shown, path)) latest = std::max(latest, stamp);
+  }
+  if (latest.time.empty()) latest.time = printableLine(listed);
+  return latest;
 }
 
 /// A link in the place of a student's folder could lead to anyone's work.
@@ -59,15 +269,15 @@ void sortLists(Class& found) {
 }  // namespace
 
 Class readClass(const fs::path& path, const IntakeRules& rules) {
-  const std::optional<Roster> roster =
-      rules.roster.empty() ? std::nullopt : std::optional(readRoster(rules.roster, rules.encoding));
+  const std::optional<people::Roster> roster =
+      rules.roster.empty() ? std::nullopt : std::optional(people::readRoster(rules.roster, rules.encoding));
   const Entry top = entryAt(path);
   Class found{.unpacked = std::make_shared<TempFolder>()};
   const Explorer explorer(found.unpacked->path(), rules.encoding, rules.ownFolders);
   const ProblemIndex problems(rules.problems);
   std::vector<Author> authors;
   try {
-    authors = authorsIn(top, explorer, problems, rules.sourceExtensions, found.unmatched);
+    authors = ClassWalker(explorer, problems, rules.sourceExtensions, found.unmatched).run(top);
   } catch (const OperatorError& fault) {
     throw OperatorError("{}: {}", path.string(), fault.what());
   }
@@ -75,19 +285,29 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
     throw OperatorError("{}: no student's work is here; it belongs in <student>/<problem>.<ext>",
                         path.string());
   }
-  auto strangers = roster ? applyRoster(*roster, authors) : std::map<std::string, std::string>();
-  makeKeysUnique(authors);
+  auto listings = roster ? applyRoster(*roster, authors) : std::map<std::string, people::Enrolled>();
+  std::vector<Student*> students;
+  students.reserve(authors.size());
+  for (Author& author : authors) students.push_back(&author.student);
+  people::makeKeysUnique(students);
   for (Author& author : authors) {
     const Student& student = found.students.emplace_back(author.student);
+    const people::Enrolled& listing = listings[student.identity];
+    const std::size_t submissions = found.submissions.size();
+    const std::size_t undecided = found.undecided.size();
     refuseLinkedFolders(author);
     addWork(student, handedFiles(author.handins, explorer, rules.sourceExtensions), problems, found);
-    if (strangers.contains(author.identity)) {
+    for (Submission& work : std::span(found.submissions).subspan(submissions))
+      work.stamp = stampOf(author, work.shownPath, listing.handedIn);
+    for (UndecidedWork& work : std::span(found.undecided).subspan(undecided))
+      work.stamp = stampOf(author, "", listing.handedIn);
+    if (!listing.stranger.empty()) {
       const std::string shown = author.handins.empty() ? student.key : author.handins.front().entry.shown;
-      found.unmatched.push_back({shown, student.key, "is graded, but " + strangers[author.identity]});
+      found.unmatched.push_back({shown, student.key, "is graded, but " + listing.stranger});
     }
-    if (author.doubt.empty()) continue;
+    if (listing.doubt.empty()) continue;
     for (const std::string& problem : problems.names())
-      found.undecided.push_back({student.key, problem, author.doubt});
+      found.undecided.push_back({student.key, problem, listing.doubt});
   }
   sortLists(found);
   return found;

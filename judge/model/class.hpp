@@ -24,6 +24,7 @@ struct UndecidedWork {
   std::string student;
   std::string problem;
   std::string reason;
+  Stamp stamp;
 };
 
 /// Who handed in what. Every list is sorted.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,14 @@ struct ProgramFile {
   fs::path root;  ///< No link may lead out of it.
 };
 
+/// What a course site said of when work was handed in. It never comes from the time of a file.
+struct Stamp {
+  std::string time;  ///< As the site wrote it, most often with no time zone. Empty if it gave none.
+  bool isLate = false;
+
+  auto operator<=>(const Stamp&) const = default;
+};
+
 /// What one student handed in for one problem.
 struct Submission {
   std::string student;  ///< Unique in the class.
@@ -22,6 +31,7 @@ struct Submission {
   fs::path root;                   ///< The student's own folder. No link may lead out of it.
   std::vector<ProgramFile> files;  ///< If there are none, the program is looked for at `path`.
   std::string shownPath;           ///< Relative to the class.
+  Stamp stamp;
 };
 
 }  // namespace judge::inline model

@@ -3,19 +3,54 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "report/wording.hpp"
 
 namespace judge::report {
 namespace {
 
-/// With a decimal point or comma. None for "1,000", which has two readings.
-std::optional<double> sheetNumber(const std::string& text) {
-  const std::size_t mark = text.find_last_of(".,");
-  if (mark == std::string::npos) return parseNumber(text);
-  const std::string whole = replaced(text.substr(0, mark), text[mark] == '.' ? "," : ".", "");
-  if (whole.size() == mark && text.size() - mark == 4) return std::nullopt;
-  return parseNumber(whole + "." + text.substr(mark + 1));
+constexpr std::string_view kGradeHeadings = "grade bewertung 成绩";
+constexpr std::string_view kMaximumHeadings = "maximumgrade bestwertung 最高分";
+constexpr std::string_view kScaleHeadings = "scale skala";
+
+/// "lab 1" for Canvas's heading "Lab 1 (7731)"; none for a heading of another form.
+std::optional<std::string> canvasTitle(const std::string& heading) {
+  static const Pattern form(R"(\A(.*)\([0-9]+\)\z)");
+  const auto match = form.find(foldedText(heading));
+  return match ? std::optional(match->groups[1]) : std::nullopt;
+}
+
+/// The columns with this heading, or with this title in Canvas. Letter case, spaces and underscores do not
+/// matter.
+std::vector<std::size_t> columnsTitled(const SheetRow& row, const std::string& title) {
+  const auto keyOf = [](const std::string& text) {
+    return joined(splitWords(replaced(foldedText(text), "_", " ")), "");
+  };
+  std::vector<std::size_t> columns;
+  const std::string wanted = keyOf(title);
+  for (std::size_t i = 0; i < row.cells.size() && !wanted.empty(); ++i) {
+    if (keyOf(row.at(i)) == wanted || keyOf(canvasTitle(row.at(i)).value_or("")) == wanted)
+      columns.push_back(i);
+  }
+  return columns;
+}
+
+Sheet readGradebook(const fs::path& file, const std::string& column, const std::string& encoding) {
+  Sheet sheet = people::readTable(file, encoding, [&](const SheetRow& row) -> std::size_t {
+    if (std::ranges::count_if(row.cells, [](const auto& cell) { return !trimmed(cell).empty(); }) < 2)
+      return 0;
+    return people::Columns(row).count() + people::columnsHeaded(row, kGradeHeadings).size() +
+           columnsTitled(row, column).size();
+  });
+  if (sheet.rows.empty()) {
+    throw OperatorError(
+        "{}: no row has headings such as Student, ID or Identifier; give the sheet that the course site "
+        "exports, and --gradebook-column if it is in another language",
+        file.string());
+  }
+  return sheet;
 }
 
 /// As both sites read it.
@@ -25,33 +60,122 @@ SheetStyle styleForUpload(const SheetStyle& saved) {
           .lineEnd = saved.lineEnd == "\n" ? "\n" : "\r\n"};
 }
 
+/// Why Canvas's own word in a cell must stay, or nothing.
+std::string_view reasonToKeep(const std::string& cell) {
+  const std::string word = lowerAscii(cell);
+  return word == "ex" ? "excused" : word == "n/a" ? "N/A, not assigned to this student" : "";
+}
+
 }  // namespace
 
-Gradebook::Gradebook(const fs::path& file, const std::string& column, const ClassOutline& outline)
-    : layout_(readGradebookLayout(file, column, outline)), match_(matchStudents(layout_, outline)) {
-  if (match_.studentOfRow.empty()) {
-    throw OperatorError("{}: no student of the class has a row there ({})", layout_.file,
-                        match_.doubts.empty() ? "the class is empty" : match_.doubts.front());
+Gradebook::Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
+                     const ClassOutline& outline)
+    : file_(file.string()),
+      sheet_(readGradebook(file, column, encoding)),
+      list_(people::listIn(sheet_, true)),
+      matches_(people::match(outline.students, list_)),
+      maximumColumn_(people::columnHeaded(headings(), kMaximumHeadings)) {
+  if (!maximumColumn_ && people::columnHeaded(headings(), kScaleHeadings)) {
+    throw OperatorError(
+        "{}:{}: this assignment is graded on a scale of words; set it to points, and export it again", file_,
+        headings().line);
   }
-  for (const auto& [row, student] : match_.studentOfRow) {
-    for (const GradebookLayout::Target& target : layout_.targets) maximumAt(row, target.column);
+  const auto isMaximumLabel = [](const std::string& cell) {
+    return lowerAscii(trimmed(cell)) == "points possible";
+  };
+  for (std::size_t row = 1; row < sheet_.rows.size(); ++row) {
+    if (std::ranges::any_of(sheet_.rows[row].cells, isMaximumLabel)) maximumRow_ = row;
+  }
+  targets_ = findTargets(column, outline);
+  const people::Columns named(headings(), true);
+  for (const Target& target : targets_) {
+    if (std::ranges::count(named.ids, target.column) + std::ranges::count(named.names, target.column) == 0)
+      continue;
+    throw OperatorError("{}:{}: the column '{}' names the students; give --gradebook-column another", file_,
+                        headings().line, printableLine(headings().at(target.column)));
+  }
+  placeStudents(outline.students);
+  for (const auto& [row, student] : studentOfRow_) {
+    for (const Target& target : targets_) maximumAt(row, target.column);
+  }
+}
+
+void Gradebook::askForColumn(const std::string& cause, const std::vector<std::size_t>& choices) const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < headings().cells.size(); ++i) {
+    if (choices.empty() || std::ranges::count(choices, i) > 0) names.push_back("'" + headings().at(i) + "'");
+  }
+  throw OperatorError("{}:{}: {}; give --gradebook-column one of {}", file_, headings().line, cause,
+                      printableLine(shortened(joined(names, ", "), 1000)));
+}
+
+std::vector<Gradebook::Target> Gradebook::findTargets(const std::string& column,
+                                                      const ClassOutline& outline) const {
+  if (!column.empty()) {
+    const std::vector<std::size_t> named = columnsTitled(headings(), column);
+    if (named.size() != 1)
+      askForColumn(fmt::format("{} columns are called '{}'", named.size(), column), named);
+    return {{named.front()}};
+  }
+  std::vector<Target> targets;
+  for (std::size_t problem = 0; problem < outline.problems.size(); ++problem) {
+    const std::vector<std::size_t> named = columnsTitled(headings(), outline.problems[problem].name);
+    if (named.size() == 1) targets.push_back({named.front(), problem});
+  }
+  if (targets.size() == outline.problems.size()) return targets;
+  if (!targets.empty()) askForColumn("only some of the problems have a column of their own");
+
+  std::vector<std::size_t> choices = people::columnsHeaded(headings(), kGradeHeadings);
+  for (std::size_t i = 0; i < headings().cells.size(); ++i) {
+    if (canvasTitle(headings().at(i))) choices.push_back(i);
+  }
+  if (choices.size() != 1) askForColumn("cannot tell which column takes the marks", choices);
+  return {{choices.front()}};
+}
+
+void Gradebook::placeStudents(const std::vector<Student>& students) {
+  using Doubt = people::Match::Doubt;
+  for (std::size_t student = 0; student < students.size(); ++student) {
+    const people::Match& found = matches_.students[student];
+    const std::string& key = students[student].key;
+    for (const std::size_t place : found.places) {
+      const auto [owner, isFree] = studentOfRow_.emplace(list_.people[place].row, student);
+      if (isFree) continue;
+      throw OperatorError("{}:{}: the students '{}' and '{}' both fit this row", file_,
+                          list_.people[place].line, students[owner->second].key, key);
+    }
+    if (!found.places.empty()) continue;
+    std::vector<std::string> lines;
+    for (const std::size_t place : found.possible) lines.push_back(std::to_string(list_.people[place].line));
+    if (found.doubt == Doubt::ListedTwice)
+      throw OperatorError("{}:{}: this row and line {} both fit the student '{}'; remove one", file_,
+                          lines[1], lines[0], key);
+    doubts_.push_back(
+        found.doubt == Doubt::Namesake ? key + ": somebody else has the same name"
+        : found.doubt == Doubt::OtherId
+            ? fmt::format("{}: line {} has this name with another id", key, joined(lines, " or "))
+            : key + ": no row fits this id and name");
+  }
+  if (studentOfRow_.empty()) {
+    throw OperatorError("{}: no student of the class has a row there ({})", file_,
+                        doubts_.empty() ? "the class is empty" : doubts_.front());
   }
 }
 
 std::pair<std::string, int> Gradebook::maximumCell(std::size_t row, std::size_t column) const {
-  if (!layout_.maximumRow && !layout_.maximumColumn) return {};
-  const SheetRow& source = layout_.sheet.rows[layout_.maximumRow.value_or(row)];
-  return {foldedText(source.at(layout_.maximumRow ? column : *layout_.maximumColumn)), source.line};
+  if (!maximumRow_ && !maximumColumn_) return {};
+  const SheetRow& source = sheet_.rows[maximumRow_.value_or(row)];
+  return {foldedText(source.at(maximumRow_ ? column : *maximumColumn_)), source.line};
 }
 
 std::optional<double> Gradebook::maximumAt(std::size_t row, std::size_t column) const {
   const auto [text, line] = maximumCell(row, column);
   // An assignment in Canvas may have no points, but Moodle gives the maximum in every row.
-  if (text.empty() && !layout_.maximumColumn) return std::nullopt;
+  if (text.empty() && !maximumColumn_) return std::nullopt;
   const std::optional<double> maximum = sheetNumber(text);
   if (!maximum || *maximum < 0) {
-    throw OperatorError("{}:{}: cannot read '{}' as the maximum of '{}'; write it like 100 or 12.5",
-                        layout_.file, line, printableLine(text), printableLine(layout_.headingOf(column)));
+    throw OperatorError("{}:{}: cannot read '{}' as the maximum of '{}'; write it like 100 or 12.5", file_,
+                        line, printableLine(text), printableLine(headings().at(column)));
   }
   return *maximum > 0 ? maximum : std::nullopt;
 }
@@ -60,55 +184,72 @@ std::string Gradebook::markText(double mark, std::size_t row, std::size_t column
   // Moodle reads only the decimal mark of the teacher's language, which the maximum shows.
   const std::string maximum = maximumCell(row, column).first;
   const std::size_t at = maximum.find_last_of(".,");
-  const bool comma = at == std::string::npos ? layout_.sheet.style.separator == ';' : maximum[at] == ',';
+  const bool comma = at == std::string::npos ? sheet_.style.separator == ';' : maximum[at] == ',';
   return replaced(decimalText(mark), ".", comma ? "," : ".");
 }
 
-std::string Gradebook::fillColumn(const GradebookLayout::Target& target, const ClassResults& results,
-                                  Sheet& sheet, std::vector<std::string>& leftOver) const {
-  const std::string heading = layout_.headingOf(target.column);
+std::string Gradebook::fillColumn(const Target& target, const ClassResults& results, Sheet& sheet,
+                                  Filled& filled) const {
+  const std::string heading = headings().at(target.column);
   const auto possible =
       target.problem ? results.outline().problems[*target.problem].maxScore : results.maxTotal();
   std::size_t count = 0;
   std::size_t changed = 0;
   std::string scaling;
-  for (const auto& [row, student] : match_.studentOfRow) {
+  std::string_view unscaled;
+  for (const auto& [row, student] : studentOfRow_) {
     auto mark = target.problem ? results.row(student)[*target.problem].score : results.totalOf(student);
     const std::string old = sheet.rows[row].at(target.column);
-    if (const bool excused = lowerAscii(old) == "ex"; !mark || excused) {
-      leftOver.push_back(fmt::format("{}, {}: {}", results.outline().students[student].key, heading,
-                                     excused ? "excused" : "a judge error left no score"));
+    if (const std::string_view kept = reasonToKeep(old); !mark || !kept.empty()) {
+      filled.leftOver.push_back(fmt::format("{}, {}: {}", results.outline().students[student].key, heading,
+                                            kept.empty() ? "a judge error left no score" : kept));
       continue;
     }
-    if (const auto maximum = maximumAt(row, target.column);
-        maximum && possible > 0.0 && maximum != possible) {
+    const std::optional<double> maximum = maximumAt(row, target.column);
+    if (!maximum) {
+      unscaled = maximumRow_ || maximumColumn_
+                     ? "the sheet gives no points for it"
+                     : "the sheet has no 'Points Possible' row or 'Maximum grade' column";
+    } else if (!(possible > 0.0)) {
+      unscaled = "the work has no maximum score";
+    } else if (maximum != possible) {
       *mark *= *maximum / *possible;
       scaling = fmt::format(", scaled from {} to {} points", decimalText(*possible), decimalText(*maximum));
     }
     std::vector<std::string>& cells = sheet.rows[row].cells;
-    cells.resize(std::max(cells.size(), sheet.rows.front().cells.size()));
+    cells.resize(std::max(cells.size(), headings().cells.size()));
     cells[target.column] = markText(*mark, row, target.column);
     ++count;
     if (sheetNumber(old) && sheetNumber(old) != sheetNumber(cells[target.column])) ++changed;
+  }
+  if (!unscaled.empty()) {
+    filled.cautions.push_back(fmt::format("the marks in '{}' are {}not scaled: {}", heading,
+                                          possible ? "out of " + decimalText(*possible) + " and " : "",
+                                          unscaled));
   }
   return fmt::format("{} in '{}'{}{}", counted(count, "mark"), heading, scaling,
                      changed == 0 ? "" : ", changing " + counted(changed, "earlier mark"));
 }
 
 Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
-  Sheet sheet{layout_.sheet.rows, styleForUpload(layout_.sheet.style)};
-  std::vector<std::string> leftOver = match_.doubts;
+  Sheet sheet{sheet_.rows, styleForUpload(sheet_.style)};
+  Filled filled{.leftOver = doubts_};
   std::vector<std::string> places;
-  places.reserve(layout_.targets.size());
-  for (const GradebookLayout::Target& target : layout_.targets)
-    places.push_back(fillColumn(target, results, sheet, leftOver));
-  for (const std::size_t row : layout_.studentRows) {
-    if (match_.studentOfRow.contains(row)) continue;
-    const std::string name = layout_.nameAt(row);
-    leftOver.push_back(fmt::format("line {}, {}: no work was found for this row", sheet.rows[row].line,
-                                   name.empty() ? sheet.rows[row].at(0) : name));
+  places.reserve(targets_.size());
+  for (const Target& target : targets_) places.push_back(fillColumn(target, results, sheet, filled));
+  for (const people::Listed& person : list_.people) {
+    if (studentOfRow_.contains(person.row)) continue;
+    filled.leftOver.push_back(fmt::format("line {}, {}: no work was found for this row", person.line,
+                                          person.name.empty() ? sheet.rows[person.row].at(0) : person.name));
   }
-  return {formatSheet(sheet), printableLine(joined(places, "; ")), leftOver};
+  if (matches_.hidesGroups) {
+    filled.cautions.emplace_back(
+        "this looks like work in groups, and only one member of each has the mark; give --roster a list with "
+        "a 'group' column");
+  }
+  filled.csv = formatSheet(sheet);
+  filled.summary = printableLine(joined(places, "; "));
+  return filled;
 }
 
 }  // namespace judge::report

@@ -1,37 +1,59 @@
 #pragma once
 
+#include <map>
+
+#include "people/matcher.hpp"
 #include "report/class_results.hpp"
-#include "report/gradebook_layout.hpp"
 
 namespace judge::report {
 
 /// A sheet exported from Canvas or Moodle, with a place found for each student's marks.
 class Gradebook {
  public:
-  /// Whatever would keep the marks from being filled in is an OperatorError now, before any grading.
-  Gradebook(const fs::path& file, const std::string& column, const ClassOutline& outline);
+  /// `column` is the heading for the total, or empty to find the columns by the problems' names or by the
+  /// site's habits. Whatever would keep the marks from being filled in is an OperatorError now, before any
+  /// grading.
+  Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
+            const ClassOutline& outline);
 
   struct Filled {
     std::string csv;
     std::string summary;                ///< How many marks went where.
     std::vector<std::string> leftOver;  ///< Each student and row that got no mark, and why.
+    std::vector<std::string> cautions;  ///< Why marks that were filled in may not be what the site expects.
   };
 
-  /// Marks are scaled to the sheet's maximum, if it gives one. A JE or an excused student leaves the cell as
-  /// it is.
+  /// Marks are scaled to the sheet's maximum. A JE or an excused student leaves the cell as it is.
   Filled fill(const ClassResults& results) const;
 
  private:
+  struct Target {
+    std::size_t column = 0;
+    std::optional<std::size_t> problem;  ///< None for the total.
+  };
+
+  const SheetRow& headings() const { return sheet_.rows.front(); }
+  [[noreturn]] void askForColumn(const std::string& cause,
+                                 const std::vector<std::size_t>& choices = {}) const;
+  std::vector<Target> findTargets(const std::string& column, const ClassOutline& outline) const;
+  void placeStudents(const std::vector<Student>& students);
   /// The text and line of the cell that gives the maximum for this place; empty if there is none.
   std::pair<std::string, int> maximumCell(std::size_t row, std::size_t column) const;
   std::optional<double> maximumAt(std::size_t row, std::size_t column) const;
   std::string markText(double mark, std::size_t row, std::size_t column) const;
   /// Returns the column's part of the summary.
-  std::string fillColumn(const GradebookLayout::Target& target, const ClassResults& results, Sheet& sheet,
-                         std::vector<std::string>& leftOver) const;
+  std::string fillColumn(const Target& target, const ClassResults& results, Sheet& sheet,
+                         Filled& filled) const;
 
-  GradebookLayout layout_;
-  GradebookMatch match_;
+  std::string file_;
+  Sheet sheet_;  ///< From the headings on.
+  people::List list_;
+  people::Matches matches_;
+  std::vector<Target> targets_;
+  std::optional<std::size_t> maximumRow_;     ///< Canvas's "Points Possible".
+  std::optional<std::size_t> maximumColumn_;  ///< Moodle's "Maximum grade".
+  std::map<std::size_t, std::size_t> studentOfRow_;
+  std::vector<std::string> doubts_;  ///< Why a student has no row.
 };
 
 }  // namespace judge::report

@@ -28,7 +28,7 @@ ReportFlags checkedFlags(const ReportFlags& flags, const ClassOutline& outline) 
 
 std::optional<Gradebook> gradebookFor(const ReportFlags& flags, const ClassOutline& outline) {
   if (flags.gradebook.empty()) return std::nullopt;
-  return Gradebook(flags.gradebook, flags.gradebookColumn, outline);
+  return Gradebook(flags.gradebook, flags.gradebookColumn, flags.encoding, outline);
 }
 
 }  // namespace
@@ -113,6 +113,8 @@ class Publisher::Work {
       out += fmt::format("{}: {}\n", (folder_ / ResultsFolder::kGradebook).string(), gradebook->summary);
     if (gradebook && !gradebook->leftOver.empty())
       warnings += listText("Not filled into the gradebook:", gradebook->leftOver);
+    if (gradebook && !gradebook->cautions.empty())
+      warnings += listText("Warning, before you upload the gradebook:", gradebook->cautions);
     for (const CheckOutcome& check : checks) {
       if (!check.passed || !quiet_) out += listText(check.headline, check.details);
     }

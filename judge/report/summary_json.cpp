@@ -1,5 +1,7 @@
 #include "report/summary_json.hpp"
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/units.hpp"
@@ -11,6 +13,28 @@ namespace {
 constexpr std::size_t kMaxSummaryBytes = 256 * kMiB;
 constexpr int kMaxSummaryDepth = 16;
 
+constexpr std::array<std::string_view, 3> kIdKinds{"own", "canvas", "moodle"};
+
+OrderedJson studentToJson(const Student& student) {
+  OrderedJson json{{"student", student.key}, {"name", student.name}, {"id", student.id}};
+  if (!student.identity.empty()) json["identity"] = student.identity;
+  if (student.idKind != Student::IdKind::Own)
+    json["id_kind"] = kIdKinds[static_cast<std::size_t>(student.idKind)];
+  if (!student.otherIds.empty()) json["other_ids"] = student.otherIds;
+  for (const Student& member : student.members) json["members"].push_back(studentToJson(member));
+  return json;
+}
+
+Student studentFromJson(const OrderedJson& json) {
+  Student student{json.at("student"), json.at("name"), json.at("id"), json.value("identity", "")};
+  const auto* kind = std::find(kIdKinds.begin(), kIdKinds.end(), json.value("id_kind", "own"));
+  if (kind != kIdKinds.end()) student.idKind = static_cast<Student::IdKind>(kind - kIdKinds.begin());
+  student.otherIds = json.value("other_ids", std::vector<std::string>());
+  for (const OrderedJson& member : json.value("members", OrderedJson::array()))
+    student.members.push_back(studentFromJson(member));
+  return student;
+}
+
 JsonDocument startSummary(const ClassOutline& outline) {
   JsonDocument document;
   document.field("schema", kResultsSchema);
@@ -19,9 +43,7 @@ JsonDocument startSummary(const ClassOutline& outline) {
   document.list("problem_details", outline.problems, [](const auto& problem) {
     return OrderedJson{{"problem", problem.name}, {"max_score", jsonNumber(problem.maxScore)}};
   });
-  document.list("student_details", outline.students, [](const auto& student) {
-    return OrderedJson{{"student", student.key}, {"name", student.name}, {"id", student.id}};
-  });
+  document.list("student_details", outline.students, studentToJson);
   document.list("unmatched", outline.unmatched, [](const auto& entry) {
     return OrderedJson{{"path", entry.path}, {"student", entry.student}, {"reason", entry.reason}};
   });
@@ -70,7 +92,7 @@ ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
       outline.problems.push_back({problem.at("problem"), optionalNumber(problem.at("max_score"))});
     }
     for (const OrderedJson& student : json.at("student_details")) {
-      outline.students.push_back({student.at("student"), student.at("name"), student.at("id")});
+      outline.students.push_back(studentFromJson(student));
     }
     for (const OrderedJson& entry : json.at("unmatched")) {
       outline.unmatched.push_back({entry.at("path"), entry.at("student"), entry.at("reason")});

@@ -26,18 +26,30 @@ TEST(Csv, ReadsEachStyleAndWritesItBack) {
 
 TEST(Csv, KnowsTheLineOfEachRow) {
   const Sheet sheet = sheetOfBytes("a,\"two\nlines\"\n\n b ,\"say \"\"c\"\"\"");
-  ASSERT_EQ(sheet.rows.size(), 3);
-  EXPECT_TRUE(sheet.rows[1].isBlank());
-  EXPECT_EQ(sheet.rows[2].line, 4);
-  EXPECT_EQ(sheet.rows[2].at(0), "b");
-  EXPECT_EQ(sheet.rows[2].at(1), "say \"c\"");
-  EXPECT_EQ(sheet.rows[2].at(2), "");
+  ASSERT_EQ(sheet.rows.size(), 2);
+  EXPECT_EQ(sheet.rows[1].line, 4);
+  EXPECT_EQ(sheet.rows[1].at(0), "b");
+  EXPECT_EQ(sheet.rows[1].at(1), "say \"c\"");
+  EXPECT_EQ(sheet.rows[1].at(2), "");
 }
 
 TEST(Csv, RefusesWhatItWouldMisread) {
   EXPECT_THAT(operatorErrorOf([] { sheetOfBytes("a,b\nc,\"d\ne,f\n"); }),
               HasSubstr("sheet.csv:2: a quote opens"));
   EXPECT_THAT(operatorErrorOf([] { sheetOfBytes("PK\3\4workbook"); }), HasSubstr("save it as CSV"));
+}
+
+TEST(Csv, StopsAtItsLimits) {
+  const auto faultOf = [](const std::string& row, int count) {
+    std::string bytes;
+    for (int i = 0; i < count; ++i) bytes += row;
+    return operatorErrorOf([&] { sheetOfBytes(bytes); });
+  };
+  EXPECT_THAT(faultOf(std::string(8'000'000, ','), 1),
+              HasSubstr("sheet.csv:1: this row is over the limit of 16384"));
+  EXPECT_THAT(faultOf(std::string(9'999, ',') + "\n", 800),
+              HasSubstr("sheet.csv:201: the sheet is over the limit"));
+  EXPECT_THAT(faultOf("a\n", 200'001), HasSubstr("sheet.csv:200001: the sheet is over the limit"));
 }
 
 }  // namespace

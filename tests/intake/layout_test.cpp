@@ -109,6 +109,25 @@ TEST(Layout, Blackboard) {
   });
 }
 
+TEST(Layout, KeepsWhatTheSiteSaysOfTimeAndWhoAStudentIs) {
+  const auto classOf = [](const std::vector<std::string>& names) {
+    const TempFolder folder;
+    for (const std::string& name : names) writeFile(folder.path() / name, kFirst);
+    return readClass(folder.path(), rulesFor("max sum"));
+  };
+  const Class attempts =
+      classOf({"Lab_u_attempt_2025-03-01-09-00-05_max.c", "Lab_u_attempt_2025-03-02-08-00-00_sum.c"});
+  EXPECT_EQ(attempts.submissions.at(0).stamp, Stamp{"2025-03-01 09:00:05"});
+  EXPECT_EQ(attempts.submissions.at(1).stamp, Stamp{"2025-03-02 08:00:00"});
+
+  const Class alone = classOf({"twin_4021_88310_sum.c"});
+  const Class twins = classOf({"twin_4021_88310_sum.c", "twin_LATE_4022_88311_sum.c"});
+  EXPECT_FALSE(twins.submissions.at(0).stamp.isLate);
+  EXPECT_TRUE(twins.submissions.at(1).stamp.isLate);
+  EXPECT_NE(alone.students.at(0).key, twins.students.at(0).key);
+  EXPECT_EQ(alone.students.at(0).identity, twins.students.at(0).identity);
+}
+
 TEST(Layout, ChaoxingAndHandCollected) {
   const std::string work = packed({{"sum.c", kFirst}});
   const auto gbk = [](const std::string& name) { return encodeText(name, {"GBK"}); };

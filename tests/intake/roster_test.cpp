@@ -81,6 +81,18 @@ TEST(Roster, GivesNoZeroToWhoeverMayHaveHandedIn) {
             "!2025003-mistyped");
 }
 
+TEST(Roster, CountsTheMembersOfATeamAsHavingHandedIn) {
+  EXPECT_EQ(withRoster("Identifier,Full name,Group\nParticipant 1,One,R&D\nParticipant "
+                       "2,Two,R&D\nParticipant 3,Idle,Other\n",
+                       {"RD_3_assignsubmission_file"}),
+            "Idle\nRD#3 sum:sum.c");
+}
+
+TEST(Roster, GivesNoZeroToTheOtherMembersOfACanvasGroup) {
+  EXPECT_EQ(withRoster("Student,ID,Section\nUploader,11,A\nPartner,12,A\n", {"team1_11_501_a.c"}),
+            "Partner#12 sum:?\nteam1#11 sum:a.c");
+}
+
 TEST(Roster, AStudentWhoIsNotOnItIsGradedAndListed) {
   EXPECT_EQ(withRoster("name\nlisted\n", {"listed", "guest"}), "guest sum:sum.c\nlisted sum:sum.c\n!guest");
 }

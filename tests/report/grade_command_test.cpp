@@ -35,6 +35,25 @@ TEST(GradeCommand, FillsTheSheetOfTheSiteThatTheDownloadCameFrom) {
   }
 }
 
+TEST(GradeCommand, GivesACanvasGroupsMarkToItsMembersOrListsThem) {
+  const Course course;
+  course.addSumProblem();
+  const std::string sheet =
+      "Student,ID,Section,Lab (7731)\nPoints Possible,,,30\nUploader,11,1,\nPartner,12,1,\n";
+  course.write({{"download/team1_11_88310_sum.c", sumProgram()},
+                {"sheet.csv", sheet},
+                {"groups.csv",
+                 "name,canvas_user_id,user_id,group_name\nUploader,11,s1,Team 1\nPartner,12,s2,Team 1\n"}});
+  const CommandResult alone = course.judge({"grade", "download", "--gradebook", "sheet.csv"});
+  EXPECT_THAT(alone.err,
+              testing::AllOf(HasSubstr("line 4, Partner: no work"), HasSubstr("looks like work in groups")));
+  EXPECT_EQ(course.read("results/gradebook.csv"), replaced(sheet, "11,1,", "11,1,30"));
+  const CommandResult listed =
+      course.judge({"grade", "download", "--gradebook", "sheet.csv", "--roster", "groups.csv"});
+  EXPECT_EQ(listed.exitCode, 0) << listed.err;
+  EXPECT_EQ(course.read("results/gradebook.csv"), replaced(sheet, ",1,\n", ",1,30\n"));
+}
+
 TEST(GradeCommand, KeepsASecretInputThatAProgramEchoesFromItsAuthor) {
   const Course course;
   course.write({{"problems/sum/sample/1.in", "open-input\n"},

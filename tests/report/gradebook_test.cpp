@@ -85,11 +85,77 @@ TEST(Gradebook, GivesATeamsMarkToEachMember) {
               HasSubstr("no student of the class has a row"));
 }
 
+/// As intake reads the folder "<name>_<id>_assignsubmission_file".
+Student fromMoodle(const std::string& name, const std::string& id) {
+  return {name, name, id, "moodle/" + id, Student::IdKind::Moodle};
+}
+
+/// Checks a sheet in which "{A}" stands for the first student's mark, "{B}" for the second's.
+void expectMarks(const std::string& sheet, const std::vector<Student>& students) {
+  const auto with = [&](const char* first, const char* second) {
+    return replaced(replaced(sheet, "{A}", first), "{B}", second);
+  };
+  EXPECT_THAT(filled({.sheet = with("", ""), .students = students}), testing::StartsWith(with("100", "50")));
+}
+
+TEST(Gradebook, TellsPeopleFromTheGroupsThatAreNamedAfterThem) {
+  const std::string heading = "Identifier,Full name,Group,Grade\n";
+  expectMarks(
+      heading + "Participant 1,Right Answer,Wrong Answer,{A}\nParticipant 2,Wrong Answer,Right Answer,{B}\n",
+      {fromMoodle("Right Answer", "1"), fromMoodle("Wrong Answer", "2")});
+  expectMarks(
+      heading + "Participant 1,Right Answer,Right Answer,{A}\nParticipant 2,Wrong Answer,Right Answer,{B}\n",
+      {{"Right Answer"}, {"Wrong Answer"}});
+  // Here the folders have the groups' numbers, one of which is its leader's by chance.
+  expectMarks(heading +
+                  "Participant 1,Right Leader,Right Leader,{A}\nParticipant 2,Wrong Leader,Wrong Leader,{B}\n"
+                  "Participant 3,Right Member,Right Leader,{A}\n",
+              {fromMoodle("Right Leader", "1"), fromMoodle("Wrong Leader", "3")});
+}
+
+TEST(Gradebook, KnowsTeamsByWhatMoodleLeavesOfTheirNames) {
+  const std::vector<std::array<std::string, 4>> cases{
+      {"Lab 1 Team 2", "Lab 1 Team 2", "Lab 2 Team 1", "Lab 2 Team 1"},
+      {"R&D", "RD", "Tuesday's team", "Tuesdays team"},
+      {"R&D", "Ramp;D", "Lab_1: 10/11", "Lab 1 1011"},
+      {"C++", "C++", "C#", "C#"}};
+  for (const auto& [first, firstFolder, second, secondFolder] : cases) {
+    expectMarks(fmt::format("Identifier,Group,Grade\nParticipant 1,{1},{{B}}\nParticipant "
+                            "2,{0},{{A}}\nParticipant 3,{0},{{A}}\n",
+                            first, second),
+                {fromMoodle(firstFolder, "1"), fromMoodle(secondFolder, "2")});
+  }
+  // Two groups that leave the same name, and a team whose number is that of somebody in another group.
+  const std::string sheet =
+      "Identifier,Group,Grade\nParticipant 1,R&D,\nParticipant 2,RD,\nParticipant 3,Third,\n";
+  EXPECT_THAT(filled({.sheet = sheet, .students = {fromMoodle("Third", "9"), fromMoodle("RD", "1")}}),
+              testing::AllOf(testing::StartsWith(replaced(sheet, "Third,", "Third,100")),
+                             HasSubstr("RD: somebody else has the same name")));
+}
+
+TEST(Gradebook, ReadsTheStatedEncoding) {
+  Published results;
+  results.flags = {.gradebook = results.beside("sheet.csv"), .encoding = "KOI8-R"};
+  writeFile(results.flags.gradebook, encodeText("Name,Grade\nДа,\n", {"KOI8-R"}));
+  results.publish({sampleVerdict("Да", Result::AC)});
+  EXPECT_THAT(results.read("gradebook.csv"), HasSubstr("Да,100"));
+}
+
+TEST(Gradebook, WarnsOfMarksThatItCannotScale) {
+  EXPECT_THAT(
+      filled({replaced(kCanvas, "    Points Possible,,,,,10.00,25.00,(read only)\n", ""), "Lab 1"}),
+      HasSubstr("'Lab 1 (7731)' are out of 100 and not scaled: the sheet has no 'Points Possible' row"));
+  EXPECT_THAT(filled({replaced(kCanvas, "25.00", "0.00"), "Lab 1"}),
+              HasSubstr("not scaled: the sheet gives no points"));
+  EXPECT_THAT(filled({kCanvas, "Lab 1"}), Not(HasSubstr("not scaled")));
+}
+
 TEST(Gradebook, LeavesACellAloneAndSaysWhy) {
   const std::vector<std::pair<SheetCase, std::string>> cases{
       {{.sheet = kCanvas, .column = "Lab 1", .second = Result::JE},
        "wrong, Lab 1 (7731): a judge error left no score"},
       {{replaced(kCanvas, "3.00", "EX"), "Lab 1"}, "wrong, Lab 1 (7731): excused"},
+      {{replaced(kCanvas, "3.00", "N/A"), "Lab 1"}, "wrong, Lab 1 (7731): N/A, not assigned"},
       {{kCanvas, "Lab 1", {{"right"}, {"guest"}}}, "line 5, Answer, Wrong: no work was found"},
       {{kCanvas, "Lab 1", {{"right", "", "11"}, {"namesake", "Wrong Answer", "99"}}},
        "namesake: line 5 has this name with another id"},

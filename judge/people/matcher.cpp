@@ -1,0 +1,335 @@
+#include "people/matcher.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "base/encoding.hpp"
+#include "base/text.hpp"
+#include "base/words.hpp"
+
+namespace judge::people {
+namespace {
+
+using IdKind = Student::IdKind;
+using PlaceIndex = std::map<std::string, Places>;
+
+constexpr std::size_t kParticipantColumn = -1;
+constexpr std::size_t kShortestTellingWord = 3;
+
+/// "Given Family", "Family, Given" and Canvas's "familygiven" have a spelling in common.
+std::set<std::string> spellingsOf(const std::string& name) {
+  constexpr std::size_t kLongestName = 200;
+  std::vector<std::string> parts = namePartsOf(shortened(name, kLongestName));
+  std::set<std::string> spellings;
+  for (std::size_t turn = 0; turn < parts.size(); ++turn) {
+    spellings.insert(joined(parts, ""));
+    std::rotate(parts.begin(), parts.begin() + 1, parts.end());
+  }
+  std::ranges::sort(parts);
+  // Numbers belong to the words before them: "Lab 1 Team 2" is not "Lab 2 Team 1".
+  if (!parts.empty() && !parseNumber(parts.front())) spellings.insert(joined(parts, " "));
+  return spellings;
+}
+
+/// A team's name as it is left in a folder's. Moodle writes it as HTML first, so "R&D" can become "Ramp;D".
+std::string teamSpelling(const std::string& name) {
+  std::string left = replaced(foldedText(name), "_", " ");
+  for (const char* lost :
+       {"amp;", "lt;", "gt;", "quot;", "#039;", "&", "<", ">", "\"", "`", "|", "'", ":", "\\", "/"})
+    left = replaced(left, lost, "");
+  return joined(splitWords(left), " ");
+}
+
+/// Canvas keeps only the letters and digits, and people who name folders choose their own punctuation.
+std::string looseTeamSpelling(const std::string& name) {
+  return squashed(teamSpelling(name));
+}
+
+Places placesAt(const PlaceIndex& index, const std::string& key) {
+  const auto found = index.find(key);
+  return found == index.end() || key.empty() ? Places() : found->second;
+}
+
+const std::string& nameOrKey(const Student& student) {
+  return student.name.empty() ? student.key : student.name;
+}
+
+class Matcher {
+ public:
+  Matcher(const std::vector<Student>& students, const List& list) : students_(students), list_(list) {
+    for (std::size_t place = 0; place < list.people.size(); ++place) {
+      const Listed& person = list.people[place];
+      for (const std::string& spelling : spellingsOf(person.name)) byName_[spelling].insert(place);
+      for (std::size_t column = 0; column < person.ids.size(); ++column) {
+        const std::string& id = person.ids[column];
+        byId_[comparableId(id)].emplace(place, column);
+        byId_[comparableId(id.substr(0, id.find('@')))].emplace(place, column);
+      }
+      byId_[comparableId(person.participant)].emplace(place, kParticipantColumn);
+      hasParticipants_ = hasParticipants_ || !person.participant.empty();
+    }
+    byId_.erase("");
+    gatherEvidence();
+  }
+
+  Matches run(bool mayBeTeams) && {
+    if (mayBeTeams) placeTeams();
+    for (const bool isVouching : {false, true}) {
+      for (std::size_t student = 0; student < students_.size(); ++student) placeById(student, isVouching);
+    }
+    placeByName();
+    result_.sharesIds = !idColumns_.empty();
+    result_.hidesGroups = groupsOfCanvas_ > 0 && groupsOfCanvas_ * 2 >= taken_.size();
+    return std::move(result_);
+  }
+
+ private:
+  /// A cell that holds one of a student's ids.
+  struct Hit {
+    std::size_t place;
+    std::size_t column;
+    bool isById;  ///< And not by the key, or an id from the roster.
+    bool isNumber;
+    bool agrees;  ///< Whether the names are the same.
+  };
+
+  struct Evidence {
+    Places named;
+    std::vector<Hit> hits;
+  };
+
+  void gatherEvidence() {
+    std::vector<std::string> keys;
+    keys.reserve(students_.size());
+    for (const Student& student : students_) keys.push_back(student.key);
+    // The clones of one assignment are called "lab-<login>".
+    const std::size_t prefix = list_.isFromSite ? 0 : sharedPrefix(keys, "-_").size();
+    for (const Student& student : students_) {
+      Evidence& found = evidence_.emplace_back();
+      for (const std::string& spelling : spellingsOf(nameOrKey(student)))
+        found.named.merge(placesAt(byName_, spelling));
+      addHits(found, student.id, true);
+      for (const std::string& id : student.otherIds) addHits(found, id, false);
+      if (student.idKind != IdKind::Own) continue;
+      if (found.hits.empty()) addHits(found, student.key, false);
+      if (found.hits.empty()) addHits(found, student.key.substr(prefix), false);
+    }
+    if (!tallies_.empty())
+      mainColumn_ = std::ranges::max_element(tallies_, {}, &decltype(tallies_)::value_type::second)->first;
+  }
+
+  void addHits(Evidence& found, const std::string& id, bool isById) {
+    const auto cells = byId_.find(comparableId(id));
+    if (cells == byId_.end()) return;
+    for (const auto& [place, column] : cells->second) {
+      if (column == kParticipantColumn && !isById) continue;
+      found.hits.push_back({place, column, isById, parseNumber(id).has_value(), found.named.contains(place)});
+      tallies_[column].first += found.hits.back().agrees ? 1 : 0;
+      ++tallies_[column].second;
+    }
+  }
+
+  /// A column of groups does not show that the work was done in them, and a group may be named after a
+  /// person. So the class decides as a whole: are more of its names those of groups, or of people?
+  void placeTeams() {
+    const std::vector<Places> teams = teamsOfStudents();
+    const bool hasSiteIds =
+        std::ranges::any_of(students_, [](const auto& each) { return each.idKind != IdKind::Own; });
+    int lead = 0;
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      if (hasSiteIds && students_[i].idKind == IdKind::Own) continue;
+      // Moodle gives a team the group's number, so a person's name under another number is a team's.
+      const bool mayGoByName = students_[i].id.empty() || !hasParticipants_;
+      const bool isPerson = std::ranges::any_of(evidence_[i].hits, &Hit::agrees) ||
+                            (mayGoByName && !evidence_[i].named.empty());
+      lead += (teams[i].empty() ? 0 : 1) - (isPerson ? 1 : 0);
+    }
+    if (lead <= 0) return;
+    std::map<Places, int> claims;
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      if (!hasSiteIds || students_[i].idKind != IdKind::Own) ++claims[teams[i]];
+    }
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      Match& found = result_.students[i];
+      if (students_[i].idKind == IdKind::Moodle && teams[i].empty()) evidence_[i] = {};
+      if (teams[i].empty() || (hasSiteIds && students_[i].idKind == IdKind::Own)) continue;
+      evidence_[i] = {};
+      const std::string& team = list_.people[*teams[i].begin()].team;
+      const auto isInIt = [&](std::size_t place) { return list_.people[place].team == team; };
+      if (claims[teams[i]] == 1 && std::ranges::all_of(teams[i], isInIt)) {
+        found = {.places = teams[i], .isTeam = true};
+        taken_.insert(teams[i].begin(), teams[i].end());
+        inTeams_.insert(teams[i].begin(), teams[i].end());
+      } else {
+        found = {.doubt = Match::Doubt::Namesake, .possible = teams[i]};
+      }
+    }
+  }
+
+  std::vector<Places> teamsOfStudents() const {
+    std::vector<Places> teams(students_.size());
+    for (const auto spelling : {teamSpelling, looseTeamSpelling}) {
+      PlaceIndex index;
+      for (std::size_t place = 0; place < list_.people.size(); ++place)
+        index[spelling(list_.people[place].team)].insert(place);
+      for (std::size_t i = 0; i < teams.size(); ++i) {
+        if (teams[i].empty()) teams[i] = placesAt(index, spelling(nameOrKey(students_[i])));
+      }
+    }
+    return teams;
+  }
+
+  bool isCanvasOwn(const Student& student, const Hit& hit) const {
+    return student.idKind == IdKind::Canvas && hit.isById && hit.column == list_.canvasIds;
+  }
+
+  /// An id is not believed against the name: students mistype theirs, and a site's may be anyone's in this
+  /// list. Where half of a column's hits agree in name, another name is only a nickname or another spelling.
+  bool isBelieved(std::size_t index, const Hit& hit, bool isVouching) const {
+    const Student& student = students_[index];
+    const Listed& person = list_.people[hit.place];
+    if (inTeams_.contains(hit.place)) return false;
+    if (hit.agrees || isCanvasOwn(student, hit)) return true;
+    if (!evidence_[index].named.empty() && !person.name.empty()) return false;
+    const bool isCounted = hit.column == kParticipantColumn || (hit.isById && student.idKind != IdKind::Own);
+    if (!isCounted || student.name.empty() || person.name.empty())
+      return !hit.isNumber || hit.column == mainColumn_;
+    const auto [agreeing, all] = tallies_.at(hit.column);
+    if (isVouching) return agreeing * 2 >= all && !taken_.contains(hit.place);
+    // Moodle may put a login or a group before the name, or "Participant" in its place.
+    const std::string label = squashed(joined(person.ids, " ") + " " + person.name);
+    return hit.column == kParticipantColumn &&
+           std::ranges::any_of(namePartsOf(student.name), [&](const std::string& part) {
+             return part.size() >= kShortestTellingWord && label.find(part) != std::string::npos;
+           });
+  }
+
+  void placeById(std::size_t index, bool isVouching) {
+    Match& found = result_.students[index];
+    if (!found.places.empty() || found.doubt == Match::Doubt::ListedTwice) return;
+    const Student& student = students_[index];
+    std::map<std::tuple<bool, bool, bool>, std::vector<Hit>> ranked;
+    for (const Hit& hit : evidence_[index].hits) {
+      if (isBelieved(index, hit, isVouching))
+        ranked[{isCanvasOwn(student, hit), hit.agrees, hit.column == mainColumn_}].push_back(hit);
+      if (student.idKind != IdKind::Own) continue;
+      found.possible.insert(hit.place);
+      found.hasOthersId = true;
+    }
+    if (ranked.empty()) return;
+    const std::vector<Hit>& best = ranked.rbegin()->second;
+    Places places;
+    for (const Hit& hit : best) places.insert(hit.place);
+    if (places.size() > 1) {
+      found = {.doubt = Match::Doubt::ListedTwice, .possible = places, .hasOthersId = found.hasOthersId};
+      return;
+    }
+    if (std::ranges::any_of(best, &Hit::isById)) idColumns_.insert(best.front().column);
+    const bool isNamedOtherwise =
+        !best.front().agrees && !student.name.empty() && !list_.people[best.front().place].name.empty();
+    if (isNamedOtherwise && isCanvasOwn(student, best.front())) ++groupsOfCanvas_;
+    take(found, best.front().place);
+  }
+
+  /// Whether the list has an id for this person where it has those of the other students.
+  bool hasIdOfClassKind(const Listed& person) const {
+    return std::ranges::any_of(idColumns_, [&](std::size_t column) {
+      return !(column == kParticipantColumn ? person.participant : person.ids[column]).empty();
+    });
+  }
+
+  void placeByName() {
+    std::map<std::size_t, int> wanted;
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      if (!result_.students[i].places.empty()) evidence_[i].named.clear();
+      for (const std::size_t place : evidence_[i].named) ++wanted[place];
+    }
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      Match& found = result_.students[i];
+      const Places& named = evidence_[i].named;
+      if (named.empty() || found.doubt == Match::Doubt::ListedTwice) continue;
+      const std::size_t place = *named.begin();
+      found.possible.insert(named.begin(), named.end());
+      if (named.size() > 1 || wanted[place] > 1 || taken_.contains(place)) {
+        found.doubt = Match::Doubt::Namesake;
+      } else if (!students_[i].id.empty() && hasIdOfClassKind(list_.people[place])) {
+        found.doubt = Match::Doubt::OtherId;
+      } else {
+        take(found, place);
+      }
+    }
+  }
+
+  void take(Match& found, std::size_t place) {
+    found = {.places = {place}};
+    taken_.insert(place);
+  }
+
+  const std::vector<Student>& students_;
+  const List& list_;
+  PlaceIndex byName_;
+  std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> byId_;  ///< To places and columns.
+  bool hasParticipants_ = false;
+  std::vector<Evidence> evidence_;
+  std::map<std::size_t, std::pair<int, int>> tallies_;  ///< By column: the hits that agree in name, and all.
+  /// A bare number counts only here, so that one student's is never taken for another's of a different kind.
+  std::optional<std::size_t> mainColumn_;
+  std::set<std::size_t> idColumns_;  ///< Where the students' own ids were found.
+  Places taken_;
+  Places inTeams_;
+  std::size_t groupsOfCanvas_ = 0;
+  Matches result_{std::vector<Match>(students_.size())};
+};
+
+/// A person of a list, as a member of a team.
+Student memberAt(const Listed& person) {
+  Student member{.name = printableLine(person.name), .id = person.participant};
+  if (!member.id.empty()) member.idKind = IdKind::Moodle;
+  return member;
+}
+
+void learnIds(Student& student, const Listed& person) {
+  for (const std::string& cell : person.ids) {
+    const std::string id = printableLine(cell);
+    if (!id.empty() && id != student.id && std::ranges::count(student.otherIds, id) == 0)
+      student.otherIds.push_back(id);
+  }
+}
+
+}  // namespace
+
+Matches match(const std::vector<Student>& students, const List& list) {
+  if (std::ranges::none_of(students, &Student::isTeam)) return Matcher(students, list).run(true);
+  std::vector<Student> everyone;
+  for (const Student& student : students) {
+    if (!student.isTeam()) everyone.push_back(student);
+    everyone.insert(everyone.end(), student.members.begin(), student.members.end());
+  }
+  Matches matches = Matcher(everyone, list).run(false);
+  const std::vector<Match> people = std::exchange(matches.students, {});
+  auto next = people.begin();
+  for (const Student& student : students) {
+    Match& found = matches.students.emplace_back(*next++);
+    found.isTeam = student.isTeam();
+    for (std::size_t member = 1; member < student.members.size(); ++member, ++next)
+      found.places.insert(next->places.begin(), next->places.end());
+  }
+  return matches;
+}
+
+void learn(Student& student, const Match& found, const List& list) {
+  if (found.isTeam) student.members.clear();
+  for (const std::size_t place : found.places) {
+    const Listed& person = list.people[place];
+    learnIds(found.isTeam ? student.members.emplace_back(memberAt(person)) : student, person);
+  }
+}
+
+std::string comparableId(const std::string& id) {
+  const std::string folded = foldedText(id);
+  return folded.empty() ? "" : folded.substr(std::min(folded.find_first_not_of('0'), folded.size() - 1));
+}
+
+}  // namespace judge::people
