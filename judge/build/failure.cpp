@@ -11,7 +11,6 @@
 #include "job/executor.hpp"
 #include "sandbox/machine.hpp"
 #include "sandbox/sandbox.hpp"
-#include "sandbox/shortage.hpp"
 
 namespace judge::build {
 namespace {

@@ -49,7 +49,7 @@ std::vector<HeaderSet> PrecompiledHeaders::built(const Toolchain& toolchain) {
 
 void PrecompiledHeaders::build(const Toolchain& toolchain, const HeaderSet& headers) {
   const job::Job job = precompileJob(toolchain, headers);
-  loaded_.get(job::keyOf(job), [&] { return runner_.run(job, &job::Outcome::succeeded).files; });
+  if (!runner_.run(job, &job::Outcome::succeeded).succeeded()) return;
   const std::lock_guard lock(listMutex_);
   std::vector<HeaderSet> sets = built(toolchain);
   if (std::find(sets.begin(), sets.end(), headers) == sets.end()) sets.push_back(headers);
@@ -62,9 +62,16 @@ bool PrecompiledHeaders::speedUp(job::Job& job, const Toolchain& toolchain, cons
   const HeaderSet best = included.empty() ? included : bestSubset(built(toolchain), included);
   if (best.empty()) return false;
   const job::Job precompile = precompileJob(toolchain, best);
-  const job::Blobs& files = loaded_.get(
-      job::keyOf(precompile), [&] { return runner_.run(precompile, &job::Outcome::succeeded).files; });
-  if (!files.contains(kProgramFile)) return false;
+  job::Blobs files;
+  try {
+    files = loaded_.get(job::keyOf(precompile), [&] {
+      const job::Outcome outcome = runner_.run(precompile, &job::Outcome::succeeded);
+      if (!outcome.succeeded()) throw JudgeError("cannot precompile the headers");
+      return outcome.files;
+    });
+  } catch (const JudgeError&) {
+    return false;
+  }
   job.files = {{kHeaderFile, files.at(kHeaderFile)}, {kHeaderFile + ".gch", files.at(kProgramFile)}};
   job.command.insert(job.command.end(), {"-include", job::kFilesFolder + "/" + kHeaderFile});
   return true;

@@ -16,7 +16,6 @@ struct Toolchain {
   std::vector<std::string> readable;
   std::string version;   ///< What the compiler says of itself.
   std::string identity;  ///< Changes when any of the programs does.
-  std::string linker;    ///< The fastest one installed, for -fuse-ld.
 
   /// A job with this toolchain in reach.
   job::Job job(std::vector<std::string> command) const;

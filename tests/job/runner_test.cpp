@@ -1,7 +1,9 @@
 #include "job/runner.hpp"
 
 #include <sys/mman.h>
+#include <sys/wait.h>
 
+#include <csignal>
 #include <cstring>
 
 #include "base/thread_pool.hpp"
@@ -59,6 +61,15 @@ TEST(Runner, RunsEqualJobsOnce) {
   ThreadPool(8).forEach(8,
                         [&](std::size_t index) { hashes[index] = runner.run(randomJob(16)).output.hash(); });
   EXPECT_THAT(hashes, testing::Each(hashes[0]));
+}
+
+TEST(Runner, ReplacesASupervisorThatWasKilledBetweenJobs) {
+  Runner runner({sandbox::Isolation::None});
+  const int supervisor = std::stoi(runner.run(shellJob("echo $PPID")).output.text());
+  ASSERT_EQ(kill(supervisor, SIGKILL), 0);
+  siginfo_t ended{};
+  waitid(P_PID, supervisor, &ended, WEXITED | WNOWAIT);
+  EXPECT_EQ(runner.run(shellJob("echo again")).output.text(), "again\n");
 }
 
 TEST(Runner, TimesAgainWhatTheMachineMayHaveSlowed) {

@@ -13,9 +13,7 @@
 #include <csignal>
 
 #include "sandbox/channel.hpp"
-#include "sandbox/supervisor/check.hpp"
-#include "sandbox/supervisor/namespaces.hpp"
-#include "sandbox/supervisor/watch.hpp"
+#include "sandbox/supervisor/supervisor.hpp"
 
 namespace judge::sandbox {
 namespace {

@@ -1,5 +1,3 @@
-#include "sandbox/supervisor/namespaces.hpp"
-
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
@@ -11,8 +9,7 @@
 
 #include <csignal>
 
-#include "base/unique_fd.hpp"
-#include "sandbox/supervisor/check.hpp"
+#include "sandbox/supervisor/supervisor.hpp"
 
 namespace judge::sandbox {
 namespace {

@@ -1,21 +1,162 @@
-#include "sandbox/supervisor/watch.hpp"
-
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <array>
+#include <cerrno>
 #include <chrono>
+#include <memory>
 #include <optional>
+#include <string_view>
 
-#include "sandbox/supervisor/capture.hpp"
-#include "sandbox/supervisor/check.hpp"
-#include "sandbox/supervisor/launch.hpp"
 #include "sandbox/supervisor/process_tree.hpp"
-#include "sandbox/supervisor/scratch_size.hpp"
+#include "sandbox/supervisor/supervisor.hpp"
 
 namespace judge::sandbox {
 namespace {
+
+/// Collects a program's stdout and stderr through pipes. With a file, a full disk would fail the program's
+/// writes and look like its own fault.
+class Capture {
+ public:
+  Capture(int boxFolder, std::int64_t limitBytes);
+
+  /// The program's ends, to close once it has them.
+  UniqueFd outputEnd;
+  UniqueFd errorEnd;
+
+  /// -1 once the stream has ended.
+  int outputPipe() const { return outputPipe_.get(); }
+  int errorPipe() const { return errorPipe_.get(); }
+
+  /// Takes what is waiting, up to about a pipe's worth of each stream, and returns its size.
+  std::int64_t drain();
+  bool isOverLimit() const { return totalBytes_ > limitBytes_; }
+  void moveInto(Report& report);
+
+ private:
+  std::int64_t drainPipe(UniqueFd& pipe, void (Capture::*keep)(std::string_view));
+  void keepOutput(std::string_view bytes);
+  void keepErrors(std::string_view bytes);
+  void appendToFile(std::string_view bytes);
+
+  int boxFolder_;
+  std::int64_t limitBytes_;
+  std::int64_t totalBytes_ = 0;
+  UniqueFd outputPipe_;
+  UniqueFd errorPipe_;
+  UniqueFd outputFile_;
+  std::string output_;
+  std::string errorStart_;
+  std::string errorTail_;
+  bool errorsCut_ = false;
+};
+
+constexpr int kPipeBytes = 256 * kKiB;
+constexpr std::size_t kEndlessStartBytes = 4 * kKiB;
+constexpr std::size_t kErrorStartBytes = 24 * kKiB;
+constexpr std::size_t kErrorTailBytes = 8 * kKiB;
+
+void makePipe(UniqueFd& readEnd, UniqueFd& writeEnd) {
+  std::array<int, 2> ends{};
+  check(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
+  readEnd = UniqueFd(ends[0]);
+  writeEnd = UniqueFd(ends[1]);
+  fcntl(ends[0], F_SETFL, O_NONBLOCK);
+}
+
+Capture::Capture(int boxFolder, std::int64_t limitBytes) : boxFolder_(boxFolder), limitBytes_(limitBytes) {
+  makePipe(outputPipe_, outputEnd);
+  makePipe(errorPipe_, errorEnd);
+  fcntl(outputPipe_.get(), F_SETPIPE_SZ, kPipeBytes);
+}
+
+std::int64_t Capture::drain() {
+  return drainPipe(outputPipe_, &Capture::keepOutput) + drainPipe(errorPipe_, &Capture::keepErrors);
+}
+
+std::int64_t Capture::drainPipe(UniqueFd& pipe, void (Capture::*keep)(std::string_view)) {
+  static std::array<char, 64 * kKiB> buffer;
+  std::int64_t taken = 0;
+  while (pipe && taken < kPipeBytes && !isOverLimit()) {
+    const ssize_t count = read(pipe.get(), buffer.data(), buffer.size());
+    if (count == 0) pipe.reset();
+    if (count <= 0) break;
+    taken += count;
+    totalBytes_ += count;
+    (this->*keep)({buffer.data(), static_cast<std::size_t>(count)});
+    if (count < std::ssize(buffer)) break;
+  }
+  return taken;
+}
+
+void Capture::keepOutput(std::string_view bytes) {
+  if (outputFile_) return appendToFile(bytes);
+  output_ += bytes;
+  if (std::ssize(output_) <= kInlineBytes) return;
+  unlinkat(boxFolder_, "stdout", 0);
+  outputFile_ = UniqueFd(
+      check(openat(boxFolder_, "stdout", O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0755), "store the output"));
+  appendToFile(output_);
+  output_.resize(kEndlessStartBytes);  // To show, if the file is dropped for being over the limit.
+}
+
+void Capture::appendToFile(std::string_view bytes) {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(check(write(outputFile_.get(), bytes.data(), bytes.size()), "store the output"));
+  }
+}
+
+void Capture::keepErrors(std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, kErrorStartBytes - errorStart_.size());
+  errorStart_ += start;
+  errorTail_ += bytes.substr(start.size());
+  if (errorTail_.size() <= kErrorTailBytes) return;
+  errorTail_.erase(0, errorTail_.size() - kErrorTailBytes);
+  errorsCut_ = true;
+}
+
+void Capture::moveInto(Report& report) {
+  report.outputInFile = outputFile_ && !isOverLimit();
+  if (!report.outputInFile) report.output = std::move(output_);
+  report.errorOutput = errorStart_ + (errorsCut_ ? "\n...\n" : "") + errorTail_;
+}
+
+struct Allowance {
+  std::int64_t bytes;
+  int entries = kMaxScratchEntries;
+};
+
+bool fitsIn(Allowance& left, int parent, const char* name, int depth) {
+  const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (folder < 0) return errno != EACCES;
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(folder), closedir);
+  while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
+    const std::string_view entryName = entry->d_name;
+    struct stat status {};
+    if (entryName == "." || entryName == "..") continue;
+    if (fstatat(folder, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) continue;
+    if (S_ISREG(status.st_mode)) left.bytes -= status.st_size;
+    if (left.bytes < 0 || --left.entries < 0 || depth > 32) return false;
+    if (S_ISDIR(status.st_mode) && !fitsIn(left, folder, entry->d_name, depth + 1)) return false;
+  }
+  return true;
+}
+
+/// A part of the working folder that hides from us counts as over the limit.
+bool scratchIsOverLimit(std::int64_t maxBytes) {
+  Allowance left{maxBytes};
+  return !fitsIn(left, AT_FDCWD, ".", 0);
+}
+
+bool scratchDiskHasUnder(std::uint64_t bytes) {
+  struct statvfs disk {};
+  return statvfs(".", &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < bytes;
+}
 
 constexpr int kSampleEveryMs = 10;
 
