@@ -43,7 +43,9 @@ using FilesByKey = std::map<std::string, std::vector<fs::path>>;
 std::vector<fs::path> readBarePrograms(Reading& reading) {
   Problem& problem = reading.problem;
   std::vector<fs::path> taken;
+  if (!problem.rules.file.empty()) taken.push_back(problem.root / "solution");
   for (const fs::path& path : listFolder(problem.root)) {
+    if (problem.rules.namedFiles.contains(path)) continue;
     const std::string name = lowerAscii(path.filename().string());
     const std::string stem = lowerAscii(path.stem().string());
     const bool isProgram = isSourceFile(path) || (name == stem && fs::is_directory(path));
@@ -78,6 +80,18 @@ std::vector<BareFile> listBareFiles(const fs::path& root, const std::vector<fs::
       files.push_back({path, {true, relative.string(), relative.string()}});
     }
   }
+  return files;
+}
+
+/// A file that grading.yaml names is part of a pair only if the other part would be left over.
+std::vector<BareFile> withoutNamedFiles(std::vector<BareFile> files, const std::set<fs::path>& named) {
+  std::set<std::pair<std::string, bool>> unnamed;
+  for (const BareFile& file : files) {
+    if (!named.contains(file.path)) unnamed.emplace(file.name.loose, file.name.isInput);
+  }
+  std::erase_if(files, [&](const BareFile& file) {
+    return named.contains(file.path) && !unnamed.contains({file.name.loose, !file.name.isInput});
+  });
   return files;
 }
 
@@ -193,7 +207,8 @@ void readBareFolder(Reading& reading) {
   reading.faults.attempt([&] { readDomjudgeFiles(reading); });
   if (!problem.limits.timeSeconds) problem.limits.timeSeconds = 1;
 
-  const std::vector<BareFile> files = listBareFiles(problem.root, readBarePrograms(reading));
+  const std::vector<BareFile> files =
+      withoutNamedFiles(listBareFiles(problem.root, readBarePrograms(reading)), problem.rules.namedFiles);
   Pairing pairing(files);
   std::vector<TestCase> tests;
   for (const BareFile& file : files) {
@@ -204,7 +219,15 @@ void readBareFolder(Reading& reading) {
     if (!file.name.isInput && !pairing.isUsed(file.path))
       reading.warn("{}: not used, since it has no input", file.path.string());
   }
-  if (tests.empty() && reading.faults.messages().empty() && !(reading.unfinished && problem.reference)) {
+  const bool hasReference =
+      problem.reference || (!problem.rules.file.empty() && fs::exists(problem.root / "solution"));
+  if (tests.empty() && reading.faults.messages().empty() && !reading.hasListedTests() &&
+      !(reading.unfinished && hasReference)) {
+    if (!problem.rules.file.empty()) {
+      throw OperatorError(
+          "{}: has no 'tests' or 'unit_tests', and its folder has no tests such as 1.in with 1.out",
+          problem.rules.file.string());
+    }
     throw OperatorError("{}: not a problem: it has no problem.yaml, and no tests such as 1.in with 1.out",
                         problem.root.string());
   }

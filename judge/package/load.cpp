@@ -17,6 +17,11 @@ bool isPackageFolder(const fs::path& folder) {
          (fs::exists(folder / "domjudge-problem.ini") || fs::exists(folder / "submissions"));
 }
 
+/// Whether a file in it says that it is one problem.
+bool isMarkedProblem(const fs::path& folder) {
+  return isPackageFolder(folder) || fs::exists(folder / kGradingFile);
+}
+
 bool isProblemArchive(const fs::path& path) {
   return isOneOf(lowerAscii(path.extension().string()), {".zip", ".kpp"}) && !fs::is_directory(path);
 }
@@ -45,7 +50,7 @@ bool holdsBareTests(const std::vector<fs::path>& entries) {
     } else if (isOneOf(lowerAscii(entry.filename().string()),
                        {"in", "input", "inputs", "out", "output", "outputs", "answers", "data", "tests",
                         "testdata", "testcases", "sample", "samples", "secret", "checker"}) &&
-               !isPackageFolder(entry)) {
+               !isMarkedProblem(entry)) {
       hasTestFolder = true;
     } else {
       hasOtherProblem = true;
@@ -78,7 +83,7 @@ void readPackage(Reading& reading) {
   const std::size_t faultsBefore = faults.messages().size();
   readTestData(reading);
   // Faults in the scores would only echo those of the settings that could not be read.
-  if (faults.messages().size() == faultsBefore && !reading.unfinished) {
+  if (faults.messages().size() == faultsBefore && !reading.unfinished && !reading.problem.tests.empty()) {
     faults.attempt([&] { readScoringRules(reading); });
   }
   readExamples(reading);
@@ -104,11 +109,15 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
   Problem& problem = reading.problem;
   reading.faults.attempt([&] {
     openProblem(problem, path);
+    readGradingFile(reading);
+    // Its faults would only be echoed by the files that it no longer accounts for.
+    if (!reading.faults.messages().empty()) return;
     if (isPackageFolder(problem.root)) {
       readPackage(reading);
     } else {
       readBareFolder(reading);
     }
+    applyGradingFile(reading);
     tidyTests(reading);
   });
   if (!reading.faults.messages().empty()) {
@@ -130,9 +139,9 @@ Problem loadUnfinishedProblem(const fs::path& path, const std::string& encoding)
 }
 
 std::vector<fs::path> listProblems(const fs::path& folder) {
-  if (isProblemArchive(folder) || isPackageFolder(folder)) return {folder};
+  if (isProblemArchive(folder) || isMarkedProblem(folder)) return {folder};
   const std::vector<fs::path> entries = entriesWithoutClutter(folder);
-  const bool holdsPackage = std::any_of(entries.begin(), entries.end(), isPackageFolder);
+  const bool holdsPackage = std::any_of(entries.begin(), entries.end(), isMarkedProblem);
   if (!holdsPackage && holdsBareTests(entries)) return {folder};
 
   std::map<std::string, fs::path> byName;
@@ -155,7 +164,7 @@ fs::path findProblem(const std::string& pathOrName, const fs::path& folder) {
   const bool isName = pathOrName.find('/') == std::string::npos && !pathOrName.starts_with('.');
   std::error_code unusable;
   const bool isPath = fs::is_directory(pathOrName, unusable) || (!unusable && isProblemArchive(pathOrName));
-  if (isPath && (!isName || isPackageFolder(pathOrName) || isProblemArchive(pathOrName))) return pathOrName;
+  if (isPath && (!isName || isMarkedProblem(pathOrName) || isProblemArchive(pathOrName))) return pathOrName;
 
   // A student's folder here may have the name of the problem, so the name comes first.
   std::vector<std::string> names;

@@ -11,6 +11,7 @@
 #include "base/source_file.hpp"
 #include "base/temp_folder.hpp"
 #include "base/units.hpp"
+#include "package/grading_rules.hpp"
 
 namespace judge::package {
 
@@ -42,6 +43,9 @@ struct TestCase {
   fs::path storedAnswer;
   fs::path output;        ///< An example of a program's output, or empty.
   std::size_t group = 0;  ///< The innermost one, by index.
+  double points = 1;      ///< Its weight in its group.
+  /// For a test that grading.yaml lists. A text that stands there has no stored file.
+  std::optional<CommandTest> command;
 };
 
 enum class Aggregation { PassFail, Sum, Min, Max, Average };
@@ -132,12 +136,13 @@ struct Problem {
   ProblemLimits limits;
   bool interactive = false;
   std::vector<std::string> languages;  ///< The codes that it allows; empty for all.
-  std::vector<TestCase> tests;         ///< In name order, samples first.
+  std::vector<TestCase> tests;         ///< In name order, samples first; then those of grading.yaml.
   std::vector<Checker> checkers;       ///< All must accept. None means the default comparison.
   std::vector<PackageProgram> inputValidators;
   std::optional<PackageProgram> visualizer;
   std::vector<ExampleSubmission> examples;
   std::optional<PackageProgram> reference;
+  GradingRules rules;
   std::vector<std::string> warnings;
 
   Format format = Format::Bare;

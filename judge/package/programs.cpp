@@ -160,12 +160,16 @@ SourceFiles readProgram(const Problem& problem, const PackageProgram& program) {
 }
 
 SourceFiles readIncludedFiles(const Problem& problem, const std::string& language) {
-  if (problem.format == Format::Bare) return {};
+  SourceFiles files = problem.rules.provided;
+  if (problem.format == Format::Bare) return files;
   for (const std::string& name : {language, std::string("default")}) {
     const fs::path folder = problem.root / "include" / name;
-    if (!name.empty() && fs::is_directory(folder)) return readSourceFolder(problem, folder);
+    if (name.empty() || !fs::is_directory(folder)) continue;
+    const SourceFiles included = readSourceFolder(problem, folder);
+    files.insert(files.begin(), included.begin(), included.end());
+    break;
   }
-  return {};
+  return files;
 }
 
 }  // namespace judge::package

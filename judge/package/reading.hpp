@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/yaml.hpp"
+#include "package/grading_file.hpp"
 #include "package/layout.hpp"
 #include "package/problem.hpp"
 
@@ -45,6 +46,10 @@ struct Reading {
   bool wantsChecker = false;             ///< The metadata promises an output validator.
   std::vector<std::string> checkerArgs;  ///< For every test, before its group's.
   std::vector<Yaml> groupSettings;       ///< One for each of `problem.groups`.
+  GradingChanges changes;
+
+  /// Whether grading.yaml brings tests, so that the folder needs none of its own.
+  bool hasListedTests() const { return !changes.tests.empty() || problem.rules.unitTests; }
 
   template <class... Args>
   void warn(fmt::format_string<Args...> format, Args&&... args) {

@@ -26,9 +26,16 @@ bool isUnscoredSample(const Problem& problem, const TestCase& test) {
          test.name.starts_with("sample/");
 }
 
-Earned earnedByTest(const TestGroup& group, const TestCredit& credit) {
+/// From the scores of the groups to the points of grading.yaml.
+double scaleOf(const Problem& problem) {
+  const double most = problem.groups.at(0).maxScore.value_or(0);
+  return problem.rules.points && most > 0 ? *problem.rules.points / most : 1;
+}
+
+Earned earnedByTest(const TestGroup& group, const TestCase& test, const TestCredit& credit) {
   if (credit.state != TestCredit::State::Passed) return {false, group.failScore};
-  return {true, credit.score.value_or(group.passScore.value_or(0) * credit.multiplier.value_or(1))};
+  return {true,
+          test.points * credit.score.value_or(group.passScore.value_or(0) * credit.multiplier.value_or(1))};
 }
 
 double aggregate(const TestGroup& group, const std::vector<double>& scores, bool accepted) {
@@ -50,7 +57,7 @@ class Scorer {
     scoreGroup(0);
     std::vector<double> all(earned_.size());
     std::transform(earned_.begin(), earned_.end(), all.begin(),
-                   [](const Earned& earned) { return roundedScore(earned.score); });
+                   [&](const Earned& earned) { return roundedScore(earned.score * scaleOf(problem_)); });
     return all;
   }
 
@@ -58,8 +65,9 @@ class Scorer {
   std::vector<Earned> scoreMembers(const TestGroup& group) {
     std::vector<Earned> members;
     for (const TestGroup::Member& member : group.members) {
-      const Earned earned =
-          member.isGroup ? scoreGroup(member.index) : earnedByTest(group, credits_[member.index]);
+      const Earned earned = member.isGroup
+                                ? scoreGroup(member.index)
+                                : earnedByTest(group, problem_.tests[member.index], credits_[member.index]);
       if (member.isGroup && problem_.groups[member.index].tests.empty()) continue;
       members.push_back(earned);
       if (group.stopsAtRejection && !earned.accepted) break;
@@ -218,7 +226,7 @@ class Outlook {
 }  // namespace
 
 std::optional<double> maxScore(const Problem& problem) {
-  return problem.groups.at(0).maxScore;
+  return problem.rules.points ? problem.rules.points : problem.groups.at(0).maxScore;
 }
 
 void checkCredit(const Problem& problem, std::size_t index, const TestCredit& credit) {
@@ -266,7 +274,8 @@ ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& c
   for (std::size_t index = 0; index < scores.size(); ++index) {
     const TestGroup& group = problem.groups[index];
     if (!isReported(problem, group)) continue;
-    const auto most = group.maxScore ? std::optional(roundedScore(*group.maxScore)) : std::nullopt;
+    const auto most =
+        group.maxScore ? std::optional(roundedScore(*group.maxScore * scaleOf(problem))) : std::nullopt;
     sheet.groups.push_back({group.name, group.tests, scores[index], most});
   }
   return sheet;

@@ -214,6 +214,7 @@ class DataWalk {
 void readTestData(Reading& reading) {
   DataWalk(reading).readAll();
   const std::vector<TestCase>& tests = reading.problem.tests;
+  if (tests.empty() && reading.hasListedTests()) return;
   if (reading.unfinished || (!tests.empty() && tests.back().name.starts_with("secret/"))) return;
   const std::string message = (reading.problem.root / "data/secret").string() + ": has no tests";
   if (tests.empty() || reading.problem.scoring != Scoring::PassFail) throw OperatorError("{}", message);

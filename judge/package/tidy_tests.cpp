@@ -62,8 +62,8 @@ void tidyTests(Reading& reading) {
   const bool bare = problem.format == Format::Bare;
   std::string buffer(kScanBytes, '\0');
   std::vector<fs::path> untidy;
-  const auto tidy = [&](fs::path& file) {
-    if (!needsTidying(file, bare, buffer)) return;
+  const auto tidy = [&](fs::path& file, bool isListed) {
+    if (!needsTidying(file, bare || isListed, buffer)) return;
     if (!problem.tidied) problem.tidied = std::make_shared<TempFolder>();
     const fs::path copy = problem.tidied->path() / std::to_string(untidy.size());
     copyTidied(file, copy, buffer);
@@ -71,8 +71,10 @@ void tidyTests(Reading& reading) {
   };
   for (TestCase& test : problem.tests) {
     reading.faults.attempt([&] {
-      tidy(test.input);
-      if (fs::exists(fs::symlink_status(test.answer))) tidy(test.answer);
+      const bool isListed = test.command.has_value();
+      if (!test.storedInput.empty()) tidy(test.input, isListed);
+      if (!test.storedAnswer.empty() && fs::exists(fs::symlink_status(test.answer)))
+        tidy(test.answer, isListed);
     });
   }
   if (bare || untidy.empty()) return;

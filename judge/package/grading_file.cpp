@@ -1,0 +1,492 @@
+#include "package/grading_file.hpp"
+
+#include <cctype>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "base/text.hpp"
+#include "package/load.hpp"
+#include "package/reading.hpp"
+
+namespace judge::package {
+namespace {
+
+constexpr std::size_t kLargestTeacherFile = 64 * kMiB;
+constexpr double kDefaultPoints = 100;
+constexpr double kMostPoints = 1e6;
+
+using FilesByName = std::map<std::string, fs::path>;
+
+double numberUpTo(const Yaml& value, double most, const char* unit) {
+  if (value.number() < 0 || value.number() > most) {
+    value.fail(fmt::format("expected 0 to {:.0f} {}, got '{}'", most, unit, value.text()));
+  }
+  return value.number();
+}
+
+double positiveUpTo(const Yaml& value, double most, const char* unit) {
+  value.positiveNumber();
+  return numberUpTo(value, most, unit);
+}
+
+std::size_t indexOfChoice(const Yaml& value, const std::vector<std::string>& choices) {
+  return std::find(choices.begin(), choices.end(), readChoice(value, choices)) - choices.begin();
+}
+
+/// A list, or one value that stands for a list of one.
+std::vector<Yaml> oneOrMany(const Yaml& value) {
+  return value.isScalar() ? std::vector{value} : value.items();
+}
+
+fs::path relativePath(const Yaml& value, const std::string& text) {
+  fs::path path = fs::path(replaced(text, "\\", "/")).lexically_normal();
+  if (!path.has_filename()) path = path.parent_path();
+  if (path.is_absolute() || path.empty() || path == ".") {
+    value.fail(fmt::format("expected a relative path such as poem.txt, got '{}'", text));
+  }
+  return path;
+}
+
+bool leadsOut(const fs::path& path) {
+  return *path.begin() == "..";
+}
+
+/// The name of a file in a program's own folder.
+std::string innerName(const Yaml& value, const std::string& text) {
+  const fs::path path = relativePath(value, text);
+  if (leadsOut(path)) value.fail(fmt::format("'{}' leads out of the program's folder", text));
+  return path.string();
+}
+
+Cost readCost(const Yaml& value) {
+  std::string text = value.text();
+  const bool isPercent = text.ends_with('%');
+  if (isPercent) text.pop_back();
+  const std::optional<double> amount = parseNumber(trimmed(text));
+  if (!amount || *amount < 0 || *amount > (isPercent ? 100 : kMostPoints)) {
+    value.fail(fmt::format("expected a share such as 10%, or points such as 2, got '{}'", value.text()));
+  }
+  return {*amount, isPercent};
+}
+
+Forbidden readForbidden(const Yaml& given) {
+  given.requireKnownKeys({"names", "headers", "cost"});
+  Forbidden forbidden;
+  for (const Yaml& item : oneOrMany(given["names"])) {
+    const std::string name = replaced(item.text(), "()", "");
+    const std::string spaced = replaced(replaced(name, "::", "_"), ".", "_");
+    const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
+    if (name.empty() || !std::all_of(spaced.begin(), spaced.end(), isLetter)) {
+      item.fail(fmt::format("expected one name, such as qsort or std::sort, got '{}'", item.text()));
+    }
+    forbidden.names.push_back(name);
+  }
+  for (const Yaml& item : oneOrMany(given["headers"])) {
+    const std::string header = replaced(replaced(item.text(), "<", ""), ">", "");
+    if (splitWords(header).size() != 1) {
+      item.fail(fmt::format("expected one header or module, such as string.h, got '{}'", item.text()));
+    }
+    forbidden.headers.push_back(header);
+  }
+  if (forbidden.names.empty() && forbidden.headers.empty()) given.fail("needs 'names' or 'headers'");
+  if (const Yaml cost = given["cost"]) forbidden.cost = readCost(cost);
+  return forbidden;
+}
+
+DeductionRules readDeductions(const Yaml& given) {
+  given.requireKnownKeys({"leaks", "warnings", "forbidden"});
+  DeductionRules rules;
+  if (const Yaml value = given["leaks"]) rules.leaks = readCost(value);
+  if (const Yaml value = given["warnings"]) rules.warnings = readCost(value);
+  if (const Yaml value = given["forbidden"]) rules.forbidden = readForbidden(value);
+  return rules;
+}
+
+std::vector<std::string> readComparison(const Yaml& given) {
+  const std::vector<std::string> modes{"words", "lines", "exact", "numbers"};
+  const bool hasOptions = given.isMap();
+  if (hasOptions) given.requireKnownKeys({"mode", "case_sensitive", "tolerance"});
+  const Yaml named = hasOptions ? given["mode"] : given;
+  const std::string mode = named ? readChoice(named, modes) : "words";
+  bool caseSensitive = mode == "lines" || mode == "exact";
+  std::vector<std::string> flags;
+  if (hasOptions && given["case_sensitive"]) caseSensitive = given["case_sensitive"].flag();
+  if (caseSensitive) flags.emplace_back("case_sensitive");
+  if (mode == "exact") flags.emplace_back("space_change_sensitive");
+  if (mode == "lines") flags.push_back(kCompareLinesFlag);
+  if (mode == "numbers") flags.push_back(kCompareNumbersFlag);
+  if (hasOptions && given["tolerance"]) {
+    const Yaml tolerance = given["tolerance"];
+    if (tolerance.number() < 0) tolerance.fail("cannot be negative");
+    flags.insert(flags.end(), {"float_tolerance", tolerance.text()});
+  }
+  return flags;
+}
+
+/// Reads the keys that name files or tests.
+class GradingFileReader {
+ public:
+  explicit GradingFileReader(Reading& reading)
+      : reading_(reading), problem_(reading.problem), rules_(reading.problem.rules) {}
+
+  SourceFiles sourcesNamed(const Yaml& given) {
+    SourceFiles sources;
+    for (const auto& [name, path] : filesNamed(given)) {
+      sources.push_back({name, readFile(path, kLargestTeacherFile)});
+    }
+    return sources;
+  }
+
+  UnitTests readUnitTests(const Yaml& given) {
+    given.requireKnownKeys({"framework", "files", "points", "visible"});
+    UnitTests tests{static_cast<Framework>(indexOfChoice(given["framework"], kFrameworkNames)),
+                    sourcesNamed(given["files"])};
+    if (tests.files.empty()) given.fail("needs 'files', which hold the tests");
+    for (const auto& [pattern, points] : given["points"].entries()) {
+      tests.points.emplace_back(pattern, numberUpTo(points, kMostPoints, "points"));
+    }
+    tests.visible = given["visible"].texts();
+    return tests;
+  }
+
+  void readTests(const Yaml& given) {
+    std::set<std::string> names;
+    for (const Yaml& entry : given.items()) {
+      reading_.faults.attempt([&] {
+        TestCase test = readTest(entry, fmt::format("test-{}", names.size() + 1));
+        if (!names.insert(test.name).second) entry.fail(fmt::format("two tests are named '{}'", test.name));
+        reading_.changes.tests.push_back(std::move(test));
+      });
+    }
+  }
+
+ private:
+  /// `mayBeMissing` is for an answer that `gen` has yet to make.
+  fs::path pathNamed(const Yaml& value, bool mayBeMissing = false) {
+    fs::path path = problem_.root / relativePath(value, value.text());
+    if (!fs::exists(path) && !mayBeMissing) {
+      std::vector<std::string> beside;
+      if (fs::is_directory(path.parent_path())) {
+        for (const fs::path& entry : listFolder(path.parent_path())) beside.push_back(entry.filename());
+      }
+      value.fail(
+          fmt::format("there is no file '{}'{}", value.text(), didYouMean(path.filename().string(), beside)));
+    }
+    return path;
+  }
+
+  fs::path fileNamed(const Yaml& value, bool mayBeMissing = false) {
+    const fs::path path = pathNamed(value, mayBeMissing);
+    if (fs::is_directory(path)) value.fail(fmt::format("'{}' is a folder, not a file", value.text()));
+    return *rules_.namedFiles.insert(path).first;
+  }
+
+  /// A list of files and folders, or a map from the name that each should get to its path.
+  FilesByName filesNamed(const Yaml& given) {
+    FilesByName files;
+    const auto add = [&](const fs::path& name, const Yaml& value) {
+      const fs::path path = pathNamed(value);
+      for (const fs::path& file : fs::is_directory(path) ? filesUnder(path) : std::vector{path}) {
+        const std::string inner = file == path ? name : name / file.lexically_relative(path);
+        if (files.emplace(inner, file).first->second != file) {
+          value.fail(fmt::format("two files would be named '{}'", inner));
+        }
+        rules_.namedFiles.insert(file);
+      }
+    };
+    if (given.isMap()) {
+      for (const auto& [name, value] : given.entries()) add(innerName(value, name), value);
+      return files;
+    }
+    for (const Yaml& value : oneOrMany(given)) {
+      const fs::path path = relativePath(value, value.text());
+      add(leadsOut(path) ? path.filename() : path, value);
+    }
+    return files;
+  }
+
+  /// Puts a text from grading.yaml into a file, so that it is an input or an answer like any other.
+  fs::path fileHolding(const std::string& text) {
+    if (!problem_.tidied) problem_.tidied = std::make_shared<TempFolder>();
+    fs::path file = problem_.tidied->path() / fmt::format("text-{}", texts_++);
+    writeFile(file, text);
+    return file;
+  }
+
+  void readStream(const Yaml& entry, const std::string& key, fs::path& used, fs::path& stored) {
+    const Yaml text = entry[key];
+    const Yaml file = entry[key + "_file"];
+    if (text && file) file.fail(fmt::format("a test has {0} or {0}_file, not both", key));
+    if (file) stored = fileNamed(file, reading_.unfinished && key == "stdout");
+    used = file ? stored : fileHolding(text ? text.text() : "");
+  }
+
+  TestCase readTest(const Yaml& entry, const std::string& defaultName) {
+    entry.requireKnownKeys({"name", "args", "files", "stdin", "stdin_file", "stdout", "stdout_file",
+                            "exit_code", "stderr_contains", "expect_files", "points", "visible"});
+    TestCase test{.name = entry["name"] ? entry["name"].text() : defaultName};
+    if (trimmed(test.name).empty()) entry["name"].fail("cannot be empty");
+    const Yaml args = entry["args"];
+    test.args = args.isScalar() ? splitWords(args.text()) : args.texts();
+    if (args.isScalar() && args.text().find_first_of("\"'<>|") != std::string::npos) {
+      args.fail("no shell reads this; list each argument, as in [-m, \"two words\"]");
+    }
+    readStream(entry, "stdin", test.input, test.storedInput);
+    readStream(entry, "stdout", test.answer, test.storedAnswer);
+    if (const Yaml points = entry["points"]) test.points = numberUpTo(points, kMostPoints, "points");
+    if (const Yaml visible = entry["visible"]) test.secret = !visible.flag();
+    test.command = readCommand(entry, test.name);
+    return test;
+  }
+
+  CommandTest readCommand(const Yaml& entry, const std::string& name) {
+    CommandTest command{.files = filesNamed(entry["files"]),
+                        .comparesOutput = entry["stdout"] || entry["stdout_file"],
+                        .errorOutputHolds = entry["stderr_contains"].texts()};
+    // A listed inputs/poem.txt is poem.txt too: a test's arguments may name it either way.
+    for (const Yaml& value : entry["files"].isMap() ? std::vector<Yaml>() : oneOrMany(entry["files"])) {
+      const fs::path path = pathNamed(value);
+      if (!fs::is_directory(path)) command.files.emplace(path.filename(), path);
+    }
+    if (const Yaml code = entry["exit_code"]) {
+      command.exitCode = static_cast<int>(numberUpTo(code, 255, "as an exit code"));
+      if (*command.exitCode != code.number()) code.fail("expected a whole number");
+    }
+    for (const auto& [written, value] : entry["expect_files"].entries()) {
+      command.expectedFiles[innerName(value, written)] = fileNamed(value, reading_.unfinished);
+    }
+    if (!command.comparesOutput && !command.exitCode && command.errorOutputHolds.empty() &&
+        command.expectedFiles.empty()) {
+      reading_.warn("{}: the test '{}' expects nothing, so a program that does nothing passes it",
+                    entry.where(), name);
+    }
+    return command;
+  }
+
+  Reading& reading_;
+  Problem& problem_;
+  GradingRules& rules_;
+  int texts_ = 0;
+};
+
+void readLanguageKey(Reading& reading, const Yaml& given) {
+  std::vector<std::string>& codes = reading.changes.languages;
+  if (given.isMap()) {
+    reading.problem.rules.languageTable = given;
+    for (const auto& [code, settings] : given.entries()) codes.push_back(lowerAscii(code));
+    return;
+  }
+  // A list is a table that changes nothing. It stays on its line, for the message about an unknown code.
+  const std::string where = given.where();
+  std::string table = std::string(std::stoul(where.substr(where.rfind(':') + 1)) - 1, '\n') + "{";
+  for (const Yaml& item : oneOrMany(given)) {
+    codes.push_back(lowerAscii(item.text()));
+    table += fmt::format("'{}': , ", replaced(codes.back(), "'", "''"));
+  }
+  reading.problem.rules.languageTable = Yaml::parse(table + "}", reading.problem.rules.file.string());
+}
+
+void readBuildKeys(GradingRules& rules, const Yaml& build, const Yaml& program) {
+  if (program && !build) program.fail("names the file that a Makefile makes, so it needs 'build: make'");
+  if (!build) return;
+  readChoice(build, {"make"});
+  if (!program) build.fail("needs 'program', the file that the Makefile must make");
+  rules.madeProgram = innerName(program, program.text());
+}
+
+void refuseContradictions(const GradingRules& rules, const Yaml& root) {
+  for (const SourceFile& file : rules.provided) {
+    if (isOneOf(file.name, rules.submit)) {
+      root["provide"].fail(
+          fmt::format("'{}' is in 'submit' too, and would replace the student's", file.name));
+    }
+  }
+  if (rules.unitTests && !rules.madeProgram.empty()) {
+    root["build"].fail("the judge builds unit tests itself, so they cannot go with 'build: make'");
+  }
+}
+
+/// A folder solution/ is the reference of a problem that has no other.
+void takeSolutionFolder(Problem& problem) {
+  const fs::path folder = problem.root / "solution";
+  if (problem.reference || !fs::is_directory(folder)) return;
+  problem.reference = programAt(problem, folder);
+  const std::vector<std::size_t>& all = problem.groups[0].tests;
+  problem.examples.push_back({*problem.reference, all, {{.tests = all, .permitted = {"AC"}}}});
+}
+
+/// A package's examples promise scores on the package's own scale.
+void scalePromises(Problem& problem, double scale) {
+  for (ExampleSubmission& example : problem.examples) {
+    for (Expectation& promise : example.expectations) {
+      if (promise.score) promise.score = {promise.score->first * scale, promise.score->second * scale};
+    }
+  }
+}
+
+void applyFeedback(Feedback feedback, TestCase& test) {
+  if (feedback != Feedback::Samples) test.secret = feedback == Feedback::None;
+}
+
+/// Makes the root a sum, with a score for each point of a test that is added to it.
+void prepareForPoints(Problem& problem) {
+  TestGroup& root = problem.groups[0];
+  if (!problem.rules.points) problem.rules.points = root.maxScore.value_or(kDefaultPoints);
+  root.ignoresSample = false;
+  if (problem.scoring == Scoring::PassFail || problem.tests.empty()) {
+    problem.scoring = Scoring::Groups;
+    for (TestGroup& group : problem.groups) {
+      group.aggregation = Aggregation::Sum;
+      group.passScore = 1;
+      group.maxScore = static_cast<double>(group.tests.size());
+    }
+  } else if (!root.passScore) {
+    // A package's groups keep their rules, and together weigh as much as their tests would.
+    const auto isScored = [](const TestCase& test) { return !test.name.starts_with("sample/"); };
+    const auto scored = std::count_if(problem.tests.begin(), problem.tests.end(), isScored);
+    root.passScore = root.maxScore.value_or(0) / static_cast<double>(std::max<std::ptrdiff_t>(scored, 1));
+  }
+}
+
+void refuseWhatCannotApply(const Reading& reading) {
+  const Problem& problem = reading.problem;
+  const GradingChanges& changes = reading.changes;
+  const GradingRules& rules = problem.rules;
+  const auto refuse = [&](std::string_view cause) {
+    throw OperatorError("{}: {}", rules.file.string(), cause);
+  };
+  const bool addsTests = reading.hasListedTests();
+  if (changes.comparison && !problem.checkers.empty()) {
+    refuse("'compare' would have no effect, since the problem has a checker; remove one of them");
+  }
+  if (addsTests && (problem.interactive || problem.limits.passes > 1)) {
+    refuse("an interactive or multi-pass problem cannot have 'tests' or 'unit_tests'");
+  }
+  if (addsTests && !problem.tests.empty() && problem.scoring == Scoring::LegacyGrader) {
+    refuse("'tests' and 'unit_tests' cannot count beside the scores of the legacy grader");
+  }
+  if ((addsTests || rules.points || rules.deductions.any()) && problem.groups[0].maxScore.value_or(0) <= 0) {
+    refuse("the package has no highest score to share out, so 'points', 'deductions' and tests cannot apply");
+  }
+  const auto isWorthless = [](const TestCase& test) { return test.points == 0; };
+  if (problem.tests.empty() && !rules.unitTests && !changes.tests.empty() &&
+      std::all_of(changes.tests.begin(), changes.tests.end(), isWorthless)) {
+    refuse("every test has 0 points");
+  }
+  for (const TestCase& test : changes.tests) {
+    const auto hasName = [&](const TestCase& other) { return other.name == test.name; };
+    if (std::any_of(problem.tests.begin(), problem.tests.end(), hasName)) {
+      refuse(fmt::format("'{}' is also the name of a pair of input and answer files", test.name));
+    }
+  }
+}
+
+}  // namespace
+
+void readGradingFile(Reading& reading) {
+  Problem& problem = reading.problem;
+  for (const fs::path& path : listFolder(problem.root)) {
+    const std::string name = path.filename().string();
+    if (name != kGradingFile &&
+        isOneOf(lowerAscii(name), {kGradingFile, "grading.yml", "grading.yaml.txt"})) {
+      throw OperatorError("{}: must be named {}", path.string(), kGradingFile);
+    }
+  }
+  if (!fs::exists(fs::symlink_status(problem.root / kGradingFile))) return;
+  GradingRules& rules = problem.rules;
+  GradingChanges& changes = reading.changes;
+  rules.file = problem.root / kGradingFile;
+  const Yaml root = loadYaml(problem, rules.file);
+  for (const std::string& message :
+       root.unknownKeys({"points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit",
+                         "provide", "build", "program", "tests", "unit_tests", "deductions"})) {
+    reading.faults.add("{}", message);
+  }
+  const auto read = [&](const char* key, const std::function<void(const Yaml&)>& take) {
+    if (const Yaml value = root[key]) reading.faults.attempt([&] { take(value); });
+  };
+  GradingFileReader reader(reading);
+  read("points", [&](const Yaml& value) { rules.points = positiveUpTo(value, kMostPoints, "points"); });
+  read("time_limit", [&](const Yaml& value) { changes.timeSeconds = positiveUpTo(value, 3600, "seconds"); });
+  read("memory_limit", [&](const Yaml& value) {
+    changes.memoryBytes = std::llround(positiveUpTo(value, 1 << 20, "MiB") * kMiB);
+  });
+  read("feedback", [&](const Yaml& value) {
+    rules.feedback = static_cast<Feedback>(indexOfChoice(value, {"samples", "all", "none"}));
+  });
+  read("compare", [&](const Yaml& value) { changes.comparison = readComparison(value); });
+  read("languages", [&](const Yaml& value) { readLanguageKey(reading, value); });
+  read("submit", [&](const Yaml& value) {
+    for (const Yaml& item : oneOrMany(value)) rules.submit.push_back(innerName(item, item.text()));
+  });
+  read("provide", [&](const Yaml& value) { rules.provided = reader.sourcesNamed(value); });
+  read("tests", [&](const Yaml& value) { reader.readTests(value); });
+  read("unit_tests", [&](const Yaml& value) { rules.unitTests = reader.readUnitTests(value); });
+  read("deductions", [&](const Yaml& value) { rules.deductions = readDeductions(value); });
+  reading.faults.attempt([&] { readBuildKeys(rules, root["build"], root["program"]); });
+  reading.faults.attempt([&] { refuseContradictions(rules, root); });
+}
+
+void applyGradingFile(Reading& reading) {
+  Problem& problem = reading.problem;
+  GradingChanges& changes = reading.changes;
+  if (problem.rules.file.empty() || !reading.faults.messages().empty()) return;
+  // The scoring rules of a package without its tests have not been read.
+  if ((reading.unfinished || problem.tests.empty()) && !problem.groups[0].maxScore)
+    problem.groups[0].maxScore = kDefaultPoints;
+  refuseWhatCannotApply(reading);
+  takeSolutionFolder(problem);
+  if (problem.rules.unitTests && !problem.reference) {
+    throw OperatorError(
+        "{}: unit tests need a reference solution, whose run lists them: add solution.* or a folder "
+        "solution/",
+        problem.rules.file.string());
+  }
+
+  if (changes.timeSeconds) problem.limits.timeSeconds = changes.timeSeconds;
+  if (changes.memoryBytes) problem.limits.memoryBytes = *changes.memoryBytes;
+  if (!changes.languages.empty()) problem.languages = changes.languages;
+  if (problem.rules.points) scalePromises(problem, *problem.rules.points / *problem.groups[0].maxScore);
+  const auto adjust = [&](TestCase& test) {
+    applyFeedback(problem.rules.feedback, test);
+    if (changes.comparison) test.checkerArgs = *changes.comparison;
+  };
+  for (TestGroup& group : problem.groups) adjust(group.defaults);
+  for (auto* tests : {&problem.tests, &problem.invalidOutputs, &problem.validOutputs}) {
+    for (TestCase& test : *tests) adjust(test);
+  }
+  for (TestCase& test : changes.tests) {
+    test.checkerArgs = problem.groups[0].defaults.checkerArgs;
+    // As for a bare folder's pairs: a correct program must not fail for printing a long answer.
+    if (std::error_code missing; fs::exists(test.answer, missing)) {
+      problem.limits.outputBytes =
+          std::max<std::int64_t>(problem.limits.outputBytes, 2 * fs::file_size(test.answer));
+    }
+  }
+  addTests(problem, std::move(changes.tests));
+}
+
+void addTests(Problem& problem, std::vector<TestCase> tests) {
+  if (tests.empty()) return;
+  prepareForPoints(problem);
+  for (TestCase& test : tests) {
+    for (ExampleSubmission& example : problem.examples) {
+      for (Expectation& promise : example.expectations) {
+        if (!promise.scope.empty()) continue;
+        promise.tests.push_back(problem.tests.size());
+        const bool isTimed = promise.boundsTimeLimit && !isOneOf("TLE", promise.permitted);
+        std::vector<std::size_t>& timed = example.timedTests;
+        if (isTimed && (timed.empty() || timed.back() != problem.tests.size())) {
+          timed.push_back(problem.tests.size());
+        }
+      }
+    }
+    TestGroup& root = problem.groups[0];
+    root.maxScore = root.maxScore.value_or(0) + root.passScore.value_or(0) * test.points;
+    applyFeedback(problem.rules.feedback, test);
+    appendTest(problem, 0, std::move(test));
+  }
+}
+
+}  // namespace judge::package

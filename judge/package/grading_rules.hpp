@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/source_file.hpp"
+#include "base/yaml.hpp"
+
+// What grading.yaml says, beyond what it changes in a problem's limits and tests.
+
+namespace judge::package {
+
+inline const std::string kGradingFile = "grading.yaml";
+
+/// Flags of the default comparison that Kattis does not have.
+inline const std::string kCompareLinesFlag = "compare_lines";
+inline const std::string kCompareNumbersFlag = "compare_numbers";
+
+/// The tests that a student sees in full. `TestCase::secret` already follows it.
+enum class Feedback { Samples, All, None };
+
+/// What an entry of `tests` asks, beyond the arguments, the input and the answer of its TestCase.
+struct CommandTest {
+  std::map<std::string, fs::path> files;  ///< By their names in the working folder.
+  bool comparesOutput = false;
+  std::optional<int> exitCode;
+  std::vector<std::string> errorOutputHolds;
+  std::map<std::string, fs::path> expectedFiles;  ///< By the names under which the program must leave them.
+};
+
+enum class Framework { GoogleTest, Catch2, Doctest, Unity, Unittest, Pytest, JUnit };
+
+/// In the order of Framework.
+inline const std::vector<std::string> kFrameworkNames{"googletest", "catch2", "doctest", "unity",
+                                                      "unittest",   "pytest", "junit"};
+
+struct UnitTests {
+  Framework framework = Framework::GoogleTest;
+  SourceFiles files;                                   ///< Secret, unless all their tests are visible.
+  std::vector<std::pair<std::string, double>> points;  ///< By name or wildcard, in the file's order.
+  std::vector<std::string> visible;                    ///< Names or wildcards.
+};
+
+/// A number of points, or a percentage of the problem's.
+struct Cost {
+  double amount = 0;
+  bool isPercent = false;
+
+  double pointsOf(double maxScore) const { return isPercent ? maxScore * amount / 100 : amount; }
+};
+
+struct Forbidden {
+  std::vector<std::string> names;
+  std::vector<std::string> headers;
+  Cost cost{100, true};
+};
+
+struct DeductionRules {
+  std::optional<Cost> leaks;
+  std::optional<Cost> warnings;
+  std::optional<Forbidden> forbidden;
+
+  bool any() const { return leaks || warnings || forbidden; }
+};
+
+struct GradingRules {
+  fs::path file;                 ///< Empty if the problem has no grading.yaml.
+  std::optional<double> points;  ///< What the best score is scaled to.
+  Feedback feedback = Feedback::Samples;
+  std::optional<Yaml> languageTable;  ///< Changes judge.yaml's, for this problem alone.
+  std::vector<std::string> submit;
+  SourceFiles provided;
+  std::string madeProgram;  ///< With `build: make`, the file that the Makefile must make; else empty.
+  std::optional<UnitTests> unitTests;
+  DeductionRules deductions;
+  std::set<fs::path> namedFiles;  ///< Every file that it names. They may lie outside the problem's folder.
+};
+
+}  // namespace judge::package
