@@ -1,8 +1,10 @@
 #include "build/builder.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "build/entry_point.hpp"
 #include "build/failure.hpp"
 
 namespace judge::build {
@@ -20,6 +22,23 @@ bool usesPlaceholder(const std::vector<std::string>& command, std::string_view p
 
 SourceFiles probeOf(const Language& language) {
   return {{"Probe" + language.extensions.at(0), language.probe}};
+}
+
+bool startsShortMain(const Toolchain& tools) {
+  static const Pattern old(R"(javac (1\.|9|1\d|2[0-4]))");
+  return !old.find(tools.version) || usesPlaceholder(tools.run, "--enable-preview");
+}
+
+/// For another language of the JVM, such as Kotlin, we know only the file that starts. Its classes name it.
+std::string classMadeFrom(const std::string& entryPoint, const SourceFiles& files, const job::Blobs& built) {
+  if (std::ranges::count(files, entryPoint, &SourceFile::name) == 0) return entryPoint;
+  for (const auto& [name, blob] : built) {
+    const std::string bytes = name.ends_with(".class") ? blob.text() : "";
+    if (bytes.find(fs::path(entryPoint).filename()) != bytes.npos &&
+        bytes.find("([Ljava/lang/String;)V") != bytes.npos)
+      return replaced(stemOf(name), "/", ".");
+  }
+  return entryPoint;
 }
 
 Program refused(Program program, const std::string& cause) {
@@ -50,7 +69,7 @@ void Builder::requireWorkingCompiler(const Toolchain& tools) {
 void Builder::requireWorking(const Language& language, const sandbox::Limits& limits) {
   if (language.probe.empty()) return;
   proven_.get(fmt::format("{} {} {}", language.code, limits.memoryBytes, limits.cpuSeconds), [&] {
-    const Program probe = build({probeOf(language), &language});
+    const Program probe = build({source::prepare(probeOf(language), {language.extensions}), &language});
     if (!probe.compile.ok) throw JudgeError("cannot judge {}: {}", language.name, probe.compile.message);
     const job::Job job = probe.job(job::JobKind::Submission, limits);
     const job::Outcome outcome = runner_.run(job, &job::Outcome::succeeded);
@@ -88,14 +107,14 @@ HeaderSet Builder::headersWanted(const BuildRequest& request) {
   return PrecompiledHeaders::usableBy(tools, request.files);
 }
 
-Program Builder::build(BuildRequest request) {
+Program Builder::build(const BuildRequest& request) {
   if (request.language == nullptr) return buildByScript(request);
   const Language& language = *request.language;
   const Toolchain& tools = toolchain(language);
   Program program{&language};
   if (language.sourcesAmong(request.files).empty())
     return refused(program, "no " + language.name + " source file");
-  if (language.family == Family::Java) program.submittedNames = nameJavaFilesAfterClasses(request.files);
+  program.submittedNames = request.submittedNames;
 
   job::Outcome outcome = compile(tools, request);
   program.compile = compileResultOf(outcome, {.kind = job::JobKind::Build, .limits = request.limits});
@@ -106,9 +125,14 @@ Program Builder::build(BuildRequest request) {
 
   std::string main;
   if (usesPlaceholder(language.run, "{main}")) {
-    main = language.family == Family::Java ? mainClassOf(request, outcome.files) : mainFileOf(request);
-    if (main.empty())
+    if (request.entryPoints.empty() || (request.hasShortMain && !startsShortMain(tools)))
       return refused(program, "no class has the method `public static void main(String[] args)`");
+    if (request.entryPoints.size() > 1) {
+      throw JudgeError("the program could start in any of {}; name one of them Main",
+                       printableLine(shortened(joined(request.entryPoints, ", "), 200)));
+    }
+    main = request.entryPoints.front();
+    if (language.family == Family::Java) main = classMadeFrom(main, request.files, outcome.files);
   }
   if (usesPlaceholder(language.run, "{program}")) {
     std::erase_if(outcome.files, [](const auto& file) { return file.first != kProgramFile; });

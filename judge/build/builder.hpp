@@ -11,7 +11,7 @@ class Builder {
   explicit Builder(job::Runner& runner) : runner_(runner), headers_(runner) {}
 
   /// Sources that do not compile are a value. A missing or broken compiler throws JudgeError.
-  Program build(BuildRequest request);
+  Program build(const BuildRequest& request);
 
   const Toolchain& toolchain(const Language& language);
 

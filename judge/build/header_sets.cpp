@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/data.hpp"
-#include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "source/lexer.hpp"
 
 namespace judge::build {
 namespace {
@@ -21,27 +21,6 @@ const std::map<std::string, int>& headerCosts() {
     return read;
   }();
   return costs;
-}
-
-bool skipPrefix(std::string_view& text, std::string_view prefix) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-void skipPast(std::string_view& text, std::string_view end) {
-  const std::size_t at = text.find(end);
-  text = at == std::string_view::npos ? "" : text.substr(at + end.size());
-}
-
-/// Up to the first thing that could join or split lines in a way that our reading would miss.
-std::string_view plainStart(std::string_view source) {
-  std::size_t end = std::min(source.find('\\'), source.find("?\?/"));
-  for (std::size_t at = 0; (at = source.find('\r', at)) < end; ++at) {
-    if (source.substr(at, 2) != "\r\n") end = at;
-  }
-  return source.substr(0, end);
 }
 
 bool holdsAll(const HeaderSet& whole, const HeaderSet& part) {
@@ -68,28 +47,20 @@ std::set<HeaderSet> candidateSets(const std::map<HeaderSet, int>& uses) {
 
 }  // namespace
 
-HeaderSet leadingHeaders(std::string_view source) {
+HeaderSet leadingHeaders(std::string_view text) {
   HeaderSet headers;
-  std::string_view rest = plainStart(source);
-  for (bool atLineStart = true; !rest.empty();) {
-    if (skipPrefix(rest, "/*")) {
-      skipPast(rest, "*/");
-    } else if (skipPrefix(rest, "\n") || skipPrefix(rest, "\r\n")) {
-      atLineStart = true;
-    } else if (skipPrefix(rest, "//") ||
-               (atLineStart && skipPrefix(rest, "#define _CRT_SECURE_NO_WARNINGS") &&
-                trimmed(rest.substr(0, rest.find('\n'))).size() <= 1)) {
-      skipPast(rest, "\n");  // Only Microsoft's headers look at that macro.
-      atLineStart = true;
-    } else if (atLineStart && skipPrefix(rest, "#") && skipPrefix(rest, "include") && skipPrefix(rest, "<")) {
-      const std::size_t end = rest.find('>');
-      if (end == std::string_view::npos || !headerCosts().contains(std::string(rest.substr(0, end)))) break;
-      headers.emplace(rest.substr(0, end));
-      rest.remove_prefix(end + 1);
-      atLineStart = false;
-    } else {
-      break;
-    }
+  // The lexer does not know trigraphs, nor that GCC lets spaces follow the backslash that joins two lines.
+  const source::Tokens tokens =
+      source::tokensOf(text.substr(0, std::min(text.find('\\'), text.find("?\?/"))), source::Syntax::C);
+  for (auto line = tokens.begin(), end = line; line != tokens.end() && line->inDirective; line = end) {
+    end = std::find_if(line + 1, tokens.end(), [](const source::Token& token) { return token.startsLine; });
+    if (end - line < 3) break;
+    const std::string_view word = line[2].text;
+    if (line[1].text == "define" && word == "_CRT_SECURE_NO_WARNINGS")
+      continue;  // Only Microsoft's look at it.
+    const std::string name(word.substr(1, word.size() - 2));
+    if (line[1].text != "include" || word[0] != '<' || !headerCosts().contains(name)) break;
+    headers.insert(name);
   }
   return headers.contains("bits/stdc++.h") ? HeaderSet{"bits/stdc++.h"} : headers;
 }

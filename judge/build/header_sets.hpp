@@ -10,7 +10,7 @@ using HeaderSet = std::set<std::string>;
 
 /// The standard headers that a C++ source includes before it does anything else. Reading any of them first,
 /// in any order, leaves the program's meaning as it is.
-HeaderSet leadingHeaders(std::string_view source);
+HeaderSet leadingHeaders(std::string_view text);
 
 /// Roughly the milliseconds that precompiling saves each program.
 int costOf(const HeaderSet& headers);

@@ -3,15 +3,13 @@
 #include "build/language.hpp"
 #include "job/job.hpp"
 #include "model/verdict.hpp"
+#include "source/prepared.hpp"
 
 namespace judge::build {
 
 /// Sources to build.
-struct BuildRequest {
-  SourceFiles files;
+struct BuildRequest : source::Prepared {
   const Language* language = nullptr;  ///< Null for a package's folder with a `build` or `run` script.
-  std::string entryPoint;              ///< If it is stated.
-  std::string likelyName;              ///< Of the main file or class, where several could be it.
   std::vector<std::string> extraFlags;
   sandbox::Limits limits{.cpuSeconds = 20};
   SourceFiles workingFiles;  ///< What each run finds in its working folder.

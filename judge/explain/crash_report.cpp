@@ -4,7 +4,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "source/code_view.hpp"
+#include "source/lexer.hpp"
 
 namespace judge::explain {
 namespace {

@@ -1,7 +1,7 @@
 #include "explain/finding.hpp"
 
 #include "base/text.hpp"
-#include "source/code_view.hpp"
+#include "source/lexer.hpp"
 
 namespace judge::explain {
 

@@ -82,31 +82,29 @@ sandbox::Limits Grader::toolLimits() const {
           problem_.limits.checkerOutputBytes};
 }
 
-build::BuildRequest Grader::requestFor(SourceFiles files, const build::Language& language) const {
-  build::BuildRequest request{.files = std::move(files),
-                              .language = &language,
-                              .likelyName = problem_.name,
-                              .limits = {problem_.limits.compileSeconds, problem_.limits.compileMemoryBytes},
-                              .workingFiles = package::readIncludedFiles(problem_, language.code)};
-  for (const SourceFile& included : request.workingFiles) {
-    std::erase_if(request.files, [&](const SourceFile& file) { return file.name == included.name; });
-    request.files.push_back(included);
-  }
+build::BuildRequest Grader::requestFor(SourceFiles files, const build::Language& language,
+                                       source::Wishes wishes) const {
+  wishes.extensions = language.extensions;
+  wishes.likelyName = problem_.name;
+  wishes.provided = package::readIncludedFiles(problem_, language.code);
+  build::BuildRequest request{source::prepare(std::move(files), wishes), &language};
+  request.limits = {problem_.limits.compileSeconds, problem_.limits.compileMemoryBytes};
+  request.workingFiles = std::move(wishes.provided);
   return request;
 }
 
 build::BuildRequest Grader::packageRequest(const package::PackageProgram& program, bool isExample) const {
   constexpr double kToolCompileSeconds = 60;
-  build::BuildRequest request{.files = package::readProgram(problem_, program),
-                              .likelyName = program.path.stem()};
+  SourceFiles files = package::readProgram(problem_, program);
+  const auto isScript = [](const SourceFile& file) { return file.name == "build" || file.name == "run"; };
+  build::BuildRequest request{{files}};
+  if (isExample || std::ranges::none_of(files, isScript)) {
+    const build::Language& language = packageLanguage(program, files, bench_.settings.languages);
+    const source::Wishes wishes{language.extensions, "", program.entryPoint, program.path.stem()};
+    if (isExample) return requestFor(std::move(files), language, wishes);
+    request = {source::prepare(std::move(files), wishes), &language};
+  }
   request.limits.cpuSeconds = kToolCompileSeconds;
-  const bool hasScript = std::any_of(request.files.begin(), request.files.end(), [](const SourceFile& file) {
-    return file.name == "build" || file.name == "run";
-  });
-  if (hasScript && !isExample) return request;
-  request.language = &packageLanguage(program, request.files, bench_.settings.languages);
-  if (isExample) request = requestFor(std::move(request.files), *request.language);
-  request.entryPoint = program.entryPoint;
   return request;
 }
 

@@ -33,7 +33,8 @@ class Grader {
   sandbox::Limits toolLimits() const;
 
   /// What to build for a submission, with the problem's included files.
-  build::BuildRequest requestFor(SourceFiles files, const build::Language& language) const;
+  build::BuildRequest requestFor(SourceFiles files, const build::Language& language,
+                                 source::Wishes wishes = {}) const;
 
   /// An example submission, built once. One in a language that we lack throws JudgeError.
   const build::Program& example(const package::PackageProgram& program);

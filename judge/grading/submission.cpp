@@ -16,8 +16,8 @@ struct ReadWork {
 
 void readWork(const Grader& grader, const Submission& submission, ReadWork& work) {
   const Settings& settings = grader.bench().settings;
-  work.submitted =
-      intake::readSubmission(submission, grader.problem().limits.codeBytes, settings.sourceExtensions());
+  work.submitted = intake::readSubmission(submission, grader.problem().limits.codeBytes,
+                                          settings.sourceExtensions(), settings.encoding);
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
   const build::Language* language = build::languageOf(work.submitted.files, settings.languages);
@@ -32,7 +32,7 @@ void readWork(const Grader& grader, const Submission& submission, ReadWork& work
       work.habits.push_back(
           {habit.name, printableLine(habit.file), habit.line, printable(habit.advice), habit.adapted});
     }
-    work.request = grader.requestFor(std::move(files), *language);
+    work.request = grader.requestFor(std::move(files), *language, {.start = work.submitted.start});
   }
 }
 

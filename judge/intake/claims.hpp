@@ -1,21 +1,25 @@
 #pragma once
 
-#include "intake/programs.hpp"
+#include "intake/handed_files.hpp"
+#include "intake/problem_index.hpp"
 
 namespace judge::intake {
 
+/// Files that are built together. The one that starts the program comes first.
+using Parts = std::vector<const HandedFile*>;
+
 /// A program's claim to be the answer to a problem. What cannot be read has a claim too, as it may hide one.
 struct Claim {
-  Program program;
+  Parts parts;
   std::set<std::string> problems;  ///< More than one if that is in doubt.
   Fit fit = Fit::None;             ///< None if nothing names the problem, but it can be no other.
 
-  const NamedFile& start() const { return *program.front(); }
+  const HandedFile& start() const { return *parts.front(); }
   bool isUnread() const { return !start().fault.empty(); }
 };
 
 /// `files` are those of one attempt. A claim with no problems fits none.
-std::vector<Claim> claimsAmong(const std::vector<NamedFile>& files, const ProblemIndex& problems);
+std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const ProblemIndex& problems);
 
 /// The claim that counts for one problem, or why none can be said to.
 struct Choice {

@@ -271,7 +271,7 @@ void sortLists(Class& found) {
 Class readClass(const fs::path& path, const IntakeRules& rules) {
   const std::optional<people::Roster> roster =
       rules.roster.empty() ? std::nullopt : std::optional(people::readRoster(rules.roster, rules.encoding));
-  const Entry top = entryAt(path);
+  const Entry top = entryAt(path, rules.encoding);
   Class found{.unpacked = std::make_shared<TempFolder>()};
   const Explorer explorer(found.unpacked->path(), rules.encoding, rules.ownFolders);
   const ProblemIndex problems(rules.problems);

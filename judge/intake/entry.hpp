@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/archive.hpp"
+#include "source/programs.hpp"
 
 namespace judge::intake {
 
@@ -25,14 +26,28 @@ struct Entry {
   std::string stem() const;
 };
 
+using source::FileKind;
+
+/// Whether a folder of this name is a part of one project, and so is not a student's.
+bool isProjectPart(const std::string& name);
+
+bool isSourceName(const std::string& name, const std::vector<std::string>& sourceExtensions);
+
+/// Notepad's "sum.cpp.txt" is "sum.cpp".
+std::string sourceName(const std::string& name, const std::vector<std::string>& sourceExtensions);
+
+FileKind kindOfFile(const std::string& name, const std::vector<std::string>& sourceExtensions);
+
 /// What the operator names: a link is followed here, and nowhere else.
-Entry entryAt(const fs::path& path);
+Entry entryAt(const fs::path& path, const std::string& encoding = "");
 
 /// Looks into folders and archives. One that cannot be read is an OperatorError with only the cause.
 class Explorer {
  public:
-  /// Archives are unpacked under `scratch`. `encoding` is that of names, or empty. `hidden` are not listed.
+  /// Archives are unpacked under `scratch`. `encoding` is the stated one, or empty. `hidden` are not listed.
   Explorer(fs::path scratch, std::string encoding, const std::vector<fs::path>& hidden = {});
+
+  const std::string& encoding() const { return encoding_; }
 
   /// Sorted, and without clutter.
   std::vector<Entry> list(const Entry& folder) const;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -12,6 +13,8 @@ namespace {
 constexpr ArchiveLimits kStudentLimits{.bytes = 256 * kMiB, .entries = 10'000, .fileBytes = 64 * kMiB};
 constexpr int kMaxArchiveNesting = 4;
 constexpr std::size_t kMaxFolderDepth = 32;
+constexpr int kMaxCodeFiles = 500;
+constexpr std::size_t kBytesThatShowFacts = 256 * kKiB;
 
 bool isCompiledProgram(const Entry& entry) {
   if (entry.kind != Entry::Kind::File || entry.name.find('.') != std::string::npos) return false;
@@ -99,13 +102,10 @@ class FileCollector {
   }
 
   HandedFile& record(const Entry& entry, const Place& place) {
-    return files_.emplace_back(HandedFile{.folders = place.folders,
-                                          .name = entry.name,
-                                          .shown = entry.shown,
-                                          .path = entry.path,
-                                          .root = place.root,
-                                          .fault = entry.fault,
-                                          .handin = place.handin});
+    const source::Candidate named{
+        .folders = place.folders, .name = entry.name, .upload = place.handin->upload};
+    return files_.emplace_back(
+        HandedFile{named, entry.shown, entry.path, place.root, entry.fault, false, place.handin});
   }
 
   const Explorer& explorer_;
@@ -115,13 +115,33 @@ class FileCollector {
   std::vector<HandedFile> files_;
 };
 
+void readFacts(std::vector<HandedFile>& files, const std::string& encoding) {
+  std::map<std::string, int> codeByAttempt;
+  for (const HandedFile& file : files) codeByAttempt[file.handin->attempt] += file.isCode() ? 1 : 0;
+  for (HandedFile& file : files) {
+    if (!file.isCode() || !file.fault.empty()) continue;
+    if (codeByAttempt[file.handin->attempt] > kMaxCodeFiles) {
+      file.fault = fmt::format("is among more than the limit of {} source files", kMaxCodeFiles);
+    } else if (linkRefusal(file.path, file.root).empty()) {
+      try {
+        file.facts =
+            source::factsOf({file.name, savedText(readStart(file.path, kBytesThatShowFacts), encoding)});
+      } catch (const OperatorError& fault) {
+        file.fault = "cannot be read: " + replaced(fault.what(), file.path.string() + ": ", "");
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Explorer& explorer,
                                     const std::vector<std::string>& sourceExtensions) {
   FileCollector collector(explorer, sourceExtensions);
   for (const Handin& handin : handins) collector.add(handin);
-  return std::move(collector).files();
+  std::vector<HandedFile> files = std::move(collector).files();
+  if (files.size() > 1) readFacts(files, explorer.encoding());
+  return files;
 }
 
 std::string linkRefusal(const fs::path& path, const fs::path& root) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "intake/entry.hpp"
-#include "intake/file_kinds.hpp"
 
 namespace judge::intake {
 
@@ -11,13 +10,10 @@ struct Handin {
   bool namesStudent = false;  ///< Whether the name is just the student's, and says nothing of a problem.
   std::string attempt;        ///< Later ones sort later.
   std::string problem;        ///< For work that names no problem itself, or empty.
-  std::int64_t upload = 0;  ///< Canvas's count of files. Canvas renames a file whose name it has seen before.
+  std::int64_t upload = 0;    ///< Canvas's count of files.
 };
 
-struct HandedFile {
-  FileKind kind = FileKind::Other;
-  std::vector<std::string> folders;  ///< From the student's own down. Archives count as folders.
-  std::string name;
+struct HandedFile : source::Candidate {
   std::string shown;
   fs::path path;
   fs::path root;
@@ -26,7 +22,8 @@ struct HandedFile {
   const Handin* handin = nullptr;
 };
 
-/// Every file that one student handed in, out of archives too. The limits hold for all of them together.
+/// Every file that one student handed in, out of archives too, with the facts of the code among them. The
+/// limits hold for all of them together.
 std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Explorer& explorer,
                                     const std::vector<std::string>& sourceExtensions);
 

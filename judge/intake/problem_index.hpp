@@ -5,21 +5,12 @@
 
 #include "base/words.hpp"
 #include "intake/class.hpp"
+#include "source/programs.hpp"
 
 namespace judge::intake {
 
-/// How well a name fits a problem: "sum_v2" wholly, and "sum_by_loop" in part.
-enum class Fit { None, Part, Whole };
-
-struct NameMatch {
-  std::set<std::string> problems;  ///< More than one if the name is ambiguous.
-  Fit fit = Fit::None;
-  bool isAside = false;   ///< Whether the rest of the name says that it is a test, a tool or a backup.
-  std::size_t begin = 0;  ///< Where the problem's name stands.
-  std::size_t end = 0;
-
-  bool namesOne() const { return problems.size() == 1; }
-};
+using source::Fit;
+using source::NameMatch;
 
 /// Tells which problem the name of a file or a folder means.
 class ProblemIndex {

@@ -9,35 +9,27 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "intake/work.hpp"
-#include "source/code_view.hpp"
 
 namespace judge::intake {
 namespace {
 
 /// Python reads a file in the encoding that its first lines name, so they must not go on naming the old one.
-std::string decodePython(const std::string& bytes) {
+std::string decodeSource(const std::string& name, const std::string& bytes, const std::string& encoding) {
   static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+))");
-  std::string text = withLineFeeds(decodeText(bytes));
-  const auto declared = declaration.find(text);
+  std::string text = savedText(bytes, encoding);
+  const auto declared =
+      source::syntaxOf(name) == source::Syntax::Python ? declaration.find(text) : std::nullopt;
   if (!declared) return text;
-  const std::string& name = declared->groups[1];
-  if (isKnownEncoding(name) && !lowerAscii(name).starts_with("utf")) {
-    text = withLineFeeds(decodeText(bytes, encodingOf(bytes, name)));
-  }
+  const std::string& own = declared->groups[1];
+  if (isKnownEncoding(own) && !lowerAscii(own).starts_with("utf")) text = savedText(bytes, own);
   const auto again = declaration.find(text);
   return again ? text.replace(again->end - again->groups[1].size(), again->groups[1].size(), "utf-8") : text;
 }
 
-std::string decodeSource(const std::string& name, const std::string& bytes) {
-  std::string text = source::syntaxOf(name) == source::Syntax::Python ? decodePython(bytes)
-                                                                      : withLineFeeds(decodeText(bytes));
-  if (text.ends_with('\x1a')) text.pop_back();  // The end of a file under DOS.
-  return text;
-}
-
-SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes) {
+SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes,
+                           const std::string& encoding) {
+  SubmittedFiles read{.start = files.front().name};
   std::ranges::stable_sort(files, {}, &ProgramFile::name);
-  SubmittedFiles read;
   FieldHasher hasher;
   std::int64_t total = 0;
   for (const ProgramFile& file : files) {
@@ -48,7 +40,7 @@ SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes
     total += bytes.size();
     if (total > maxBytes)
       return {.refusal = fmt::format("the code is over the limit of {} KiB", maxBytes / kKiB)};
-    const SourceFile source{file.name, decodeSource(file.name, bytes)};
+    const SourceFile source{file.name, decodeSource(file.name, bytes, encoding)};
     if (!read.files.empty() && read.files.back() == source) continue;
     if (!read.files.empty() && read.files.back().name == file.name) {
       throw OperatorError("{} was handed in twice with different content; keep one",
@@ -64,31 +56,32 @@ SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes
 
 /// The operator has said which problem it is for, so it is read as that problem's folder.
 SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_t maxBytes,
-                          const std::vector<std::string>& sourceExtensions) {
+                          const std::vector<std::string>& sourceExtensions, const std::string& encoding) {
   const TempFolder scratch;
   entry.shown = printableLine(entry.name);
   entry.name = submission.problem;
   const std::vector<Handin> handins{{entry}};
   Class found;
-  addWork({}, handedFiles(handins, Explorer(scratch.path(), ""), sourceExtensions),
+  addWork({}, handedFiles(handins, Explorer(scratch.path(), encoding), sourceExtensions),
           ProblemIndex({{submission.problem}}), found);
   if (!found.undecided.empty()) throw OperatorError("{}", found.undecided.front().reason);
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};
-  return readProgram(found.submissions.front().files, maxBytes);
+  return readProgram(found.submissions.front().files, maxBytes, encoding);
 }
 
 }  // namespace
 
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
-                              const std::vector<std::string>& sourceExtensions) {
-  if (!submission.files.empty()) return readProgram(submission.files, maxBytes);
+                              const std::vector<std::string>& sourceExtensions, const std::string& encoding) {
+  if (!submission.files.empty()) return readProgram(submission.files, maxBytes, encoding);
   if (linkRefusal(submission.path, submission.root).empty()) {
-    const Entry entry = entryAt(submission.path);
-    if (entry.holdsFiles()) return readFolder(submission, entry, maxBytes, sourceExtensions);
+    const Entry entry = entryAt(submission.path, encoding);
+    if (entry.holdsFiles()) return readFolder(submission, entry, maxBytes, sourceExtensions, encoding);
   }
-  const std::string name = sourceName(decodeText(submission.path.filename().string()), sourceExtensions);
-  return readProgram({{name, submission.path, submission.root}}, maxBytes);
+  const std::string name =
+      sourceName(savedText(submission.path.filename().native(), encoding), sourceExtensions);
+  return readProgram({{name, submission.path, submission.root}}, maxBytes, encoding);
 }
 
 }  // namespace judge::intake

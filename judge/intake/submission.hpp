@@ -11,13 +11,16 @@ namespace judge::intake {
 /// A submission's files, or why there are none to judge.
 struct SubmittedFiles {
   SourceFiles files;    ///< In name order. Text is UTF-8 with LF line ends and no BOM.
+  std::string start;    ///< The name of the one that starts the program.
   std::string sha256;   ///< Of the bytes as handed in: of the file itself if there is just one.
   std::string refusal;  ///< The student's fault, and a `CE`: a link that dangles or leads out, too much code.
 };
 
 /// Reads a submission without the clutter of editors. A file that we may not read, or a submission that is
-/// ambiguous, is not the student's fault and throws. `sourceExtensions` are those of every known language.
+/// ambiguous, is not the student's fault and throws. `sourceExtensions` are those of every known language,
+/// and `encoding` is the stated one.
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
-                              const std::vector<std::string>& sourceExtensions);
+                              const std::vector<std::string>& sourceExtensions,
+                              const std::string& encoding = "");
 
 }  // namespace judge::intake

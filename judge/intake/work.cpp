@@ -12,6 +12,24 @@ namespace {
 /// A repository may hold thousands of data files, which would bury what matters.
 constexpr std::size_t kFilesListedForOneReason = 10;
 
+/// The files under the names by which they know each other.
+std::vector<ProgramFile> filesOf(const Parts& program) {
+  std::size_t depth = program.front()->folders.size();
+  for (const HandedFile* file : program) depth = std::min(depth, file->sharedDepth(*program.front()));
+  std::vector<ProgramFile> files;
+  for (const HandedFile* file : program) {
+    std::vector<std::string> parts(file->folders.begin() + depth, file->folders.end());
+    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
+    const auto includesIt = [&](const HandedFile* other) {
+      return other->facts.includes.contains(lowerAscii(file->name));
+    };
+    const bool keepsName = program.size() == 1 || std::ranges::any_of(program, includesIt);
+    parts.push_back(keepsName ? file->name : file->nameBeforeUpload());
+    files.push_back({joined(parts, "/"), file->path, file->root});
+  }
+  return files;
+}
+
 /// The file, or the folder from which the names of several lead.
 fs::path placeOf(const std::vector<ProgramFile>& files) {
   fs::path place = files.front().path;
@@ -26,12 +44,12 @@ class WorkFinder {
       : student_(student), problems_(problems), found_(found) {}
 
   void run(const std::vector<HandedFile>& files) {
-    std::map<std::string, std::vector<NamedFile>, std::greater<>> attempts;
+    std::map<std::string, std::vector<HandedFile>, std::greater<>> attempts;
     for (const HandedFile& file : files) attempts[file.handin->attempt].push_back(named(file));
-    for (auto& attempt : attempts) readAttempt(attempt.second);
+    for (const auto& attempt : attempts) readAttempt(attempt.second);
     std::map<std::string, std::vector<std::string>> pathsByReason;
     for (const auto& attempt : attempts) {
-      for (const NamedFile& file : attempt.second) {
+      for (const HandedFile& file : attempt.second) {
         if (!graded_.contains(&file) && deservesWord(file))
           pathsByReason[reasonFor(file)].push_back(file.shown);
       }
@@ -40,8 +58,7 @@ class WorkFinder {
   }
 
  private:
-  NamedFile named(const HandedFile& handed) {
-    NamedFile file{handed};
+  HandedFile named(HandedFile file) {
     file.byName =
         problems_.match(file.hidesFiles ? file.name : stemOf(file.name), student_.name + " " + student_.id);
     for (std::size_t depth = 0; depth < file.folders.size(); ++depth) {
@@ -60,8 +77,7 @@ class WorkFinder {
   }
 
   /// The latest attempt comes first, and an earlier one counts only for what the later ones lack.
-  void readAttempt(std::vector<NamedFile>& files) {
-    readFacts(files);
+  void readAttempt(const std::vector<HandedFile>& files) {
     const std::vector<Claim> claims = claimsAmong(files, problems_);
     for (const std::string& problem : problems_.names()) {
       if (!outcomes_.contains(problem)) decide(problem, choose(claims, problem, problems_));
@@ -71,7 +87,7 @@ class WorkFinder {
       if (claim.problems.empty()) continue;
       const auto outcome = outcomes_.find(*claim.problems.begin());
       if (outcome == outcomes_.end()) continue;
-      for (const NamedFile* file : claim.program) reasons_.emplace(file, outcome->second);
+      for (const HandedFile* file : claim.parts) reasons_.emplace(file, outcome->second);
     }
   }
 
@@ -81,10 +97,10 @@ class WorkFinder {
                                      laterStray_, choice.winner->start().shown)};
     }
     if (choice.winner != nullptr) {
-      const NamedFile& start = choice.winner->start();
-      const std::vector<ProgramFile> files = filesOf(choice.winner->program);
+      const HandedFile& start = choice.winner->start();
+      const std::vector<ProgramFile> files = filesOf(choice.winner->parts);
       found_.submissions.push_back({student_.key, problem, placeOf(files), start.root, files, start.shown});
-      graded_.insert(choice.winner->program.begin(), choice.winner->program.end());
+      graded_.insert(choice.winner->parts.begin(), choice.winner->parts.end());
       outcomes_[problem] = fmt::format("{} counts for {} instead", start.shown, problem);
     } else if (!choice.doubt.empty()) {
       found_.undecided.push_back({student_.key, problem, choice.doubt});
@@ -92,13 +108,13 @@ class WorkFinder {
     }
   }
 
-  bool deservesWord(const NamedFile& file) const {
+  bool deservesWord(const HandedFile& file) const {
     if (file.kind != FileKind::Project) return true;
     const NameMatch& match = file.byName.namesOne() ? file.byName : file.byFolder;
     return outcomes_.empty() || (match.namesOne() && !outcomes_.contains(*match.problems.begin()));
   }
 
-  std::string reasonFor(const NamedFile& file) const {
+  std::string reasonFor(const HandedFile& file) const {
     if (!file.fault.empty()) return printableLine(file.fault);
     if (const auto reason = reasons_.find(&file); reason != reasons_.end()) return reason->second;
     if (file.kind == FileKind::Header) return "no graded program includes it";
@@ -122,8 +138,8 @@ class WorkFinder {
   Class& found_;
   std::map<std::string, NameMatch> folders_;
   std::map<std::string, std::string> outcomes_;  ///< By problem, in words for the files that lost.
-  std::map<const NamedFile*, std::string> reasons_;
-  std::set<const NamedFile*> graded_;
+  std::map<const HandedFile*, std::string> reasons_;
+  std::set<const HandedFile*> graded_;
   std::string laterStray_;
 };
 

@@ -4,10 +4,11 @@
 #include <set>
 
 #include "base/data.hpp"
+#include "base/files.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
-#include "source/includes.hpp"
-#include "source/source_facts.hpp"
+#include "source/facts.hpp"
 
 namespace judge::source {
 namespace {
@@ -55,12 +56,22 @@ WordSet ownNamesOf(const SourceFiles& files) {
   for (const SourceFile& file : files) {
     names.insert(includedFileName(file.name));
     if (syntaxOf(file.name) != Syntax::C) continue;
-    names.merge(factsOf(file.text, Syntax::C).defines);
+    names.merge(factsOf(file).defines);
     for (const Pattern::Match& match : definition.findAll(viewOf(file.text, Syntax::C).code)) {
       names.insert(match.groups[1] + match.groups[2]);
     }
   }
   return names;
+}
+
+/// The place of the brace that closes the one at `open`, or the size of `code`.
+std::size_t closingBrace(std::string_view code, std::size_t open) {
+  int depth = 0;
+  for (std::size_t at = open; at < code.size(); ++at) {
+    if (code[at] == '{') ++depth;
+    if (code[at] == '}' && --depth == 0) return at;
+  }
+  return code.size();
 }
 
 /// Once main returns int, `return;` in it would not compile in C++, and leaves the exit code to chance in C.
@@ -70,11 +81,11 @@ void returnZeroFromMain(std::string& text, Syntax syntax) {
   const std::string code = viewOf(text, syntax).code;
   const auto head = main.find(code);
   if (!head) return;
-  std::string body = code.substr(0, closingBracket(code, head->end - 1));
+  std::string body = code.substr(0, closingBrace(code, head->end - 1));
   static const Pattern lambda(R"(\[[&=\w,\s]*+\]\s*+\([^()]*+\)[^;{}()=]*+\{)");
   for (const Pattern::Match& inner : lambda.findAll(body)) {
     std::fill(body.begin() + inner.end,
-              body.begin() + closingBracket(code.substr(0, body.size()), inner.end - 1), ' ');
+              body.begin() + closingBrace(code.substr(0, body.size()), inner.end - 1), ' ');
   }
   const std::vector<Pattern::Match> returns = bareReturn.findAll(body);
   for (auto each = returns.rbegin(); each != returns.rend() && each->begin >= head->end; ++each) {
@@ -105,6 +116,64 @@ void addStandIns(SourceFiles& files) {
     files.push_back({"judge-" + header, std::string(dataFile("habits/" + header))});
 }
 
+/// The file beside `from` or at the top; else the only one of that name, as on a project's include path.
+SourceFile* targetOf(const Token& include, const SourceFile& from, SourceFiles& files) {
+  const std::string path = replaced(includedPath(include), "\\", "/");
+  if (path.empty()) return nullptr;
+  for (const fs::path& place : {fs::path(from.name).parent_path() / path, fs::path(path)}) {
+    const auto found = std::ranges::find(files, place.lexically_normal().string(), &SourceFile::name);
+    if (found != files.end()) return &*found;
+  }
+  // <sys/queue.h> is not the student's queue.h.
+  const std::string ending = "/" + (include.text[0] == '<' ? lowerAscii(path) : includedFileName(path));
+  const auto hasName = [&](const SourceFile& file) { return lowerAscii("/" + file.name).ends_with(ending); };
+  return std::ranges::count_if(files, hasName) == 1 ? &*std::ranges::find_if(files, hasName) : nullptr;
+}
+
+bool isCompiledByItself(const SourceFile& file) {
+  return lowerAscii(extensionOf(file.name)).starts_with(".c") && syntaxOf(file.name) == Syntax::C;
+}
+
+/// Makes each `#include` find the file of the program that the student's project found, and keeps a source
+/// that is included from being compiled as well. Returns the places that work only on Windows.
+std::vector<Habit> mendIncludes(SourceFiles& files, bool lenient) {
+  struct Include {
+    SourceFile* from;
+    Token name;
+    SourceFile* target;
+  };
+  std::vector<Habit> habits;
+  if (files.size() < 2) return habits;
+  std::vector<Include> includes;
+  for (SourceFile& file : files) {
+    for (const Token& name : liveTokensOf(file.text, Syntax::C)) {
+      SourceFile* target = targetOf(name, file, files);
+      if (target == nullptr || target == &file) continue;
+      const bool needsWindows =
+          fs::path(includedPath(name)).filename() != fs::path(target->name).filename() ||
+          name.text.find('\\') != std::string::npos;
+      if (needsWindows) {
+        habits.push_back({"include path", file.name, name.line,
+                          "Only Windows ignores letter case and reads \\ in a path; the file is " +
+                              printableLine(target->name) + ".",
+                          lenient});
+      }
+      if (lenient || !needsWindows) includes.push_back({&file, name, target});
+    }
+  }
+  for (const Include& include : includes) {
+    if (isCompiledByItself(*include.target) && std::ranges::count_if(files, isCompiledByItself) > 1)
+      include.target->name += ".inc";
+  }
+  std::ranges::reverse(includes);
+  for (const auto& [from, name, target] : includes) {
+    const fs::path path =
+        ("/" / fs::path(target->name)).lexically_relative(("/" / fs::path(from->name)).parent_path());
+    from->text.replace(name.offset, name.text.size(), '"' + path.string() + '"');
+  }
+  return habits;
+}
+
 }  // namespace
 
 std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, bool lenient) {
@@ -128,7 +197,8 @@ std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, 
       std::erase_if(matches, isOwn);
       if (matches.empty()) continue;
       const bool adapts = rule.becomes && (lenient || rule.always);
-      habits.push_back({rule.name, printableLine(file.name), lineAt(file.text, matches[0].begin),
+      const auto linesBefore = std::count(file.text.begin(), file.text.begin() + matches[0].begin, '\n');
+      habits.push_back({rule.name, printableLine(file.name), static_cast<int>(linesBefore) + 1,
                         replaced(rule.advice, "$0", matches[0].groups[0]), adapts});
       if (!adapts) continue;
       rewrite(file.text, matches, *rule.becomes);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/files.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace judge::source {
@@ -46,11 +47,6 @@ const Vocabulary& reservedIn(Syntax syntax) {
 
 bool isDigit(char c) {
   return c >= '0' && c <= '9';
-}
-
-bool isWordByte(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_' || c == '$' ||
-         static_cast<unsigned char>(c) >= 0x80;
 }
 
 class Lexer {
@@ -141,7 +137,8 @@ class Lexer {
     std::size_t end = at_ + 1;
     const auto continues = [&](char c) {
       if (c == '+' || c == '-') return exponents.find(byte(end - 1)) != std::string_view::npos;
-      return isWordByte(c) || c == '.' || (c == '\'' && syntax_ == Syntax::C && isWordByte(byte(end + 1)));
+      return isIdentifierByte(c) || c == '.' ||
+             (c == '\'' && syntax_ == Syntax::C && isIdentifierByte(byte(end + 1)));
     };
     while (continues(byte(end))) ++end;
     return take(TokenKind::Number, end);
@@ -190,7 +187,7 @@ class Lexer {
 
   void takeWordStringOrSymbol() {
     std::size_t end = at_;
-    while (isWordByte(byte(end))) ++end;
+    while (isIdentifierByte(byte(end))) ++end;
     const std::string_view word = source_.substr(at_, end - at_);
     if ((byte(end) == '"' || byte(end) == '\'') && isStringPrefix(word)) {
       takeString(word, end);
@@ -236,6 +233,63 @@ Syntax syntaxOf(const std::string& name) {
 
 Tokens tokensOf(std::string_view source, Syntax syntax, Comments comments) {
   return Lexer(source, syntax, comments).tokens();
+}
+
+/// Knows only the conditions by which students make their code portable.
+Tokens liveTokensOf(std::string_view source, Syntax syntax) {
+  static const Vocabulary conditionals = vocabularyOf("if ifdef ifndef elif else endif");
+  static const Pattern windowsOnly(
+      R"(\A(?:[\s()|]|defined|_{0,2}WIN(?:32|64|DOWS)_{0,2}|_MSC_VER|__MINGW(?:32|64)__|0|>=?\s*\d+)++\z)");
+  static const Pattern holdsHere(
+      R"(\A[\s(]*+(?:!.*(?:WIN32|_MSC_VER)|[^!&]*__(?:linux|unix|GNUC)__)[^&]*\z)");
+  constexpr std::size_t kLongestCondition = 200;
+  struct Branch {
+    bool isDead = false;
+    bool restIsDead = false;
+  };
+  const Tokens all = tokensOf(source, syntax);
+  Tokens live;
+  std::vector<Branch> open;
+  for (auto line = all.begin(), end = line; line != all.end(); line = end) {
+    end = std::find_if(line + 1, all.end(), [](const Token& token) { return token.startsLine; });
+    const std::string_view word = line->inDirective && end - line > 1 ? line[1].text : "";
+    Branch before;
+    if (conditionals.contains(word) && !word.starts_with("if") && !open.empty()) {
+      before = open.back();
+      open.pop_back();
+    }
+    const bool isInDead = !open.empty() && open.back().isDead;
+    if (!isInDead) live.insert(live.end(), line, end);
+    if (!conditionals.contains(word) || word == "endif") continue;
+    std::string condition = word == "ifndef" ? "!" : "";
+    for (auto token = line + 2; token != end; ++token) condition.append(token->text).append(" ");
+    if (condition.size() > kLongestCondition) condition.clear();
+    open.push_back({isInDead || before.restIsDead || windowsOnly.find(condition),
+                    before.restIsDead || holdsHere.find(condition)});
+  }
+  return live;
+}
+
+CodeView viewOf(std::string_view source, Syntax syntax) {
+  std::string blank(source);
+  std::ranges::replace_if(
+      blank, [](char c) { return c != '\n'; }, ' ');
+  CodeView view{blank, blank};
+  for (const Token& token : liveTokensOf(source, syntax)) {
+    view.text.replace(token.offset, token.text.size(), token.text);
+    if (token.kind == TokenKind::String || token.text[0] == '"') {
+      view.code[token.offset] = '"';
+      if (token.text.back() != '\n') view.code[token.end() - 1] = '"';
+    } else {
+      view.code.replace(token.offset, token.text.size(), token.text);
+    }
+  }
+  return view;
+}
+
+bool isIdentifierByte(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_' || c == '$' ||
+         static_cast<unsigned char>(c) >= 0x80;
 }
 
 }  // namespace judge::source

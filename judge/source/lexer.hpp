@@ -41,4 +41,17 @@ enum class Comments { Drop, Keep };
 /// Macros are not expanded. An unknown syntax has only identifiers, numbers and symbols.
 Tokens tokensOf(std::string_view source, Syntax syntax, Comments comments = Comments::Drop);
 
+/// Without what the preprocessor keeps for Windows, or drops under `#if 0`.
+Tokens liveTokensOf(std::string_view source, Syntax syntax);
+
+/// The live tokens in their places among spaces, for patterns to search. Every line keeps its number.
+struct CodeView {
+  std::string text;
+  std::string code;  ///< Also without what stands between quotes.
+};
+
+CodeView viewOf(std::string_view source, Syntax syntax);
+
+bool isIdentifierByte(char c);
+
 }  // namespace judge::source

@@ -44,7 +44,7 @@ TEST(Build, GivesTheProgramThatThePlainCommandGives) {
   Workbench bench(loadSettings({}), {sandbox::chooseIsolation({})}, 1);
   const SourceFiles files{{"a.c", source}};
   const build::Program program =
-      bench.builder.build({files, build::languageOf(files, bench.settings.languages)});
+      bench.builder.build({{files}, build::languageOf(files, bench.settings.languages)});
   EXPECT_TRUE(program.start.files.at(build::kProgramFile) == job::Blob::ofFile(course / "a.out"));
 }
 
@@ -67,7 +67,7 @@ TEST(FastBuild, EndsAsThePlainCommandDoes) {
        "0"},
       {"void missing(); void unused() { missing(); } int main() {}", "CE"}};
   bench.pool.forEach(cases.size(), [&](std::size_t index) {
-    const build::Program program = bench.builder.build({{{"a.cpp", cases[index].first}}, &cpp});
+    const build::Program program = bench.builder.build({{{{"a.cpp", cases[index].first}}}, &cpp});
     std::string result = "CE";
     if (program.compile.ok) {
       const job::Outcome outcome = bench.runner.run(program.job(job::JobKind::Submission, {}));

@@ -84,6 +84,51 @@ TEST_F(Languages, JavaStartsAtItsPublicClassUnderLandlock) {
                  {"--isolation", "landlock"});
 }
 
+TEST_F(Languages, JavaStartsWhereIntakeFoundItsStart) {
+  if (!isInstalled("javac")) GTEST_SKIP() << "javac is not installed";
+  const auto library = [](const std::string& name) {
+    return javaMain("System.out.println(\"Hello\");", "public class " + name);
+  };
+  course_.write({{"submissions/uses-main/Main.java", library("Main")},
+                 {"submissions/self-test/Util.java", library("Util")}});
+  expectVerdicts(
+      course_,
+      {{"uses-main", "Sum.java", javaMain("System.out.println(Main.down(3));", "public class Sum"), "AC"},
+       {"self-test", "sum_lab.java", javaMain("System.out.println(Util.down(3));", "class Lab"), "AC"},
+       {"no-main", "sum.java", "class Sum { static void main(int n) {} }", "CE", "no class has the method"}},
+      {"--time-limit", "5"});
+}
+
+TEST_F(Languages, PythonImportsOverSeveralLines) {
+  if (!isInstalled("python3")) GTEST_SKIP() << "python3 is not installed";
+  const std::string source = "from lib import (\n  maths,\n)\nprint(maths.three)\n";
+  course_.write(
+      {{"submissions/file/lib/maths.py", "three = 3"}, {"submissions/folder/sum/lib/maths.py", "three = 3"}});
+  expectVerdicts(course_, {{"file", "sum.py", source, "AC"}, {"folder", "sum/run.py", source, "AC"}},
+                 {"--time-limit", "5"});
+}
+
+TEST_F(Languages, AnOwnHeaderMayStandBetweenAngleBrackets) {
+  const std::string header = "#define ADD(a, b) (a + b)\n";
+  course_.write({{"submissions/beside/own.h", header},
+                 {"submissions/beside/stdio.h", "#error not the system's\n"},
+                 {"submissions/on-include-path/sum/include/own.h", header}});
+  const std::string source = "#include <own.h>\n" + sumProgram("ADD(a, b)");
+  expectVerdicts(course_,
+                 {{"beside", "sum.c", source, "AC"}, {"on-include-path", "sum/src/main.c", source, "AC"}});
+}
+
+TEST_F(Languages, AStatedEncodingReachesSourcesAndTheirNames) {
+  course_.write({{"problems/sum/1.ans", "pää\n"},
+                 {"submissions/names/sum/p\xe4\xe4.h", "#define WORD \"p\xe4\xe4\"\n"}});
+  expectVerdicts(course_,
+                 {{"text", "sum.c", cProgram("puts(\"p\xe4\xe4\");"), "AC"},
+                  {"names", "sum/main.c", "#include \"p\xe4\xe4.h\"\n" + cProgram("puts(WORD);"), "AC"}},
+                 {"--encoding", "windows-1252"});
+  for (const char* work : {"submissions/text/sum.c", "submissions/names/sum"})
+    EXPECT_EQ(course_.judge({"run", "problems/sum", work, "--encoding", "windows-1252"}).exitCode, 0) << work;
+}
+
 TEST_F(Languages, ARuntimeThatCannotStartIsNotTheStudentsFault) {
   if (!isInstalled("python3")) GTEST_SKIP() << "python3 is not installed";
   expectVerdicts(course_, {{"correct", "sum.py", "print(3)", "JE", "cannot start within"}},

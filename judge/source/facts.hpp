@@ -1,27 +1,34 @@
 #pragma once
 
-#include "base/pattern.hpp"
+#include "base/source_file.hpp"
 #include "base/words.hpp"
-#include "source/code_view.hpp"
+#include "source/lexer.hpp"
 
 namespace judge::source {
 
+struct JavaMain {
+  std::string className;  ///< With its package, as the JVM takes it. Empty if the method is in no class.
+  bool takesArguments = true;
+};
+
 /// What a glance at a source tells of how it fits with others. Nothing is parsed, so it errs towards more.
-struct SourceFacts {
+struct Facts {
   bool canStart = false;   ///< Whether it has a main function, or its language needs none.
   bool mustStart = false;  ///< Whether no other program can link it: C with a main that no `#if` guards.
   WordSet includes;        ///< File names, in lower case and without their folders.
   WordSet uses;   ///< Functions and variables that it declares; in other languages, classes or modules.
   WordSet calls;  ///< Functions that it calls, most of them the standard library's.
   WordSet defines;
+  std::string publicClass;
+  std::vector<JavaMain> mains;
 };
 
-SourceFacts factsOf(std::string_view source, Syntax syntax);
+Facts factsOf(const SourceFile& file);
 
-/// The name in each `#include "name"`.
-std::vector<Pattern::Match> quotedIncludes(const CodeView& view);
+/// The path in an `#include` that may mean one of the student's files; else nothing.
+std::string includedPath(const Token& token);
 
 /// What follows the last slash or backslash, in lower case.
-std::string includedFileName(const std::string& include);
+std::string includedFileName(const std::string& path);
 
 }  // namespace judge::source

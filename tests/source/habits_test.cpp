@@ -3,14 +3,14 @@
 #include "base/text.hpp"
 #include "support/support.hpp"
 
-namespace judge::intake {
+namespace judge::source {
 namespace {
 
 /// Such as "gets:2 void main:3".
 std::string habitsIn(SourceFiles files, const std::string& language = "cpp") {
   const SourceFiles before = files;
   std::vector<std::string> found;
-  for (const Habit& habit : source::treatHabits(files, language, false)) {
+  for (const Habit& habit : treatHabits(files, language, false)) {
     found.push_back(habit.name + ":" + std::to_string(habit.line));
     EXPECT_FALSE(habit.adapted);
   }
@@ -49,10 +49,10 @@ TEST(Habits, WhatOnlyLooksLikeOneIsNone) {
 TEST(Habits, LenientGivesOnlyMainsReturnsAValue) {
   SourceFiles files{
       {"a.cpp", "void f() { return; }\nvoid main() { [&]() { return; }(); return; }\nvoid g() { return; }"}};
-  EXPECT_TRUE(source::treatHabits(files, "cpp", true).at(0).adapted);
+  EXPECT_TRUE(treatHabits(files, "cpp", true).at(0).adapted);
   EXPECT_EQ(files[0].text,
             "void f() { return; }\nint main() { [&]() { return; }(); return 0; }\nvoid g() { return; }");
 }
 
 }  // namespace
-}  // namespace judge::intake
+}  // namespace judge::source
