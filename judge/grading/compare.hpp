@@ -7,10 +7,12 @@
 
 namespace judge::grading {
 
-/// The flags of the Kattis default validator.
+/// The flags of the Kattis default validator, and the two that grading.yaml adds.
 struct ComparisonRules {
   bool caseSensitive = false;
   bool spaceSensitive = false;
+  bool byLines = false;  ///< Spacing counts, but for that at the end of a line or of the text.
+  bool numbersOnly = false;
   std::optional<double> absoluteTolerance;
   std::optional<double> relativeTolerance;
 };
@@ -20,7 +22,8 @@ ComparisonRules comparisonRules(const std::vector<std::string>& flags);
 
 struct Difference {
   std::string message;
-  std::uint64_t outputOffset = 0;  ///< Of the word or byte that differs, or of the end.
+  /// Of the word, number or spacing that differs, in bytes. The size of a text that has ended.
+  std::uint64_t outputOffset = 0;
   std::uint64_t answerOffset = 0;
 };
 

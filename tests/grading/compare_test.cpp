@@ -64,6 +64,68 @@ TEST(Comparison, AgreesWithSplittingIntoWordsOnRandomTexts) {
   }
 }
 
+TEST(Comparison, ByLinesAgreesWithTrimmingEachLineOnRandomTexts) {
+  const auto linesOf = [](const std::string& text) {
+    std::vector<std::string> lines = splitLines(text);
+    for (std::string& line : lines) line.erase(line.find_last_not_of(" \t") + 1);
+    while (!lines.empty() && lines.back().empty()) lines.pop_back();
+    return lines;
+  };
+  std::mt19937 random(2026);
+  for (int round = 0; round < 20'000; ++round) {
+    std::string answer(random() % 10, ' ');
+    for (char& byte : answer) byte = "a\t \n"[random() % 4];
+    std::string output = answer;
+    for (int edit = 0; edit <= round % 2; ++edit) {
+      output.replace(random() % (output.size() + 1), random() % 2, random() % 2, "a\t \n"[random() % 4]);
+    }
+    ASSERT_EQ(compared(output, answer, "compare_lines") == "same", linesOf(output) == linesOf(answer))
+        << output << '|' << answer;
+  }
+  EXPECT_EQ(compared("a \r\nb\r\n\r\n", "a\nb", "compare_lines"), "same");
+  EXPECT_EQ(compared("a\nb  c\n", "a\nb c\n", "compare_lines"), "line 2: expected 'c', got a space");
+  EXPECT_EQ(compared("a b\n", "a\nb\n", "compare_lines"), "line 1: expected a line break, got a space");
+}
+
+TEST(Comparison, ByNumbersPassesOverLabels) {
+  const std::vector<std::tuple<const char*, const char*, bool>> cases{
+      {"Enter num1: Enter num_2: The sum is 7.", "7", true},
+      {"x1=3.50,x2=-4e0", "3.5 -4", true},
+      {"Wait...5cm", "5", true},
+      {"---5--- (.5) -0.0", "5 0.5 0", true},
+      {"2026-03-01", "2026 3 1", true},
+      {"和为5", "5", true},
+      {"1200", "1.2e3", true},
+      {"3x4", "3x5", false},
+      {"Result:-5", "5", false},
+      {"Result-5", "5", false},
+      {"1 2", "2 1", false},
+      {"1 2", "12", false},
+      {"10", "1", false},
+      {"", "0", false},
+      {"nan", "0", false},
+      {"7 0", "7", false},
+      {"9007199254740993", "9007199254740992", false}};
+  for (const auto& [output, answer, isAccepted] : cases) {
+    EXPECT_EQ(compared(output, answer, "compare_numbers") == "same", isAccepted)
+        << output << " for " << answer;
+  }
+  EXPECT_EQ(compared("pi=3.1416;", "3.14159", "compare_numbers float_tolerance 1e-4"), "same");
+  EXPECT_EQ(compared("Sum:\nit is 8.\n", "7", "compare_numbers"), "line 2: expected 7, got 8");
+}
+
+TEST(Comparison, SaysWhereBothTextsDiffer) {
+  const auto offsets = [](const char* output, const char* answer, const char* flags) {
+    const auto difference =
+        firstDifference(job::Blob(output), job::Blob(answer), comparisonRules(splitWords(flags))).value();
+    return fmt::format("{} {}", difference.outputOffset, difference.answerOffset);
+  };
+  EXPECT_EQ(offsets("a b  xy", "a b xz", ""), "5 4");
+  EXPECT_EQ(offsets("a \n", "a b", ""), "3 2");
+  EXPECT_EQ(offsets("a \n  b", "a\n b", "compare_lines"), "4 3");
+  EXPECT_EQ(offsets("1, n=-2", "1 2", "compare_numbers"), "5 2");
+}
+
 TEST(Comparison, StreamsFiles) {
   const TempFolder folder;
   std::string lines;
