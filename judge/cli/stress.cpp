@@ -78,7 +78,7 @@ void printStressReport(const StressReport& report, bool asJson, bool quiet) {
 
 build::Program stressedProgram(grading::Grader& grader, const Submission& submission) {
   const build::BuildRequest request = grading::buildRequestOf(grader, submission);
-  build::Program program = request.language != nullptr ? grader.bench().builder.build(request)
+  build::Program program = request.language != nullptr ? grader.build(request)
                                                        : grading::gradeSubmission(grader, submission).program;
   if (program.compile.ok) return program;
   throw OperatorError("{}: does not compile:\n{}", submission.shownPath, program.compile.message);

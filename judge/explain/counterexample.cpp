@@ -51,7 +51,7 @@ Counterexample counterexampleOf(const FreshInputs& inputs, const FailedRun& fail
   if (failure.isSecret()) throw JudgeError("a secret test cannot be a counterexample");
   Counterexample example{.input = printable(failure.data.input.text()),
                          .expected = startOf(failure.data.answer, kLargestShownInput),
-                         .message = failure.run.result.message};
+                         .message = failure.run.result.teamMessage.value_or(failure.run.result.message)};
   example.output = startOf(failure.run.outcome.output, example.expected.size() + 512);
   addPicture(example, inputs, failure);
   return example;

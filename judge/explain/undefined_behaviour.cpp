@@ -16,7 +16,7 @@ build::Program rebuilt(const Evidence& evidence, const SourceFiles& files, std::
   request.files = files;
   request.extraFlags = std::move(flags);
   request.limits.cpuSeconds *= 2;
-  return evidence.grader.bench().builder.build(request);
+  return evidence.grader.build(request);
 }
 
 build::Program sanitizedBuild(const Evidence& evidence, const SourceFiles& files) {

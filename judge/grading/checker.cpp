@@ -1,6 +1,10 @@
 #include "grading/checker.hpp"
 
+#include <cmath>
+#include <tuple>
+
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
 
@@ -10,6 +14,7 @@ namespace {
 constexpr std::size_t kCheckerMessageBytes = 1000;
 constexpr int kKattisAccepted = 42;
 constexpr int kKattisRejected = 43;
+const std::string kRejection = "the checker rejected the output";
 
 std::string checkerMessage(std::string_view said) {
   return printable(shortened(trimmed(said), kCheckerMessageBytes));
@@ -28,36 +33,72 @@ std::optional<Judgement> kattisJudgement(const job::Outcome& outcome) {
   if (!accepted && outcome.files.contains(kNextPassFile)) {
     throw JudgeError("the checker rejected the output, but asked for another pass");
   }
-  std::string said = outcome.fileText("judgemessage.txt", 2 * kCheckerMessageBytes);
-  if (said.empty()) said = outcome.fileText("teammessage.txt", 2 * kCheckerMessageBytes);
-  if (said.empty() && !accepted) said = outcome.errorOutput;
-  if (said.empty() && !accepted) said = "the checker rejected the output";
-  return Judgement{
-      accepted ? Result::AC : Result::WA,
-      checkerMessage(said),
-      {.score = numberIn(outcome, "score.txt"), .multiplier = numberIn(outcome, "score_multiplier.txt")}};
+  const std::string forTeam = checkerMessage(outcome.fileText("teammessage.txt", 2 * kCheckerMessageBytes));
+  std::string said = checkerMessage(outcome.fileText("judgemessage.txt", 2 * kCheckerMessageBytes));
+  if (said.empty()) said = forTeam;
+  if (said.empty() && !accepted) said = checkerMessage(outcome.errorOutput);
+  if (said.empty() && !accepted) said = kRejection;
+  return Judgement{.verdict = accepted ? Result::AC : Result::WA,
+                   .message = said,
+                   .credit = {.score = numberIn(outcome, "score.txt"),
+                              .multiplier = numberIn(outcome, "score_multiplier.txt")},
+                   .teamMessage = forTeam.empty() && !accepted ? kRejection : forTeam};
 }
 
-/// The number that follows `prefix` at the start of the message.
-std::optional<double> numberAfter(const std::string& message, std::string_view prefix) {
-  if (!message.starts_with(prefix)) return std::nullopt;
-  const std::size_t end = message.find_first_of(" )\n", prefix.size());
-  return parseNumber(message.substr(prefix.size(), end - prefix.size()));
+enum TestlibCode { kOk = 0, kWrong = 1, kPresentation = 2, kFail = 3, kDirt = 4, kPoints = 7, kEarlyEnd = 8 };
+
+/// The words that testlib prints before a checker's message.
+struct TestlibResult {
+  int code = kOk;  ///< That goes with them. That of _pc(n) is n, which can be any of the others.
+  std::optional<double> percent;
+  std::optional<double> points;
+  std::size_t begin = 0;
+};
+
+/// The checker's own log may come before the result, and the program's words may be quoted after it.
+std::optional<TestlibResult> testlibResult(const std::string& said, int code) {
+  static const Pattern kWords(
+      R"(partially correct \((\d{1,9})\)|points (\d+\.?\d*)(?!\S)|(wrong answer)|(wrong output format)|(FAIL)|(unexpected eof)|^ok\b)");
+  constexpr int kTestsysBase = 50;
+  std::optional<TestlibResult> best;
+  std::tuple<bool, bool, std::size_t> bestRank;
+  for (const Pattern::Match& match : kWords.findAll(said)) {
+    TestlibResult result{kOk, parseNumber(match.groups[1]), parseNumber(match.groups[2]), match.begin};
+    std::size_t group = 2;
+    for (const int own : {kPoints, kWrong, kPresentation, kFail, kEarlyEnd}) {
+      if (!match.groups[group++].empty()) result.code = own;
+    }
+    if (result.percent) result.code = static_cast<int>(*result.percent);
+    const bool fits = result.code % 256 == code || (result.percent && result.code + kTestsysBase == code);
+    const bool startsLine = match.begin == 0 || said[match.begin - 1] == '\n';
+    // Some versions of testlib exit with 0 after other results too.
+    if (!fits && !(code == kOk && startsLine)) continue;
+    const std::tuple rank{fits && code == kOk && result.percent, fits, startsLine ? match.begin + 1 : 0};
+    if (best && rank <= bestRank) continue;
+    best = result;
+    bestRank = rank;
+  }
+  return best;
 }
 
 std::optional<Judgement> testlibJudgement(const job::Outcome& outcome) {
-  enum { kOk = 0, kWrong = 1, kPresentation = 2, kDirt = 4, kPoints = 7, kEarlyEnd = 8 };
   if (outcome.ending != sandbox::Ending::Exited) return std::nullopt;
-  Judgement judgement{Result::WA, checkerMessage(outcome.errorOutput)};
-  const int code = outcome.exitCode;
-  // _pc(n) exits with n, which can be any of the codes, so the message comes first.
-  if (const auto percent = numberAfter(judgement.message, "partially correct (")) {
-    if (*percent > 0) judgement = {Result::AC, judgement.message, {.multiplier = *percent / 100}};
-  } else if (const auto points = numberAfter(judgement.message, "points "); points && code == kPoints) {
-    if (*points > 0) judgement = {Result::AC, judgement.message, {.score = points}};
-  } else if (code == kOk) {
+  const std::string said = printable(outcome.errorOutput);
+  const std::optional<TestlibResult> found = testlibResult(said, outcome.exitCode);
+  if (!found && outcome.succeeded() && parseNumber(trimmed(outcome.output.text(100)))) {
+    throw JudgeError("the checker printed its score, as those of CMS do; it needs the original testlib.h");
+  }
+  const TestlibResult result = found.value_or(TestlibResult{outcome.exitCode});
+  Judgement judgement{Result::WA, checkerMessage(said.substr(result.begin))};
+  if (result.percent) {
+    if (*result.percent > 0)
+      judgement = {Result::AC, judgement.message, {.multiplier = *result.percent / 100}};
+  } else if (result.points) {
+    if (*result.points > 0) judgement = {Result::AC, judgement.message, {.score = result.points}};
+  } else if (result.code == kOk) {
     judgement.verdict = Result::AC;
-  } else if (code != kWrong && code != kPresentation && code != kDirt && code != kEarlyEnd) {
+  } else if (result.code != kWrong && result.code != kPresentation && result.code != kDirt &&
+             result.code != kEarlyEnd) {
     return std::nullopt;
   }
   return judgement;
@@ -84,9 +125,13 @@ job::Job checkerJob(const build::Program& checker, package::CheckerProtocol prot
     job.input = output.value_or(job::Blob());
   } else {
     job.command.insert(job.command.end(),
-                       {input, output ? file("judge-test.out", *output) : "output", answer});
+                       {input, output ? file("judge-test.out", *output) : kInteractorOutput, answer});
   }
   job.command.insert(job.command.end(), data.test.checkerArgs.begin(), data.test.checkerArgs.end());
+  // What the author's last try left in the checker's folder must not pass for its word now.
+  for (const char* name :
+       {"judgemessage.txt", "teammessage.txt", "score.txt", "score_multiplier.txt", "nextpass.in", "output"})
+    job.scratch.erase(name);
   for (const auto& [name, blob] : feedback) job.scratch[name] = blob;
   job.keepScratch = true;
   return job;
@@ -107,11 +152,17 @@ Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker
     judgement->credit.state = judgement->verdict == Result::AC ? package::TestCredit::State::Passed
                                                                : package::TestCredit::State::Failed;
     judgement->feedback = outcome.files;
-    std::erase_if(judgement->feedback,
-                  [&](const auto& file) { return checker.start.scratch.contains(file.first); });
+    std::erase_if(judgement->feedback, [&](const auto& file) {
+      const auto own = checker.start.scratch.find(file.first);
+      return own != checker.start.scratch.end() && own->second == file.second &&
+             file.first != kNextPassFile && file.first != kInteractorOutput;
+    });
     return *judgement;
   } catch (const JudgeError& error) {
-    return {Result::JE, error.what(), {package::TestCredit::State::Failed}};
+    return {.verdict = Result::JE,
+            .message = error.what(),
+            .credit = {package::TestCredit::State::Failed},
+            .teamMessage = "the checker failed"};
   }
 }
 
@@ -119,6 +170,38 @@ job::Runner::Keep unlessJudgeError(const build::Program& checker, package::Check
   return [&checker, protocol](const job::Outcome& outcome) {
     return judgementOf(outcome, checker, protocol, {}).verdict != Result::JE;
   };
+}
+
+package::TestCredit creditOfPoints(const package::Problem& problem, const package::TestCase& test,
+                                   double points,
+                                   const std::function<std::optional<double>()>& pointsOfAnswer) {
+  const package::TestGroup& group = problem.groups.at(test.group);
+  const package::TestCredit asPoints{package::TestCredit::State::Passed, points};
+  const auto outOf = [&](double full) {
+    if (points > full)
+      throw JudgeError("the checker gave {:g} points, but its scale ends at {:g}", points, full);
+    return package::TestCredit{.state = asPoints.state, .multiplier = points / full};
+  };
+  if (const auto scale = problem.rules.checkerScale) return *scale > 0 ? outOf(*scale) : asPoints;
+  const bool isPassFail = group.aggregation == package::Aggregation::PassFail;
+  const double worth = group.passScore.value_or(0);
+  if (problem.scoring == package::Scoring::LegacyGrader || group.maxScore == 0.0 ||
+      (worth == 0 && !isPassFail))
+    return asPoints;
+
+  // Judges differ: quitp gives a fraction for some, a percentage or the test's own points for others.
+  const std::optional<double> full = pointsOfAnswer();
+  if (full && std::abs(*full - worth) < 1e-6) return asPoints;
+  if (full == 1.0 || full == 100.0) return outOf(*full);
+  const bool mayBeFraction = points <= 1 && worth > 1 && full.value_or(0) <= 1;
+  const bool hasOtherScale = full && problem.format == package::Format::Bare;
+  if (!mayBeFraction && !hasOtherScale && points <= worth) return asPoints;
+  throw JudgeError(
+      "the checker gave {:g} points with quitp, and its scale is not clear. State in grading.yaml what a "
+      "fully right output earns: `checker_scale: 1` for a fraction, `checker_scale: 100` for a percentage, "
+      "or "
+      "`checker_scale: points` if it gives the test's own points",
+      points);
 }
 
 }  // namespace judge::grading

@@ -7,6 +7,8 @@ namespace judge::grading {
 
 /// A multi-pass checker leaves the next input in this file.
 inline const std::string kNextPassFile = "nextpass.in";
+/// What a testlib interactor writes to `tout`.
+inline const std::string kInteractorOutput = "output";
 
 /// The exit code with which a checker accepts.
 int acceptingCode(package::CheckerProtocol protocol);
@@ -23,5 +25,11 @@ Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker
 
 /// Keeps a failure of the checker out of the cache.
 job::Runner::Keep unlessJudgeError(const build::Program& checker, package::CheckerProtocol protocol);
+
+/// What testlib's quitp(points) earns on a test. `pointsOfAnswer` asks the checker about the test's own
+/// answer. Throws JudgeError if the scale is not clear.
+package::TestCredit creditOfPoints(const package::Problem& problem, const package::TestCase& test,
+                                   double points,
+                                   const std::function<std::optional<double>()>& pointsOfAnswer);
 
 }  // namespace judge::grading

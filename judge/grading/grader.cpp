@@ -1,6 +1,8 @@
 #include "grading/grader.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -9,6 +11,7 @@
 #include "package/load.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
+#include "source/lexer.hpp"
 
 namespace judge::grading {
 namespace {
@@ -30,6 +33,27 @@ const build::Language& packageLanguage(const package::PackageProgram& program, c
     return *language;
   throw build::UnavailableLanguage("{}: {} is not in the language table; judge.yaml can add it", program.name,
                                    code.empty() ? "its language" : code);
+}
+
+bool isCode(const std::string& name, const Settings& settings) {
+  return source::syntaxOf(name) != source::Syntax::Unknown ||
+         std::ranges::count(settings.sourceExtensions(), lowerAscii(extensionOf(name))) > 0;
+}
+
+/// What a tool may open: the rest of its folder, or for a single file those beside it that it names.
+SourceFiles dataFilesOf(const package::PackageProgram& program, const SourceFiles& files,
+                        const Settings& settings) {
+  SourceFiles data = files;
+  if (fs::is_regular_file(program.path)) {
+    for (const fs::path& beside : listFolder(program.path.parent_path())) {
+      const std::string name = beside.filename();
+      const auto isNamed = [&](char quote) { return files[0].text.find(name + quote) != std::string::npos; };
+      if ((isNamed('"') || isNamed('\'')) && fs::is_regular_file(beside))
+        data.push_back({name, readFile(beside)});
+    }
+  }
+  std::erase_if(data, [&](const SourceFile& file) { return isCode(file.name, settings); });
+  return data;
 }
 
 /// What is known of a submission's tests so far.
@@ -102,20 +126,38 @@ build::BuildRequest Grader::packageRequest(const package::PackageProgram& progra
     const build::Language& language = packageLanguage(program, files, bench_.settings.languages);
     const source::Wishes wishes{language.extensions, "", program.entryPoint, program.path.stem()};
     if (isExample) return requestFor(std::move(files), language, wishes);
-    request = {source::prepare(std::move(files), wishes), &language};
+    request = {source::prepare(files, wishes), &language};
+    request.workingFiles = dataFilesOf(program, files, bench_.settings);
   }
   request.limits.cpuSeconds = kToolCompileSeconds;
   return request;
 }
 
+build::Program Grader::build(const build::BuildRequest& request) {
+  build::Program program = bench_.builder.build(request);
+  if (!program.compile.ok || request.language == nullptr) return program;
+  // The problem's code may give answers away. Only an interpreter still needs it.
+  for (const SourceFile& file : package::readIncludedFiles(problem_, request.language->code)) {
+    if (!isCode(file.name, bench_.settings)) continue;
+    program.start.scratch.erase(file.name);
+    if (request.language->sourcesAmong({file}).empty()) program.start.files.erase(file.name);
+  }
+  const auto isJava = [](const auto& file) { return source::syntaxOf(file.first) == source::Syntax::Java; };
+  std::erase_if(program.start.files, isJava);
+  return program;
+}
+
 const build::Program& Grader::example(const package::PackageProgram& program) {
-  return programs_.get("example " + program.name,
-                       [&] { return bench_.builder.build(packageRequest(program, true)); });
+  return programs_.get("example " + program.name, [&] { return build(packageRequest(program, true)); });
 }
 
 const build::Program& Grader::tool(const package::PackageProgram& program) {
-  const build::Program& built = programs_.get(
-      "tool " + program.name, [&] { return bench_.builder.build(packageRequest(program, false)); });
+  const build::Program& built = programs_.get("tool " + program.name, [&] {
+    build::Program made = bench_.builder.build(packageRequest(program, false));
+    made.start.files.insert(made.start.scratch.begin(),
+                            made.start.scratch.end());  // It may look beside itself.
+    return made;
+  });
   if (!built.compile.ok) {
     throw OperatorError("{}: does not compile:\n{}", (problem_.origin / program.name).string(),
                         built.compile.message);
@@ -182,7 +224,9 @@ job::Job Grader::submissionJob(const build::Program& program, const TestData& da
 }
 
 Judgement Grader::check(const TestData& data, const job::Blob& output, const job::Blobs& feedback) {
-  if (problem_.checkers.empty()) {
+  const auto checkers =
+      std::span(problem_.checkers).subspan(problem_.interactive && !problem_.checkers.empty() ? 1 : 0);
+  if (checkers.empty()) {
     const auto difference = firstDifference(output, data.answer, comparisonRules(data.test.checkerArgs));
     if (difference)
       return {.verdict = Result::WA,
@@ -192,7 +236,7 @@ Judgement Grader::check(const TestData& data, const job::Blob& output, const job
     return {Result::AC, "", {package::TestCredit::State::Passed}};
   }
   Judgement judgement;
-  for (const auto& [source, protocol] : problem_.checkers) {
+  for (const auto& [source, protocol] : checkers) {
     const build::Program& checker = tool(source);
     const job::Job job = checkerJob(checker, protocol, toolLimits(), data, output, feedback);
     const job::Outcome outcome = bench_.runner.run(job, unlessJudgeError(checker, protocol));

@@ -36,12 +36,15 @@ class Grader {
   build::BuildRequest requestFor(SourceFiles files, const build::Language& language,
                                  source::Wishes wishes = {}) const;
 
+  /// Builds a submission. Sources that do not compile are a value.
+  build::Program build(const build::BuildRequest& request);
+
   /// An example submission, built once. One in a language that we lack throws JudgeError.
   const build::Program& example(const package::PackageProgram& program);
   /// Any other program of the package, built once. One that does not compile is an OperatorError.
   const build::Program& tool(const package::PackageProgram& program);
 
-  /// Judges an output by the comparison or the checkers. Not for an interactive problem.
+  /// Judges an output by the comparison or the checkers. An interactor is not asked.
   Judgement check(const TestData& data, const job::Blob& output, const job::Blobs& feedback = {});
 
   /// One run as a submission, with no checking: how a reference answers an input.

@@ -59,7 +59,7 @@ Graded gradeSubmission(Grader& grader, const Submission& submission) {
   try {
     readWork(grader, submission, work);
     graded.program.compile.message = printable(work.submitted.refusal);
-    if (work.request.language != nullptr) graded.program = grader.bench().builder.build(work.request);
+    if (work.request.language != nullptr) graded.program = grader.build(work.request);
     const build::Program& program = graded.program;
     graded.verdict = grader.verdictOf(
         program, program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<TestRun>());

@@ -1,12 +1,16 @@
 #include "grading/test_kinds.hpp"
 
+#include <algorithm>
 #include <variant>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "grading/checker.hpp"
 #include "grading/evidence.hpp"
 #include "grading/grader.hpp"
+#include "package/load.hpp"
+#include "source/lexer.hpp"
 
 namespace judge::grading {
 namespace {
@@ -54,12 +58,43 @@ struct InteractiveTest {
     validator.limits.extraWallSeconds = job.limits.wallSeconds();
     const job::Dialogue dialogue = grader.bench().runner.run(job, validator, acceptingCode(protocol),
                                                              unlessJudgeError(checker, protocol));
-    const Judgement judgement = judgementOf(dialogue.validator, checker, protocol, validator.limits);
+    Judgement judgement = judgementOf(dialogue.validator, checker, protocol, validator.limits);
     const bool cameFirst = judgement.verdict == Result::JE ||
                            dialogue.program.ending == sandbox::Ending::Cancelled ||
                            (judgement.verdict == Result::WA && dialogue.validatorFirst);
-    return {dialogue.program, cameFirst ? judgement : trial.failureOf(dialogue.program).value_or(judgement),
-            Evidence{.input = excerptOf(trial.data.input)}};
+    if (!cameFirst) judgement = trial.failureOf(dialogue.program).value_or(judgement);
+    if (judgement.verdict == Result::AC && protocol == package::CheckerProtocol::Testlib)
+      judgement = checkWhatWasWritten(trial, judgement);
+    return {dialogue.program, judgement, Evidence{.input = excerptOf(trial.data.input)}};
+  }
+
+  static bool usesTout(const package::Problem& problem) {
+    for (const SourceFile& file : package::readProgram(problem, problem.checkers[0].program)) {
+      if (fs::path(file.name).filename() == "testlib.h") continue;
+      const source::Tokens tokens = source::liveTokensOf(file.text, source::Syntax::C);
+      if (std::ranges::count(tokens, "tout", &source::Token::text) > 0) return true;
+    }
+    return false;
+  }
+
+  /// A testlib interactor may only pass the program's replies on to `tout`, and leave them to be checked.
+  static Judgement checkWhatWasWritten(const Trial& trial, const Judgement& interactors) {
+    const std::vector<package::Checker>& checkers = trial.grader.problem().checkers;
+    const auto found = interactors.feedback.find(kInteractorOutput);
+    const job::Blob written = found != interactors.feedback.end() ? found->second : job::Blob();
+    if (checkers.size() == 1) {
+      const bool gaveScore = interactors.credit.score || interactors.credit.multiplier;
+      if (gaveScore || (written.size() == 0 && !usesTout(trial.grader.problem()))) return interactors;
+      if (written.size() > 0 && trial.data.answer.size() == 0) {
+        throw JudgeError(
+            "the interactor wrote to tout, but the test has no answer to compare that with; give it one, or "
+            "let the interactor decide without tout");
+      }
+    }
+    Judgement judgement = trial.grader.check(trial.data, written);
+    const bool addsNothing =
+        judgement.verdict == Result::AC && !judgement.credit.score && !judgement.credit.multiplier;
+    return addsNothing ? interactors : judgement;
   }
 };
 
@@ -68,6 +103,23 @@ using TestKind = std::variant<BatchTest, InteractiveTest>;
 TestKind kindOf(const Trial& trial) {
   if (trial.grader.problem().interactive) return InteractiveTest();
   return BatchTest();
+}
+
+/// Puts a checker's score on the scale of the test. Returns whether it is only a part of the test's points.
+bool settleCredit(const Trial& trial, package::TestCredit& credit) {
+  const package::Problem& problem = trial.grader.problem();
+  if (!credit.score && !credit.multiplier) return false;
+  if (problem.checkers.back().protocol == package::CheckerProtocol::Testlib) {
+    const auto pointsOfAnswer = [&] {
+      return trial.grader.check(trial.data, trial.data.answer).credit.score;
+    };
+    if (credit.score) credit = creditOfPoints(problem, trial.data.test, *credit.score, pointsOfAnswer);
+    const bool isPassFail =
+        problem.groups.at(trial.data.test.group).aggregation == package::Aggregation::PassFail;
+    if (credit.multiplier == 1.0 && isPassFail) credit.multiplier.reset();
+  }
+  const double worth = problem.groups.at(trial.data.test.group).passScore.value_or(0);
+  return credit.multiplier.value_or(1) < 1 || credit.score.value_or(worth) < worth - 1e-6;
 }
 
 }  // namespace
@@ -107,6 +159,8 @@ TestRun runOnce(const Trial& trial) {
                     .memoryKib = outcome.memoryKib,
                     .message = judgement.message,
                     .cached = outcome.cached && judgement.cached};
+  if (judgement.teamMessage != judgement.message) result.teamMessage = judgement.teamMessage;
+  result.partial = result.verdict == Result::AC && settleCredit(trial, judgement.credit);
   if (outcome.exitCode >= 0) result.exitCode = outcome.exitCode;
   if (outcome.signal != 0) result.signal = outcome.signal;
   if (result.verdict != Result::AC) {

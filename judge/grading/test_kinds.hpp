@@ -24,9 +24,10 @@ struct Judgement {
   Result verdict = Result::JE;  ///< From a checker: AC, WA or JE.
   std::string message;
   package::TestCredit credit;
-  job::Blobs feedback;                   ///< The checker's files, such as judgemessage.txt.
-  bool cached = true;                    ///< Whether it took no new run.
-  std::optional<Difference> difference;  ///< If the comparison found one.
+  job::Blobs feedback;                     ///< The checker's files, such as judgemessage.txt.
+  bool cached = true;                      ///< Whether it took no new run.
+  std::optional<Difference> difference;    ///< If the comparison found one.
+  std::optional<std::string> teamMessage;  ///< For the student, where `message` is for the teacher alone.
 };
 
 /// One program on one test.

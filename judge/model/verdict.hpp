@@ -60,6 +60,8 @@ struct TestResult {
   std::string errorOutput;  ///< The start of stderr, kept for a failed test.
   bool cached = false;
   std::optional<Evidence> evidence;
+  bool partial = false;                    ///< Whether the checker accepted it for only a part of its points.
+  std::optional<std::string> teamMessage;  ///< What the student reads in the place of `message`.
 };
 
 struct GroupResult {

@@ -398,9 +398,9 @@ void readGradingFile(Reading& reading) {
   GradingChanges& changes = reading.changes;
   rules.file = problem.root / kGradingFile;
   const Yaml root = loadYaml(problem, rules.file);
-  for (const std::string& message :
-       root.unknownKeys({"points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit",
-                         "provide", "build", "program", "tests", "unit_tests", "deductions"})) {
+  for (const std::string& message : root.unknownKeys(
+           {"points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit", "provide",
+            "build", "program", "tests", "unit_tests", "deductions", "checker_scale"})) {
     reading.faults.add("{}", message);
   }
   const auto read = [&](const char* key, const std::function<void(const Yaml&)>& take) {
@@ -416,6 +416,9 @@ void readGradingFile(Reading& reading) {
     rules.feedback = static_cast<Feedback>(indexOfChoice(value, {"samples", "all", "none"}));
   });
   read("compare", [&](const Yaml& value) { changes.comparison = readComparison(value); });
+  read("checker_scale", [&](const Yaml& value) {
+    rules.checkerScale = value.text() == "points" ? 0 : value.positiveNumber();
+  });
   read("languages", [&](const Yaml& value) { readLanguageKey(reading, value); });
   read("submit", [&](const Yaml& value) {
     for (const Yaml& item : oneOrMany(value)) rules.submit.push_back(innerName(item, item.text()));

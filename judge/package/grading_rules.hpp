@@ -69,6 +69,8 @@ struct DeductionRules {
 struct GradingRules {
   fs::path file;                 ///< Empty if the problem has no grading.yaml.
   std::optional<double> points;  ///< What the best score is scaled to.
+  /// What testlib's quitp gives for a fully right output; 0 if it gives a test's own points.
+  std::optional<double> checkerScale;
   Feedback feedback = Feedback::Samples;
   std::optional<Yaml> languageTable;  ///< Changes judge.yaml's, for this problem alone.
   std::vector<std::string> submit;

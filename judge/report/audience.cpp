@@ -6,7 +6,9 @@ Verdict withoutSecrets(const Verdict& verdict) {
   Verdict shown = verdict;
   shown.testGap.reset();
   for (TestResult& test : shown.tests) {
-    if (test.secret) test = {.name = std::move(test.name), .verdict = test.verdict};
+    if (test.secret) test = {.name = std::move(test.name), .verdict = test.verdict, .partial = test.partial};
+    if (test.teamMessage) test.message = *test.teamMessage;
+    test.teamMessage.reset();
   }
   return shown;
 }

@@ -98,9 +98,12 @@ std::string ClassResults::overview() const {
   const auto count = [&](Result verdict) {
     return std::ranges::count(cells_, verdict, &ResultCell::verdict);
   };
-  return fmt::format("{}, {}: {} of {} accepted", counted(studentCount(), "student"),
+  const auto partial = std::ranges::count_if(
+      cells_, [](const ResultCell& cell) { return isPartial(cell.verdict, cell.score, cell.maxScore); });
+  return fmt::format("{}, {}: {} of {} accepted{}", counted(studentCount(), "student"),
                      counted(problemCount(), "problem"), count(Result::AC),
-                     counted(cells_.size() - count(Result::Missing), "submission"));
+                     counted(cells_.size() - count(Result::Missing), "submission"),
+                     partial > 0 ? fmt::format(", {} of them with partial credit", partial) : "");
 }
 
 std::string cellText(const ResultCell& cell) {

@@ -8,9 +8,9 @@
 namespace judge::report {
 namespace {
 
-OrderedJson gradescopeTest(const std::string& name, Result verdict, const std::string& output) {
+OrderedJson gradescopeTest(const std::string& name, bool passed, const std::string& output) {
   return {{"name", name},
-          {"status", verdict == Result::AC ? "passed" : "failed"},
+          {"status", passed ? "passed" : "failed"},
           {"output", printable(output)},
           {"output_format", "text"},
           {"visibility", "visible"}};
@@ -19,15 +19,17 @@ OrderedJson gradescopeTest(const std::string& name, Result verdict, const std::s
 void addVisibleTests(JsonDocument& document, const Verdict& shown) {
   for (const GroupResult& group : shown.groups) {
     OrderedJson entry =
-        gradescopeTest("group " + group.name, group.verdict, std::string(meaningOf(group.verdict)));
+        gradescopeTest("group " + group.name,
+                       group.verdict == Result::AC && !isPartial(group.verdict, group.score, group.maxScore),
+                       std::string(meaningOf(group.verdict, group.score, group.maxScore)));
     if (group.score) entry["score"] = jsonNumber(group.score);
     if (group.maxScore) entry["max_score"] = jsonNumber(group.maxScore);
     document.item(entry);
   }
   for (const TestResult& test : shown.tests) {
     const std::string output =
-        std::string(meaningOf(test.verdict)) + (test.message.empty() ? "" : "\n" + test.message);
-    document.item(gradescopeTest(test.name, test.verdict, output));
+        std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
+    document.item(gradescopeTest(test.name, test.verdict == Result::AC && !test.partial, output));
   }
 }
 
@@ -47,7 +49,7 @@ std::string gradescopeResults(const Verdict& verdict, Audience audience) {
   addVisibleTests(document, shown);
   if (audience == Audience::Teacher) {
     OrderedJson details =
-        gradescopeTest("details for staff", verdict.verdict, verdictText(verdict, Palette()));
+        gradescopeTest("details for staff", verdict.verdict == Result::AC, verdictText(verdict, Palette()));
     details["visibility"] = "hidden";
     document.item(details);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <pugixml.hpp>
 
 #include "base/text.hpp"
@@ -22,23 +23,23 @@ class JunitSuite : private pugi::xml_writer {
   }
 
   void addCase(const std::string& name, Result verdict, const std::string& message,
-               const std::string& details, double seconds = 0) {
+               const std::string& details, double seconds = 0, bool partial = false) {
     pugi::xml_node testCase = suite_.append_child("testcase");
     testCase.append_attribute("classname") = name_.c_str();
     testCase.append_attribute("name") = printableLine(name).c_str();
     testCase.append_attribute("time") = decimalText(seconds, 3).c_str();
     ++counts_.tests;
-    if (verdict == Result::AC) return;
+    if (verdict == Result::AC && !partial) return;
 
-    const std::string summary =
-        fmt::format("{}: {}", nameOf(verdict), message.empty() ? meaningOf(verdict) : message);
+    const std::string type(partial ? "partial" : nameOf(verdict));
+    const std::string summary = fmt::format("{}: {}", type, message.empty() ? meaningOf(verdict) : message);
     const bool skipped = verdict == Result::Skipped;
     const bool error = verdict == Result::JE;
     ++(skipped ? counts_.skipped : error ? counts_.errors : counts_.failures);
     pugi::xml_node outcome = testCase.append_child(skipped ? "skipped" : error ? "error" : "failure");
     outcome.append_attribute("message") = printableLine(shortened(summary, kMaxJunitMessageBytes)).c_str();
     if (skipped) return;
-    outcome.append_attribute("type") = std::string(nameOf(verdict)).c_str();
+    outcome.append_attribute("type") = type.c_str();
     // GitLab shows the body and not the message.
     const std::string body = details.empty() ? summary : summary + "\n\n" + details;
     outcome.text() = printable(shortened(body, kMaxJunitBodyBytes)).c_str();
@@ -78,8 +79,11 @@ void addVerdictCases(JunitSuite& suite, const Verdict& verdict) {
     const bool decides = !explained && test.verdict == verdict.verdict;
     explained = explained || decides;
     suite.addCase(test.name, test.verdict, test.message, decides ? verdictNotes(verdict) : test.errorOutput,
-                  test.cpuMs / 1000);
+                  test.cpuMs / 1000, test.partial);
   }
+  if (isPartial(verdict.verdict, verdict.score, verdict.maxScore) &&
+      std::ranges::none_of(verdict.tests, &TestResult::partial))
+    suite.addCase("score", Result::AC, headlineOf(verdict), verdictNotes(verdict), 0, true);
   if (explained && !verdict.tests.empty()) return;
   suite.addCase(verdict.verdict == Result::CE ? "compile" : "submission", verdict.verdict, causeOf(verdict),
                 verdictNotes(verdict));
@@ -112,7 +116,8 @@ void JunitReport::write(const fs::path& file, std::uint64_t maxBytes) const {
     const ResultCell& cell = results_.cells()[i];
     if (cell.verdict != Result::Missing && bytes <= maxBytes) continue;
     JunitSuite whole(suiteName(results_, i));
-    whole.addCase("submission", cell.verdict, cell.cause, "");
+    whole.addCase("submission", cell.verdict, cell.cause, "", 0,
+                  isPartial(cell.verdict, cell.score, cell.maxScore));
     suites[i] = {spool_.put(whole.finish()), whole.counts()};
   }
   if (const auto& entries = results_.outline().unmatched; !entries.empty()) {

@@ -26,7 +26,7 @@ std::string testTable(const Verdict& verdict, const Palette& palette) {
   table.addRow({{"test"}, {"verdict"}, {"cpu", {}, kRight}, {"memory", {}, kRight}});
   for (const TestResult& test : verdict.tests) {
     table.addRow({{printableLine(test.name)},
-                  {std::string(nameOf(test.verdict)), test.verdict},
+                  {std::string(nameOf(test.verdict)) + (test.partial ? ", partial" : ""), test.verdict},
                   {timeText(test), {}, kRight},
                   {memoryText(test), {}, kRight},
                   {printableLine(shortened(trimmed(test.message), kMaxTableMessageBytes))}});

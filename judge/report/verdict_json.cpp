@@ -67,6 +67,7 @@ OrderedJson testJson(const TestResult& test, Audience audience) {
   fields.reserve(16);
   fields.emplace_back("name", test.name);
   fields.emplace_back("verdict", nameOf(test.verdict));
+  if (test.partial) fields.emplace_back("partial", true);
   if (test.secret && audience == Audience::Student) return fields;
   fields.emplace_back("cpu_ms", test.cpuMs);
   fields.emplace_back("wall_ms", test.wallMs);
@@ -74,6 +75,7 @@ OrderedJson testJson(const TestResult& test, Audience audience) {
   fields.emplace_back("exit_code", jsonNumber(test.exitCode));
   fields.emplace_back("signal", jsonNumber(test.signal));
   fields.emplace_back("message", test.message);
+  if (test.teamMessage) fields.emplace_back("team_message", *test.teamMessage);
   if (!test.errorOutput.empty()) fields.emplace_back("stderr", test.errorOutput);
   fields.emplace_back("secret", test.secret);
   fields.emplace_back("cached", test.cached);
@@ -146,7 +148,11 @@ TestResult readTest(const OrderedJson& json) {
           .message = json.value("message", ""),
           .errorOutput = json.value("stderr", ""),
           .cached = json.value("cached", false),
-          .evidence = readEvidence(json)};
+          .evidence = readEvidence(json),
+          .partial = json.value("partial", false),
+          .teamMessage = json.contains("team_message")
+                             ? std::optional<std::string>(json["team_message"].get<std::string>())
+                             : std::nullopt};
 }
 
 Counterexample readCounterexample(const OrderedJson& json) {

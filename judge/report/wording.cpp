@@ -12,6 +12,7 @@ namespace judge::report {
 namespace {
 
 constexpr std::size_t kMaxCauseBytes = 300;
+constexpr std::string_view kPartial = "partial credit";
 
 bool isMeasured(const TestResult& test) {
   return test.cpuMs > 0 || test.wallMs > 0 || test.memoryKib > 0;
@@ -75,6 +76,18 @@ std::string_view meaningOf(Result result) {
   return kMeanings[static_cast<std::size_t>(result)];
 }
 
+std::string_view meaningOf(const TestResult& test) {
+  return test.partial ? kPartial : meaningOf(test.verdict);
+}
+
+std::string_view meaningOf(Result result, std::optional<double> score, std::optional<double> maxScore) {
+  return isPartial(result, score, maxScore) ? kPartial : meaningOf(result);
+}
+
+bool isPartial(Result result, std::optional<double> score, std::optional<double> maxScore) {
+  return result == Result::AC && score && maxScore && *score < *maxScore - 1e-6;
+}
+
 std::string totalText(std::optional<double> total) {
   return total ? decimalText(*total) : "?";
 }
@@ -92,7 +105,8 @@ std::string memoryText(const TestResult& test) {
 }
 
 std::string headlineOf(const Verdict& verdict) {
-  const std::string result = fmt::format("{} ({})", nameOf(verdict.verdict), meaningOf(verdict.verdict));
+  const std::string result = fmt::format("{} ({})", nameOf(verdict.verdict),
+                                         meaningOf(verdict.verdict, verdict.score, verdict.maxScore));
   if (!verdict.score) return result + ", no score";
   return fmt::format("{}, score {}, {} of {} passed", result, scoreText(verdict.score, verdict.maxScore),
                      verdict.passed, counted(verdict.total, "test"));

@@ -15,6 +15,11 @@ std::string scoreText(std::optional<double> score, std::optional<double> maxScor
 
 /// "wrong answer" for WA.
 std::string_view meaningOf(Result result);
+/// The same, but an AC that earned only a part of the points says so.
+std::string_view meaningOf(const TestResult& test);
+std::string_view meaningOf(Result result, std::optional<double> score, std::optional<double> maxScore);
+
+bool isPartial(Result result, std::optional<double> score, std::optional<double> maxScore);
 
 /// "?" for a student with a JE.
 std::string totalText(std::optional<double> total);

@@ -69,8 +69,9 @@ inline int runChecker(const std::vector<std::string>& arguments, std::istream& o
     return kJudgeError;
   }
   const Judgement judgement = check(maze, readReply(answer), readReply(output));
-  if (!judgement.message.empty())
-    std::ofstream(arguments[2] + "/judgemessage.txt") << judgement.message << '\n';
+  for (const char* file : {"/judgemessage.txt", "/teammessage.txt"}) {
+    if (!judgement.message.empty()) std::ofstream(arguments[2] + file) << judgement.message << '\n';
+  }
   return judgement.exitCode;
 }
 

@@ -103,6 +103,139 @@ TEST_F(Checkers, TestlibExitCodesAndMessagesCount) {
   EXPECT_EQ(std::stod(jsonAt(verdictFile(course_, "prints-partial"), "/score")), 3);
 }
 
+/// Prints the first line of the program's output on stderr, and exits with the number on the second. The
+/// answer itself gets `forAnswer`.
+std::string testlibEcho(const std::string& forAnswer) {
+  return cProgram(R"(/* registerTestlibCmd */
+    char said[200], code[16];
+    FILE* output = fopen(argv[2], "r");
+    if (!fgets(said, sizeof said, output) || !fgets(code, sizeof code, output)) { )" +
+                  forAnswer + R"( }
+    for (char* at = said; *at; at++) fputc(*at == '|' ? '\n' : *at, stderr);
+    return atoi(code);)");
+}
+
+VerdictCase saying(const char* student, const char* said, int code, const char* verdict,
+                   const char* mentions = "") {
+  return {student, "sum.py", fmt::format("print('{}')\nprint({})\n", said, code), verdict, mentions};
+}
+
+class Testlib : public testing::Test {
+ protected:
+  void writeChecker(const std::string& forAnswer) {
+    course_.write({{"problems/sum/1.in", "1 2\n"},
+                   {"problems/sum/1.out", "3\n"},
+                   {"problems/sum/2.in", "1 2\n"},
+                   {"problems/sum/2.out", "3\n"},
+                   {"problems/sum/checker.c", testlibEcho(forAnswer)}});
+  }
+  double scoreOf(const std::string& student) const {
+    return std::stod(jsonAt(verdictFile(course_, student), "/score"));
+  }
+
+  Course course_;
+};
+
+TEST_F(Testlib, TheResultIsFoundAmongLogLinesAndQuotedOutput) {
+  writeChecker("return 0;");
+  expectVerdicts(course_, {saying("log-then-zero", "reading|partially correct (0) none", 0, "WA"),
+                           saying("unended-log", "ok so far|reading...partially correct (0) none", 0, "WA"),
+                           saying("log-then-half", "reading|partially correct (50) half", 50, "AC"),
+                           saying("log-then-points", "points 3 4|points 25.0 half", 7, "AC"),
+                           saying("log-then-ok", "points 3 4|ok fine", 0, "AC"),
+                           saying("quotes-a-result", "wrong answer found partially correct (1) ", 1, "WA"),
+                           saying("wrong-with-code-zero", "wrong answer no", 0, "WA"),
+                           saying("log-then-failure", "ok so far|FAIL no answer", 3, "JE")});
+  EXPECT_EQ(scoreOf("log-then-half"), 50);
+  EXPECT_EQ(scoreOf("log-then-points"), 50);
+  EXPECT_EQ(scoreOf("log-then-ok"), 100);
+  EXPECT_EQ(jsonAt(verdictFile(course_, "log-then-zero"), "/tests/0/message"), "partially correct (0) none");
+}
+
+TEST_F(Testlib, TheScaleOfPointsIsThatOfTheAnswerOrIsStated) {
+  writeChecker(R"(return fputs("points 1.0", stderr), 7;)");
+  expectVerdicts(course_, {saying("half", "points 0.5", 7, "AC"), saying("whole", "points 1.0", 7, "AC")});
+  EXPECT_EQ(scoreOf("half"), 50);
+  EXPECT_EQ(scoreOf("whole"), 100);
+
+  writeChecker("return 0;");
+  expectVerdicts(course_, {saying("half", "points 0.5", 7, "JE", "checker_scale: 1"),
+                           saying("whole", "points 1.0", 7, "JE")});
+  for (const auto& [scale, score] : std::map<std::string, double>{{"1", 50}, {"100", 0.5}, {"points", 1}}) {
+    course_.write({{"problems/sum/grading.yaml", "checker_scale: " + scale}});
+    course_.judge({"grade"});
+    EXPECT_EQ(scoreOf("half"), score) << scale;
+  }
+}
+
+TEST_F(Testlib, NoOutputCallsPartialCreditPlainlyAccepted) {
+  writeChecker("return 0;");
+  const CommandResult graded = expectVerdicts(course_, {saying("close", "partially correct (1) x", 1, "AC")});
+  EXPECT_THAT(graded.out + graded.err, HasSubstr("1 of them with partial credit"));
+  EXPECT_THAT(course_.read("results/junit.xml"), HasSubstr(R"(type="partial")"));
+  const std::vector<std::string> run{"run", "sum", "submissions/close/sum.py", "--public"};
+  EXPECT_THAT(course_.judge(run).out, HasSubstr("AC (partial credit), score 1 / 100"));
+  EXPECT_THAT(course_.judge(run).out, HasSubstr("AC, partial"));
+  EXPECT_EQ(jsonAt(verdictFile(course_, "close"), "/tests/0/partial"), "true");
+}
+
+TEST_F(Checkers, WhatATestlibInteractorPassesOnIsComparedWithTheAnswer) {
+  writeProblem("interactive", R"(/* registerInteraction */
+    FILE* tout = fopen(argv[2], "w");
+    puts("1 2");
+    fflush(stdout);
+    for (int reply; scanf("%d", &reply) == 1;) fprintf(tout, "%d\n", reply);)");
+  const VerdictCase right{"correct", "sum.c", sumProgram(), "AC"};
+  expectVerdicts(course_, {right, printing("4", "WA"), {"silent", "sum.c", cProgram(""), "WA"}});
+  course_.write({{"problems/sum/data/secret/000.ans", ""}});
+  expectVerdicts(course_, {printing("4", "JE", "no answer to compare")});
+}
+
+TEST_F(Checkers, OneReadsTheFilesOfItsOwnFolder) {
+  const std::string body = R"(return getchar() == fgetc(fopen("table.txt", "r")) ? 42 : 43;)";
+  writeProblem("scoring", body);
+  course_.write(
+      {{"problems/sum/output_validator/table.txt", "3"}, {"problems/sum/output_validator/score.txt", "1"}});
+  expectVerdicts(course_, {printing("3", "AC"), printing("4", "WA")});
+  EXPECT_EQ(std::stod(jsonAt(verdictFile(course_, "prints-3"), "/score")), 100);
+
+  removeTree(course_ / "problems/sum");
+  course_.addSumProblem();
+  course_.write({{"problems/sum/checker.c", cProgram(body)}, {"problems/sum/table.txt", "4"}});
+  expectVerdicts(course_, {printing("3", "WA"), printing("4", "AC")});
+}
+
+TEST_F(Checkers, TheStudentReadsOnlyTheMessageForTheTeam) {
+  writeProblem("pass-fail", R"(
+    leave(argv, "judgemessage.txt", "for-judges");
+    if (getchar() == '4') leave(argv, "teammessage.txt", "for-the-team");
+    return 43;)");
+  course_.write({{"problems/sum/data/sample/1.in", "1 2\n"}, {"problems/sum/data/sample/1.ans", "3\n"}});
+  expectVerdicts(course_, {printing("4", "WA", "for-judges"), printing("5", "WA", "for-judges")});
+  EXPECT_THAT(course_.read("results/feedback/prints-4.html"), HasSubstr("for-the-team"));
+  for (const char* student : {"prints-4", "prints-5"})
+    EXPECT_THAT(course_.read(fmt::format("results/feedback/{}.html", student)), Not(HasSubstr("for-judges")));
+  course_.judge({"grade", "--public"});
+  EXPECT_THAT(verdictFile(course_, "prints-4"),
+              testing::AllOf(HasSubstr("for-the-team"), Not(HasSubstr("for-judges"))));
+}
+
+TEST_F(Checkers, IncludedCodeIsGoneWhenAProgramRunsButIncludedDataStays) {
+  writeProblem("pass-fail", "");
+  course_.write({{"problems/sum/include/default/key.h", "#define KEY 3\n"},
+                 {"problems/sum/include/default/Key.java", "class Key {}\n"},
+                 {"problems/sum/include/default/data.txt", "3\n"}});
+  const std::string looks = R"(
+import glob
+found = [f for f in glob.glob('*') + glob.glob('../*/*') if f.endswith(('.h', '.java'))]
+print(found or open('data.txt').read()))";
+  writeFile(course_ / "problems/sum/include/c/key.h", "#define KEY 3\n");
+  expectVerdicts(
+      course_, {{"python", "sum.py", looks, "AC"},
+                {"c", "sum.c",
+                 cProgram(R"(printf("%d\n", fopen("key.h", "r") ? 0 : KEY);)", "#include \"key.h\""), "AC"}});
+}
+
 const std::string kInteractor = R"(
   setbuf(stdout, NULL);
   for (int query; puts("ask") >= 0 && scanf("%d", &query) == 1;) {
