@@ -141,6 +141,10 @@ Program Builder::build(const BuildRequest& request) {
   program.start = tools.job(tools.runCommand(main));
   program.start.files = std::move(outcome.files);
   program.start.scratch = blobsOf(request.workingFiles);
+  for (const auto& [name, blob] : blobsOf(request.dataFiles)) {
+    program.start.scratch.emplace(name, blob);
+    if (!main.empty()) program.start.files.emplace(fs::path(main).parent_path() / name, blob);
+  }
   return program;
 }
 

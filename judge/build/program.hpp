@@ -13,6 +13,7 @@ struct BuildRequest : source::Prepared {
   std::vector<std::string> extraFlags;
   sandbox::Limits limits{.cpuSeconds = 20};
   SourceFiles workingFiles;  ///< What each run finds in its working folder.
+  SourceFiles dataFiles;     ///< The student's. They lie there too, and beside a script or its classes.
 };
 
 /// What came of a build. Only if `compile.ok` can it run.

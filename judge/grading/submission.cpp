@@ -33,6 +33,7 @@ void readWork(const Grader& grader, const Submission& submission, ReadWork& work
           {habit.name, printableLine(habit.file), habit.line, printable(habit.advice), habit.adapted});
     }
     work.request = grader.requestFor(std::move(files), *language, {.start = work.submitted.start});
+    work.request.dataFiles = work.submitted.dataFiles;
   }
 }
 

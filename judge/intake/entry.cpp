@@ -12,16 +12,46 @@
 namespace judge::intake {
 namespace {
 
-/// Whether this name is that of a hidden file, or of a cache that no student means to hand in.
+/// Whether this name is that of a hidden file, or of a cache that no student means to hand in. A hidden
+/// source is not: it may be all that there is. No name that a student could have belongs here.
 bool isClutter(const std::string& name) {
   static const WordSet names =
-      wordSet("__macosx __pycache__ cmakefiles node_modules venv ipch thumbs.db desktop.ini");
+      wordSet("__macosx __pycache__ cmakefiles node_modules site-packages thumbs.db desktop.ini");
   static const WordSet extensions = wordSet(
       ".dsym .xcodeproj .xcworkspace .tlog .sdf .opensdf .opendb .ncb .suo .ipch .pch .gch .pdb .idb .ilk "
       ".swp");
   const std::string lower = lowerAscii(name);
-  return lower.starts_with('.') || lower.starts_with("~$") || lower.starts_with("cmake-build-") ||
-         lower.ends_with(".vc.db") || names.contains(lower) || extensions.contains(extensionOf(lower));
+  if (lower.starts_with('.'))
+    return lower.starts_with("._") || lower.starts_with(".#") ||
+           source::syntaxOf(lower) == source::Syntax::Unknown;
+  return lower.starts_with("~$") || lower.starts_with("cmake-build-") || lower.ends_with(".vc.db") ||
+         names.contains(lower) || extensions.contains(extensionOf(lower));
+}
+
+bool holdsOneOf(const fs::path& folder, std::initializer_list<const char*> names) {
+  std::error_code unreadable;
+  return std::ranges::any_of(names, [&](const char* name) { return fs::exists(folder / name, unreadable); });
+}
+
+bool holdsEnvironment(const fs::path& folder) {
+  return holdsOneOf(folder, {"pyvenv.cfg", "bin/activate", "Scripts/activate", "Scripts/activate.bat"});
+}
+
+bool isEnvironmentPart(const std::string& name) {
+  static const WordSet parts = wordSet("bin scripts lib64 include share etc man pyvenv.cfg cachedir.tag");
+  return parts.contains(lowerAscii(name));
+}
+
+/// A virtual environment of Python, known by what it holds. One that was made in a project's own folder has
+/// the project in it too.
+bool isOnlyEnvironment(const fs::path& folder) {
+  const auto belongs = [](const fs::directory_entry& each) {
+    const std::string name = each.path().filename();
+    return isEnvironmentPart(name) || lowerAscii(name) == "lib" || isClutter(name);
+  };
+  std::error_code unreadable;
+  return holdsOneOf(folder, {"conda-meta"}) ||
+         (holdsEnvironment(folder) && std::all_of(fs::directory_iterator(folder, unreadable), {}, belongs));
 }
 
 Entry::Kind kindByName(const std::string& name) {
@@ -36,8 +66,10 @@ Entry childOf(const Entry& folder, const std::string& name) {
           .wasPacked = folder.wasPacked};
 }
 
+/// A hidden file is unpacked all the same, so that a student who has nothing else still has a folder.
 bool liesInClutter(const fs::path& entry) {
-  return std::any_of(entry.begin(), entry.end(),
+  const fs::path parts = entry.filename().native().starts_with('.') ? entry.parent_path() : entry;
+  return std::any_of(parts.begin(), parts.end(),
                      [](const fs::path& part) { return part != ".." && isClutter(part); });
 }
 
@@ -63,6 +95,11 @@ bool isSourceName(const std::string& name, const std::vector<std::string>& sourc
   return std::ranges::count(sourceExtensions, lowerAscii(extensionOf(name))) > 0;
 }
 
+bool isScratchName(const std::string& name) {
+  // VS Code's Code Runner keeps the lines that were last selected under this name.
+  return name.starts_with('.') || lowerAscii(stemOf(name)) == "tempcoderunnerfile";
+}
+
 std::string sourceName(const std::string& name, const std::vector<std::string>& sourceExtensions) {
   return lowerAscii(extensionOf(name)) == ".txt" && isSourceName(stemOf(name), sourceExtensions)
              ? stemOf(name)
@@ -80,6 +117,7 @@ FileKind kindOfFile(const std::string& name, const std::vector<std::string>& sou
   const std::string lower = lowerAscii(name);
   const std::string extension = extensionOf(lower);
   if (headers.contains(extension)) return FileKind::Header;
+  if (isScratchName(name)) return FileKind::Project;
   if (isSourceName(sourceName(name, sourceExtensions), sourceExtensions)) return FileKind::Source;
   const bool isProject = projectExtensions.contains(extension) || projectNames.contains(lower) ||
                          projectStems.contains(stemOf(lower)) || lower.ends_with('~');
@@ -116,10 +154,14 @@ std::vector<Entry> Explorer::list(const Entry& folder) const {
   }
   const Encoding other = encodingOf(otherNames, encoding_);
 
+  const bool isInEnvironment = holdsEnvironment(folder.path);
   std::vector<Entry> entries;
   for (const fs::directory_entry& each : found) {
     const std::string bytes = each.path().filename();
     if (isClutter(bytes) || std::ranges::count(hidden_, folder.path / bytes) > 0) continue;
+    if ((isInEnvironment && isEnvironmentPart(bytes)) ||
+        (each.is_directory(error) && isOnlyEnvironment(each)))
+      continue;
     Entry& entry = entries.emplace_back(childOf(folder, isUtf8(bytes) ? bytes : decodeText(bytes, other)));
     entry.path = folder.path / bytes;
     if (each.is_symlink(error)) {
@@ -131,7 +173,10 @@ std::vector<Entry> Explorer::list(const Entry& folder) const {
   if (folder.losses) {
     const auto [begin, end] = folder.losses->equal_range(folder.path);
     for (auto loss = begin; loss != end; ++loss) {
-      entries.emplace_back(childOf(folder, loss->second.first)).fault = loss->second.second;
+      const auto& [name, cause] = loss->second;
+      const bool isWanted = !(name.starts_with('.') && name != ".." && isClutter(name)) &&
+                            !(isInEnvironment && isEnvironmentPart(name));
+      if (isWanted) entries.emplace_back(childOf(folder, name)).fault = cause;
     }
   }
   std::ranges::stable_sort(entries, {}, &Entry::name);

@@ -33,6 +33,9 @@ bool isProjectPart(const std::string& name);
 
 bool isSourceName(const std::string& name, const std::vector<std::string>& sourceExtensions);
 
+/// Whether a source of this name counts only for a student who has no other.
+bool isScratchName(const std::string& name);
+
 /// Notepad's "sum.cpp.txt" is "sum.cpp".
 std::string sourceName(const std::string& name, const std::vector<std::string>& sourceExtensions);
 

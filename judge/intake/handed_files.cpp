@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -140,6 +142,14 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
   FileCollector collector(explorer, sourceExtensions);
   for (const Handin& handin : handins) collector.add(handin);
   std::vector<HandedFile> files = std::move(collector).files();
+  if (std::ranges::count(files, FileKind::Source, &HandedFile::kind) == 0) {
+    for (HandedFile& file : files) {
+      if (file.hidesFiles || !isScratchName(file.name) || !isSourceName(file.name, sourceExtensions))
+        continue;
+      file.kind = FileKind::Source;
+      if (stemOf(file.name).empty()) file.name.insert(0, "main");
+    }
+  }
   if (files.size() > 1) readFacts(files, explorer.encoding());
   return files;
 }

@@ -39,7 +39,8 @@ SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes
     const std::string bytes = readStart(file.path, maxBytes + 1 - total);
     total += bytes.size();
     if (total > maxBytes)
-      return {.refusal = fmt::format("the code is over the limit of {} KiB", maxBytes / kKiB)};
+      return {.refusal =
+                  fmt::format("the source files together are over the limit of {} KiB", maxBytes / kKiB)};
     const SourceFile source{file.name, decodeSource(file.name, bytes, encoding)};
     if (!read.files.empty() && read.files.back() == source) continue;
     if (!read.files.empty() && read.files.back().name == file.name) {
@@ -51,6 +52,14 @@ SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes
     if (files.size() == 1) read.sha256 = sha256(bytes);
   }
   if (files.size() > 1) read.sha256 = hasher.finish();
+  return read;
+}
+
+SubmittedFiles readWithData(const Submission& submission, std::int64_t maxBytes,
+                            const std::string& encoding) {
+  SubmittedFiles read = readProgram(submission.files, maxBytes, encoding);
+  for (const ProgramFile& file : submission.dataFiles)
+    read.dataFiles.push_back({file.name, readFile(file.path)});
   return read;
 }
 
@@ -67,14 +76,14 @@ SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_
   if (!found.undecided.empty()) throw OperatorError("{}", found.undecided.front().reason);
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};
-  return readProgram(found.submissions.front().files, maxBytes, encoding);
+  return readWithData(found.submissions.front(), maxBytes, encoding);
 }
 
 }  // namespace
 
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
                               const std::vector<std::string>& sourceExtensions, const std::string& encoding) {
-  if (!submission.files.empty()) return readProgram(submission.files, maxBytes, encoding);
+  if (!submission.files.empty()) return readWithData(submission, maxBytes, encoding);
   if (linkRefusal(submission.path, submission.root).empty()) {
     const Entry entry = entryAt(submission.path, encoding);
     if (entry.holdsFiles()) return readFolder(submission, entry, maxBytes, sourceExtensions, encoding);

@@ -10,9 +10,10 @@ namespace judge::intake {
 
 /// A submission's files, or why there are none to judge.
 struct SubmittedFiles {
-  SourceFiles files;    ///< In name order. Text is UTF-8 with LF line ends and no BOM.
-  std::string start;    ///< The name of the one that starts the program.
-  std::string sha256;   ///< Of the bytes as handed in: of the file itself if there is just one.
+  SourceFiles files;      ///< In name order. Text is UTF-8 with LF line ends and no BOM.
+  SourceFiles dataFiles;  ///< With their bytes as they are.
+  std::string start;      ///< The name of the one that starts the program.
+  std::string sha256;     ///< Of the bytes as handed in: of the file itself if there is just one.
   std::string refusal;  ///< The student's fault, and a `CE`: a link that dangles or leads out, too much code.
 };
 

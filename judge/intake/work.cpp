@@ -1,9 +1,13 @@
 #include "intake/work.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "intake/claims.hpp"
 
 namespace judge::intake {
@@ -11,6 +15,10 @@ namespace {
 
 /// A repository may hold thousands of data files, which would bury what matters.
 constexpr std::size_t kFilesListedForOneReason = 10;
+/// Data files are copied for every test, and those that the program does not name are mostly reports.
+constexpr std::size_t kMostDataFiles = 100;
+constexpr std::uintmax_t kMostNamedDataBytes = 16 * kMiB;
+constexpr std::uintmax_t kMostOtherDataBytes = kMiB;
 
 /// The files under the names by which they know each other.
 std::vector<ProgramFile> filesOf(const Parts& program) {
@@ -36,6 +44,68 @@ fs::path placeOf(const std::vector<ProgramFile>& files) {
   const fs::path name = files.size() == 1 ? "" : files.front().name;
   for (auto part = name.begin(); part != name.end(); ++part) place = place.parent_path();
   return place;
+}
+
+/// A student's copy of a test's input. A program that preferred it to the real one would answer the wrong
+/// question.
+bool isSampleInput(const std::string& name) {
+  static const Pattern sample(R"((?i)\A(?:in|input|stdin)[-_ ]?\d*(?:\.\w+)?\z|\.inp?\z)");
+  return sample.find(name).has_value();
+}
+
+bool isNamedIn(const Parts& program, const std::string& name) {
+  return std::ranges::any_of(
+      program, [&](const HandedFile* part) { return part->facts.namedFiles.contains(lowerAscii(name)); });
+}
+
+/// The files that the program names, wherever they lie, and then the others in its folder while they are
+/// small. The nearest comes first. What it names is added to `used`.
+std::vector<ProgramFile> dataFilesOf(const Parts& program, const std::vector<HandedFile>& files,
+                                     std::set<const HandedFile*>& used) {
+  if (std::ranges::any_of(program, [](const HandedFile* part) { return part->facts.redirectsInput; }))
+    return {};
+  const HandedFile& start = *program.front();
+  const auto nameOf = [&](const HandedFile* file) {
+    return isNamedIn(program, file->name) || !isNamedIn(program, file->nameBeforeUpload())
+               ? file->name
+               : file->nameBeforeUpload();
+  };
+  Parts offered;
+  for (const HandedFile& file : files) {
+    if (file.isCode() || file.hidesFiles || isSampleInput(file.name)) continue;
+    const bool isBeside = file.kind == FileKind::Other && file.sharedDepth(start) == start.folders.size() &&
+                          file.folderDepth == start.folderDepth;
+    if (isBeside || isNamedIn(program, nameOf(&file))) offered.push_back(&file);
+  }
+  std::ranges::stable_sort(offered, std::greater(), [&](const HandedFile* file) {
+    return std::tuple(isNamedIn(program, nameOf(file)), file->sharedDepth(start), file->upload,
+                      -std::ssize(file->folders));
+  });
+  std::vector<ProgramFile> data;
+  std::uintmax_t bytes = 0;
+  for (const HandedFile* file : offered) {
+    const bool isNamed = isNamedIn(program, nameOf(file));
+    if (isNamed && !file->fault.empty())
+      throw OperatorError("{}: {}", file->shown, printableLine(file->fault));
+    std::vector<std::string> parts(file->folders.begin() + file->sharedDepth(start), file->folders.end());
+    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
+    parts.push_back(nameOf(file));
+    const std::string name = joined(parts, "/");
+    if (data.size() == kMostDataFiles || !file->fault.empty() ||
+        std::ranges::count(data, name, &ProgramFile::name) > 0 ||
+        !linkRefusal(file->path, file->root).empty() || access(file->path.c_str(), R_OK) != 0 ||
+        !fs::is_regular_file(file->path))
+      continue;
+    const std::uintmax_t total = bytes + fs::file_size(file->path);
+    if (isNamed && total > kMostNamedDataBytes)
+      throw OperatorError("{}: the program's data files are over the limit of {} MiB", file->shown,
+                          kMostNamedDataBytes / kMiB);
+    if (!isNamed && total > kMostOtherDataBytes) continue;
+    if (isNamed) used.insert(file);
+    bytes = total;
+    data.push_back({name, file->path, file->root});
+  }
+  return data;
 }
 
 class WorkFinder {
@@ -80,7 +150,7 @@ class WorkFinder {
   void readAttempt(const std::vector<HandedFile>& files) {
     const std::vector<Claim> claims = claimsAmong(files, problems_);
     for (const std::string& problem : problems_.names()) {
-      if (!outcomes_.contains(problem)) decide(problem, choose(claims, problem, problems_));
+      if (!outcomes_.contains(problem)) decide(problem, choose(claims, problem, problems_), files);
     }
     for (const Claim& claim : claims) {
       if (claim.problems.empty()) laterStray_ = claim.start().shown;
@@ -91,15 +161,22 @@ class WorkFinder {
     }
   }
 
-  void decide(const std::string& problem, Choice choice) {
+  void decide(const std::string& problem, Choice choice, const std::vector<HandedFile>& handed) {
     if (choice.winner != nullptr && !laterStray_.empty()) {
       choice = {.doubt = fmt::format("{} fits no problem, but may be meant to replace {}; rename it",
                                      laterStray_, choice.winner->start().shown)};
+    }
+    std::vector<ProgramFile> data;
+    try {
+      if (choice.winner != nullptr) data = dataFilesOf(choice.winner->parts, handed, graded_);
+    } catch (const OperatorError& fault) {
+      choice = {.doubt = fault.what()};
     }
     if (choice.winner != nullptr) {
       const HandedFile& start = choice.winner->start();
       const std::vector<ProgramFile> files = filesOf(choice.winner->parts);
       found_.submissions.push_back({student_.key, problem, placeOf(files), start.root, files, start.shown});
+      found_.submissions.back().dataFiles = std::move(data);
       graded_.insert(choice.winner->parts.begin(), choice.winner->parts.end());
       outcomes_[problem] = fmt::format("{} counts for {} instead", start.shown, problem);
     } else if (!choice.doubt.empty()) {

@@ -32,6 +32,7 @@ struct Submission {
   std::vector<ProgramFile> files;  ///< If there are none, the program is looked for at `path`.
   std::string shownPath;           ///< Relative to the class.
   Stamp stamp;
+  std::vector<ProgramFile> dataFiles;  ///< What the program finds in its working folder.
 };
 
 }  // namespace judge::inline model

@@ -125,12 +125,30 @@ void addImports(const Tokens& tokens, Syntax syntax, Facts& facts) {
   }
 }
 
+void addFileUse(const Tokens& tokens, Facts& facts) {
+  constexpr std::size_t kLongestPath = 255;
+  bool isInFreopen = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tokens[i].text;
+    if (tokens[i].kind == TokenKind::String && token.size() <= kLongestPath) {
+      const std::string_view open = token.substr(0, token.find_last_not_of("\"'") + 1);
+      facts.namedFiles.insert(includedFileName(std::string(open.substr(open.find_last_of("\"'}") + 1))));
+    }
+    isInFreopen = token.starts_with("freopen") || (isInFreopen && token != ";");
+    facts.redirectsInput =
+        facts.redirectsInput || token == "setIn" || (token == "rdbuf" && textAt(tokens, i - 2) == "cin") ||
+        (token == "stdin" &&
+         (isInFreopen || (textAt(tokens, i + 1) == "=" && textAt(tokens, i + 2) == "open")));
+  }
+}
+
 }  // namespace
 
 Facts factsOf(const SourceFile& file) {
   Facts facts;
   const Syntax syntax = syntaxOf(file.name);
   const Tokens tokens = liveTokensOf(file.text, syntax);
+  addFileUse(tokens, facts);
   if (syntax == Syntax::C) {
     addFactsOfC(tokens, facts);
   } else if (syntax == Syntax::Java) {

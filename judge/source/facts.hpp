@@ -19,6 +19,8 @@ struct Facts {
   WordSet uses;   ///< Functions and variables that it declares; in other languages, classes or modules.
   WordSet calls;  ///< Functions that it calls, most of them the standard library's.
   WordSet defines;
+  WordSet namedFiles;  ///< How its strings end, in the form of `includes`: any of them may name a file.
+  bool redirectsInput = false;  ///< Whether it may read a file in the place of its standard input.
   std::string publicClass;
   std::vector<JavaMain> mains;
 };

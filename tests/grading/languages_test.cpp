@@ -99,6 +99,32 @@ TEST_F(Languages, JavaStartsWhereIntakeFoundItsStart) {
       {"--time-limit", "5"});
 }
 
+TEST_F(Languages, JavasShortMainNeedsVersion25) {
+  if (!isInstalled("javac")) GTEST_SKIP() << "javac is not installed";
+  const bool hasIt = std::stoi(runCommand({"javac", "--version"}).out.substr(std::size("javac"))) >= 25;
+  expectVerdicts(course_,
+                 {{"no-class", "sum (2).java", "void main() { IO.println(3); }", hasIt ? "AC" : "CE"},
+                  {"no-arguments", "sum.java", "class A { void main() { System.out.println(3); } }",
+                   hasIt ? "AC" : "CE"}},
+                 {"--time-limit", "5"});
+}
+
+TEST_F(Languages, AProgramFindsItsDataFiles) {
+  if (!isInstalled("python3")) GTEST_SKIP() << "python3 is not installed";
+  course_.write({{"submissions/opens/sum/three.txt", "3"},
+                 {"submissions/beside-script/sum/data/three.txt", "3"},
+                 {"submissions/prefers-own-input/sum/mine.txt", "5 5"}});
+  expectVerdicts(course_,
+                 {{"opens", "sum/main.c", cProgram(R"(putchar(fgetc(fopen("three.txt", "r")));)"), "AC"},
+                  {"beside-script", "sum/a.py",
+                   "import os\nprint(open(os.path.dirname(__file__) + '/data/three.txt').read())", "AC"},
+                  {"prefers-own-input", "sum/main.c",
+                   cProgram(R"(if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin);
+                    int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b);)"),
+                   "AC"}},
+                 {"--time-limit", "5"});
+}
+
 TEST_F(Languages, PythonImportsOverSeveralLines) {
   if (!isInstalled("python3")) GTEST_SKIP() << "python3 is not installed";
   const std::string source = "from lib import (\n  maths,\n)\nprint(maths.three)\n";

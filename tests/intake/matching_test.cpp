@@ -231,6 +231,44 @@ TEST(Matching, PassesOverTheClutterOfEditors) {
   });
 }
 
+TEST(Matching, PassesOverScratchFilesAndVirtualEnvironments) {
+  expectAnswers({
+      {"Code Runner", "sum", {{"sum/main.c", kFirst}, {"sum/tempCodeRunnerFile.c", "a +"}}, "sum:main.c"},
+      {"Code Runner's copy", "sum", {{"a.py", "1"}, {"tempCodeRunnerFile.py", "2"}}, "sum:a.py"},
+      {"a hidden source", "sum", {{"a.py", "1"}, {".sum.py", "2"}}, "sum:a.py"},
+      {"any name",
+       "sum",
+       {{"sum/main.py", "1"},
+        {"sum/env/pyvenv.cfg", ""},
+        {"sum/env/bin/tool.py", ""},
+        {"sum/py311/Scripts/activate.bat", ""},
+        {"sum/py311/Lib/os.py", ""},
+        {"sum/conda/conda-meta/history", ""},
+        {"sum/conda/cwp.py", ""}},
+       "sum:main.py"},
+      {"in the project's own folder",
+       "sum",
+       {{"sum/main.py", "import lib.own"},
+        {"sum/pyvenv.cfg", ""},
+        {"sum/bin/tool.py", ""},
+        {"sum/lib/own.py", ""},
+        {"sum/lib/python3.11/site-packages/six.py", ""}},
+       "sum:lib/own.py+main.py"},
+  });
+}
+
+TEST(Matching, NoStudentIsTakenForClutter) {
+  expectFindings(
+      {{"by name",
+        "sum",
+        {{"venv/sum.c", kFirst}, {"ipch/sum.c", kFirst}, {"env/pyvenv.cfg", ""}, {"env/bin/x.py", ""}},
+        "ipch sum:sum.c\nvenv sum:sum.c"},
+       {"by hidden work",
+        "sum",
+        {{"a/.sum.c", kFirst}, {"a/._sum.c", ""}, {"b/.c", kFirst}, {"c/.gitkeep", ""}},
+        "a sum:.sum.c\nb sum:main.c\nc"}});
+}
+
 TEST(Matching, AFaultyArchiveHoldsBackOnlyWhatItMayHide) {
   std::string nested = packed({{"sum.c", kFirst}});
   for (int depth = 1; depth < 4; ++depth) nested = packed({{"in.zip", nested}});

@@ -37,6 +37,28 @@ TEST_F(Reading, OnlyCodeCountsTowardsTheLimit) {
   const auto size = static_cast<std::int64_t>(kFirst.size());
   EXPECT_THAT(read("work", size).files, ElementsAre(SourceFile{"main.c", kFirst}));
   EXPECT_THAT(read("work", size - 1).refusal, HasSubstr("over the limit"));
+  writeClass(folder_.path(), {{"a/sum.c", std::string((1 << 20) + 1, ' ')}});
+  EXPECT_THAT(read("sum.c", 1 << 20).refusal, HasSubstr("over the limit of 1024 KiB"));
+}
+
+TEST_F(Reading, DataFilesAreThoseNamedAndTheSmallOnesBeside) {
+  const std::string large(2 << 20, 'x');
+  writeClass(folder_.path(),
+             {{"a/work/src/main.c", "char* s[] = {\"data/far.txt\", \"big.bin\", \"out.txt\"};" + kFirst},
+              {"a/work/data/far.txt", "1\r\n"},
+              {"a/work/data/unnamed.txt", ""},
+              {"a/work/src/big.bin", large},
+              {"a/work/src/input.txt", ""},
+              {"a/work/src/out.txt", "-> ../../../b/sum.c"},
+              {"b/sum.c", kSecond}});
+  EXPECT_THAT(read("work").dataFiles,
+              ElementsAre(SourceFile{"big.bin", large}, SourceFile{"data/far.txt", "1\r\n"}));
+  writeClass(folder_.path(),
+             {{"a/small/main.c", kFirst}, {"a/small/levels/1.txt", "1"}, {"a/small/report.pdf", large}});
+  EXPECT_THAT(read("small").dataFiles, ElementsAre(SourceFile{"levels/1.txt", "1"}));
+  fs::resize_file(folder_.path() / "a/work/src/big.bin", 17 << 20);
+  EXPECT_THAT(operatorErrorOf([&] { read("work"); }),
+              HasSubstr("big.bin: the program's data files are over the limit of 16 MiB"));
 }
 
 TEST_F(Reading, AFolderOrAnArchiveGivesTheProblemsProgram) {
