@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "package/bare_folder.hpp"
+#include "package/change.hpp"
 #include "package/generators.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
@@ -192,8 +193,11 @@ std::string tidyInput(std::string text) {
   return tidy;
 }
 
-AddedTest addTest(grading::Workbench& bench, const package::Problem& problem, const NewTest& test,
+AddedTest addTest(grading::Workbench& bench, const package::Problem& asRead, const NewTest& test,
                   const grading::GradingOptions& options) {
+  // Another judge may have added a test since.
+  const auto lock = package::lockProblems({asRead.origin});
+  const package::Problem problem = package::loadUnfinishedProblem(asRead.origin, asRead.encoding);
   if (!problem.reference) {
     throw OperatorError("{}: has no solution to answer a test with; add {}", problem.origin.string(),
                         problem.format == package::Format::Bare ? "one, such as solution.cpp"
@@ -205,6 +209,10 @@ AddedTest addTest(grading::Workbench& bench, const package::Problem& problem, co
   refuseDuplicate(problem, {place.settings, input}, test.source);
   const Answer answer = answerOf(before, *problem.reference, {place.settings, input});
   if (!answer.fault.empty()) throw OperatorError("{}: not added, since {}", test.source, answer.fault);
+  if (answer.text.size() == 0 && !answer.files.empty()) {
+    throw OperatorError("{}: not added, since {}", test.source,
+                        writesItsAnswer(*problem.reference, answer.files.begin()->first));
+  }
 
   Draft draft(problem);
   draft.put(place.stem + ".in", input);

@@ -35,7 +35,7 @@ std::string tidyInput(std::string text);
 
 /// Tidies, validates, answers and stores a test. An input that is invalid, that a test has already, or that
 /// an accepted solution fails, is an OperatorError, and so is a name in use. Then nothing is stored.
-AddedTest addTest(grading::Workbench& bench, const package::Problem& problem, const NewTest& test,
+AddedTest addTest(grading::Workbench& bench, const package::Problem& asRead, const NewTest& test,
                   const grading::GradingOptions& options = {});
 
 }  // namespace judge::authoring

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "package/change.hpp"
 #include "package/load.hpp"
 
 namespace judge::authoring {
@@ -14,14 +15,6 @@ void openUp(const fs::path& folder) {
   fs::create_directory(folder);
   if (target.empty()) return;
   for (const fs::path& entry : listFolder(target)) fs::create_symlink(entry, folder / entry.filename());
-}
-
-void removeWithEmptyFolders(const fs::path& root, fs::path name) {
-  fs::remove(root / name);
-  for (name = name.parent_path(); name.has_parent_path() && fs::is_empty(root / name);
-       name = name.parent_path()) {
-    fs::remove(root / name);
-  }
 }
 
 }  // namespace
@@ -37,6 +30,9 @@ void Draft::openFoldersAbove(const fs::path& name) {
 }
 
 void Draft::put(const std::string& name, const job::Blob& content) {
+  if (!isWithin(name, "."))
+    throw OperatorError("{}: cannot write {}, which lies outside its folder", original_.origin.string(),
+                        name);
   const bool stored =
       fs::exists(original_.root / name) && job::Blob::ofFile(original_.root / name) == content;
   if (removals_.erase(name) == 0 && stored) return;
@@ -47,7 +43,7 @@ void Draft::put(const std::string& name, const job::Blob& content) {
 
 void Draft::remove(const std::string& name) {
   openFoldersAbove(name);
-  removeWithEmptyFolders(root_, name);
+  package::removeWithEmptyFolders(root_, name);
   removals_.insert(name);
 }
 
@@ -71,12 +67,9 @@ void Draft::commit() const {
   if (original_.unpacked && !(changes_.empty() && removals_.empty())) {
     throw OperatorError("{}: a zip cannot be changed; unpack it first", original_.origin.string());
   }
-  for (const std::string& name : removals_) removeWithEmptyFolders(original_.root, name);
-  for (const bool inputs : {false, true}) {
-    for (const auto& [name, content] : changes_) {
-      if (name.ends_with(".in") == inputs) content.saveAs(original_.root / name);
-    }
-  }
+  package::Change change{.removals = removals_};
+  for (const auto& [name, content] : changes_) change.files[name] = root_ / name;
+  package::applyChange(original_.root, change);
 }
 
 }  // namespace judge::authoring

@@ -29,8 +29,8 @@ class Draft {
   const job::Blobs& changes() const { return changes_; }
   const std::set<std::string>& removals() const { return removals_; }
 
-  /// Stores the changes. Inputs go last, since an input without its answer is a broken problem. A
-  /// zip cannot be changed: that is an OperatorError.
+  /// Stores all the changes or none, and needs package::lockProblems(). A zip cannot be changed: that is an
+  /// OperatorError.
   void commit() const;
 
  private:

@@ -107,7 +107,22 @@ std::set<std::string> plannedFiles(const package::GeneratorPlan& plan, const std
 struct AnswerRule {
   std::optional<package::PackageProgram> solution;
   std::string where;  ///< Of its recipe; empty for a test that has none.
+  bool inputChanged = false;
 };
+
+/// Why an answer that a person may have written must not give way to what the solution printed, or nothing.
+std::string reasonToKeep(grading::Grader& grader, const grading::TestData& data, const Answer& made,
+                         const package::PackageProgram& solution) {
+  const auto isBlank = [](const job::Blob& text) { return trimmed(text.text(kKiB)).empty(); };
+  if (made.text == data.answer || isBlank(data.answer)) return "";
+  for (const auto& [name, content] : made.files) {
+    const bool isAnswer = grader.check(data, content).verdict == Result::AC &&
+                          grader.check(data, made.text).verdict != Result::AC;
+    if (isAnswer || isBlank(made.text)) return writesItsAnswer(solution, name);
+  }
+  return isBlank(made.text) ? solution.name + " prints nothing; if that is right, delete the answer first"
+                            : "";
+}
 
 /// Sets `answer` if the stored one must change, and returns a fault or nothing.
 std::string validateAndAnswer(grading::Grader& grader, const package::TestCase& test, const AnswerRule& rule,
@@ -129,7 +144,13 @@ std::string validateAndAnswer(grading::Grader& grader, const package::TestCase& 
   // An answer from elsewhere may hold more than an output does, such as hints for the checker.
   const bool keep = rule.where.empty() && answered &&
                     (made.text == data.answer || grader.check(data, made.text).verdict == Result::AC);
-  if (!keep) answer = made.text;
+  if (keep ||
+      (test.recoded &&
+       grader.runTest(grader.example(*rule.solution), data, grader.limits()).result.verdict == Result::AC))
+    return "";
+  const std::string reason = rule.inputChanged ? "" : reasonToKeep(grader, data, made, *rule.solution);
+  if (!reason.empty()) return fmt::format("{}: its answer was kept, since {}", where, reason);
+  answer = made.text;
   return "";
 }
 
@@ -177,7 +198,8 @@ Generation generateTests(grading::Workbench& bench, const package::Problem& unfi
     const package::TestRecipe& recipe = plan.tests[index];
     for (const auto& [extension, content] : made[index])
       draft.put("data/" + recipe.name + extension, content);
-    rules[recipe.name] = {made[index].contains(".ans") ? std::nullopt : recipe.solution, recipe.where};
+    rules[recipe.name] = {made[index].contains(".ans") ? std::nullopt : recipe.solution, recipe.where,
+                          draft.changes().contains("data/" + recipe.name + ".in")};
   }
   refuseToReplaceOwnInputs(draft, unfinished);
   answerTests(bench, draft, rules);

@@ -69,9 +69,23 @@ Answer answerOf(grading::Grader& grader, const package::PackageProgram& solution
   sandbox::Limits limits = authoringLimits(cpuSeconds);
   limits.cpuSeconds = std::max(limits.cpuSeconds, grader.problem().limits.timeSeconds.value_or(0));
   limits.memoryBytes = std::max(limits.memoryBytes, grader.limits().memoryBytes);
-  const job::Job job = grader.submissionJob(program, data, limits);
+  job::Job job = grader.submissionJob(program, data, limits);
+  job.keepScratch = true;
   const job::Outcome outcome = grader.bench().runner.run(job);
-  return {outcome.output, outcome.succeeded() ? "" : faultOf(solution, outcome, job), outcome};
+  Answer answer{outcome.output, outcome.succeeded() ? "" : faultOf(solution, outcome, job), outcome,
+                outcome.files};
+  std::erase_if(answer.files, [&](const auto& file) {
+    const auto given = job.scratch.find(file.first);
+    return given != job.scratch.end() && given->second == file.second;
+  });
+  return answer;
+}
+
+std::string writesItsAnswer(const package::PackageProgram& solution, const std::string& file) {
+  return fmt::format(
+      "{} writes its answer to the file {}, and this test compares only what is printed; a test in "
+      "grading.yaml can check the file with 'expect_files'",
+      solution.name, printableLine(file));
 }
 
 Generated runGenerator(grading::Grader& grader, const package::GeneratorCall& call, std::uint32_t seed,

@@ -18,7 +18,11 @@ struct Answer {
   job::Blob text;
   std::string fault;  ///< If the solution did not end well: its name, and how it ended.
   sandbox::Usage usage;
+  job::Blobs files;  ///< Those that it wrote in its working folder.
 };
+
+/// The fault of a solution whose answer is in `file`, and not in what it prints.
+std::string writesItsAnswer(const package::PackageProgram& solution, const std::string& file);
 
 /// Runs an example submission with generous limits. An interactive or multi-pass test's answer is empty.
 Answer answerOf(grading::Grader& grader, const package::PackageProgram& solution,

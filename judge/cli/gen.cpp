@@ -2,6 +2,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/flags.hpp"
+#include "package/change.hpp"
 #include "package/load.hpp"
 #include "report/console.hpp"
 
@@ -40,6 +41,7 @@ std::string generationText(const package::Problem& problem, const authoring::Gen
 
 int generateProblems(const GenFlags& flags) {
   session::Session session = flags.shared.open();
+  const auto locks = package::lockProblems(session.problemPaths(flags.problems));
   session.loadProblems(flags.problems, true);
   const std::vector<package::Problem>& problems = session.problems;
   grading::Workbench& bench = session.bench();

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/hash.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "package/load.hpp"
 #include "package/reading.hpp"
@@ -39,29 +40,60 @@ struct BareFile {
 
 using FilesByKey = std::map<std::string, std::vector<fs::path>>;
 
-/// Takes the checker and the reference, and returns the folders that belong to them.
+/// A bare folder's checker may come from any judge. Calling it in the wrong way would give wrong verdicts.
+Checker bareCheckerAt(Reading& reading, const fs::path& path) {
+  static const Pattern accepts(R"(\b(42|0x2[aA])\b)");
+  static const Pattern rejects(R"(\b(43|0x2[bB])\b)");
+  Checker checker = checkerAt(reading.problem, path);
+  if (checker.protocol != CheckerProtocol::Kattis) return checker;
+  std::string code;
+  for (const SourceFile& file : readProgram(reading.problem, checker.program)) {
+    if (file.name == "run") return checker;
+    code += file.text;
+  }
+  const bool isSpj = lowerAscii(path.stem().string()) == "spj";
+  if (isSpj ? accepts.find(code) && rejects.find(code) : accepts.find(code) || rejects.find(code))
+    return checker;
+  reading.faults.add(
+      "{}: is in none of the forms of checker that the judge reads: Kattis's (`checker INPUT ANSWER "
+      "FEEDBACK_DIR/ < OUTPUT`, "
+      "which exits with 42 or 43) and testlib's",
+      path.string());
+  return checker;
+}
+
+/// Takes the checker and the reference, and returns what is dealt with.
 std::vector<fs::path> readBarePrograms(Reading& reading) {
   Problem& problem = reading.problem;
   std::vector<fs::path> taken;
   if (!problem.rules.file.empty()) taken.push_back(problem.root / "solution");
+  taken.push_back(problem.root / "starter");
   for (const fs::path& path : listFolder(problem.root)) {
     if (problem.rules.namedFiles.contains(path)) continue;
     const std::string name = lowerAscii(path.filename().string());
     const std::string stem = lowerAscii(path.stem().string());
     const bool isProgram = isSourceFile(path) || (name == stem && fs::is_directory(path));
+    const bool isSolution =
+        isOneOf(stem, {"solution", "sol", "std", "reference"}) && path.has_extension() && !isDocument(path) &&
+        !readBareName(name) &&
+        !isOneOf(extensionOf(name), {".txt", ".h", ".hpp", ".exe", ".o", ".class", ".zip"});
     if (isProgram && isOneOf(stem, {"checker", "check", "chk", "spj", "output_validator"})) {
-      problem.checkers.push_back(checkerAt(problem, path));
+      problem.checkers.push_back(bareCheckerAt(reading, path));
       taken.push_back(path);
-    } else if (isOneOf(stem, {"checker", "chk", "spj", "interactor"})) {
-      reading.faults.add("{}: a bare folder can bring only a checker, as source code", path.string());
-    } else if (isSourceFile(path) && !problem.reference &&
-               isOneOf(stem, {"solution", "sol", "std", "reference"})) {
+    } else if (stem == "interactor" && !isDocument(path)) {
+      reading.faults.add("{}: an interactive problem must be a Kattis or a Polygon package", path.string());
+      taken.push_back(path);
+    } else if (isSolution && (!problem.reference || (isProgram && !isSourceFile(problem.reference->path)))) {
       problem.reference = programAt(problem, path);
+    } else if (name == "problem.xml") {
+      reading.faults.add("{}: Polygon packages are not read", path.string());
     } else if (isOneOf(name, {"problem.yml", "problem.yaml", "problem.yaml.txt"})) {
       reading.faults.add("{}: a package's metadata must be named problem.yaml", path.string());
     } else if (isOneOf(name, {"init.yml", "config.yml", "config.yaml", "config.json", "problem.conf",
-                              "problem.xml", "task.yaml"})) {
-      reading.warn("{}: not read: a bare folder has equal weights and the default limits", path.string());
+                              "task.yaml", "data.yml", "info", "testdata.yaml", "test_group.yaml"})) {
+      reading.warn("{}: not read; a bare folder's limits, points and comparison go in grading.yaml",
+                   path.string());
+      taken.push_back(path);
     }
   }
   if (problem.checkers.size() > 1) reading.faults.add("{}: has more than one checker", problem.root.string());
@@ -151,6 +183,29 @@ TestCase readBareTest(const Reading& reading, const BareFile& input, Pairing& pa
           .storedAnswer = answer};
 }
 
+std::vector<fs::path> unusedBareFiles(const Problem& problem, std::vector<fs::path> taken,
+                                      const std::vector<BareFile>& tests) {
+  std::set<fs::path> used = problem.rules.namedFiles;
+  for (const BareFile& file : tests) used.insert(file.path);
+  const auto use = [&](const PackageProgram& program) {
+    used.insert(program.path);
+    used.insert(program.companions.begin(), program.companions.end());
+  };
+  if (problem.reference) use(*problem.reference);
+  for (const Checker& checker : problem.checkers) use(checker.program);
+  // What students start from.
+  for (const std::string& name : problem.rules.submit) used.insert(problem.root / name);
+  taken.insert(taken.end(),
+               {problem.root / "statement", problem.rules.file, problem.root / "domjudge-problem.ini"});
+  std::vector<fs::path> files = filesUnder(problem.root);
+  std::erase_if(files, [&](const fs::path& file) {
+    return used.contains(file) || std::ranges::any_of(taken, [&](const fs::path& path) {
+             return !path.empty() && isWithin(file, path);
+           });
+  });
+  return files;
+}
+
 /// A copy that failed leaves an empty file, and then every student fails that test.
 void warnOfEmptyFiles(Reading& reading) {
   const Problem& problem = reading.problem;
@@ -207,8 +262,9 @@ void readBareFolder(Reading& reading) {
   reading.faults.attempt([&] { readDomjudgeFiles(reading); });
   if (!problem.limits.timeSeconds) problem.limits.timeSeconds = 1;
 
+  const std::vector<fs::path> taken = readBarePrograms(reading);
   const std::vector<BareFile> files =
-      withoutNamedFiles(listBareFiles(problem.root, readBarePrograms(reading)), problem.rules.namedFiles);
+      withoutNamedFiles(listBareFiles(problem.root, taken), problem.rules.namedFiles);
   Pairing pairing(files);
   std::vector<TestCase> tests;
   for (const BareFile& file : files) {
@@ -231,6 +287,8 @@ void readBareFolder(Reading& reading) {
     throw OperatorError("{}: not a problem: it has no problem.yaml, and no tests such as 1.in with 1.out",
                         problem.root.string());
   }
+
+  nameUnusedFiles(reading, unusedBareFiles(problem, taken, files));
 
   std::sort(tests.begin(), tests.end(), [](const TestCase& a, const TestCase& b) {
     return std::tie(a.secret, a.name) < std::tie(b.secret, b.name);

@@ -83,7 +83,8 @@ Expectation readScopedPromise(Reading& reading, const std::string& scope, const 
 
 /// A rule named after a folder changes that folder's promise; any other adds its own.
 void applyRule(Reading& reading, const Yaml& rule, bool replacesFolder, ExampleSubmission& example) {
-  if (const Yaml value = rule["language"]) example.program.language = value.text();
+  if (const Yaml value = rule["language"])
+    example.program.language = replaced(value.text(), "python3numpy", "python3");
   if (const Yaml value = rule["entrypoint"]) example.program.entryPoint = value.text();
   const auto keys = withPromiseKeys({"language", "entrypoint", "authors", "model_solution"});
   bool promises = false;

@@ -3,6 +3,7 @@
 #include "base/archive.hpp"
 #include "base/text.hpp"
 #include "package/bare_folder.hpp"
+#include "package/change.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -75,8 +76,58 @@ void openProblem(Problem& problem, const fs::path& path) {
   }
 }
 
+std::vector<fs::path> unusedPackageEntries(const Problem& problem) {
+  std::vector<fs::path> entries = entriesWithoutClutter(problem.root);
+  const auto isNamed = [&](const fs::path& entry) {
+    return std::ranges::any_of(problem.rules.namedFiles,
+                               [&](const fs::path& file) { return isWithin(file, entry); });
+  };
+  std::erase_if(entries, [&](const fs::path& entry) {
+    const std::string name = entry.filename().string();
+    return isOneOf(name, {"problem.yaml",
+                          kGradingFile,
+                          "domjudge-problem.ini",
+                          "data",
+                          "generators",
+                          "submissions",
+                          "statement",
+                          "problem_statement",
+                          "problem_slide",
+                          "solution",
+                          "starter",
+                          "attachments",
+                          "include",
+                          "input_validators",
+                          "input_format_validators",
+                          "answer_validators",
+                          "output_validator",
+                          "output_validators",
+                          "static_validator",
+                          "input_visualizer",
+                          "output_visualizer"}) ||
+           isProblemArchive(entry) || isOneOf(name, problem.rules.submit) || isNamed(entry);
+  });
+  return entries;
+}
+
+void refuseBareTestsInPackage(const Reading& reading) {
+  const fs::path& root = reading.problem.root;
+  if (fs::exists(root / "data/secret") || fs::exists(root / "data/sample") || fs::exists(root / "generators"))
+    return;
+  for (const fs::path& file : filesUnder(root)) {
+    const auto name = readBareName(file.lexically_relative(root));
+    if (!name || !name->isInput || reading.problem.rules.namedFiles.contains(file)) continue;
+    throw OperatorError(
+        "{}: makes this folder a Kattis package, whose tests belong in data/secret, so {} would not be used. "
+        "To set "
+        "a bare folder's limits, remove it and write 'time_limit: 2' or 'memory_limit: 128' in grading.yaml",
+        (root / "problem.yaml").string(), file.lexically_relative(root).string());
+  }
+}
+
 void readPackage(Reading& reading) {
   Faults& faults = reading.faults;
+  refuseBareTestsInPackage(reading);
   readMetadata(reading);
   faults.attempt([&] { readDomjudgeFiles(reading); });
   faults.attempt([&] { readPackagePrograms(reading); });
@@ -87,6 +138,7 @@ void readPackage(Reading& reading) {
     faults.attempt([&] { readScoringRules(reading); });
   }
   readExamples(reading);
+  nameUnusedFiles(reading, unusedPackageEntries(reading.problem));
 }
 
 /// Names a zip's files after the zip, and drops repeats.
@@ -109,6 +161,7 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
   Problem& problem = reading.problem;
   reading.faults.attempt([&] {
     openProblem(problem, path);
+    finishInterruptedChange(problem.root);
     readGradingFile(reading);
     // Its faults would only be echoed by the files that it no longer accounts for.
     if (!reading.faults.messages().empty()) return;

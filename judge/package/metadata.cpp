@@ -205,6 +205,7 @@ void readMetadata(Reading& reading) {
   reading.checkerArgs = splitWords(joined(metadata["validator_flags"].texts(), " "));
   problem.languages = splitWords(lowerAscii(joined(metadata["languages"].texts(), " ")));
   if (isOneOf("all", problem.languages)) problem.languages.clear();
+  if (isOneOf("python3numpy", problem.languages)) problem.languages.emplace_back("python3");
   if (const Yaml writing = metadata["allow_file_writing"]; writing && !writing.flag()) {
     reading.warn("{}: not enforced: every program may write in its own scratch folder", writing.where());
   }

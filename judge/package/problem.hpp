@@ -38,9 +38,11 @@ struct TestCase {
   std::vector<std::string> checkerArgs;
   std::vector<std::string> visualizerArgs;
   ArgsByProgram validatorArgs;
-  /// The package's own files. `input` and `answer` are copies if these have a BOM or CRLF.
+  /// The package's own files. `input` and `answer` are copies if these are not plain UTF-8 with LF line ends.
   fs::path storedInput;
   fs::path storedAnswer;
+  /// The copies are in another encoding. The stored files count too, since a program may work on their bytes.
+  bool recoded = false;
   fs::path output;        ///< An example of a program's output, or empty.
   std::size_t group = 0;  ///< The innermost one, by index.
   double points = 1;      ///< Its weight in its group.

@@ -162,7 +162,8 @@ SourceFiles readProgram(const Problem& problem, const PackageProgram& program) {
 SourceFiles readIncludedFiles(const Problem& problem, const std::string& language) {
   SourceFiles files = problem.rules.provided;
   if (problem.format == Format::Bare) return files;
-  for (const std::string& name : {language, std::string("default")}) {
+  for (const std::string& name :
+       {language, language == "python3" ? "python3numpy" : language, std::string("default")}) {
     const fs::path folder = problem.root / "include" / name;
     if (name.empty() || !fs::is_directory(folder)) continue;
     const SourceFiles included = readSourceFolder(problem, folder);

@@ -65,7 +65,13 @@ void readPackagePrograms(Reading& reading);
 void readExamples(Reading& reading);
 void readBareFolder(Reading& reading);
 
-/// Points tests whose files have a BOM or CRLF at clean copies.
+/// A statement, a picture or a note, which says nothing to a judge.
+bool isDocument(const fs::path& path);
+
+/// Warns of files or folders that nothing reads. One that looks like the missing checker is a fault.
+void nameUnusedFiles(Reading& reading, const std::vector<fs::path>& paths);
+
+/// Points tests whose files are not plain UTF-8 with LF line ends at copies that are.
 void tidyTests(Reading& reading);
 
 /// Adds a test, or an empty group, at the end of a group.

@@ -26,13 +26,35 @@ ArgsByProgram readArgsByProgram(const Yaml& value) {
   return args;
 }
 
+/// In problemtools a later tolerance replaces an earlier one. Version 2025-09 forbids a second.
+std::vector<std::string> withLastTolerances(const Problem& problem, const std::vector<std::string>& args) {
+  if (problem.format == Format::Version2025 || !problem.checkers.empty()) return args;
+  const std::vector<std::string> kinds{"float_absolute_tolerance", "float_relative_tolerance"};
+  std::map<std::string, std::string> last;
+  std::vector<std::string> kept;
+  std::size_t settings = 0;
+  for (std::size_t at = 0; at < args.size(); ++at) {
+    if (at + 1 == args.size() || (args[at] != "float_tolerance" && !isOneOf(args[at], kinds))) {
+      kept.push_back(args[at]);
+      continue;
+    }
+    for (const std::string& kind : isOneOf(args[at], kinds) ? std::vector{args[at]} : kinds) {
+      last[kind] = args[at + 1];
+      ++settings;
+    }
+    ++at;
+  }
+  for (const auto& [kind, value] : last) kept.insert(kept.end(), {kind, value});
+  return settings > last.size() ? kept : args;
+}
+
 std::vector<std::string> readCheckerArgs(const Reading& reading, const Yaml& value) {
   if (value.isMap() && reading.problem.checkers.size() > 1) {
     value.fail("choosing one of several output validators is not supported");
   }
   std::vector<std::string> args = reading.checkerArgs;
   for (std::string& arg : readArgs(value.isMap() ? value["flags"] : value)) args.push_back(std::move(arg));
-  return args;
+  return withLastTolerances(reading.problem, args);
 }
 
 Yaml loadWithConstants(const Problem& problem, const fs::path& file) {
@@ -91,7 +113,7 @@ class DataWalk {
       : reading_(reading), problem_(reading.problem), data_(reading.problem.root / "data") {}
 
   void readAll() {
-    TestCase defaults{.checkerArgs = reading_.checkerArgs};
+    TestCase defaults{.checkerArgs = withLastTolerances(problem_, reading_.checkerArgs)};
     reading_.groupSettings.push_back(readSettings(data_, defaults).value_or(noSettings(data_)));
     problem_.groups.push_back({.defaults = defaults});
     for (const fs::path& entry : packageEntries(reading_, data_)) {
@@ -110,8 +132,11 @@ class DataWalk {
         reading_.faults.add("{}: tests belong in data/sample or data/secret", entry.string());
       } else if (fs::is_directory(entry)) {
         reading_.warn("{}: not supported, so nothing in it is used", entry.string());
+      } else {
+        noteOtherFile(entry);
       }
     }
+    nameUnusedFiles(reading_, unused_);
   }
 
  private:
@@ -150,9 +175,30 @@ class DataWalk {
         }
       } else if (extension != ".files" && fs::is_directory(entry)) {
         members.emplace(entry.filename().string(), entry);
+      } else {
+        noteOtherFile(entry);
       }
     }
     return members;
+  }
+
+  /// A file under data/ that is no input and no answer.
+  void noteOtherFile(const fs::path& file) {
+    const std::vector<std::string> settings{"test_group.yaml", "testdata.yaml"};
+    const std::string name = file.filename().string();
+    const std::string extension = file.extension().string();
+    const bool isPartOfTest = isOneOf(extension, {".yaml", ".out", ".files"}) &&
+                              (reading_.unfinished || !sibling(file, ".in").empty());
+    if (isOneOf(name, settings) || isPartOfTest || problem_.rules.namedFiles.contains(file) ||
+        isOneOf(extension, {".interaction", ".desc", ".hint", ".statement", ".download", ".sh"}))
+      return;
+    if (const auto meant = nearestWord(lowerAscii(name), settings)) {
+      reading_.faults.add("{}: a group's settings must be named {}", file.string(), *meant);
+    } else if (extension == ".yml" && !sibling(file, ".in").empty()) {
+      reading_.faults.add("{}: a test's settings must end in .yaml", file.string());
+    } else {
+      unused_.push_back(file);
+    }
   }
 
   /// The file of the same test with another extension, or an empty path.
@@ -206,6 +252,7 @@ class DataWalk {
   Reading& reading_;
   Problem& problem_;
   fs::path data_;
+  std::vector<fs::path> unused_;
   std::set<fs::path> listed_;  ///< Spares a system call for each file that a test may have.
 };
 

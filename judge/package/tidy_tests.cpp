@@ -7,79 +7,130 @@
 namespace judge::package {
 namespace {
 
-constexpr std::size_t kScanBytes = 64 * kKiB;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::size_t kPieceBytes = 64 * kKiB;
 
-/// What `>` writes in Windows PowerShell.
-bool isUtf16(std::string_view start) {
-  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-}
-
-/// A package must have neither BOM nor CRLF, so only the start is read: a checkout on Windows changes every
-/// line.
-bool needsTidying(const fs::path& file, bool scanAll, std::string& buffer) {
+/// Hands over a file in pieces of whole lines, until `take` returns false.
+void forEachPiece(const fs::path& file, const std::function<bool(std::string_view)>& take) {
   const UniqueFd fd = openForReading(file);
-  const auto next = [&] {
-    return std::string_view(buffer.data(),
-                            readSome(fd.get(), buffer.data(), scanAll ? kScanBytes : 4 * kKiB));
-  };
-  std::string_view part = next();
-  if (scanAll && isUtf16(part)) return true;
-  if (part.find('\0') != std::string_view::npos) return false;
-  if (part.starts_with(kByteOrderMark)) return true;
-  if (!scanAll) return part.find("\r\n") != std::string_view::npos;
-  for (; !part.empty(); part = next()) {
-    if (part.find('\r') != std::string_view::npos) return true;
+  std::string buffer(kPieceBytes, '\0');
+  std::string pending;
+  while (const std::size_t count = readSome(fd.get(), buffer.data(), buffer.size())) {
+    const std::string_view part(buffer.data(), count);
+    const std::size_t lineEnd = part.rfind('\n') + 1;
+    if (lineEnd > 0) {
+      if (!take(pending.append(part.substr(0, lineEnd)))) return;
+      pending.clear();
+    }
+    pending.append(part.substr(lineEnd));
   }
-  return false;
+  if (!pending.empty()) take(pending);
 }
 
-/// Copies without a BOM, and with LF for each CRLF or lone CR.
-void copyTidied(const fs::path& from, const fs::path& to, std::string& buffer) {
-  if (isUtf16(readStart(from, 2))) return writeFile(to, withLineFeeds(decodeText(readFile(from))));
-  const UniqueFd fd = openForReading(from);
-  std::ofstream out(to, std::ios::binary);
-  bool first = true;
-  bool afterReturn = false;
-  while (const std::size_t count = readSome(fd.get(), buffer.data(), buffer.size())) {
-    std::string_view part(buffer.data(), count);
-    if (std::exchange(first, false) && part.starts_with(kByteOrderMark))
-      part.remove_prefix(kByteOrderMark.size());
-    char* end = buffer.data();
-    for (const char c : part) {
-      if (c != '\n' || !afterReturn) *end++ = c == '\r' ? '\n' : c;
-      afterReturn = c == '\r';
-    }
-    out.write(buffer.data(), end - buffer.data());
+/// How a test's file was saved.
+struct Saved {
+  Encoding encoding;
+  bool isWide = false;  ///< UTF-16 or UTF-32, which cannot be cut into lines byte by byte.
+  bool isBinary = false;
+  bool isAscii = true;
+  bool hasMarks = false;    ///< A BOM, a CR or a Ctrl-Z.
+  bool keepsBytes = false;  ///< Only its line ends may change.
+
+  bool isUnicode() const { return isWide || encoding.name == "UTF-8"; }
+  bool isRecoded() const { return !isBinary && !isUnicode() && !keepsBytes; }
+};
+
+Saved howSaved(const fs::path& file, const std::string& stated, bool whole) {
+  const std::string start = readStart(file, 4 * kKiB);
+  Saved saved;
+  if (start.find('\0') != std::string::npos || start.starts_with("\xFF\xFE") ||
+      start.starts_with("\xFE\xFF")) {
+    saved.encoding = encodingOf(start, stated);
+    saved.isWide = saved.encoding.name.starts_with("UTF-16") || saved.encoding.name.starts_with("UTF-32");
+    saved.isBinary = !saved.isWide;
+    saved.isAscii = false;
+    return saved;
   }
-  if (!out.flush()) throw JudgeError("cannot write {}: {}", to.string(), lastError());
+  saved.hasMarks = start.starts_with("\xEF\xBB\xBF") || start.find('\r') != std::string::npos;
+  if (!whole && !saved.hasMarks) return saved;
+  forEachPiece(file, [&](std::string_view piece) {
+    saved.hasMarks = saved.hasMarks || piece.find('\r') != std::string_view::npos || piece.ends_with('\x1a');
+    unsigned char bits = 0;
+    for (const char c : piece) bits |= static_cast<unsigned char>(c);
+    if (bits < 0x80) return true;
+    saved.isAscii = false;
+    if (saved.isUnicode() && !isUtf8(piece)) saved.encoding = encodingOf(piece, stated);
+    return true;
+  });
+  return saved;
 }
+
+class Tidier {
+ public:
+  explicit Tidier(Reading& reading) : reading_(reading), problem_(reading.problem) {}
+
+  void tidy(TestCase& test) {
+    const bool isFreeForm = problem_.format == Format::Bare || test.command.has_value();
+    Saved answer;
+    if (!test.storedAnswer.empty() && fs::exists(fs::symlink_status(test.answer))) {
+      answer = howSaved(test.answer, problem_.encoding, true);
+      tidyFile(test.answer, answer, isFreeForm);
+      test.recoded = answer.isRecoded();
+    }
+    if (test.storedInput.empty()) return;
+    // A package's inputs can be huge, and a checkout on Windows shows in their first lines.
+    Saved input = howSaved(test.input, test.recoded ? answer.encoding.name : problem_.encoding,
+                           isFreeForm || !answer.isAscii || answer.hasMarks);
+    // Where no letter of the input can be in the answer, the task may be about its bytes.
+    input.keepsBytes = !input.isUnicode() && answer.isAscii;
+    tidyFile(test.input, input, isFreeForm);
+    test.recoded = test.recoded || input.isRecoded();
+  }
+
+  void report() {
+    if (!forbidden_.empty()) {
+      reading_.warn(
+          "{}: is not plain UTF-8 with LF line ends, as the format asks; judging uses clean copies of {}",
+          forbidden_[0].string(), counted(forbidden_.size(), "such file"));
+    }
+    for (const auto& [encoding, file] : guessed_) {
+      reading_.warn("{}: is not UTF-8, and was read as {}; if that is wrong, pass --encoding", file.string(),
+                    encoding);
+    }
+  }
+
+ private:
+  void tidyFile(fs::path& file, const Saved& saved, bool isFreeForm) {
+    if (saved.isBinary || !(saved.hasMarks || saved.isWide || saved.isRecoded())) return;
+    if (!problem_.tidied) problem_.tidied = std::make_shared<TempFolder>();
+    const fs::path copy = problem_.tidied->path() / std::to_string(copies_++);
+    std::ofstream out(copy, std::ios::binary);
+    if (saved.isWide) {
+      out << savedText(readFile(file), saved.encoding.name);
+    } else {
+      forEachPiece(file, [&](std::string_view piece) {
+        out << (saved.keepsBytes ? withLineFeeds(std::string(piece)) : savedText(piece, saved.encoding.name));
+        return out.good();
+      });
+    }
+    if (!out.flush()) throw JudgeError("cannot write {}: {}", copy.string(), lastError());
+    if (saved.isRecoded() && problem_.encoding.empty()) guessed_.emplace(saved.encoding.name, file);
+    if (!isFreeForm) forbidden_.push_back(file);
+    file = copy;
+  }
+
+  Reading& reading_;
+  Problem& problem_;
+  std::size_t copies_ = 0;
+  std::vector<fs::path> forbidden_;
+  std::map<std::string, fs::path> guessed_;  ///< The first file in each encoding that nobody stated.
+};
 
 }  // namespace
 
 void tidyTests(Reading& reading) {
-  Problem& problem = reading.problem;
-  const bool bare = problem.format == Format::Bare;
-  std::string buffer(kScanBytes, '\0');
-  std::vector<fs::path> untidy;
-  const auto tidy = [&](fs::path& file, bool isListed) {
-    if (!needsTidying(file, bare || isListed, buffer)) return;
-    if (!problem.tidied) problem.tidied = std::make_shared<TempFolder>();
-    const fs::path copy = problem.tidied->path() / std::to_string(untidy.size());
-    copyTidied(file, copy, buffer);
-    untidy.push_back(std::exchange(file, copy));
-  };
-  for (TestCase& test : problem.tests) {
-    reading.faults.attempt([&] {
-      const bool isListed = test.command.has_value();
-      if (!test.storedInput.empty()) tidy(test.input, isListed);
-      if (!test.storedAnswer.empty() && fs::exists(fs::symlink_status(test.answer)))
-        tidy(test.answer, isListed);
-    });
-  }
-  if (bare || untidy.empty()) return;
-  reading.warn("{}: has a BOM or CRLF, which the format forbids; judging uses clean copies of {}",
-               untidy[0].string(), counted(untidy.size(), "such file"));
+  Tidier tidier(reading);
+  for (TestCase& test : reading.problem.tests) reading.faults.attempt([&] { tidier.tidy(test); });
+  tidier.report();
 }
 
 }  // namespace judge::package

@@ -105,4 +105,36 @@ TEST(Gen, AnswersABareFolderAndLeavesRightAnswersAsTheyAre) {
   EXPECT_EQ(course.read("sum/1.out"), "3\r\n");
 }
 
+TEST(Gen, KeepsAnAnswerThatTheSolutionWritesToAFile) {
+  for (const std::string ending : {"", "print('done')"}) {
+    const Course course;
+    course.addSumProblem();
+    course.write({{"problems/sum/solution.py",
+                   "open('sum.txt', 'w').write(str(sum(map(int, input().split()))))\n" + ending}});
+    const auto before = snapshotOf(course.path());
+    EXPECT_TRUE(ended(course.judge({"gen"}), 2, "writes its answer to the file sum.txt"));
+    EXPECT_TRUE(snapshotOf(course.path()) == before);
+  }
+}
+
+TEST(Add, TwoAtOnceAddBothOrRefuseTheSecond) {
+  const Course course;
+  course.addSumProblem();
+  course.write({{"problems/sum/solution.c", sumProgram()},
+                {"a.txt", "70 1\n"},
+                {"b.txt", "80 1\n"},
+                {"c.txt", "90 1\n"}});
+  const auto add = [&](const char* input, const char* name) {
+    return Command({judgeProgram(), "add", "sum", input, "--name", name}, course.options());
+  };
+  Command first = add("a.txt", "same");
+  Command second = add("b.txt", "same");
+  Command third = add("c.txt", "other");
+  const int firstCode = first.wait().exitCode;
+  EXPECT_EQ(firstCode + second.wait().exitCode, 2);
+  EXPECT_EQ(third.wait().exitCode, 0);
+  EXPECT_EQ(course.read("problems/sum/same.ans"), firstCode == 0 ? "71\n" : "81\n");
+  EXPECT_EQ(course.read("problems/sum/other.ans"), "91\n");
+}
+
 }  // namespace judge::authoring

@@ -5,6 +5,12 @@
 
 namespace judge::authoring {
 
+inline std::map<std::string, std::string> snapshotOf(const fs::path& folder) {
+  std::map<std::string, std::string> files;
+  for (const fs::path& file : package::filesUnder(folder)) files[file] = readFile(file);
+  return files;
+}
+
 /// A course with the problem of `judge new` in problems/p. All share a cache, so each program compiles once.
 class NewCourse : public Course {
  public:
@@ -25,11 +31,7 @@ class NewCourse : public Course {
   std::string stored(const std::string& name) const { return readFile(problem() / name); }
   void store(const std::map<std::string, std::string>& files) const { writeTree(problem(), files); }
 
-  std::map<std::string, std::string> snapshot() const {
-    std::map<std::string, std::string> files;
-    for (const fs::path& file : package::filesUnder(path())) files[file] = readFile(file);
-    return files;
-  }
+  std::map<std::string, std::string> snapshot() const { return snapshotOf(path()); }
 };
 
 /// Whether a command ended with this code, and said `text` on either stream.

@@ -19,8 +19,7 @@ TEST(BareFolder, PairsTheNamesThatTeachersUse) {
                                                                {"测试 1.in", "测试 1.out"},
                                                                {"input.txt", "output.txt"}};
   for (const auto& [input, answer] : pairs) {
-    const SamplePackage folder(
-        {{input, "question"}, {answer, "reply"}, {"README.md", ""}, {"input.cpp", ""}, {"._1.in", ""}});
+    const SamplePackage folder({{input, "question"}, {answer, "reply"}, {"README.md", ""}, {"._1.in", ""}});
     const Problem problem = folder.load();
     ASSERT_EQ(problem.tests.size(), 1) << input;
     EXPECT_EQ(readFile(problem.tests[0].input), "question") << input;
@@ -81,6 +80,58 @@ TEST(BareFolder, MayBringATestlibChecker) {
   EXPECT_EQ(problem.checkers[0].protocol, CheckerProtocol::Testlib);
   EXPECT_THAT(namesOf(readProgram(problem, problem.checkers[0].program)),
               ElementsAre("checker.cpp", "testlib.h"));
+}
+
+TEST(BareFolder, ReadsAnswersAsTeachersSaveThem) {
+  const std::string gbk = "\xBD\xE1\xB9\xFB";
+  const std::string binary("\x01\0\xFF\r\n\x1a", 6);
+  const std::vector<std::array<std::string, 4>> cases{
+      {"1\r\n\x1a", gbk + "\r\n\x1a", "1\n", "结果\n"},
+      {gbk, std::string(200'000, '\n') + gbk, "结果", std::string(200'000, '\n') + "结果"},
+      {"p\xE4\xE4\r\n", "3\x1a", "p\xE4\xE4\n", "3"},
+      {"1\r2\r", std::string("\xFE\xFF\x7E\xD3\0\x1a", 6), "1\n2\n", "结"},
+      {binary, binary, binary, binary}};
+  for (const auto& [input, answer, readInput, readAnswer] : cases) {
+    const SamplePackage folder({{"1.in", input}, {"1.out", answer}});
+    const Problem problem = folder.load();
+    EXPECT_EQ(readFile(problem.tests[0].input), readInput);
+    EXPECT_TRUE(readFile(problem.tests[0].answer) == readAnswer) << readAnswer.size();
+  }
+  const SamplePackage russian(
+      {{"problem.yaml", ""}, {"data/secret/1.in", "1"}, {"data/secret/1.ans", "\xE4\xE0"}});
+  EXPECT_THAT(russian.load().warnings, Contains(HasSubstr("pass --encoding")));
+  EXPECT_EQ(readFile(loadProblem(russian.path(), "windows-1251").tests[0].answer), "да");
+}
+
+TEST(BareFolder, NeverPassesOverAChecker) {
+  for (const char* name : {"check.pas", "checker.exe", "Checker2.cpp", "my_checker.py", "files/check.cpp",
+                           "spj", "compare.sh", "output_validators/v/v.cpp", "interactor.cpp"}) {
+    EXPECT_THAT(SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {name, "x"}}).error(), HasSubstr(name));
+  }
+  EXPECT_THAT(
+      SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {"wcmp.cpp", "registerTestlibCmd(c, v);"}}).error(),
+      HasSubstr("wcmp.cpp: looks like a checker"));
+  EXPECT_THAT(SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {"checker.py", "exit(0 if ok else 1)"}}).error(),
+              HasSubstr("exits with 42 or 43"));
+  EXPECT_THAT(SamplePackage({{"problem.yaml", kCurrent}, {"checker.cpp", ""}}, {"secret/1"}).error(),
+              HasSubstr("lies in output_validator/"));
+}
+
+TEST(BareFolder, NamesEachFileThatItDoesNotUse) {
+  const SamplePackage folder({{"1.in", "1"},
+                              {"1.out", "1"},
+                              {"1.args", "-v"},
+                              {"limits.txt", "2"},
+                              {"task.pdf", ""},
+                              {"checker.py", "exit(42)"},
+                              {"checker.exe", ""},
+                              {"solution.rs", ""}});
+  EXPECT_THAT(folder.load().warnings,
+              ElementsAre(::testing::EndsWith("not used: 1.args, checker.exe, limits.txt")));
+  EXPECT_EQ(folder.load().reference.value_or(PackageProgram()).name, "solution.rs");
+  EXPECT_THAT(
+      SamplePackage({{"1.in", ""}, {"1.out", ""}, {"problem.yaml", "time_limit: 2"}}).error(),
+      ::testing::AllOf(HasSubstr("makes this folder a Kattis package"), HasSubstr("in grading.yaml")));
 }
 
 }  // namespace judge::package

@@ -154,4 +154,38 @@ TEST(StatedEncoding, ReachesSettingsAndPrograms) {
             (SourceFiles{{"a.c", "// да\n"}, {"b.py", declared}, {"table.bin", "\xE4\r\n"}}));
 }
 
+TEST(TestData, NamesSettingsThatWouldNotBeRead) {
+  for (const char* name : {"data/secret/test_group.yml", "data/TestData.yaml", "data/secret/1.yml"})
+    EXPECT_THAT(SamplePackage({{"problem.yaml", kCurrent}, {name, ""}}, {"secret/1"}).error(),
+                HasSubstr(name));
+  EXPECT_THAT(SamplePackage({{"problem.yaml", kCurrent}, {"data/secret/1.args", ""}, {"timelimit", "3"}},
+                            {"secret/1"})
+                  .load()
+                  .warnings,
+              ElementsAre(HasSubstr("not used: data/secret/1.args"), HasSubstr("not used: timelimit")));
+}
+
+TEST(TestData, ALaterLegacyToleranceWins) {
+  const SamplePackage package(
+      {{"problem.yaml", "validator_flags: float_tolerance 1e-6 case_sensitive"},
+       {"data/secret/testdata.yaml", "output_validator_flags: float_absolute_tolerance 0.5"}},
+      {"sample/1", "secret/1"});
+  const Problem problem = package.load();
+  EXPECT_THAT(problem.tests[0].checkerArgs, ElementsAre("float_tolerance", "1e-6", "case_sensitive"));
+  EXPECT_THAT(problem.tests[1].checkerArgs, ElementsAre("case_sensitive", "float_absolute_tolerance", "0.5",
+                                                        "float_relative_tolerance", "1e-6"));
+}
+
+TEST(Programs, Python3WithNumpyIsPython3) {
+  const SamplePackage package({{"problem.yaml", std::string(kCurrent) + "languages: python3numpy"},
+                               {"include/python3numpy/lib.py", ""},
+                               {"submissions/accepted/a.py", ""},
+                               {"submissions/submissions.yaml", "accepted/a.py: {language: python3numpy}"}},
+                              {"secret/1"});
+  const Problem problem = package.load();
+  EXPECT_THAT(problem.languages, Contains("python3"));
+  EXPECT_EQ(problem.examples.at(0).program.language, "python3");
+  EXPECT_THAT(namesOf(readIncludedFiles(problem, "python3")), ElementsAre("lib.py"));
+}
+
 }  // namespace judge::package
