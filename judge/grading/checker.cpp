@@ -104,6 +104,18 @@ std::optional<Judgement> testlibJudgement(const job::Outcome& outcome) {
   return judgement;
 }
 
+std::optional<Judgement> spjJudgement(const job::Outcome& outcome, package::CheckerProtocol protocol) {
+  const bool failed = protocol == package::CheckerProtocol::Qingdao && outcome.exitCode > 1;
+  if (outcome.ending != sandbox::Ending::Exited || failed) return std::nullopt;
+  // This is how Python and Java crash.
+  for (const char* sign : {"Traceback (most recent call last)", "Exception in thread"}) {
+    if (!outcome.succeeded() && outcome.errorOutput.find(sign) != std::string::npos) return std::nullopt;
+  }
+  const std::string said = checkerMessage(outcome.errorOutput);
+  if (outcome.succeeded()) return Judgement{Result::AC, said};
+  return Judgement{Result::WA, said.empty() ? kRejection : said};
+}
+
 }  // namespace
 
 int acceptingCode(package::CheckerProtocol protocol) {
@@ -123,6 +135,10 @@ job::Job checkerJob(const build::Program& checker, package::CheckerProtocol prot
   if (protocol == package::CheckerProtocol::Kattis) {
     job.command.insert(job.command.end(), {input, answer, job::kScratchFolder + "/"});
     job.input = output.value_or(job::Blob());
+  } else if (protocol != package::CheckerProtocol::Testlib) {
+    job.command.push_back(input);
+    if (protocol == package::CheckerProtocol::Hustoj) job.command.push_back(answer);
+    job.command.push_back(file("judge-test.out", output.value_or(job::Blob())));
   } else {
     job.command.insert(job.command.end(),
                        {input, output ? file("judge-test.out", *output) : kInteractorOutput, answer});
@@ -141,7 +157,10 @@ Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker
                       package::CheckerProtocol protocol, const sandbox::Limits& limits) {
   const bool isKattis = protocol == package::CheckerProtocol::Kattis;
   try {
-    std::optional<Judgement> judgement = isKattis ? kattisJudgement(outcome) : testlibJudgement(outcome);
+    std::optional<Judgement> judgement = isKattis ? kattisJudgement(outcome)
+                                         : protocol == package::CheckerProtocol::Testlib
+                                             ? testlibJudgement(outcome)
+                                             : spjJudgement(outcome, protocol);
     if (!judgement) {
       const std::string said =
           checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);

@@ -56,6 +56,16 @@ SourceFiles dataFilesOf(const package::PackageProgram& program, const SourceFile
   return data;
 }
 
+/// Some judges give an spj its files in another order. Here it would then check the answer, and accept all.
+void requireChecksOutput(Grader& grader) {
+  const auto acceptsJunk = [&](const TestData& data) {
+    return grader.check(data, job::Blob("?! n0t an @nswer {]\n")).verdict == Result::AC;
+  };
+  if (grader.tests().empty() || !std::ranges::all_of(grader.tests(), acceptsJunk)) return;
+  throw OperatorError("{}: accepts junk on every test; it is called as in HUSTOJ, with INPUT ANSWER OUTPUT",
+                      (grader.problem().origin / grader.problem().checkers[0].program.name).string());
+}
+
 /// What is known of a submission's tests so far.
 class Tally {
  public:
@@ -212,6 +222,8 @@ void Grader::prepare() {
       if (index >= checkers) throw OperatorError("{}: {}", problem_.origin.string(), error.what());
     }
   });
+  if (checkers == 1 && problem_.checkers[0].protocol == package::CheckerProtocol::Hustoj)
+    requireChecksOutput(*this);
   if (!options_.timeSeconds && !problem_.limits.timeSeconds) limits_.cpuSeconds = deriveTimeLimit();
 }
 
@@ -251,6 +263,13 @@ TestRun Grader::runTest(const build::Program& program, const TestData& data, con
   TestRun run;
   try {
     run = runOnce({*this, program, data, limits});
+    if (data.test.recoded && (run.result.verdict == Result::WA || run.result.verdict == Result::RTE)) {
+      TestData asSaved = data;
+      if (!data.test.storedInput.empty()) asSaved.input = job::Blob::ofFile(data.test.storedInput);
+      if (!data.test.storedAnswer.empty()) asSaved.answer = job::Blob::ofFile(data.test.storedAnswer);
+      if (TestRun second = runOnce({*this, program, asSaved, limits}); second.result.verdict == Result::AC)
+        run = std::move(second);
+    }
     for (int passes = 1; run.result.verdict == Result::AC && run.feedback.contains(kNextPassFile); ++passes) {
       if (passes >= problem_.limits.passes) {
         throw JudgeError("the checker asked for pass {}, but the problem allows {}", passes + 1, passes);

@@ -44,6 +44,7 @@ using FilesByKey = std::map<std::string, std::vector<fs::path>>;
 Checker bareCheckerAt(Reading& reading, const fs::path& path) {
   static const Pattern accepts(R"(\b(42|0x2[aA])\b)");
   static const Pattern rejects(R"(\b(43|0x2[bB])\b)");
+  static const Pattern argument(R"(\barg[sv]\s*\[\s*(\d)\s*\])");
   Checker checker = checkerAt(reading.problem, path);
   if (checker.protocol != CheckerProtocol::Kattis) return checker;
   std::string code;
@@ -54,11 +55,19 @@ Checker bareCheckerAt(Reading& reading, const fs::path& path) {
   const bool isSpj = lowerAscii(path.stem().string()) == "spj";
   if (isSpj ? accepts.find(code) && rejects.find(code) : accepts.find(code) || rejects.find(code))
     return checker;
-  reading.faults.add(
-      "{}: is in none of the forms of checker that the judge reads: Kattis's (`checker INPUT ANSWER "
-      "FEEDBACK_DIR/ < OUTPUT`, "
-      "which exits with 42 or 43) and testlib's",
-      path.string());
+  std::string last = "0";
+  for (const Pattern::Match& use : argument.findAll(code)) last = std::max(last, use.groups[1]);
+  if (isSpj && (last == "2" || last == "3")) {
+    checker.protocol = last == "3" ? CheckerProtocol::Hustoj : CheckerProtocol::Qingdao;
+  } else if (isSpj || last == "3") {
+    reading.faults.add(
+        "{}: is in none of the forms of checker that the judge reads. Kattis's gets INPUT ANSWER "
+        "FEEDBACK_DIR/ and the output on "
+        "stdin, and exits with 42 or 43. testlib's calls registerTestlibCmd. One named spj gets INPUT ANSWER "
+        "OUTPUT in argv as in HUSTOJ, "
+        "or INPUT OUTPUT as in QingdaoU, and exits with 0 or 1",
+        path.string());
+  }
   return checker;
 }
 
@@ -192,14 +201,20 @@ std::vector<fs::path> unusedBareFiles(const Problem& problem, std::vector<fs::pa
     used.insert(program.companions.begin(), program.companions.end());
   };
   if (problem.reference) use(*problem.reference);
-  for (const Checker& checker : problem.checkers) use(checker.program);
+  std::string checkerCode;
+  for (const Checker& checker : problem.checkers) {
+    use(checker.program);
+    if (fs::is_regular_file(checker.program.path))
+      checkerCode += replaced(readFile(checker.program.path), "'", "\"");
+  }
   // What students start from.
   for (const std::string& name : problem.rules.submit) used.insert(problem.root / name);
   taken.insert(taken.end(),
                {problem.root / "statement", problem.rules.file, problem.root / "domjudge-problem.ini"});
   std::vector<fs::path> files = filesUnder(problem.root);
   std::erase_if(files, [&](const fs::path& file) {
-    return used.contains(file) || std::ranges::any_of(taken, [&](const fs::path& path) {
+    const bool isCheckersData = checkerCode.find(file.filename().string() + '"') != std::string::npos;
+    return used.contains(file) || isCheckersData || std::ranges::any_of(taken, [&](const fs::path& path) {
              return !path.empty() && isWithin(file, path);
            });
   });

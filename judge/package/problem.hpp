@@ -85,7 +85,8 @@ enum class Format { Bare, Legacy, Draft2023, Version2025 };
 /// How a problem is scored: all or nothing, by `test_group.yaml`, or by the legacy default grader.
 enum class Scoring { PassFail, Groups, LegacyGrader };
 
-enum class CheckerProtocol { Kattis, Testlib };
+/// The last two are the "special judges" of those systems, which accept by exiting with 0.
+enum class CheckerProtocol { Kattis, Testlib, Hustoj, Qingdao };
 
 struct Checker {
   PackageProgram program;

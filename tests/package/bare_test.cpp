@@ -111,8 +111,10 @@ TEST(BareFolder, NeverPassesOverAChecker) {
   EXPECT_THAT(
       SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {"wcmp.cpp", "registerTestlibCmd(c, v);"}}).error(),
       HasSubstr("wcmp.cpp: looks like a checker"));
-  EXPECT_THAT(SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {"checker.py", "exit(0 if ok else 1)"}}).error(),
-              HasSubstr("exits with 42 or 43"));
+  EXPECT_THAT(
+      SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {"checker.py", "exit(0 if ok(sys.argv[3]) else 1)"}})
+          .error(),
+      HasSubstr("exits with 42 or 43"));
   EXPECT_THAT(SamplePackage({{"problem.yaml", kCurrent}, {"checker.cpp", ""}}, {"secret/1"}).error(),
               HasSubstr("lies in output_validator/"));
 }
