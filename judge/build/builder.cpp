@@ -50,13 +50,13 @@ Program refused(Program program, const std::string& cause) {
 }  // namespace
 
 const Toolchain& Builder::toolchain(const Language& language) {
-  return toolchains_.get(language.code, [&] { return findToolchain(runner_, language); });
+  return toolchains_.get(language.code + language.variant, [&] { return findToolchain(runner_, language); });
 }
 
 void Builder::requireWorkingCompiler(const Toolchain& tools) {
   const Language& language = *tools.language;
   if (language.probe.empty()) return;
-  proven_.get(language.code, [&] {
+  proven_.get(language.code + language.variant, [&] {
     const job::Job job = tools.compileJob(probeOf(language), BuildRequest().limits);
     const job::Outcome outcome = runner_.runUncached(job);
     if (outcome.succeeded()) return true;
@@ -68,16 +68,18 @@ void Builder::requireWorkingCompiler(const Toolchain& tools) {
 
 void Builder::requireWorking(const Language& language, const sandbox::Limits& limits) {
   if (language.probe.empty()) return;
-  proven_.get(fmt::format("{} {} {}", language.code, limits.memoryBytes, limits.cpuSeconds), [&] {
-    const Program probe = build({source::prepare(probeOf(language), {language.extensions}), &language});
-    if (!probe.compile.ok) throw JudgeError("cannot judge {}: {}", language.name, probe.compile.message);
-    const job::Job job = probe.job(job::JobKind::Submission, limits);
-    const job::Outcome outcome = runner_.run(job, &job::Outcome::succeeded);
-    if (outcome.succeeded()) return true;
-    throw JudgeError("{} cannot start within {:g} s and {} MiB here: an empty program {}. {}", language.name,
-                     limits.cpuSeconds, limits.memoryBytes / kMiB, endingInWords(outcome, limits),
-                     printableLine(shortened(outcome.errorOutput + outcome.output.text(300), 300)));
-  });
+  proven_.get(
+      fmt::format("{} {} {}", language.code + language.variant, limits.memoryBytes, limits.cpuSeconds), [&] {
+        const Program probe = build({source::prepare(probeOf(language), {language.extensions}), &language});
+        if (!probe.compile.ok) throw JudgeError("cannot judge {}: {}", language.name, probe.compile.message);
+        const job::Job job = probe.job(job::JobKind::Submission, limits);
+        const job::Outcome outcome = runner_.run(job, &job::Outcome::succeeded);
+        if (outcome.succeeded()) return true;
+        throw JudgeError("{} cannot start within {:g} s and {} MiB here: an empty program {}. {}",
+                         language.name, limits.cpuSeconds, limits.memoryBytes / kMiB,
+                         endingInWords(outcome, limits),
+                         printableLine(shortened(outcome.errorOutput + outcome.output.text(300), 300)));
+      });
 }
 
 job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& request) {
@@ -92,7 +94,6 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
                           headers_.speedUp(fast, tools, PrecompiledHeaders::usableBy(tools, request.files));
     job::Outcome outcome = runner_.runUncached(fast);
     if (isSpedUp && !outcome.succeeded()) outcome = runner_.runUncached(plain);
-    requireNoMachineFault(outcome, request.files);
     if (job::mayBeKilledFromOutside(outcome)) throw JudgeError("the compiler was killed from outside, twice");
     if (!outcome.succeeded()) requireWorkingCompiler(tools);
     return outcome;
@@ -109,6 +110,7 @@ HeaderSet Builder::headersWanted(const BuildRequest& request) {
 
 Program Builder::build(const BuildRequest& request) {
   if (request.language == nullptr) return buildByScript(request);
+  if (!request.madeProgram.empty()) return buildByMake(request);
   const Language& language = *request.language;
   const Toolchain& tools = toolchain(language);
   Program program{&language};

@@ -58,10 +58,19 @@ Family familyNamed(const Yaml& value) {
   return found->second;
 }
 
+/// A linker looks in a library only for what the files before it lack, so the libraries go last.
+void readLibraries(const Yaml& value, Language& language) {
+  if (language.family != Family::Gnu) value.fail("only C, C++ and others of the family gnu have libraries");
+  for (const std::string& word : wordList(value)) {
+    language.libraries.push_back(word.starts_with("-l") ? word.substr(2) : word);
+    language.compile.push_back("-l" + language.libraries.back());
+  }
+}
+
 void readLanguage(const Yaml& entry, Language& language) {
   entry.requireKnownKeys({"name", "family", "extensions", "also_compiles", "compiler", "standard", "flags",
-                          "compile", "run", "version", "environment", "readable", "out_of_memory",
-                          "time_factor", "extra_memory", "processes", "install", "probe"});
+                          "libraries", "compile", "run", "version", "environment", "readable",
+                          "out_of_memory", "time_factor", "extra_memory", "processes", "install", "probe"});
   if (const Yaml value = entry["name"]) language.name = value.text();
   if (const Yaml value = entry["family"]) language.family = familyNamed(value);
   if (const Yaml value = entry["extensions"]) language.extensions = extensionList(value);
@@ -70,6 +79,7 @@ void readLanguage(const Yaml& entry, Language& language) {
   if (const Yaml value = entry["standard"]) language.standard = lowerAscii(value.text());
   if (const Yaml value = entry["flags"]) language.flags = wordList(value);
   if (const Yaml value = entry["compile"]) language.compile = commandTemplate(value);
+  if (const Yaml value = entry["libraries"]) readLibraries(value, language);
   if (const Yaml value = entry["run"]) language.run = commandTemplate(value);
   if (const Yaml value = entry["version"]) language.version = wordList(value);
   for (const auto& [name, value] : entry["environment"].entries()) language.environment[name] = value.text();
@@ -126,6 +136,14 @@ void readLanguages(const Yaml& table, std::vector<Language>& languages) {
       std::erase_if(other.extensions, [&](const auto& taken) { return listed(taken, language.extensions); });
     }
   }
+}
+
+std::vector<std::string> extensionsOf(const std::vector<Language>& languages) {
+  std::vector<std::string> all;
+  for (const Language& language : languages) {
+    all.insert(all.end(), language.extensions.begin(), language.extensions.end());
+  }
+  return all;
 }
 
 const Language* languageOf(const SourceFiles& files, const std::vector<Language>& languages) {

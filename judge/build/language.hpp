@@ -35,6 +35,7 @@ struct Language {
   std::string compiler;
   std::string standard;
   std::vector<std::string> flags;
+  std::vector<std::string> libraries;  ///< `compile` already ends with them.
   std::vector<std::string> compile;
   std::vector<std::string> run;
   std::vector<std::string> version{"--version"};
@@ -46,6 +47,7 @@ struct Language {
   bool mayFork = false;
   std::string install;
   std::string probe;
+  std::string variant;  ///< Tells it from entries of the same code that other problems have changed.
 
   /// The names of the files that go on the compiler's command line.
   std::vector<std::string> sourcesAmong(const SourceFiles& files) const;
@@ -53,6 +55,8 @@ struct Language {
 
 /// Changes and extends `languages` by a table in the form of data/languages.yaml.
 void readLanguages(const Yaml& table, std::vector<Language>& languages);
+
+std::vector<std::string> extensionsOf(const std::vector<Language>& languages);
 
 /// The language that the files' extensions show, or null if they show none. Throws JudgeError if they show
 /// several.

@@ -14,6 +14,7 @@ struct BuildRequest : source::Prepared {
   sandbox::Limits limits{.cpuSeconds = 20};
   SourceFiles workingFiles;  ///< What each run finds in its working folder.
   SourceFiles dataFiles;     ///< The student's. They lie there too, and beside a script or its classes.
+  std::string madeProgram;   ///< If a Makefile builds it, the file that this must make.
 };
 
 /// What came of a build. Only if `compile.ok` can it run.

@@ -7,11 +7,7 @@
 namespace judge::grading {
 
 std::vector<std::string> Settings::sourceExtensions() const {
-  std::vector<std::string> all;
-  for (const build::Language& language : languages) {
-    all.insert(all.end(), language.extensions.begin(), language.extensions.end());
-  }
-  return all;
+  return build::extensionsOf(languages);
 }
 
 Settings loadSettings(const fs::path& file) {

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/deductions.hpp"
+#include "grading/problem_rules.hpp"
 #include "source/habits.hpp"
 
 namespace judge::grading {
@@ -16,14 +18,18 @@ struct ReadWork {
 
 void readWork(const Grader& grader, const Submission& submission, ReadWork& work) {
   const Settings& settings = grader.bench().settings;
-  work.submitted = intake::readSubmission(submission, grader.problem().limits.codeBytes,
-                                          settings.sourceExtensions(), settings.encoding);
+  const package::Problem& problem = grader.problem();
+  const std::vector<build::Language>& languages = languagesFor(grader.bench(), problem);
+  const std::vector<std::string> extensions = build::extensionsOf(languages);
+  work.submitted = intake::readSubmission(submission, problem.limits.codeBytes, extensions, settings.encoding,
+                                          wantedFilesOf(problem));
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
-  const build::Language* language = build::languageOf(work.submitted.files, settings.languages);
-  const std::vector<std::string>& allowed = grader.problem().languages;
+  nameAsSubmitted(work.submitted.files, problem.rules, work.submitted.start);
+  const build::Language* language = languageOfWork(work.submitted.files, problem, languages);
+  const std::vector<std::string>& allowed = problem.languages;
   if (language == nullptr) {
-    refusal = "no source file: the judge knows " + joined(settings.sourceExtensions(), " ");
+    refusal = "no source file: the judge knows " + joined(extensions, " ");
   } else if (!allowed.empty() && std::find(allowed.begin(), allowed.end(), language->code) == allowed.end()) {
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
@@ -61,9 +67,13 @@ Graded gradeSubmission(Grader& grader, const Submission& submission) {
     readWork(grader, submission, work);
     graded.program.compile.message = printable(work.submitted.refusal);
     if (work.request.language != nullptr) graded.program = grader.build(work.request);
-    const build::Program& program = graded.program;
+    build::Program& program = graded.program;
+    if (!program.compile.ok && !work.submitted.files.empty()) {
+      program.compile.message.insert(0, missingFilesNote(work.submitted.files, grader.problem().rules));
+    }
     graded.verdict = grader.verdictOf(
         program, program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<TestRun>());
+    deduct(grader, work.submitted.files, work.request, graded.verdict);
   } catch (const std::exception& error) {
     graded.verdict = ungradedVerdict(grader, submission.student, error.what());
     if (work.request.language != nullptr) graded.verdict.language = work.request.language->code;

@@ -9,6 +9,7 @@
 #include "grading/checker.hpp"
 #include "grading/evidence.hpp"
 #include "grading/grader.hpp"
+#include "grading/whole_program.hpp"
 #include "package/load.hpp"
 #include "source/lexer.hpp"
 
@@ -98,10 +99,11 @@ struct InteractiveTest {
   }
 };
 
-using TestKind = std::variant<BatchTest, InteractiveTest>;
+using TestKind = std::variant<BatchTest, InteractiveTest, WholeProgramTest>;
 
 TestKind kindOf(const Trial& trial) {
   if (trial.grader.problem().interactive) return InteractiveTest();
+  if (trial.data.test.command) return WholeProgramTest();
   return BatchTest();
 }
 
@@ -127,6 +129,12 @@ bool settleCredit(const Trial& trial, package::TestCredit& credit) {
 TestData dataOf(const package::TestCase& test) {
   TestData data{test, job::Blob::ofFile(test.input)};
   if (fs::exists(test.answer)) data.answer = job::Blob::ofFile(test.answer);
+  if (test.command) {
+    for (const auto& [name, file] : test.command->files) data.files[name] = job::Blob::ofFile(file);
+    for (const auto& [name, file] : test.command->expectedFiles) {
+      data.expectedFiles[name] = fs::exists(file) ? job::Blob::ofFile(file) : job::Blob();
+    }
+  }
   if (test.files.empty()) return data;
   for (const auto& entry :
        fs::recursive_directory_iterator(test.files, fs::directory_options::follow_directory_symlink)) {

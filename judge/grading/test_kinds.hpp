@@ -13,7 +13,8 @@ struct TestData {
   package::TestCase test;  ///< The name and the arguments.
   job::Blob input;
   job::Blob answer;
-  job::Blobs files;  ///< For the program's working folder.
+  job::Blobs files;          ///< For the program's working folder.
+  job::Blobs expectedFiles;  ///< What the program must leave there.
 };
 
 /// Reads and hashes a test's files. An answer that does not exist yet is empty.

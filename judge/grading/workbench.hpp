@@ -14,6 +14,7 @@ struct Workbench {
   const Settings settings;
   job::Runner runner;
   build::Builder builder;
+  Memo<std::vector<build::Language>> languageTables;  ///< As problems change them.
   ThreadPool pool;
 };
 

@@ -65,7 +65,8 @@ SubmittedFiles readWithData(const Submission& submission, std::int64_t maxBytes,
 
 /// The operator has said which problem it is for, so it is read as that problem's folder.
 SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_t maxBytes,
-                          const std::vector<std::string>& sourceExtensions, const std::string& encoding) {
+                          const std::vector<std::string>& sourceExtensions, const std::string& encoding,
+                          [[maybe_unused]] const WantedFiles& wanted) {
   const TempFolder scratch;
   entry.shown = printableLine(entry.name);
   entry.name = submission.problem;
@@ -82,11 +83,13 @@ SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_
 }  // namespace
 
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
-                              const std::vector<std::string>& sourceExtensions, const std::string& encoding) {
+                              const std::vector<std::string>& sourceExtensions, const std::string& encoding,
+                              const WantedFiles& wanted) {
   if (!submission.files.empty()) return readWithData(submission, maxBytes, encoding);
   if (linkRefusal(submission.path, submission.root).empty()) {
     const Entry entry = entryAt(submission.path, encoding);
-    if (entry.holdsFiles()) return readFolder(submission, entry, maxBytes, sourceExtensions, encoding);
+    if (entry.holdsFiles())
+      return readFolder(submission, entry, maxBytes, sourceExtensions, encoding, wanted);
   }
   const std::string name =
       sourceName(savedText(submission.path.filename().native(), encoding), sourceExtensions);

@@ -8,6 +8,15 @@
 
 namespace judge::intake {
 
+/// What a problem says of the files that it wants.
+struct WantedFiles {
+  std::vector<std::string> submit;
+  std::vector<std::string> provided;
+  bool usesMake = false;
+
+  bool operator==(const WantedFiles&) const = default;
+};
+
 /// A submission's files, or why there are none to judge.
 struct SubmittedFiles {
   SourceFiles files;      ///< In name order. Text is UTF-8 with LF line ends and no BOM.
@@ -22,6 +31,6 @@ struct SubmittedFiles {
 /// and `encoding` is the stated one.
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
                               const std::vector<std::string>& sourceExtensions,
-                              const std::string& encoding = "");
+                              const std::string& encoding = "", const WantedFiles& wanted = {});
 
 }  // namespace judge::intake

@@ -110,6 +110,15 @@ struct TestGap {
   std::string command;  ///< The `judge add` command that closes it.
 };
 
+/// What a rule of grading.yaml took off the score. It tells nothing of a secret test.
+struct Deduction {
+  std::string rule;   ///< "leaks", "warnings" or "forbidden".
+  double points = 0;  ///< What the rule costs, even if the score had less left.
+  std::string file;   ///< Empty, with line 0, if the place is not known.
+  int line = 0;
+  std::string message;
+};
+
 struct Verdict {
   std::string student;
   std::string problem;
@@ -133,6 +142,7 @@ struct Verdict {
   std::vector<TestResult> tests;
   std::optional<Explanation> explanation;
   std::optional<TestGap> testGap;
+  std::vector<Deduction> deductions;
 };
 
 }  // namespace judge::inline model

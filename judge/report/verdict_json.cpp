@@ -31,6 +31,14 @@ OrderedJson habitJson(const Habit& habit) {
           {"adapted", habit.adapted}};
 }
 
+OrderedJson deductionJson(const Deduction& deduction) {
+  return {{"rule", deduction.rule},
+          {"points", jsonNumber(std::optional(deduction.points))},
+          {"file", deduction.file},
+          {"line", deduction.line},
+          {"message", deduction.message}};
+}
+
 OrderedJson groupJson(const GroupResult& group) {
   return {{"name", group.name},
           {"verdict", nameOf(group.verdict)},
@@ -191,6 +199,10 @@ Verdict readVerdict(const OrderedJson& json) {
                   .cached = json.at("cached"),
                   .compile = {compile.at("ok"), compile.at("message"), compile.at("cached")}};
   for (const OrderedJson& habit : json.at("habits")) verdict.habits.push_back(readHabit(habit));
+  for (const OrderedJson& taken : json.value("deductions", OrderedJson::array())) {
+    verdict.deductions.push_back(
+        {taken.at("rule"), taken.at("points"), taken.at("file"), taken.at("line"), taken.at("message")});
+  }
   for (const OrderedJson& group : json.at("groups")) verdict.groups.push_back(readGroup(group));
   for (const OrderedJson& test : json.at("tests")) verdict.tests.push_back(readTest(test));
   if (json.contains("explanation")) verdict.explanation = readExplanation(json["explanation"]);
@@ -230,6 +242,7 @@ std::string verdictToJson(const Verdict& verdict, Audience audience) {
   const CompileResult& compile = verdict.compile;
   document.field("compile", {{"ok", compile.ok}, {"message", compile.message}, {"cached", compile.cached}});
   document.list("habits", verdict.habits, habitJson);
+  document.list("deductions", verdict.deductions, deductionJson);
   document.list("groups", verdict.groups, groupJson);
   document.list("tests", verdict.tests, [&](const TestResult& test) { return testJson(test, audience); });
   if (verdict.explanation) document.field("explanation", explanationJson(*verdict.explanation));

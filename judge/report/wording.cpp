@@ -127,6 +127,13 @@ std::string habitText(const Habit& habit) {
                      habit.adapted ? " (the judge made it work)" : "");
 }
 
+std::string deductionText(const Deduction& deduction) {
+  const std::string place = placeText(deduction.file, deduction.line);
+  const std::string points = decimalText(deduction.points);
+  return printableLine(fmt::format("{}{}{} point{} off ({}): {}", place, place.empty() ? "" : ": ", points,
+                                   points == "1" ? "" : "s", deduction.rule, deduction.message));
+}
+
 std::string unmatchedText(const UnmatchedFile& entry) {
   return printableLine(entry.path + ": " + entry.reason);
 }

@@ -42,6 +42,9 @@ std::string placeText(const std::string& file, int line);
 /// Where the habit is, its name and its fix, and whether the judge made it work.
 std::string habitText(const Habit& habit);
 
+/// "main.c:3: 2 points off for leaks: ...".
+std::string deductionText(const Deduction& deduction);
+
 /// "path: reason".
 std::string unmatchedText(const UnmatchedFile& entry);
 

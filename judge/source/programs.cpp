@@ -1,6 +1,7 @@
 #include "source/programs.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
 
@@ -161,6 +162,13 @@ bool Candidate::sharesProblemFolder(const Candidate& other) const {
 
 std::size_t Candidate::sharedDepth(const Candidate& other) const {
   return std::ranges::mismatch(folders, other.folders).in1 - folders.begin();
+}
+
+Candidates neededBy(const Candidates& parts, const Candidates& files) {
+  const Gatherer gatherer(files);
+  Candidates needed;
+  for (const Candidate* part : parts) std::ranges::copy(gatherer.gather(*part), std::back_inserter(needed));
+  return needed;
 }
 
 std::vector<Candidates> programsAmong(const Candidates& files) {

@@ -56,4 +56,7 @@ using Candidates = std::vector<const Candidate*>;
 /// A source that no program needs is one by itself.
 std::vector<Candidates> programsAmong(const Candidates& files);
 
+/// What each of `parts` needs from `files`, and the parts themselves. A file may be listed twice.
+Candidates neededBy(const Candidates& parts, const Candidates& files);
+
 }  // namespace judge::source

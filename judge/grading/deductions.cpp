@@ -1,0 +1,228 @@
+#include "grading/deductions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/data.hpp"
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "package/load.hpp"
+#include "sandbox/process.hpp"
+#include "source/uses.hpp"
+
+namespace judge::grading {
+namespace {
+
+constexpr std::size_t kLongestFinding = 200;
+constexpr std::size_t kFurtherPlacesNamed = 5;
+constexpr double kTrackedTimeFactor = 10;
+constexpr std::int64_t kTrackedMemoryFactor = 4;
+const std::string kTrackerFile = "judge-leaks.so";
+
+/// A breach of one rule, at a place in the student's files.
+struct Breach {
+  std::string file;
+  int line = 0;
+  std::string message;
+};
+
+/// Finds the breaches of one program.
+class Inspection {
+ public:
+  Inspection(Grader& grader, const SourceFiles& handedIn, const build::BuildRequest& request)
+      : grader_(grader),
+        request_(request),
+        all_(package::readIncludedFiles(grader.problem(), request.language->code)) {
+    if (const auto& tests = grader.problem().rules.unitTests)
+      all_.insert(all_.end(), tests->files.begin(), tests->files.end());
+    for (const SourceFile& file : handedIn) {
+      if (std::ranges::count(all_, file.name, &SourceFile::name) == 0) own_.push_back(file);
+    }
+    all_.insert(all_.end(), own_.begin(), own_.end());
+  }
+
+  std::vector<Breach> forbiddenUses(const package::Forbidden& forbidden) const {
+    std::vector<Breach> breaches;
+    for (const source::Use& use : source::usesAmong(own_, forbidden.names, forbidden.headers)) {
+      breaches.push_back({use.file, use.line, fmt::format("{} is not allowed in this problem", use.what)});
+    }
+    return breaches;
+  }
+
+  std::vector<Breach> warnings(const CompileResult& compile) const {
+    static const Pattern warning(R"(^([^:\n]+):(\d{1,9}):(?:\d+:)? (?:warning|\w+Warning): (.*))");
+    // A Makefile that turns no warnings on must not be the safer one.
+    const std::string said =
+        request_.madeProgram.empty() ? compile.message : rebuilt({"-Wall", "-Wno-error"}).compile.message;
+    std::vector<Breach> breaches;
+    for (const Pattern::Match& match : warning.findAll(said)) {
+      const std::string message =
+          fmt::format("the compiler warns: {}", shortened(match.groups[3], kLongestFinding));
+      if (const auto place = ownPlace(match.groups[1], std::stoi(match.groups[2]), message))
+        breaches.push_back(*place);
+    }
+    return breaches;
+  }
+
+  /// Runs the tests that the program finished again, under the tracker, until one leaks. Those that the
+  /// student may see go first: of the others, nothing but the place in the source is told.
+  std::vector<Breach> leaks(const std::vector<TestResult>& results) const {
+    std::vector<std::size_t> finished;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      if (results[index].verdict == Result::AC || results[index].verdict == Result::WA)
+        finished.push_back(index);
+    }
+    if (request_.language->family != build::Family::Gnu || finished.empty()) return {};
+    std::ranges::stable_sort(finished, {}, [&](std::size_t index) { return results[index].secret; });
+    const build::Program program = trackedProgram();
+    if (!program.compile.ok) return {};
+    sandbox::Limits limits = grader_.limits();
+    limits.cpuSeconds *= kTrackedTimeFactor;
+    limits.memoryBytes = std::min(kTrackedMemoryFactor * limits.memoryBytes, limits.memoryBytes + kGiB);
+    limits.outputBytes += kMiB;
+    for (const std::size_t index : finished) {
+      const TestRun run = grader_.runTest(program, grader_.tests()[index], limits);
+      if (run.result.verdict == Result::JE) throw JudgeError("cannot look for leaks: {}", run.result.message);
+      if (std::vector<Breach> found = leaksIn(run, program); !found.empty()) return found;
+    }
+    return {};
+  }
+
+ private:
+  build::Program rebuilt(const std::vector<std::string>& flags) const {
+    build::BuildRequest request = request_;
+    request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
+    request.limits.cpuSeconds *= 2;
+    return grader_.build(request);
+  }
+
+  /// Tools name a file from any folder, so the file that shares the longest end of the path is meant.
+  std::optional<Breach> ownPlace(const std::string& named, int line, const std::string& message) const {
+    const std::string path = "/" + fs::path(named).lexically_normal().string();
+    const auto sharedEnd = [&](const SourceFile& file) -> std::size_t {
+      const std::string name = "/" + file.name;
+      if (name == path) return std::string::npos;
+      return path.ends_with(name) || name.ends_with(path) ? std::min(name.size(), path.size()) : 0;
+    };
+    const auto file = std::ranges::max_element(all_, {}, sharedEnd);
+    if (file == all_.end() || sharedEnd(*file) == 0 || named.starts_with("/usr/") ||
+        std::ranges::count(own_, file->name, &SourceFile::name) == 0) {
+      return std::nullopt;
+    }
+    return Breach{file->name, std::min<int>(line, 1 + std::ranges::count(file->text, '\n')), message};
+  }
+
+  const build::Toolchain& plainTools() const {
+    const std::vector<build::Language>& languages = grader_.bench().settings.languages;
+    return grader_.bench().builder.toolchain(*std::ranges::find(languages, "c", &build::Language::code));
+  }
+
+  job::Blob tracker() const {
+    const build::Toolchain& tools = plainTools();
+    job::Job job = tools.job({tools.compile.at(0), "-O1", "-fno-builtin", "-shared", "-fPIC", "tracker.c",
+                              "-o", kTrackerFile, "-ldl", "-pthread"});
+    job.scratch["tracker.c"] = job::Blob(std::string(dataFile("leaks/tracker.c")));
+    job.keepScratch = true;
+    const job::Outcome outcome = grader_.bench().runner.run(job, &job::Outcome::succeeded);
+    if (!outcome.succeeded()) throw JudgeError("cannot build the tracker of leaks: {}", outcome.errorOutput);
+    return outcome.files.at(kTrackerFile);
+  }
+
+  /// The optimiser removes an allocation that is never used, but an inline function of C may need it.
+  build::Program trackedProgram() const {
+    build::Program program = rebuilt({"-g", "-w", "-fno-sanitize=all", "-O0"});
+    if (!program.compile.ok) program = rebuilt({"-g", "-w", "-fno-sanitize=all"});
+    program.start.files[kTrackerFile] = tracker();
+    program.start.environment["LD_PRELOAD"] = job::kFilesFolder + "/" + kTrackerFile;
+    return program;
+  }
+
+  /// The innermost of the calls at `addresses` that stands in the student's own code.
+  std::optional<Breach> placeOfCalls(const build::Program& program, const std::vector<std::string>& addresses,
+                                     const std::string& message) const {
+    static const Pattern place(R"(^(.+):(\d{1,9}))");
+    const std::vector<fs::path> found = sandbox::findExecutables("addr2line");
+    if (found.empty()) throw JudgeError("cannot look for leaks: run `sudo apt install binutils`");
+    job::Job job =
+        plainTools().job({found.back(), "-i", "-e", job::kFilesFolder + "/" + build::kProgramFile});
+    job.files[build::kProgramFile] = program.start.files.at(build::kProgramFile);
+    job.input = job::Blob(joined(addresses, "\n") + "\n");
+    for (const Pattern::Match& match :
+         place.findAll(grader_.bench().runner.run(job).output.text(64 * kKiB))) {
+      if (auto breach = ownPlace(match.groups[1], std::stoi(match.groups[2]), message)) return breach;
+    }
+    return std::nullopt;
+  }
+
+  std::vector<Breach> leaksIn(const TestRun& run, const build::Program& program) const {
+    constexpr std::size_t kMostLeaksPlaced = 16;
+    static const Pattern report(R"(^judge-leak (\d{1,18})((?: [0-9a-f]{1,8}){0,12})$)");
+    std::vector<Pattern::Match> leaks = report.findAll(run.outcome.errorOutput);
+    if (leaks.empty()) return {};
+    leaks.resize(std::min(leaks.size(), kMostLeaksPlaced));
+    const std::string message =
+        run.result.secret ? "memory that is allocated here is never freed"
+                          : fmt::format("memory that is allocated here is never freed: the test {} loses {}",
+                                        run.result.name, counted(std::stoull(leaks[0].groups[1]), "byte"));
+    std::vector<Breach> breaches;
+    for (const Pattern::Match& leak : leaks) {
+      if (auto breach = placeOfCalls(program, splitWords(leak.groups[2]), message))
+        breaches.push_back(*breach);
+      // Which of many places leak could spell out a secret input.
+      if (run.result.secret && !breaches.empty()) break;
+    }
+    // A stripped program has no lines. Its leak is the student's if there is no other code.
+    const auto isTeachersSource = [&](const std::string& name) {
+      return std::ranges::count(own_, name, &SourceFile::name) == 0;
+    };
+    if (breaches.empty() && std::ranges::none_of(request_.language->sourcesAmong(all_), isTeachersSource)) {
+      breaches.push_back({"", 0, "the program loses memory that it never frees"});
+    }
+    return breaches;
+  }
+
+  Grader& grader_;
+  const build::BuildRequest& request_;
+  SourceFiles all_;  ///< The teacher's files too.
+  SourceFiles own_;
+};
+
+/// The first breach, with the places of the next few.
+Deduction deductionFor(const std::string& rule, double points, const std::vector<Breach>& breaches) {
+  const Breach& first = breaches.front();
+  std::vector<std::string> places{fmt::format("{}:{}", first.file, first.line)};
+  for (const Breach& breach : breaches) {
+    const std::string place = fmt::format("{}:{}", breach.file, breach.line);
+    if (std::ranges::count(places, place) == 0) places.push_back(place);
+    if (places.size() > kFurtherPlacesNamed) break;
+  }
+  places.erase(places.begin());
+  const std::string message =
+      places.empty() ? first.message : fmt::format("{}; see also {}", first.message, joined(places, ", "));
+  return {rule, points, printableLine(first.file), first.line, printableLine(message)};
+}
+
+double roundedPoints(double points) {
+  return std::round(points * 1e6) / 1e6;
+}
+
+}  // namespace
+
+void deduct(Grader& grader, const SourceFiles& handedIn, const build::BuildRequest& request,
+            Verdict& verdict) {
+  const package::DeductionRules& rules = grader.problem().rules.deductions;
+  if (!rules.any() || !verdict.compile.ok || !verdict.score || request.language == nullptr) return;
+  const Inspection inspection(grader, handedIn, request);
+  const auto charge = [&](const char* rule, const package::Cost& cost, const std::vector<Breach>& breaches) {
+    if (breaches.empty()) return;
+    const double points = roundedPoints(cost.pointsOf(verdict.maxScore.value_or(0)));
+    verdict.deductions.push_back(deductionFor(rule, points, breaches));
+    verdict.score = std::max(0.0, roundedPoints(verdict.score.value_or(0) - points));
+  };
+  if (rules.leaks) charge("leaks", *rules.leaks, inspection.leaks(verdict.tests));
+  if (rules.warnings) charge("warnings", *rules.warnings, inspection.warnings(verdict.compile));
+  if (rules.forbidden) charge("forbidden", rules.forbidden->cost, inspection.forbiddenUses(*rules.forbidden));
+}
+
+}  // namespace judge::grading

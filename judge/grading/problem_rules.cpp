@@ -1,0 +1,134 @@
+#include "grading/problem_rules.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace judge::grading {
+namespace {
+
+/// A deduction for warnings needs the compiler to give some.
+void turnOnWarnings(build::Language& language) {
+  const bool isJava = language.family == build::Family::Java;
+  if (!isJava && language.family != build::Family::Gnu) return;
+  const auto chooses = [](const std::string& flag) {
+    const bool isPassedOn = flag.size() > 3 && flag[3] == ',';  // As in -Wl,-z,now.
+    return flag.starts_with("-Xlint") || (flag.starts_with("-W") && !flag.starts_with("-Wno-") &&
+                                          !flag.starts_with("-Werror=") && !isPassedOn);
+  };
+  if (std::ranges::any_of(language.flags, chooses)) return;
+  language.flags.insert(language.flags.begin(), isJava ? "-Xlint:all,-serial" : "-Wall");
+  language.variant += " warnings";
+}
+
+void applyLanguageTable(const Yaml& table, std::vector<build::Language>& languages) {
+  std::vector<std::string> codes;
+  codes.reserve(languages.size());
+  for (const build::Language& language : languages) codes.push_back(language.code);
+  for (const auto& [code, entry] : table.entries()) {
+    if (std::ranges::count(codes, lowerAscii(code)) > 0 || entry["run"]) continue;
+    entry.fail(fmt::format("is no language; the judge knows {}", joined(codes, ", ")));
+  }
+  build::readLanguages(table, languages);
+  for (const auto& [code, entry] : table.entries()) {
+    if (entry) std::ranges::find(languages, lowerAscii(code), &build::Language::code)->variant = entry.dump();
+  }
+}
+
+std::string bareNameOf(const std::string& name) {
+  return lowerAscii(fs::path(name).filename().string());
+}
+
+/// .cc for .cpp, and .h for .hpp.
+std::string kindOfExtension(const std::string& name) {
+  const std::string extension = lowerAscii(extensionOf(name));
+  if (extension == ".cc" || extension == ".cxx") return ".cpp";
+  return extension == ".hpp" || extension == ".hh" ? ".h" : extension;
+}
+
+bool isTeachersFile(const std::string& name, const package::GradingRules& rules) {
+  const auto holdsIt = [&](const SourceFiles& files) {
+    return std::ranges::count(files, name, &SourceFile::name) > 0;
+  };
+  return holdsIt(rules.provided) || (rules.unitTests && holdsIt(rules.unitTests->files));
+}
+
+}  // namespace
+
+const std::vector<build::Language>& languagesFor(Workbench& bench, const package::Problem& problem) {
+  const package::GradingRules& rules = problem.rules;
+  const bool needsWarnings = rules.deductions.warnings && rules.madeProgram.empty();
+  if (!rules.languageTable && !needsWarnings) return bench.settings.languages;
+  const std::string key =
+      fmt::format("{} {}", needsWarnings, rules.languageTable ? rules.languageTable->dump() : "");
+  return bench.languageTables.get(key, [&] {
+    std::vector<build::Language> languages = bench.settings.languages;
+    if (rules.languageTable) applyLanguageTable(*rules.languageTable, languages);
+    if (needsWarnings) std::ranges::for_each(languages, turnOnWarnings);
+    return languages;
+  });
+}
+
+intake::WantedFiles wantedFilesOf(const package::Problem& problem) {
+  const package::GradingRules& rules = problem.rules;
+  intake::WantedFiles wanted{.submit = rules.submit, .usesMake = !rules.madeProgram.empty()};
+  for (const SourceFile& file : rules.provided) wanted.provided.push_back(file.name);
+  if (!rules.unitTests) return wanted;
+  for (const SourceFile& file : rules.unitTests->files) wanted.provided.push_back(file.name);
+  return wanted;
+}
+
+const build::Language* languageOfWork(const SourceFiles& files, const package::Problem& problem,
+                                      const std::vector<build::Language>& languages) {
+  const package::GradingRules& rules = problem.rules;
+  if (const build::Language* own = build::languageOf(files, languages);
+      own != nullptr || rules.submit.empty()) {
+    return own;
+  }
+  const auto isAskedFor = [&](const SourceFile& file) {
+    return std::ranges::count(rules.submit, file.name) > 0;
+  };
+  if (std::ranges::none_of(files, isAskedFor)) return nullptr;
+  return build::languageOf(rules.unitTests ? rules.unitTests->files : rules.provided, languages);
+}
+
+void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std::string& start) {
+  for (const auto& keyOf : {bareNameOf, kindOfExtension}) {
+    const auto isMissing = [&](const std::string& name) {
+      return std::ranges::count(files, name, &SourceFile::name) == 0;
+    };
+    for (const std::string& wanted : rules.submit) {
+      const auto isRival = [&](const std::string& name) {
+        return isMissing(name) && keyOf(name) == keyOf(wanted);
+      };
+      const auto fits = [&](const SourceFile& file) {
+        return keyOf(file.name) == keyOf(wanted) && std::ranges::count(rules.submit, file.name) == 0 &&
+               !isTeachersFile(file.name, rules);
+      };
+      if (!isMissing(wanted) || std::ranges::count_if(rules.submit, isRival) != 1 ||
+          std::ranges::count_if(files, fits) != 1)
+        continue;
+      SourceFile& file = *std::ranges::find_if(files, fits);
+      // The student's other files may know a header by its old name.
+      const std::string include = fmt::format("\"{}\"", fs::path(file.name).filename().string());
+      const auto includesIt = [&](const SourceFile& other) {
+        return other.text.find(include) != std::string::npos;
+      };
+      const bool isKnown = kindOfExtension(wanted) == ".h" && std::ranges::any_of(files, includesIt);
+      if (start == file.name) start = wanted;
+      const std::string old = std::exchange(file.name, wanted);
+      if (isKnown) files.push_back({old, fmt::format("#include \"{}\"\n", wanted)});
+    }
+  }
+}
+
+std::string missingFilesNote(const SourceFiles& files, const package::GradingRules& rules) {
+  std::string note;
+  for (const std::string& name : rules.submit) {
+    if (std::ranges::count(files, name, &SourceFile::name) > 0) continue;
+    note += fmt::format("this problem asks for the file {}, which was not handed in\n", printableLine(name));
+  }
+  return note;
+}
+
+}  // namespace judge::grading
