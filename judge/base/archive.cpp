@@ -152,7 +152,7 @@ class Unpacker {
   const ArchiveOptions& options_;
   ArchiveUse& used_;
   std::int64_t impliedFolders_ = 0;
-  std::map<fs::path, fs::path> links_;
+  std::map<std::string, std::string> links_;  // A path takes 50 bytes for each of its parts.
 };
 
 }  // namespace

@@ -3,10 +3,41 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <cstring>
+#include <fstream>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace judge::inline base {
+namespace {
+
+constexpr std::size_t kLongestEntryName = 1024;
+constexpr std::int64_t kLargestDictionary = 320 * kMiB;
+
+std::int64_t reservedBytes() {
+  std::ifstream sizes("/proc/self/statm");
+  std::int64_t pages = 0;
+  for (int field = 0; field < 6; ++field) sizes >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+/// An archive states the size of its dictionary, and libarchive has no limit for that. The dictionary is
+/// reserved in one step, long before it fills.
+template <class Step>
+auto withinMemory(const fs::path& file, const Step& step) {
+  const std::int64_t before = reservedBytes();
+  const auto result = step();
+  if (reservedBytes() - before > kLargestDictionary) {
+    throw OperatorError(
+        "{}: takes more than the limit of {} MiB of memory to unpack; pack it with the usual settings",
+        file.string(), kLargestDictionary / kMiB);
+  }
+  return result;
+}
+
+}  // namespace
 
 ArchiveReader::Utf8Locale::Utf8Locale() {
   static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
@@ -28,22 +59,29 @@ ArchiveReader::ArchiveReader(const fs::path& file, const std::string& encoding)
       archive_read_set_format_option(archive_.get(), nullptr, "hdrcharset", encoding.c_str()) != ARCHIVE_OK) {
     throw OperatorError("{}: cannot read its names as {}", file.string(), encoding);
   }
-  if (archive_read_open_fd(archive_.get(), fd_.get(), 1 << 16) != ARCHIVE_OK) fail();
+  if (withinMemory(file, [&] { return archive_read_open_fd(archive_.get(), fd_.get(), 1 << 16); }) !=
+      ARCHIVE_OK)
+    fail();
 }
 
 archive_entry* ArchiveReader::next() {
   archive_entry* entry = nullptr;
-  const int status = archive_read_next_header(archive_.get(), &entry);
+  const int status = withinMemory(file_, [&] { return archive_read_next_header(archive_.get(), &entry); });
   if (status == ARCHIVE_EOF) return nullptr;
   if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
   if (archive_entry_pathname(entry) == nullptr) {
     throw OperatorError("{}: the name of an entry is in an unknown encoding", file_.string());
   }
+  for (const char* name :
+       {archive_entry_pathname(entry), archive_entry_symlink(entry), archive_entry_hardlink(entry)}) {
+    if (name != nullptr && std::strlen(name) > kLongestEntryName)
+      throw OperatorError("{}: holds a name over the limit of {} bytes", file_.string(), kLongestEntryName);
+  }
   return entry;
 }
 
 std::int64_t ArchiveReader::read(char* buffer, std::size_t capacity) {
-  return archive_read_data(archive_.get(), buffer, capacity);
+  return withinMemory(file_, [&] { return archive_read_data(archive_.get(), buffer, capacity); });
 }
 
 std::string ArchiveReader::lastFault() const {

@@ -46,7 +46,7 @@ std::string surveyArchive(const fs::path& archive, const ArchiveLimits& limits, 
   ArchiveUse skipped;
   while (archive_entry* entry = reader.next()) {
     const char* name = archive_entry_pathname(entry);
-    if (!isUtf8(name)) otherNames.append(name).append("\n");
+    if (!isUtf8(name) && std::ssize(otherNames) < kMiB) otherNames.append(name).append("\n");
     const std::int64_t size = std::clamp<std::int64_t>(archive_entry_size(entry), 0, kGiB * kMiB);
     ArchiveUse& use = isSkippedEntry(entryPath(name), options) || size > limits.fileBytes ? skipped : kept;
     use.bytes += size;

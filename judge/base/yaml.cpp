@@ -44,10 +44,29 @@ std::string invisibleCause(const std::string& text) {
   return "";
 }
 
+/// The parser takes hundreds of bytes for each mark, before we can count values. A %TAG is copied into each.
+void requireCheapToParse(const std::string& text, const std::string& fileName) {
+  const auto isMark = [](char c) {
+    return std::string_view(",[]{}:?!&*-'\"\n").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::count_if(text, isMark) > 400'000)
+    throw OperatorError("{}: more than 400,000 line ends and punctuation marks", fileName);
+  if (("\n" + text).find("\n%TAG") != std::string::npos)
+    throw OperatorError("{}: %TAG is not supported", fileName);
+}
+
 }  // namespace
 
-Yaml::Yaml(const YAML::Node& node, std::string file, std::string key, int line)
-    : node_(std::make_shared<YAML::Node>(node)), file_(std::move(file)), key_(std::move(key)), line_(line) {}
+struct Yaml::Budget {
+  int values = 200'000;
+  std::int64_t textBytes = 8 * kMiB;
+};
+
+Yaml::Yaml(const YAML::Node& node, std::string file, std::string_view key, int line)
+    : node_(std::make_shared<YAML::Node>(node)),
+      file_(std::move(file)),
+      key_(shortened(key, 200)),
+      line_(line) {}
 
 Yaml Yaml::load(const fs::path& file) {
   return parse(readFile(file, 4 * kMiB), file.string());
@@ -55,9 +74,10 @@ Yaml Yaml::load(const fs::path& file) {
 
 Yaml Yaml::parse(std::string_view text, const std::string& fileName) {
   const std::string decoded = withLineFeeds(decodeText(text));
+  requireCheapToParse(decoded, fileName);
   try {
     Yaml root(YAML::Load(decoded), fileName, "", 1);
-    int budget = 200'000;
+    Budget budget;
     root.checkShape(0, budget);
     return root;
   } catch (const YAML::Exception& error) {
@@ -66,12 +86,16 @@ Yaml Yaml::parse(std::string_view text, const std::string& fileName) {
   }
 }
 
-void Yaml::checkShape(int depth, int& budget) const {
+void Yaml::checkShape(int depth, Budget& budget) const {
   if (depth > 64) fail("nested more than 64 levels deep");
-  if (--budget < 0) fail("more than 200,000 values");
+  if (--budget.values < 0) fail("more than 200,000 values");
+  budget.textBytes -= std::ssize(node_->Scalar()) + std::ssize(node_->Tag());
+  if (budget.textBytes < 0) fail("more than 8 MiB of text once aliases are expanded");
   if (isList()) {
     for (const Yaml& item : items()) item.checkShape(depth + 1, budget);
   } else if (isMap()) {
+    // Before entries() copies them: a key can be an alias too.
+    for (const auto& entry : *node_) Yaml(entry.first, file_, key_, line_).checkShape(depth + 1, budget);
     std::set<std::string> seen;
     for (const auto& [key, value] : entries()) {
       if (!seen.insert(key).second) value.fail("this key appears twice");

@@ -19,7 +19,8 @@ namespace judge::inline base {
 /// list.
 class Yaml {
  public:
-  /// Refuses repeated keys, files over 4 MiB, and over 64 levels or 200,000 values once aliases are expanded.
+  /// Refuses repeated keys, files over 4 MiB, and over 64 levels, 200,000 keys and values or 8 MiB of text
+  /// once aliases are expanded.
   static Yaml load(const fs::path& file);
   static Yaml parse(std::string_view text, const std::string& fileName);
 
@@ -51,8 +52,10 @@ class Yaml {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  Yaml(const YAML::Node& node, std::string file, std::string key, int line);
-  void checkShape(int depth, int& budget) const;
+  struct Budget;
+
+  Yaml(const YAML::Node& node, std::string file, std::string_view key, int line);
+  void checkShape(int depth, Budget& budget) const;
 
   std::shared_ptr<const YAML::Node> node_;
   std::string file_;

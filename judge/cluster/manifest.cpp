@@ -9,7 +9,6 @@ namespace judge::cluster {
 namespace {
 
 constexpr std::size_t kMaxManifestBytes = 256 * kMiB;
-constexpr int kMaxManifestDepth = 16;
 
 /// Names become paths, and a shard may come from anywhere.
 std::string checkedFileName(const std::string& name) {
@@ -73,16 +72,6 @@ void writeManifest(const fs::path& file, const Manifest& manifest) {
 
 Manifest readManifest(const fs::path& file) {
   const std::string text = readFile(file, kMaxManifestBytes);
-  // A pass of its own that keeps nothing: with a filter, the library builds long lists in quadratic time.
-  const auto limitDepth = [](int depth, report::OrderedJson::parse_event_t event,
-                             const report::OrderedJson&) {
-    if (depth > kMaxManifestDepth) {
-      throw std::invalid_argument(fmt::format("nested more than {} levels deep", kMaxManifestDepth));
-    }
-    return depth < 2 || event != report::OrderedJson::parse_event_t::object_end;
-  };
-  report::readJsonDocument(
-      text, file, "a shard", [](const report::OrderedJson&) {}, limitDepth);
   Manifest manifest;
   report::readJsonDocument(text, file, "a shard",
                            [&](const report::OrderedJson& json) { manifest = manifestFromJson(json, file); });

@@ -76,10 +76,28 @@ Result resultNamed(const std::string& name) {
   return static_cast<Result>(found - kResultNames.begin());
 }
 
+/// A parsed value takes up to 100 bytes. Our files spend over 8 bytes of text on each, and are shallow.
+static void requireCheapToParse(std::string_view text) {
+  std::size_t values = 0;
+  int depth = 0;
+  bool inString = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\\') ++at;
+    if (c == '"') inString = !inString;
+    if (inString) continue;
+    depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
+    values += static_cast<int>(c == '[' || c == '{' || c == ',');
+    if (depth > 16) throw std::invalid_argument("nested more than 16 levels deep");
+  }
+  if (values > 50'000 + text.size() / 8) throw std::invalid_argument("it holds too many values for its size");
+}
+
 void readJsonDocument(std::string_view text, const std::string& file, std::string_view what,
                       const std::function<void(const OrderedJson&)>& read,
                       const OrderedJson::parser_callback_t& filter) {
   try {
+    requireCheapToParse(text);
     const OrderedJson document = OrderedJson::parse(text, filter);
     if (const OrderedJson& schema = document.at("schema"); schema != kResultsSchema) {
       throw std::invalid_argument(

@@ -29,6 +29,19 @@ TEST_F(Archive, UnpacksEachFormat) {
   }
 }
 
+TEST_F(Archive, RefusesSmallArchivesThatTakeMuchMemory) {
+  EXPECT_THAT(unpack(packed({{std::string(2000, 'a'), ""}}, Packing::TarGz)), HasSubstr("1024 bytes"));
+  EXPECT_THAT(unpack(packed({{"a", "-> " + std::string(2000, 'a')}}, Packing::TarGz)),
+              HasSubstr("1024 bytes"));
+  const CommandOptions inFolder{.folder = folder_.path()};
+  writeFile(folder_.path() / "a", "one");
+  const auto packedWith = [&](const std::string& dictionary) {
+    return runCommand({"tar", "-c", "-I", "xz --lzma2=mf=hc3,dict=" + dictionary, "a"}, inFolder).out;
+  };
+  EXPECT_EQ(unpack(packedWith("1MiB")), "no error");
+  EXPECT_THAT(unpack(packedWith("384MiB")), HasSubstr("320 MiB of memory"));
+}
+
 TEST_F(Archive, DecodesNamesBeforeItSplitsThemAtBackslashes) {
   const std::string endsInBackslash = encodeText("乗", {"GBK"});
   ASSERT_EQ(endsInBackslash.back(), '\\');

@@ -23,4 +23,20 @@ TEST(Yaml, RefusesAliasesThatNeverEnd) {
   EXPECT_THAT(operatorErrorOf([] { Yaml::parse("&a [*a]", "f"); }), HasSubstr("64 levels"));
 }
 
+TEST(Yaml, RefusesSmallFilesThatTakeMuchMemory) {
+  const auto repeated = [](const std::string& start, const std::string& part, int count) {
+    std::string text = start;
+    while (count-- > 0) text += part;
+    return text;
+  };
+  const std::string anchor = "a: &a " + std::string(100'000, 'x') + "\nb:\n";
+  const std::map<std::string, std::string> refusals{{repeated(anchor, "- *a\n", 1000), "8 MiB of text"},
+                                                    {repeated(anchor, "- *a : 1\n", 1000), "8 MiB of text"},
+                                                    {repeated(anchor, "- ? [*a]\n", 1000), "8 MiB of text"},
+                                                    {repeated("[", "a,", 500'000), "400,000"},
+                                                    {"%TAG ! long\n---\n[!a b]", "%TAG"}};
+  for (const auto& refusal : refusals)
+    EXPECT_THAT(operatorErrorOf([&] { Yaml::parse(refusal.first, "f"); }), HasSubstr(refusal.second));
+}
+
 }  // namespace judge

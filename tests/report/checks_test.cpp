@@ -63,6 +63,7 @@ TEST(Expect, RefusesABadFileBeforeWritingAnything) {
       {R"({"schema":1,"results":[)" + result + "," + result + "]}", "a, sum is there twice"},
       {R"({"schema":1,"results":[)" + replaced(result, "AC", "OK") + "]}", "unknown verdict 'OK'"},
       {R"({"schema":1,"results":[)" + result + R"(,{"student":null}]})", "result 2 needs student"},
+      {"[" + replaced(std::string(100'000, 'x'), "x", "[],"), "too many values"},
       {std::string(100'000, '['), "nested more than 16"}};
   for (const auto& [text, cause] : cases) {
     Published results;
