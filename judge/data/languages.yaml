@@ -59,8 +59,9 @@ java:
   compiler: javac
   compile: ["{compiler}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss16m,
             -J-Xmx1g, -encoding, UTF-8, -proc:none, "{flags}", -d, ., "{sources}"]
-  # A small young generation lets one array fill most of the heap.
+  # A small young generation lets one array fill most of the heap. With -Xrs, a signal is not made an exit code.
   run: [java, -XX:+UseSerialGC, -XX:NewRatio=15, -XX:-UsePerfData, "-Xmx{memory_mib}m", "-Xss{stack_mib}m",
+        -Xrs, -XX:+DisableAttachMechanism, -Djava.io.tmpdir=/box/work,
         -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -cp, "{folder}", "{main}"]
   extra_memory: 96
   readable: [/etc/java*]
