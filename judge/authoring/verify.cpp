@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "grading/deductions.hpp"
 
 namespace judge::authoring {
 namespace {
@@ -216,7 +217,17 @@ ExampleResult runExample(grading::Grader& grader, const package::ExampleSubmissi
       runs[index] = grader.runTest(program, grader.tests()[index], grader.limits());
     });
   }
-  ExampleResult result = resultOf(example, grader.verdictOf(program, runs));
+  Verdict verdict = grader.verdictOf(program, runs);
+  const build::BuildRequest request = grader.packageRequest(example.program, true);
+  grading::deduct(grader, request.files, request, verdict);
+  ExampleResult result = resultOf(example, verdict);
+  const std::optional<package::PackageProgram>& reference = grader.problem().reference;
+  for (const Deduction& deduction : verdict.deductions) {
+    if (!reference || reference->name != example.program.name) break;
+    result.brokenPromises.push_back(fmt::format("the reference solution loses points for {}, at {}:{}: {}",
+                                                deduction.rule, deduction.file, deduction.line,
+                                                deduction.message));
+  }
   result.barelyTimesOut = result.brokenPromises.empty() && barelyTimesOut(grader, example, program, runs);
   return result;
 }

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "grading/checker.hpp"
 #include "grading/compare.hpp"
+#include "grading/problem_rules.hpp"
 #include "package/load.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
@@ -64,6 +65,16 @@ void requireChecksOutput(Grader& grader) {
   if (grader.tests().empty() || !std::ranges::all_of(grader.tests(), acceptsJunk)) return;
   throw OperatorError("{}: accepts junk on every test; it is called as in HUSTOJ, with INPUT ANSWER OUTPUT",
                       (grader.problem().origin / grader.problem().checkers[0].program.name).string());
+}
+
+/// Names the files of an example as `submit` does. Returns the language of one that has only headers.
+const build::Language* fitExample(const package::Problem& problem,
+                                  const std::vector<build::Language>& languages, SourceFiles& files) {
+  std::string start;
+  nameAsSubmitted(files, problem.rules, start);
+  const bool hasSource =
+      std::ranges::any_of(languages, [&](const auto& one) { return !one.sourcesAmong(files).empty(); });
+  return hasSource ? nullptr : languageOfWork(files, problem, languages);
 }
 
 /// What is known of a submission's tests so far.
@@ -124,6 +135,7 @@ build::BuildRequest Grader::requestFor(SourceFiles files, const build::Language&
   build::BuildRequest request{source::prepare(std::move(files), wishes), &language};
   request.limits = {problem_.limits.compileSeconds, problem_.limits.compileMemoryBytes};
   request.workingFiles = std::move(wishes.provided);
+  request.madeProgram = problem_.rules.madeProgram;
   return request;
 }
 
@@ -133,7 +145,10 @@ build::BuildRequest Grader::packageRequest(const package::PackageProgram& progra
   const auto isScript = [](const SourceFile& file) { return file.name == "build" || file.name == "run"; };
   build::BuildRequest request{{files}};
   if (isExample || std::ranges::none_of(files, isScript)) {
-    const build::Language& language = packageLanguage(program, files, bench_.settings.languages);
+    const auto& languages = isExample ? languagesFor(bench_, problem_) : bench_.settings.languages;
+    const build::Language* ofWork = isExample ? fitExample(problem_, languages, files) : nullptr;
+    const build::Language& language =
+        ofWork != nullptr ? *ofWork : packageLanguage(program, files, languages);
     const source::Wishes wishes{language.extensions, "", program.entryPoint, program.path.stem()};
     if (isExample) return requestFor(std::move(files), language, wishes);
     request = {source::prepare(files, wishes), &language};
@@ -207,6 +222,7 @@ double Grader::deriveTimeLimit() {
 }
 
 void Grader::prepare() {
+  languagesFor(bench_, problem_);  // A mistake in them is the operator's, not a JE for each student.
   const std::size_t checkers = problem_.checkers.size();
   tests_.resize(problem_.tests.size());
   bench_.pool.forEach(checkers + tests_.size(), [&](std::size_t index) {

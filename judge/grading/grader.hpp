@@ -39,6 +39,9 @@ class Grader {
   /// Builds a submission. Sources that do not compile are a value.
   build::Program build(const build::BuildRequest& request);
 
+  /// The same for a program of the package.
+  build::BuildRequest packageRequest(const package::PackageProgram& program, bool isExample) const;
+
   /// An example submission, built once. One in a language that we lack throws JudgeError.
   const build::Program& example(const package::PackageProgram& program);
   /// Any other program of the package, built once. One that does not compile is an OperatorError.
@@ -59,7 +62,6 @@ class Grader {
   Verdict verdictOf(const build::Program& program, const std::vector<TestRun>& runs) const;
 
  private:
-  build::BuildRequest packageRequest(const package::PackageProgram& program, bool isExample) const;
   TestRun runScoredTest(const build::Program& program, std::size_t index, const sandbox::Limits& limits);
   double deriveTimeLimit();
 

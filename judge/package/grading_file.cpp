@@ -12,7 +12,6 @@
 namespace judge::package {
 namespace {
 
-constexpr std::size_t kLargestTeacherFile = 64 * kMiB;
 constexpr double kDefaultPoints = 100;
 constexpr double kMostPoints = 1e6;
 
@@ -133,7 +132,7 @@ class GradingFileReader {
   SourceFiles sourcesNamed(const Yaml& given) {
     SourceFiles sources;
     for (const auto& [name, path] : filesNamed(given)) {
-      sources.push_back({name, readFile(path, kLargestTeacherFile)});
+      sources.push_back(readSource(problem_, path, name));
     }
     return sources;
   }
@@ -349,6 +348,17 @@ void prepareForPoints(Problem& problem) {
   }
 }
 
+/// Whatever has no numbers agrees with such an answer, an empty output too.
+void warnOfAnswersWithoutNumbers(Reading& reading) {
+  for (const TestCase& test : reading.problem.tests) {
+    if (!isOneOf(kCompareNumbersFlag, test.checkerArgs) || !fs::is_regular_file(test.answer)) continue;
+    const std::string start = readStart(test.answer, 64 * kKiB);
+    if (trimmed(start).empty() || start.find_first_of("0123456789") != std::string::npos) continue;
+    reading.warn("{}: the answer of '{}' has no number, so an output that says anything else passes too",
+                 reading.problem.rules.file.string(), test.name);
+  }
+}
+
 void refuseWhatCannotApply(const Reading& reading) {
   const Problem& problem = reading.problem;
   const GradingChanges& changes = reading.changes;
@@ -468,6 +478,7 @@ void applyGradingFile(Reading& reading) {
     }
   }
   addTests(problem, std::move(changes.tests));
+  warnOfAnswersWithoutNumbers(reading);
 }
 
 void addTests(Problem& problem, std::vector<TestCase> tests) {

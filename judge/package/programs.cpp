@@ -14,15 +14,6 @@ bool isHeaderFile(const fs::path& file) {
 }
 
 /// A program's data keeps its bytes, and so does a Python file that tells Python its encoding.
-SourceFile readSource(const Problem& problem, const fs::path& file, const fs::path& name) {
-  static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*(?![Uu][Tt][Ff])[-\w.]+)");
-  const std::string bytes = readFile(file, kLargestProgramFile);
-  const bool isCode = isSourceFile(file) || isHeaderFile(file);
-  std::string text = isCode ? savedText(bytes, problem.encoding) : bytes;
-  if (file.extension() == ".py" && declaration.find(text)) text = bytes;
-  return {name.string(), withConstants(problem, std::move(text))};
-}
-
 SourceFiles readSourceFolder(const Problem& problem, const fs::path& folder) {
   SourceFiles files;
   for (const fs::path& file : filesUnder(folder)) {
@@ -82,6 +73,16 @@ void readInputValidators(Reading& reading) {
 }
 
 }  // namespace
+
+SourceFile readSource(const Problem& problem, const fs::path& file, const fs::path& name) {
+  static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*(?![Uu][Tt][Ff])[-\w.]+)");
+  const std::string bytes = readFile(file, kLargestProgramFile);
+  const bool isCode =
+      isSourceFile(file) || isHeaderFile(file) || lowerAscii(name.string()).ends_with("makefile");
+  std::string text = isCode ? savedText(bytes, problem.encoding) : bytes;
+  if (file.extension() == ".py" && declaration.find(text)) text = bytes;
+  return {name.string(), withConstants(problem, std::move(text))};
+}
 
 bool isSourceFile(const fs::path& path) {
   return isOneOf(lowerAscii(path.extension().string()), {".c", ".cc", ".cpp", ".cxx", ".py", ".java"});

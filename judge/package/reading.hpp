@@ -80,6 +80,9 @@ std::size_t appendGroup(Problem& problem, std::size_t parent, const std::string&
 
 bool isSourceFile(const fs::path& path);
 
+/// A file of a program under `name`. Code is decoded, and constants are filled in.
+SourceFile readSource(const Problem& problem, const fs::path& file, const fs::path& name);
+
 /// Each file or folder in `folder` is a program, apart from shared headers and notes.
 std::vector<fs::path> programsIn(Reading& reading, const fs::path& folder);
 

@@ -95,6 +95,13 @@ TEST(GradingFile, UnitTestsAreAddedLater) {
   EXPECT_TRUE(problem.tests[0].secret);
 }
 
+TEST(GradingFile, WarnsOfTestsThatAnythingPasses) {
+  const SamplePackage folder(
+      withOnePair("compare: numbers\ntests: [{name: idle}, {name: word, stdout: none}]"));
+  EXPECT_THAT(folder.load().warnings,
+              ElementsAre(HasSubstr("'idle' expects nothing"), HasSubstr("'word' has no number")));
+}
+
 TEST(GradingFile, EachMistakeNamesItsLine) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"point: 3", "unknown key 'point'; did you mean 'points'?"},
