@@ -1,4 +1,5 @@
 #include "cli/flags.hpp"
+#include "report/gradescope.hpp"
 
 namespace judge::cli {
 namespace {
@@ -12,11 +13,24 @@ struct RunFlags {
 };
 
 int runOneSource(const RunFlags& flags) {
-  session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
-  session.loadProblems({flags.problem});
-  const Submission submission = session.readSource(flags.source);
-  const Verdict verdict = session::Pipeline(session, flags.explain).grade(submission);
-  return report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
+  bool mayKnowSecrets = false;
+  try {
+    session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
+    session.loadProblems({flags.problem});
+    const Submission submission = session.readSource(flags.source);
+    session.bench();
+    // From here on a failure may quote a secret test, which Gradescope would show to the student.
+    mayKnowSecrets = true;
+    const Verdict verdict = session::Pipeline(session, flags.explain).grade(submission);
+    return report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
+  } catch (const std::exception& error) {
+    if (flags.verdict.gradescope.empty()) throw;
+    writeAtomically(flags.verdict.gradescope,
+                    report::gradescopeFailure(
+                        mayKnowSecrets ? "The course's staff can read the cause in the autograder's output."
+                                       : error.what()));
+    throw;
+  }
 }
 
 Subcommand::Action defineRun(CLI::App& command) {

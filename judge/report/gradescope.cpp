@@ -33,28 +33,30 @@ void addVisibleTests(JsonDocument& document, const Verdict& shown) {
   }
 }
 
-}  // namespace
-
-std::string gradescopeResults(const Verdict& verdict, Audience audience) {
-  const Verdict shown = forFeedback(verdict);
+JsonDocument startResults(std::optional<double> score, const std::string& output) {
   JsonDocument document;
-  if (shown.score) document.field("score", jsonNumber(shown.score));
-  document.field("output", std::string(trimmed(headlineOf(shown) + "\n\n" + verdictNotes(shown))));
+  if (score) document.field("score", jsonNumber(score));
+  document.field("output", printable(trimmed(output)));
   // The default format would render a student's HTML.
   document.field("output_format", "text");
   document.field("stdout_visibility", "hidden");
-  if (!shown.score) return document.finish();
+  return document;
+}
 
+}  // namespace
+
+std::string gradescopeResults(const Verdict& verdict) {
+  const Verdict shown = forFeedback(verdict);
+  JsonDocument document = startResults(shown.score, headlineOf(shown) + "\n\n" + verdictNotes(shown));
+  if (!shown.score) return document.finish();
   document.openList("tests");
   addVisibleTests(document, shown);
-  if (audience == Audience::Teacher) {
-    OrderedJson details =
-        gradescopeTest("details for staff", verdict.verdict == Result::AC, verdictText(verdict, Palette()));
-    details["visibility"] = "hidden";
-    document.item(details);
-  }
   document.closeList();
   return document.finish();
+}
+
+std::string gradescopeFailure(const std::string& cause) {
+  return startResults({}, "The judge could not grade this work, so it has no score.\n\n" + cause).finish();
 }
 
 }  // namespace judge::report

@@ -25,7 +25,7 @@ int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::
     fmt::print(flags.json ? stderr : stdout, "{}", annotationOf(shown, source).command());
   }
   appendJobSummary(verdictMarkdown(shown));
-  if (!flags.gradescope.empty()) writeAtomically(flags.gradescope, gradescopeResults(shown, audience));
+  if (!flags.gradescope.empty()) writeAtomically(flags.gradescope, gradescopeResults(shown));
   if (verdict.verdict == Result::JE) return 3;
   return verdict.verdict == Result::AC ? 0 : 1;
 }

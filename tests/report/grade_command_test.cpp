@@ -72,6 +72,20 @@ TEST(GradeCommand, KeepsASecretInputThatAProgramEchoesFromItsAuthor) {
   EXPECT_EQ(runCommand({"grep", "-rl", "hidden-", course / "results"}).out, "");
 }
 
+TEST(RunCommand, TellsGradescopeWhyItCouldNotGrade) {
+  const Course course;
+  course.addSumProblem();
+  course.write({{"work/sum.c", sumProgram()}, {"results.json", "{\"score\": 100}"}});
+  CommandOptions noSandbox = course.options();
+  noSandbox.environment["JUDGE_LANDLOCK_ABI"] = "0";
+  const CommandResult run = runCommand(
+      {judgeProgram(), "run", "sum", "work", "--isolation", "landlock", "--gradescope", "results.json"},
+      noSandbox);
+  EXPECT_EQ(run.exitCode, 2);
+  EXPECT_THAT(course.read("results.json"),
+              testing::AllOf(HasSubstr("landlock"), Not(HasSubstr("\"score\""))));
+}
+
 TEST(GradeCommand, RefusesACheckThatCouldNeverFail) {
   const Course course;
   course.addSumProblem();

@@ -10,9 +10,9 @@ namespace {
 /// These stop compiling when a field is added, so that it cannot be left out of the JSON unnoticed.
 auto fieldsOf(const TestResult& test) {
   const auto& [name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
-               evidence] = test;
+               evidence, partial, teamMessage] = test;
   return std::tie(name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
-                  evidence);
+                  evidence, partial, teamMessage);
 }
 
 auto fieldsOf(const Counterexample& example) {
@@ -69,7 +69,7 @@ Yaml gradescopeOf(const Verdict& verdict, int exitCode) {
   return Yaml::load(flags.gradescope);
 }
 
-TEST(Gradescope, GetsTheScoreAndPlainTextWithSecretsHidden) {
+TEST(Gradescope, GetsTheScoreAndPlainTextWithNoSecretAndNoHiddenTest) {
   const Yaml results = gradescopeOf(hostileVerdict("hostile"), 1);
   EXPECT_EQ(results["score"].number(), 50);
   EXPECT_EQ(results["output_format"].text(), "text");
@@ -79,8 +79,7 @@ TEST(Gradescope, GetsTheScoreAndPlainTextWithSecretsHidden) {
     const bool secret = test["output"].text().find(kSecret) != std::string::npos;
     tests.push_back(test["status"].text() + " " + test["visibility"].text() + (secret ? " secret" : ""));
   }
-  EXPECT_THAT(tests, ElementsAre("failed visible", "failed visible", "passed visible", "failed visible",
-                                 "failed hidden secret"));
+  EXPECT_THAT(tests, ElementsAre("failed visible", "failed visible", "passed visible", "failed visible"));
 }
 
 TEST(Gradescope, GetsNoScoreForAJudgeError) {
