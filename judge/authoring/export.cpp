@@ -1,13 +1,12 @@
 #include "authoring/export.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <cmath>
 
 #include "authoring/new_problem.hpp"
 #include "base/error.hpp"
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
+#include "base/zip_writer.hpp"
 #include "job/blob.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
@@ -23,29 +22,14 @@ struct ZipEntry {
 /// By path inside the zip.
 using ZipEntries = std::map<std::string, ZipEntry>;
 
-/// Makes or replaces `zip` atomically, with every entry under `folder`. Equal entries give equal bytes.
+/// Makes or replaces `zip` atomically, with every entry under `folder`.
 void writeZip(const fs::path& zip, const std::string& folder, const ZipEntries& entries) {
   const TempFolder scratch;
   const fs::path draft = scratch.path() / "draft.zip";
-  const std::unique_ptr<archive, int (*)(archive*)> out(archive_write_new(), archive_write_free);
-  const auto check = [&](bool succeeded) {
-    if (succeeded) return;
-    const char* cause = archive_error_string(out.get());
-    throw JudgeError("cannot write {}: {}", zip.string(), cause ? cause : lastError());
-  };
-  check(archive_write_set_format_zip(out.get()) == ARCHIVE_OK);
-  check(archive_write_open_filename(out.get(), draft.c_str()) == ARCHIVE_OK);
-  for (const auto& [name, file] : entries) {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                         archive_entry_free);
-    archive_entry_set_pathname(entry.get(), (fs::path(folder) / name).c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | (file.executable ? 0755 : 0644));
-    archive_entry_set_size(entry.get(), file.content.size());
-    check(archive_write_header(out.get(), entry.get()) == ARCHIVE_OK);
-    const std::string bytes = file.content.text();
-    check(archive_write_data(out.get(), bytes.data(), bytes.size()) == static_cast<la_ssize_t>(bytes.size()));
-  }
-  check(archive_write_close(out.get()) == ARCHIVE_OK);
+  ZipWriter writer(draft);
+  for (const auto& [name, file] : entries)
+    writer.add(fs::path(folder) / name, file.content.text(), file.executable);
+  writer.close();
   job::Blob::ofFile(draft).saveAs(zip);
 }
 

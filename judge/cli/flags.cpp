@@ -94,6 +94,15 @@ void addClassFlags(CLI::App& command, ClassFlags& flags) {
       ->type_name("FILE");
 }
 
+void addAssignmentFlag(CLI::App& command, SharedFlags& flags) {
+  addFileOption(command, "--assignment", flags.assignment,
+                "Give marks by this file's points, deadline and decisions");
+}
+
+void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags) {
+  if (!flags.assignment.empty() && command.count("--out") == 0) flags.out /= flags.assignment.stem();
+}
+
 void addExplainFlags(CLI::App& command, explain::ExplainOptions& options) {
   command.add_flag("--explain", options.enabled,
                    "Say why a program fails, with its line and a small input that is in no secret test");

@@ -35,6 +35,12 @@ struct ClassFlags {
 /// The argument and the flags of a command that reads a class.
 void addClassFlags(CLI::App& command, ClassFlags& flags);
 
+/// --assignment, for a command that has the shared flags.
+void addAssignmentFlag(CLI::App& command, SharedFlags& flags);
+
+/// Gives an assignment a results folder of its own, unless --out names one.
+void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags);
+
 /// --explain and --lang.
 void addExplainFlags(CLI::App& command, explain::ExplainOptions& options);
 

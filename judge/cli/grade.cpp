@@ -59,8 +59,10 @@ int gradePart(const cluster::SpreadClass& work, const GradeFlags& flags) {
 }
 
 int gradeClass(const CLI::App& command, GradeFlags& flags) {
+  defaultOutToAssignment(command, flags.shared);
   session::Session session = flags.shared.open(flags.intake.submissions);
   flags.report.encoding = session.settings.encoding;
+  flags.report.assignment = session.assignment;
   session.loadProblems();
   const Class found = session.readClass(flags.intake.submissions, flags.intake.roster);
   if (flags.intake.dryRun) {
@@ -93,6 +95,7 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
 Subcommand::Action defineGrade(CLI::App& command) {
   const auto flags = std::make_shared<GradeFlags>();
   addClassFlags(command, flags->intake);
+  addAssignmentFlag(command, flags->shared);
   addReportFlags(command, flags->report);
   addExplainFlags(command, flags->explain);
   addSharedFlags(command, flags->shared);

@@ -1,3 +1,4 @@
+#include "base/error.hpp"
 #include "cli/flags.hpp"
 #include "cluster/machine_tally.hpp"
 #include "cluster/shard_set.hpp"
@@ -11,10 +12,20 @@ struct MergeFlags {
   SharedFlags shared;
 };
 
-int mergeShards(MergeFlags& flags) {
+int mergeShards(const CLI::App& command, MergeFlags& flags) {
   ThreadPool pool(flags.shared.workers);
   const cluster::ShardSet shards({flags.folders.begin(), flags.folders.end()}, pool);
-  flags.report.encoding = flags.shared.open().settings.encoding;
+  if (const fs::path& graded = shards.outline().assignment;
+      flags.shared.assignment.empty() && !graded.empty()) {
+    if (std::error_code absent; !fs::exists(graded, absent))
+      throw OperatorError("the shards were graded for {}, which is not here; give --assignment",
+                          graded.string());
+    flags.shared.assignment = graded;
+  }
+  defaultOutToAssignment(command, flags.shared);
+  const session::Session session = flags.shared.open();
+  flags.report.encoding = session.settings.encoding;
+  flags.report.assignment = session.assignment;
   flags.report.isPublic |= shards.isPublic();
   report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet());
   cluster::MachineTally machines;
@@ -37,13 +48,14 @@ Subcommand::Action defineMerge(CLI::App& command) {
       ->type_name("DIR")
       ->take_all()
       ->required();
+  addAssignmentFlag(command, flags->shared);
   addReportFlags(command, flags->report);
   addSharedFlags(command, flags->shared, "--problems --cache --cache-size --no-cache --isolation");
   // It runs no program, and must not seem to take limits that it would ignore.
   for (const char* name : {"--time-limit", "--memory-limit", "--all"}) {
     command.remove_option(command.get_option(name));
   }
-  return [flags] { return mergeShards(*flags); };
+  return [&command, flags] { return mergeShards(command, *flags); };
 }
 
 const Subcommand kMergeCommand{"merge", "Join the results of `judge grade --shard`",

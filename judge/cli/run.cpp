@@ -1,4 +1,5 @@
 #include "cli/flags.hpp"
+#include "course/marking.hpp"
 #include "report/gradescope.hpp"
 
 namespace judge::cli {
@@ -12,7 +13,14 @@ struct RunFlags {
   report::VerdictFlags verdict;
 };
 
-int runOneSource(const RunFlags& flags) {
+Mark markOfSource(const session::Session& session, const course::Assignment& assignment,
+                  const Verdict& verdict, const fs::path& gradescope) {
+  ClassOutline outline = session.outlineOf({.students = {{verdict.student}}});
+  if (!gradescope.empty()) report::readGradescopeMetadata(gradescope, outline);
+  return course::markOfProblem(assignment, outline, verdict.score, session.settings.encoding);
+}
+
+int runOneSource(RunFlags& flags) {
   bool mayKnowSecrets = false;
   try {
     session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
@@ -22,6 +30,8 @@ int runOneSource(const RunFlags& flags) {
     // From here on a failure may quote a secret test, which Gradescope would show to the student.
     mayKnowSecrets = true;
     const Verdict verdict = session::Pipeline(session, flags.explain).grade(submission);
+    if (session.assignment)
+      flags.verdict.mark = markOfSource(session, *session.assignment, verdict, flags.verdict.gradescope);
     return report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
   } catch (const std::exception& error) {
     if (flags.verdict.gradescope.empty()) throw;
@@ -37,6 +47,7 @@ Subcommand::Action defineRun(CLI::App& command) {
   const auto flags = std::make_shared<RunFlags>();
   command.add_option("PROBLEM", flags->problem, "A path, or a name under --problems")->required();
   addPathOption(command, "SOURCE", flags->source, "A source file, or a folder of them")->required();
+  addAssignmentFlag(command, flags->shared);
   addVerdictFlags(command, flags->verdict);
   addExplainFlags(command, flags->explain);
   addSharedFlags(command, flags->shared, "--out");

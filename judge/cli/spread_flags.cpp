@@ -14,7 +14,7 @@ const std::set<std::string> kFlagsOfEachTask{"--shard",      "--slurm", "--slurm
                                              "--slurm-plan", "--out",   "--jobs",         "--quiet"};
 const std::set<std::string> kFlagsThatMayDiffer{"SUBMISSIONS",  "--problems",     "--config",    "--roster",
                                                 "--time-limit", "--memory-limit", "--isolation", "--cache",
-                                                "--cache-size", "--no-cache"};
+                                                "--cache-size", "--no-cache",     "--assignment"};
 
 std::string longNameOf(const CLI::Option& option) {
   return option.get_lnames().empty() ? option.get_name() : "--" + option.get_lnames().front();

@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "intake/layouts.hpp"
 #include "intake/work.hpp"
+#include "people/matcher.hpp"
 #include "people/roster.hpp"
 
 namespace judge::intake {
@@ -258,6 +259,23 @@ void refuseLinkedFolders(Author& author) {
   }
 }
 
+/// By the student's key.
+std::map<std::string, FileChoice> choicesOf(const std::vector<Student>& students, const IntakeRules& rules,
+                                            const ProblemIndex& problems) {
+  if (rules.choices.empty()) return {};
+  const people::Directory directory(students);
+  std::map<std::string, FileChoice> choices;
+  for (const FileChoice& choice : rules.choices) {
+    choices[students[directory.find(choice.who, choice.where)].key] = choice;
+    for (const auto& [problem, file] : choice.files) {
+      if (problems.names().contains(problem)) continue;
+      throw OperatorError("{}: file: '{}' is not a problem of this assignment{}", choice.where, problem,
+                          didYouMean(problem, {problems.names().begin(), problems.names().end()}));
+    }
+  }
+  return choices;
+}
+
 void sortLists(Class& found) {
   const auto byStudent = [](const auto& each) { return std::tie(each.student, each.problem); };
   std::ranges::sort(found.students, {}, &Student::key);
@@ -290,13 +308,22 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
   students.reserve(authors.size());
   for (Author& author : authors) students.push_back(&author.student);
   people::makeKeysUnique(students);
+  for (const Author& author : authors) found.students.push_back(author.student);
+  std::map<std::string, FileChoice> choices = choicesOf(found.students, rules, problems);
   for (Author& author : authors) {
-    const Student& student = found.students.emplace_back(author.student);
+    const Student& student = author.student;
+    const FileChoice& choice = choices[student.key];
     const people::Enrolled& listing = listings[student.identity];
     const std::size_t submissions = found.submissions.size();
     const std::size_t undecided = found.undecided.size();
     refuseLinkedFolders(author);
-    addWork(student, handedFiles(author.handins, explorer, rules.sourceExtensions), problems, found);
+    try {
+      addWork(student, handedFiles(author.handins, explorer, rules.sourceExtensions), problems, found,
+              choice.files);
+    } catch (const OperatorError& fault) {
+      if (choice.files.empty()) throw;
+      throw OperatorError("{}: file: {}", choice.where, fault.what());
+    }
     for (Submission& work : std::span(found.submissions).subspan(submissions))
       work.stamp = stampOf(author, work.shownPath, listing.handedIn);
     for (UndecidedWork& work : std::span(found.undecided).subspan(undecided))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,12 +16,20 @@ struct ProblemNames {
   std::vector<std::string> otherNames;
 };
 
+/// The files that the teacher says are one student's answers.
+struct FileChoice {
+  std::string who;                           ///< An id, a login or a name.
+  std::string where;                         ///< The file and line that say so.
+  std::map<std::string, std::string> files;  ///< By problem.
+};
+
 struct IntakeRules {
   std::vector<ProblemNames> problems;
   std::vector<std::string> sourceExtensions;  ///< Of every known language, with the dot.
   fs::path roster;                            ///< A CSV file, or empty.
   std::string encoding;  ///< Of names and of the roster where they are not Unicode; empty to detect it.
   std::vector<fs::path> ownFolders;  ///< The problems and the results, which may lie among the students.
+  std::vector<FileChoice> choices;
 };
 
 /// Reads a folder or an archive.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
@@ -108,15 +109,50 @@ std::vector<ProgramFile> dataFilesOf(const Parts& program, const std::vector<Han
   return data;
 }
 
+/// By attempt, the latest first.
+using ClaimsByAttempt = std::map<std::string, std::vector<Claim>, std::greater<>>;
+
+/// The program that starts in this file, from the latest attempt that has it.
+const Claim& claimNamed(const std::string& name, const ClaimsByAttempt& attempts) {
+  const std::string wanted = foldedText("/" + replaced(name, "\\", "/"));
+  std::vector<std::string> paths;
+  for (const auto& [attempt, claims] : attempts) {
+    std::vector<const Claim*> whole;
+    std::vector<const Claim*> ending;
+    for (const Claim& claim : claims) {
+      if (claim.isUnread()) continue;
+      const HandedFile& start = claim.start();
+      const std::string path =
+          foldedText(replaced("/" + joined(start.folders, "/") + "/" + start.name, "//", "/"));
+      if (path == wanted) whole.push_back(&claim);
+      if (path.ends_with(wanted) || foldedText("/" + start.shown).ends_with(wanted)) ending.push_back(&claim);
+      paths.push_back(start.shown);
+    }
+    const std::vector<const Claim*>& fits = whole.empty() ? ending : whole;
+    if (fits.size() > 1)
+      throw OperatorError("'{}' fits both {} and {}; give one of those paths", name, fits[0]->start().shown,
+                          fits[1]->start().shown);
+    if (!fits.empty()) return *fits.front();
+  }
+  throw OperatorError("no program starts in '{}'; this student has {}", name,
+                      paths.empty() ? "none" : shortened(joined(paths, ", "), 1000));
+}
+
 class WorkFinder {
  public:
   WorkFinder(const Student& student, const ProblemIndex& problems, Class& found)
       : student_(student), problems_(problems), found_(found) {}
 
-  void run(const std::vector<HandedFile>& files) {
+  void run(const std::vector<HandedFile>& files, const ChosenFiles& chosen) {
     std::map<std::string, std::vector<HandedFile>, std::greater<>> attempts;
     for (const HandedFile& file : files) attempts[file.handin->attempt].push_back(named(file));
-    for (const auto& attempt : attempts) readAttempt(attempt.second);
+    ClaimsByAttempt claims;
+    for (const auto& [attempt, handed] : attempts) claims[attempt] = claimsAmong(handed, problems_);
+    for (const auto& [problem, name] : chosen) {
+      const Claim& claim = claimNamed(name, claims);
+      decide(problem, {&claim}, attempts[claim.start().handin->attempt]);
+    }
+    for (const auto& [attempt, handed] : attempts) readAttempt(claims[attempt], handed);
     std::map<std::string, std::vector<std::string>> pathsByReason;
     for (const auto& attempt : attempts) {
       for (const HandedFile& file : attempt.second) {
@@ -147,13 +183,12 @@ class WorkFinder {
   }
 
   /// The latest attempt comes first, and an earlier one counts only for what the later ones lack.
-  void readAttempt(const std::vector<HandedFile>& files) {
-    const std::vector<Claim> claims = claimsAmong(files, problems_);
+  void readAttempt(const std::vector<Claim>& claims, const std::vector<HandedFile>& files) {
     for (const std::string& problem : problems_.names()) {
       if (!outcomes_.contains(problem)) decide(problem, choose(claims, problem, problems_), files);
     }
     for (const Claim& claim : claims) {
-      if (claim.problems.empty()) laterStray_ = claim.start().shown;
+      if (claim.problems.empty() && !graded_.contains(&claim.start())) laterStray_ = claim.start().shown;
       if (claim.problems.empty()) continue;
       const auto outcome = outcomes_.find(*claim.problems.begin());
       if (outcome == outcomes_.end()) continue;
@@ -223,8 +258,8 @@ class WorkFinder {
 }  // namespace
 
 void addWork(const Student& student, const std::vector<HandedFile>& files, const ProblemIndex& problems,
-             Class& found) {
-  WorkFinder(student, problems, found).run(files);
+             Class& found, const ChosenFiles& chosen) {
+  WorkFinder(student, problems, found).run(files, chosen);
 }
 
 }  // namespace judge::intake

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,6 +49,10 @@ struct ClassOutline {
   std::vector<ProblemEntry> problems;
   std::vector<Student> students;
   std::vector<UnmatchedFile> unmatched;
+  std::multimap<std::string, Stamp>
+      stamps;                   ///< By student, of the work that counts, where the site said anything.
+  fs::path assignment;          ///< The file that the class was read for, or empty.
+  std::string language = "en";  ///< Of the pages for students.
 
   bool operator==(const ClassOutline&) const = default;
 };

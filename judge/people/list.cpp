@@ -25,14 +25,6 @@ constexpr std::string_view kLastNameHeadings = "lastname surname familyname last
 constexpr std::string_view kTeamHeadings = "group groupname team gruppe 小组";
 constexpr std::string_view kTimeHeadings = "lastmodifiedsubmission zuletztgeändertabgabe";
 
-/// Where a site put it, any word may stand before the number. Elsewhere "user12" is a login.
-std::string participantIn(const std::string& cell, bool isSitesColumn) {
-  static const Pattern spaced(R"(\A(?:[^0-9@]+[ /][^0-9@]*|[\P{ASCII}&&\D]+)([0-9]+)\z)");
-  static const Pattern any(R"(\A[^0-9@]+([0-9]+)\z)");
-  const auto match = (isSitesColumn ? any : spaced).find(cell);
-  return match ? match->groups[1] : "";
-}
-
 /// Canvas's rows of settings, the headings again, and what stands under a table.
 bool isNobody(const SheetRow& row, const SheetRow& headings, const Columns& columns) {
   static const WordSet labels = wordSet("pointspossible total totals average 合计 总计 合計");
@@ -83,6 +75,13 @@ std::string plainId(std::string cell) {
   if (grouped.find(cell)) std::erase_if(cell, [](char c) { return c < '0' || c > '9'; });
   const auto match = dressed.find(cell);
   return match ? match->groups[1] + match->groups[2] + match->groups[3] : cell;
+}
+
+std::string participantIn(const std::string& cell, bool isSitesColumn) {
+  static const Pattern spaced(R"(\A(?:[^0-9@]+[ /][^0-9@]*|[\P{ASCII}&&\D]+)([0-9]+)\z)");
+  static const Pattern any(R"(\A[^0-9@]+([0-9]+)\z)");
+  const auto match = (isSitesColumn ? any : spaced).find(cell);
+  return match ? match->groups[1] : "";
 }
 
 void refuseRoundedId(const std::string& id, const std::string& where) {

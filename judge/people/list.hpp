@@ -20,6 +20,10 @@ Sheet readTable(const fs::path& file, const std::string& encoding,
 /// Undoes what people do to keep a spreadsheet from treating an id as a number, and what it does anyway.
 std::string plainId(std::string cell);
 
+/// The 5512 of Moodle's "Participant 5512", or nothing. In the site's own column any word may stand before
+/// the number; elsewhere "user12" is a login.
+std::string participantIn(const std::string& cell, bool isSitesColumn = false);
+
 /// Throws an OperatorError for an id that a spreadsheet has cut down to "2.025E+11".
 void refuseRoundedId(const std::string& id, const std::string& where);
 
@@ -37,7 +41,7 @@ struct Columns {
 struct Listed {
   std::string name;
   std::vector<std::string> ids;  ///< One for each column of ids.
-  std::string participant;       ///< The 5512 of Moodle's "Participant 5512", or empty.
+  std::string participant;       ///< Moodle's number, or empty.
   std::string team;
   std::string handedIn;  ///< When, in the site's own words, or empty.
   std::size_t row = 0;   ///< In the sheet.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/encoding.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
 
@@ -95,6 +96,9 @@ class Matcher {
     bool agrees;  ///< Whether the names are the same.
   };
 
+  /// By column: the hits that agree in name, and all.
+  using Tallies = std::map<std::size_t, std::pair<int, int>>;
+
   struct Evidence {
     Places named;
     std::vector<Hit> hits;
@@ -116,8 +120,8 @@ class Matcher {
       if (found.hits.empty()) addHits(found, student.key, false);
       if (found.hits.empty()) addHits(found, student.key.substr(prefix), false);
     }
-    if (!tallies_.empty())
-      mainColumn_ = std::ranges::max_element(tallies_, {}, &decltype(tallies_)::value_type::second)->first;
+    for (const auto& [isNumber, tallies] : tallies_)
+      mainColumns_[isNumber] = std::ranges::max_element(tallies, {}, &Tallies::value_type::second)->first;
   }
 
   void addHits(Evidence& found, const std::string& id, bool isById) {
@@ -125,9 +129,11 @@ class Matcher {
     if (cells == byId_.end()) return;
     for (const auto& [place, column] : cells->second) {
       if (column == kParticipantColumn && !isById) continue;
-      found.hits.push_back({place, column, isById, parseNumber(id).has_value(), found.named.contains(place)});
-      tallies_[column].first += found.hits.back().agrees ? 1 : 0;
-      ++tallies_[column].second;
+      const Hit& hit = found.hits.emplace_back(
+          Hit{place, column, isById, parseNumber(id).has_value(), found.named.contains(place)});
+      auto& [agreeing, all] = tallies_[hit.isNumber][column];
+      agreeing += hit.agrees ? 1 : 0;
+      ++all;
     }
   }
 
@@ -181,6 +187,8 @@ class Matcher {
     return teams;
   }
 
+  bool isInMainColumn(const Hit& hit) const { return hit.column == mainColumns_.at(hit.isNumber); }
+
   bool isCanvasOwn(const Student& student, const Hit& hit) const {
     return student.idKind == IdKind::Canvas && hit.isById && hit.column == list_.canvasIds;
   }
@@ -195,8 +203,8 @@ class Matcher {
     if (!evidence_[index].named.empty() && !person.name.empty()) return false;
     const bool isCounted = hit.column == kParticipantColumn || (hit.isById && student.idKind != IdKind::Own);
     if (!isCounted || student.name.empty() || person.name.empty())
-      return !hit.isNumber || hit.column == mainColumn_;
-    const auto [agreeing, all] = tallies_.at(hit.column);
+      return !hit.isNumber || isInMainColumn(hit);
+    const auto [agreeing, all] = tallies_.at(hit.isNumber).at(hit.column);
     if (isVouching) return agreeing * 2 >= all && !taken_.contains(hit.place);
     // Moodle may put a login or a group before the name, or "Participant" in its place.
     const std::string label = squashed(joined(person.ids, " ") + " " + person.name);
@@ -213,7 +221,7 @@ class Matcher {
     std::map<std::tuple<bool, bool, bool>, std::vector<Hit>> ranked;
     for (const Hit& hit : evidence_[index].hits) {
       if (isBelieved(index, hit, isVouching))
-        ranked[{isCanvasOwn(student, hit), hit.agrees, hit.column == mainColumn_}].push_back(hit);
+        ranked[{isCanvasOwn(student, hit), hit.agrees, isInMainColumn(hit)}].push_back(hit);
       if (student.idKind != IdKind::Own) continue;
       found.possible.insert(hit.place);
       found.hasOthersId = true;
@@ -273,9 +281,9 @@ class Matcher {
   std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> byId_;  ///< To places and columns.
   bool hasParticipants_ = false;
   std::vector<Evidence> evidence_;
-  std::map<std::size_t, std::pair<int, int>> tallies_;  ///< By column: the hits that agree in name, and all.
+  std::map<bool, Tallies> tallies_;  ///< Of numbers, and of other ids.
   /// A bare number counts only here, so that one student's is never taken for another's of a different kind.
-  std::optional<std::size_t> mainColumn_;
+  std::map<bool, std::size_t> mainColumns_;
   std::set<std::size_t> idColumns_;  ///< Where the students' own ids were found.
   Places taken_;
   Places inTeams_;
@@ -325,6 +333,45 @@ void learn(Student& student, const Match& found, const List& list) {
     const Listed& person = list.people[place];
     learnIds(found.isTeam ? student.members.emplace_back(memberAt(person)) : student, person);
   }
+}
+
+Directory::Directory(const std::vector<Student>& students) {
+  for (const Student& student : students) {
+    const std::size_t place = keys_.size();
+    byKey_[foldedText(keys_.emplace_back(student.key))].insert(place);
+    std::vector<std::string> ids = student.otherIds;
+    ids.insert(ids.end(), {student.id, student.key});
+    for (const std::string& id : ids) {
+      byId_[comparableId(id)].insert(place);
+      byId_[comparableId(id.substr(0, id.find('@')))].insert(place);
+    }
+    for (const std::string& name : {student.name, student.key}) {
+      for (const std::string& spelling : spellingsOf(name)) byName_[spelling].insert(place);
+    }
+  }
+}
+
+Places Directory::candidates(const std::string& who) const {
+  Places found = placesAt(byKey_, foldedText(who));
+  if (found.empty()) found = placesAt(byId_, comparableId(plainId(foldedText(who))));
+  if (!found.empty()) return found;
+  for (const std::string& spelling : spellingsOf(who)) found.merge(placesAt(byName_, spelling));
+  return found;
+}
+
+std::size_t Directory::find(const std::string& who, const std::string& where) const {
+  const Places found = candidates(who);
+  if (found.size() == 1) return *found.begin();
+  const std::string shown = printableLine(shortened(who, 100));
+  refuseRoundedId(who, where);
+  if (found.empty()) {
+    const std::string hint = didYouMean(shown, keys_);
+    throw OperatorError(
+        "{}: '{}' fits no student{}", where, shown,
+        hint.empty() ? "; for one who handed in nothing, or for another kind of id, give --roster" : hint);
+  }
+  throw OperatorError("{}: '{}' fits both '{}' and '{}'; write one of those", where, shown,
+                      keys_[*found.begin()], keys_[*std::next(found.begin())]);
 }
 
 std::string comparableId(const std::string& id) {

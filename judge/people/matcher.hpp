@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "model/student.hpp"
@@ -36,6 +37,23 @@ Matches match(const std::vector<Student>& students, const List& list);
 
 /// Gives the student what a sure match tells: a person's other ids, or a team's members.
 void learn(Student& student, const Match& found, const List& list);
+
+/// Finds the student that a teacher means by one word: a key, else an id, login or address, else a name.
+class Directory {
+ public:
+  explicit Directory(const std::vector<Student>& students);
+
+  /// Places in `students`.
+  Places candidates(const std::string& who) const;
+  /// Anything but one candidate is an OperatorError that starts with `where`.
+  std::size_t find(const std::string& who, const std::string& where) const;
+
+ private:
+  std::vector<std::string> keys_;
+  std::map<std::string, Places> byKey_;
+  std::map<std::string, Places> byId_;
+  std::map<std::string, Places> byName_;
+};
 
 /// Without letter case, and without the leading zeros that a spreadsheet drops.
 std::string comparableId(const std::string& id);

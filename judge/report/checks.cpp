@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "course/marking.hpp"
 #include "report/wording.hpp"
 
 namespace judge::report {
@@ -28,9 +29,16 @@ CheckOutcome checkScoreAtLeast(const ClassResults& results, double percent) {
   double earned = 0;
   double possible = 0;
   for (const ResultCell& cell : results.cells()) {
-    if (!cell.score || !cell.maxScore) continue;
+    if (!cell.score || !cell.maxScore || !results.marks().empty()) continue;
     earned += *cell.score;
     possible += *cell.maxScore;
+  }
+  for (const Mark& mark : results.marks()) {
+    for (const MarkItem& item : mark.items) {
+      const std::optional<double> points = course::pointsAfterPenalty(mark, item);
+      earned += points.value_or(0);
+      possible += points ? item.maxPoints : 0;
+    }
   }
   const double reached = (possible > 0 ? 100 * earned / possible : 0) + kPercentTolerance;
   // Rounded down, so that a miss never reads as the threshold itself.

@@ -11,8 +11,8 @@ struct CheckOutcome {
   std::vector<std::string> details;
 };
 
-/// Whether the class earned at least `percent` of its possible points. A JE and an unbounded problem count on
-/// neither side.
+/// Whether the class earned at least `percent` of its possible points. A JE, an unbounded problem, a manual
+/// mark that is missing and an excused student count on neither side.
 CheckOutcome checkScoreAtLeast(const ClassResults& results, double percent);
 
 /// Whether every verdict and score is as it was in `file`; the details are the marks that moved.

@@ -1,11 +1,14 @@
 #include "report/gradebook.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
+#include "report/grades_csv.hpp"
+#include "report/marks.hpp"
 #include "report/wording.hpp"
 
 namespace judge::report {
@@ -13,6 +16,7 @@ namespace {
 
 constexpr std::string_view kGradeHeadings = "grade bewertung 成绩";
 constexpr std::string_view kMaximumHeadings = "maximumgrade bestwertung 最高分";
+constexpr std::string_view kCommentHeadings = "feedbackcomments feedbackalskommentar";
 constexpr std::string_view kScaleHeadings = "scale skala";
 
 /// "lab 1" for Canvas's heading "Lab 1 (7731)"; none for a heading of another form.
@@ -66,10 +70,29 @@ std::string_view reasonToKeep(const std::string& cell) {
   return word == "ex" ? "excused" : word == "n/a" ? "N/A, not assigned to this student" : "";
 }
 
+/// What one student has for one column.
+struct Earned {
+  std::optional<double> points;
+  std::optional<double> possible;
+  std::string whyNone = "a judge error left no score";
+};
+
+Earned earnedBy(const ClassResults& results, std::size_t student, std::optional<std::size_t> part) {
+  if (results.marks().empty()) {
+    if (!part) return {results.totalOf(student), results.maxTotal()};
+    return {results.row(student)[*part].score, results.outline().problems[*part].maxScore};
+  }
+  const Mark& mark = results.marks()[student];
+  if (!part) return {mark.total, mark.maxTotal, reasonForNoTotal(mark)};
+  const MarkItem& item = mark.items[*part];
+  return {course::pointsAfterPenalty(mark, item), item.maxPoints,
+          reasonForNoTotal({.items = {item}, .isExcused = mark.isExcused})};
+}
+
 }  // namespace
 
 Gradebook::Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
-                     const ClassOutline& outline)
+                     const ClassOutline& outline, const course::Assignment* assignment)
     : file_(file.string()),
       sheet_(readGradebook(file, column, encoding)),
       list_(people::listIn(sheet_, true)),
@@ -86,7 +109,15 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
   for (std::size_t row = 1; row < sheet_.rows.size(); ++row) {
     if (std::ranges::any_of(sheet_.rows[row].cells, isMaximumLabel)) maximumRow_ = row;
   }
-  targets_ = findTargets(column, outline);
+  std::vector<std::string> parts;
+  if (assignment == nullptr) {
+    for (const auto& problem : outline.problems) parts.push_back(problem.name);
+  } else {
+    for (const auto& item : assignment->items) parts.push_back(item.name);
+  }
+  const bool goesByTitle =
+      column.empty() && assignment != nullptr && columnsTitled(headings(), assignment->title).size() == 1;
+  targets_ = findTargets(goesByTitle ? assignment->title : column, parts);
   const people::Columns named(headings(), true);
   for (const Target& target : targets_) {
     if (std::ranges::count(named.ids, target.column) + std::ranges::count(named.names, target.column) == 0)
@@ -100,6 +131,27 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
   }
 }
 
+void Gradebook::inform(ClassOutline& outline) const {
+  for (std::size_t i = 0; i < outline.students.size(); ++i) {
+    Student& student = outline.students[i];
+    const people::Match& found = matches_.students[i];
+    if (found.places.empty()) {
+      // Its number fits no participant, so it may be a group's, and feedback must not go by it.
+      const auto isParticipant = [](const people::Listed& person) { return !person.participant.empty(); };
+      if (student.idKind == Student::IdKind::Moodle && std::ranges::any_of(list_.people, isParticipant))
+        student.idKind = Student::IdKind::Own;
+      continue;
+    }
+    const people::Listed& person = list_.people[*found.places.begin()];
+    people::learn(student, found, list_);
+    if (!person.handedIn.empty() && !outline.stamps.contains(student.key))
+      outline.stamps.emplace(student.key, Stamp{printableLine(person.handedIn)});
+    if (found.isTeam || person.participant.empty()) continue;
+    student.otherIds.push_back(std::exchange(student.id, person.participant));
+    student.idKind = Student::IdKind::Moodle;
+  }
+}
+
 void Gradebook::askForColumn(const std::string& cause, const std::vector<std::size_t>& choices) const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < headings().cells.size(); ++i) {
@@ -110,7 +162,7 @@ void Gradebook::askForColumn(const std::string& cause, const std::vector<std::si
 }
 
 std::vector<Gradebook::Target> Gradebook::findTargets(const std::string& column,
-                                                      const ClassOutline& outline) const {
+                                                      const std::vector<std::string>& parts) const {
   if (!column.empty()) {
     const std::vector<std::size_t> named = columnsTitled(headings(), column);
     if (named.size() != 1)
@@ -118,11 +170,11 @@ std::vector<Gradebook::Target> Gradebook::findTargets(const std::string& column,
     return {{named.front()}};
   }
   std::vector<Target> targets;
-  for (std::size_t problem = 0; problem < outline.problems.size(); ++problem) {
-    const std::vector<std::size_t> named = columnsTitled(headings(), outline.problems[problem].name);
-    if (named.size() == 1) targets.push_back({named.front(), problem});
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    const std::vector<std::size_t> named = columnsTitled(headings(), parts[part]);
+    if (named.size() == 1) targets.push_back({named.front(), part});
   }
-  if (targets.size() == outline.problems.size()) return targets;
+  if (targets.size() == parts.size()) return targets;
   if (!targets.empty()) askForColumn("only some of the problems have a column of their own");
 
   std::vector<std::size_t> choices = people::columnsHeaded(headings(), kGradeHeadings);
@@ -191,18 +243,19 @@ std::string Gradebook::markText(double mark, std::size_t row, std::size_t column
 std::string Gradebook::fillColumn(const Target& target, const ClassResults& results, Sheet& sheet,
                                   Filled& filled) const {
   const std::string heading = headings().at(target.column);
-  const auto possible =
-      target.problem ? results.outline().problems[*target.problem].maxScore : results.maxTotal();
+  std::optional<double> possible;
   std::size_t count = 0;
   std::size_t changed = 0;
   std::string scaling;
   std::string_view unscaled;
   for (const auto& [row, student] : studentOfRow_) {
-    auto mark = target.problem ? results.row(student)[*target.problem].score : results.totalOf(student);
+    const Earned earned = earnedBy(results, student, target.part);
+    std::optional<double> mark = earned.points;
+    possible = earned.possible;
     const std::string old = sheet.rows[row].at(target.column);
     if (const std::string_view kept = reasonToKeep(old); !mark || !kept.empty()) {
       filled.leftOver.push_back(fmt::format("{}, {}: {}", results.outline().students[student].key, heading,
-                                            kept.empty() ? "a judge error left no score" : kept));
+                                            kept.empty() ? earned.whyNone : std::string(kept)));
       continue;
     }
     const std::optional<double> maximum = maximumAt(row, target.column);
@@ -231,12 +284,38 @@ std::string Gradebook::fillColumn(const Target& target, const ClassResults& resu
                      changed == 0 ? "" : ", changing " + counted(changed, "earlier mark"));
 }
 
+std::string Gradebook::fillComments(const ClassResults& results, Sheet& sheet) const {
+  const std::optional<std::size_t> column = people::columnHeaded(headings(), kCommentHeadings);
+  if (!column || results.marks().empty()) return "";
+  std::size_t count = 0;
+  std::size_t changed = 0;
+  for (const auto& [row, student] : studentOfRow_) {
+    // Moodle takes the cell for HTML.
+    std::string text = joined(commentLines(results.marks()[student]), "\n");
+    for (const auto& [from, to] :
+         {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\n", "<br>"}, {"\t", " "}})
+      text = replaced(text, from, to);
+    if (text.empty()) continue;
+    const std::string old = sheet.rows[row].at(*column);
+    std::vector<std::string>& cells = sheet.rows[row].cells;
+    cells.resize(std::max(cells.size(), headings().cells.size()));
+    cells[*column] = spreadsheetText(text);
+    ++count;
+    if (!old.empty() && old != cells[*column]) ++changed;
+  }
+  if (count == 0) return "";
+  return fmt::format("{} in '{}'{}", counted(count, "comment"), headings().at(*column),
+                     changed == 0 ? "" : ", replacing " + counted(changed, "earlier comment"));
+}
+
 Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
   Sheet sheet{sheet_.rows, styleForUpload(sheet_.style)};
   Filled filled{.leftOver = doubts_};
   std::vector<std::string> places;
   places.reserve(targets_.size());
   for (const Target& target : targets_) places.push_back(fillColumn(target, results, sheet, filled));
+  if (std::string comments = fillComments(results, sheet); !comments.empty())
+    places.push_back(std::move(comments));
   for (const people::Listed& person : list_.people) {
     if (studentOfRow_.contains(person.row)) continue;
     filled.leftOver.push_back(fmt::format("line {}, {}: no work was found for this row", person.line,

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "course/assignment.hpp"
 #include "people/matcher.hpp"
 #include "report/class_results.hpp"
 
@@ -10,11 +11,14 @@ namespace judge::report {
 /// A sheet exported from Canvas or Moodle, with a place found for each student's marks.
 class Gradebook {
  public:
-  /// `column` is the heading for the total, or empty to find the columns by the problems' names or by the
-  /// site's habits. Whatever would keep the marks from being filled in is an OperatorError now, before any
-  /// grading.
+  /// `column` is the heading for the total, or empty to find the columns by the assignment's title, by the
+  /// names of its parts or by the site's habits. Whatever would keep the marks from being filled in is an
+  /// OperatorError now, before any grading.
   Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
-            const ClassOutline& outline);
+            const ClassOutline& outline, const course::Assignment* assignment = nullptr);
+
+  /// Adds to the same outline what the sheet knows: other ids, the members of teams, and hand-in times.
+  void inform(ClassOutline& outline) const;
 
   struct Filled {
     std::string csv;
@@ -29,13 +33,13 @@ class Gradebook {
  private:
   struct Target {
     std::size_t column = 0;
-    std::optional<std::size_t> problem;  ///< None for the total.
+    std::optional<std::size_t> part;  ///< A problem or, under an assignment, an item. None for the total.
   };
 
   const SheetRow& headings() const { return sheet_.rows.front(); }
   [[noreturn]] void askForColumn(const std::string& cause,
                                  const std::vector<std::size_t>& choices = {}) const;
-  std::vector<Target> findTargets(const std::string& column, const ClassOutline& outline) const;
+  std::vector<Target> findTargets(const std::string& column, const std::vector<std::string>& parts) const;
   void placeStudents(const std::vector<Student>& students);
   /// The text and line of the cell that gives the maximum for this place; empty if there is none.
   std::pair<std::string, int> maximumCell(std::size_t row, std::size_t column) const;
@@ -44,6 +48,7 @@ class Gradebook {
   /// Returns the column's part of the summary.
   std::string fillColumn(const Target& target, const ClassResults& results, Sheet& sheet,
                          Filled& filled) const;
+  std::string fillComments(const ClassResults& results, Sheet& sheet) const;
 
   std::string file_;
   Sheet sheet_;  ///< From the headings on.

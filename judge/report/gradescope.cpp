@@ -1,7 +1,10 @@
 #include "report/gradescope.hpp"
 
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "report/json_document.hpp"
+#include "report/marks.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
@@ -16,14 +19,14 @@ OrderedJson gradescopeTest(const std::string& name, bool passed, const std::stri
           {"visibility", "visible"}};
 }
 
-void addVisibleTests(JsonDocument& document, const Verdict& shown) {
+void addVisibleTests(JsonDocument& document, const Verdict& shown, double scale) {
   for (const GroupResult& group : shown.groups) {
     OrderedJson entry =
         gradescopeTest("group " + group.name,
                        group.verdict == Result::AC && !isPartial(group.verdict, group.score, group.maxScore),
                        std::string(meaningOf(group.verdict, group.score, group.maxScore)));
-    if (group.score) entry["score"] = jsonNumber(group.score);
-    if (group.maxScore) entry["max_score"] = jsonNumber(group.maxScore);
+    if (group.score) entry["score"] = jsonNumber(*group.score * scale);
+    if (group.maxScore) entry["max_score"] = jsonNumber(*group.maxScore * scale);
     document.item(entry);
   }
   for (const TestResult& test : shown.tests) {
@@ -45,18 +48,40 @@ JsonDocument startResults(std::optional<double> score, const std::string& output
 
 }  // namespace
 
-std::string gradescopeResults(const Verdict& verdict) {
+std::string gradescopeResults(const Verdict& verdict, const std::optional<Mark>& mark) {
   const Verdict shown = forFeedback(verdict);
-  JsonDocument document = startResults(shown.score, headlineOf(shown) + "\n\n" + verdictNotes(shown));
-  if (!shown.score) return document.finish();
+  JsonDocument document =
+      startResults(mark ? mark->total : shown.score, (mark ? markSummary(*mark) + "\n" : "") +
+                                                         headlineOf(shown) + "\n\n" + verdictNotes(shown));
+  if (!shown.score || (mark && !mark->total)) return document.finish();
   document.openList("tests");
-  addVisibleTests(document, shown);
+  addVisibleTests(document, shown, mark && shown.maxScore ? mark->maxTotal / *shown.maxScore : 1);
   document.closeList();
   return document.finish();
 }
 
 std::string gradescopeFailure(const std::string& cause) {
   return startResults({}, "The judge could not grade this work, so it has no score.\n\n" + cause).finish();
+}
+
+void readGradescopeMetadata(const fs::path& resultsFile, ClassOutline& outline) {
+  const fs::path file = fs::absolute(resultsFile).parent_path().parent_path() / "submission_metadata.json";
+  if (std::error_code absent; !fs::exists(file, absent)) return;
+  Student& student = outline.students.at(0);
+  try {
+    const OrderedJson metadata = OrderedJson::parse(readFile(file, 256 * kMiB));
+    outline.stamps.emplace(student.key, Stamp{metadata.at("created_at")});
+    for (const OrderedJson& user : metadata.value("users", OrderedJson::array())) {
+      if (student.name.empty() && user.value("name", OrderedJson()).is_string())
+        student.name = user.at("name");
+      for (const char* kind : {"sid", "email"}) {
+        if (user.value(kind, OrderedJson()).is_string()) student.otherIds.push_back(user.at(kind));
+      }
+    }
+  } catch (const OrderedJson::exception& fault) {
+    throw OperatorError("{}: not as Gradescope writes it: {}", file.string(),
+                        printableLine(shortened(fault.what(), 300)));
+  }
 }
 
 }  // namespace judge::report

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/marks.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
@@ -16,7 +17,22 @@ std::string markdownSection(std::string_view title, const std::vector<std::strin
   return text;
 }
 
+std::string markdownMarks(const ClassResults& results) {
+  std::string text = "\n";
+  const auto rows = markRows(results);
+  for (const auto& row : rows) {
+    for (const TextTable::Cell& cell : row) text += "| " + markdownText(cell.text) + " ";
+    text += "|\n";
+    if (&row != &rows.front()) continue;
+    for (const TextTable::Cell& cell : row)
+      text += cell.align == TextTable::Align::Right ? "| ---: " : "| --- ";
+    text += "|\n";
+  }
+  return text;
+}
+
 std::string markdownTable(const ClassResults& results) {
+  if (!results.marks().empty()) return markdownMarks(results);
   std::string text = "\n| student |";
   for (const auto& problem : results.outline().problems) text += " " + markdownText(problem.name) + " |";
   text += " total |\n| --- |";
@@ -68,7 +84,9 @@ std::string markdownText(std::string_view text) {
 }
 
 std::string classMarkdown(const ClassResults& results, const std::vector<CheckOutcome>& checks) {
-  std::string text = "## Grading results\n\n" + results.overview() + ".\n";
+  std::string text =
+      fmt::format("## Grading results{}\n\n{}.\n",
+                  results.title().empty() ? "" : ": " + markdownText(results.title()), results.overview());
   for (const CheckOutcome& check : checks) {
     text += fmt::format("\n**{}** {}\n", check.passed ? "Passed:" : "Failed:", markdownText(check.headline));
     text += markdownSection("Marks that moved", check.details);

@@ -4,6 +4,7 @@
 #include "report/gradescope.hpp"
 #include "report/json_document.hpp"
 #include "report/markdown.hpp"
+#include "report/marks.hpp"
 #include "report/publisher.hpp"
 #include "report/terminal.hpp"
 #include "report/verdict_json.hpp"
@@ -18,6 +19,7 @@ int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::
     fmt::print("{}", withoutLogCommands(verdictToJson(shown, audience)));
   } else {
     printUntrusted(stdout, quiet ? headlineOf(shown) + "\n" : verdictText(shown, Palette(stdout)));
+    if (flags.mark) printUntrusted(stdout, markSummary(*flags.mark));
   }
   if (verdict.verdict == Result::JE && (flags.json || quiet))
     printUntrusted(stderr, "judge error: " + causeOf(shown) + "\n");
@@ -25,7 +27,7 @@ int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::
     fmt::print(flags.json ? stderr : stdout, "{}", annotationOf(shown, source).command());
   }
   appendJobSummary(verdictMarkdown(shown));
-  if (!flags.gradescope.empty()) writeAtomically(flags.gradescope, gradescopeResults(shown));
+  if (!flags.gradescope.empty()) writeAtomically(flags.gradescope, gradescopeResults(shown, flags.mark));
   if (verdict.verdict == Result::JE) return 3;
   return verdict.verdict == Result::AC ? 0 : 1;
 }

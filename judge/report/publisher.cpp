@@ -6,11 +6,13 @@
 #include "base/text.hpp"
 #include "report/class_page.hpp"
 #include "report/feedback_pages.hpp"
+#include "report/feedback_zip.hpp"
 #include "report/github.hpp"
 #include "report/gradebook.hpp"
 #include "report/grades_csv.hpp"
 #include "report/junit.hpp"
 #include "report/markdown.hpp"
+#include "report/marks.hpp"
 #include "report/submission_html.hpp"
 #include "report/terminal.hpp"
 #include "report/verdict_json.hpp"
@@ -18,17 +20,19 @@
 namespace judge::report {
 namespace {
 
-ReportFlags checkedFlags(const ReportFlags& flags, const ClassOutline& outline) {
+ReportFlags checkedFlags(ReportFlags flags, const ClassOutline& outline) {
   const auto isBounded = [](const auto& problem) { return problem.maxScore > 0.0; };
   if (flags.failUnder && std::ranges::none_of(outline.problems, isBounded)) {
     throw OperatorError("--fail-under needs a problem with a maximum score, and there is none");
   }
+  if (flags.assignment) flags.assignment->fitTo(outline.problems);
   return flags;
 }
 
 std::optional<Gradebook> gradebookFor(const ReportFlags& flags, const ClassOutline& outline) {
   if (flags.gradebook.empty()) return std::nullopt;
-  return Gradebook(flags.gradebook, flags.gradebookColumn, flags.encoding, outline);
+  return Gradebook(flags.gradebook, flags.gradebookColumn, flags.encoding, outline,
+                   flags.assignment ? &*flags.assignment : nullptr);
 }
 
 }  // namespace
@@ -40,10 +44,15 @@ class Publisher::Work {
         quiet_(quiet),
         results_(std::move(outline)),
         earlier_(flags.expect.empty() ? EarlierResults() : readEarlierResults(flags.expect)),
-        gradebook_(gradebookFor(flags, results_.outline())),
+        gradebook_(gradebookFor(flags_, results_.outline())),
+        known_(informedOutline()),
+        terms_(termsOfClass()),
         folder_(out, results_.outline()),
         spool_(out) {
-    if (gradebook_) folder_.makeRoomForGradebook(flags.gradebook);
+    if (gradebook_) folder_.makeRoomFor(ResultsFolder::kGradebook);
+    if (writesFeedbackZip()) folder_.makeRoomFor(ResultsFolder::kFeedbackZip);
+    folder_.spare(flags.gradebook);
+    if (flags.assignment) folder_.spare(flags.assignment->marksFile);
   }
 
   void add(const Verdict& verdict, const fs::path& source) {
@@ -55,6 +64,7 @@ class Publisher::Work {
   }
 
   int finish() {
+    if (flags_.assignment) addMarks(results_, *flags_.assignment, terms_);
     std::vector<CheckOutcome> checks;
     if (flags_.failUnder) checks.push_back(checkScoreAtLeast(results_, *flags_.failUnder));
     if (!flags_.expect.empty())
@@ -62,8 +72,10 @@ class Publisher::Work {
     const std::string markdown = classMarkdown(results_, checks);
     const auto gradebook = gradebook_ ? std::optional(gradebook_->fill(results_)) : std::nullopt;
 
+    const std::string marksNote = offerMarksFile();
     writeFiles(markdown, gradebook);
     print(checks, gradebook);
+    printUntrusted(stderr, marksNote);
     if (inGithubActions()) fmt::print("{}", annotations_.commands(results_, checks));
     appendJobSummary(markdown);
 
@@ -72,6 +84,39 @@ class Publisher::Work {
   }
 
  private:
+  ClassOutline informedOutline() const {
+    if (!flags_.assignment) return {};
+    ClassOutline outline = results_.outline();
+    if (gradebook_) gradebook_->inform(outline);
+    return outline;
+  }
+
+  std::vector<course::Terms> termsOfClass() const {
+    if (!flags_.assignment) return {};
+    return course::termsOf(*flags_.assignment, known_,
+                           course::readMarksFile(*flags_.assignment, flags_.encoding));
+  }
+
+  bool writesFeedbackZip() const { return hasMoodleParticipants(known_.students); }
+
+  /// Writes a blank marks file if one is wanted and there is none. Returns what to tell the teacher.
+  std::string offerMarksFile() const {
+    if (!flags_.assignment) return "";
+    const fs::path& wanted = flags_.assignment->marksFile;
+    const bool hasManualItems = flags_.assignment->items.back().isManual;
+    if (wanted.empty() ? !hasManualItems : fs::exists(wanted)) return "";
+    std::string name = wanted.empty() ? "marks.csv" : wanted.filename().string();
+    if (name == ResultsFolder::kGrades || name == ResultsFolder::kGradebook || !name.ends_with(".csv"))
+      name = "marks.csv";
+    const bool isFree = folder_.mayReplace(name);
+    if (isFree) folder_.writeHashed(name, blankMarksFile(results_));
+    return fmt::format("There is no marks file yet. {} {}, and {}.\n",
+                       isFree ? "Fill in the blank one," : "Nothing was read from", (folder_ / name).string(),
+                       wanted.empty()
+                           ? "name it with 'marks:' in " + flags_.assignment->file.string()
+                           : (isFree ? "save it as " : "it counts once you move it to ") + wanted.string());
+  }
+
   void addShown(const Verdict& verdict, Audience audience, const fs::path& source) {
     const std::size_t cell = results_.record(verdict);
     writeIfChanged(folder_.verdictFile(verdict.student, verdict.problem), verdictToJson(verdict, audience));
@@ -89,9 +134,14 @@ class Publisher::Work {
     writeIfChanged(folder_ / ResultsFolder::kGrades, gradesCsv(results_));
     writeIfChanged(folder_ / ResultsFolder::kMarkdown, markdown);
     if (gradebook) {
-      folder_.writeGradebook(gradebook->csv);
+      folder_.writeHashed(ResultsFolder::kGradebook, gradebook->csv);
     } else {
-      folder_.removeGradebook();
+      folder_.removeHashed(ResultsFolder::kGradebook);
+    }
+    if (writesFeedbackZip()) {
+      folder_.writeHashed(ResultsFolder::kFeedbackZip, feedbackZip(known_.students, folder_));
+    } else {
+      folder_.removeHashed(ResultsFolder::kFeedbackZip);
     }
     folder_.removeStale(results_);
     // Last, so that a new summary means that every other file is new too.
@@ -127,6 +177,8 @@ class Publisher::Work {
   ClassResults results_;
   EarlierResults earlier_;
   std::optional<Gradebook> gradebook_;
+  ClassOutline known_;  ///< With what the gradebook adds; empty without an assignment.
+  std::vector<course::Terms> terms_;
   ResultsFolder folder_;
   Spool spool_;
   JunitReport junit_{results_, spool_};

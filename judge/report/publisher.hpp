@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "base/files.hpp"
+#include "course/assignment.hpp"
 #include "model/class.hpp"
+#include "model/mark.hpp"
 #include "model/verdict.hpp"
 
 namespace judge::report {
@@ -15,6 +17,7 @@ struct ReportFlags {
   std::string gradebookColumn;
   bool isPublic = false;
   std::string encoding;  ///< Of the sheets where they are not Unicode; empty to detect it.
+  std::optional<course::Assignment> assignment;
 };
 
 /// Turns the verdicts of a class into every result file. It keeps only a few hundred bytes of each in memory.
@@ -41,6 +44,7 @@ struct VerdictFlags {
   bool json = false;
   bool isPublic = false;
   fs::path gradescope;
+  std::optional<Mark> mark;  ///< Under an assignment, with this problem as its one item.
 };
 
 /// Prints one verdict. Returns the exit code: 0 if it is accepted, 3 for a JE, else 1.

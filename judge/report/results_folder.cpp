@@ -13,7 +13,6 @@
 namespace judge::report {
 namespace {
 
-constexpr std::string_view kGradebookHashes = ".gradebook.sha256";
 constexpr std::array kReportFiles{ResultsFolder::kSummary, ResultsFolder::kGrades, ResultsFolder::kJunit,
                                   ResultsFolder::kMarkdown, ResultsFolder::kReport};
 
@@ -87,29 +86,40 @@ void ResultsFolder::refuseForeignFiles(const ClassOutline& outline) const {
   }
 }
 
-bool ResultsFolder::ownsGradebook() const {
-  return fs::is_regular_file(root_ / kGradebook) && fs::is_regular_file(root_ / kGradebookHashes) &&
-         readFile(root_ / kGradebookHashes).find(sha256OfFile(root_ / kGradebook)) != std::string::npos;
+fs::path ResultsFolder::hashFile(std::string_view name) const {
+  return root_ / fmt::format(".{}.sha256", fs::path(name).stem().string());
 }
 
-void ResultsFolder::makeRoomForGradebook(const fs::path& original) const {
-  if (fs::exists(root_ / kGradebook) && !ownsGradebook()) refuseToReplace(root_ / kGradebook);
+bool ResultsFolder::owns(std::string_view name) const {
+  return fs::is_regular_file(root_ / name) && fs::is_regular_file(hashFile(name)) &&
+         readFile(hashFile(name)).find(sha256OfFile(root_ / name)) != std::string::npos;
+}
+
+bool ResultsFolder::mayReplace(std::string_view name) const {
+  return !fs::exists(root_ / name) || owns(name);
+}
+
+void ResultsFolder::makeRoomFor(std::string_view name) const {
+  if (!mayReplace(name)) refuseToReplace(root_ / name);
+}
+
+void ResultsFolder::writeHashed(std::string_view name, std::string_view bytes) const {
+  // Both hashes, so that the file is known as ours whether or not this run lives to replace it.
+  const std::string earlier = owns(name) ? sha256OfFile(root_ / name) + "\n" : "";
+  writeIfChanged(hashFile(name), earlier + sha256(bytes) + "\n");
+  writeIfChanged(root_ / name, bytes);
+}
+
+void ResultsFolder::removeHashed(std::string_view name) const {
+  if (owns(name)) fs::remove(root_ / name);
+  fs::remove(hashFile(name));
+}
+
+void ResultsFolder::spare(const fs::path& original) const {
   for (const std::string_view name : kReportFiles) {
     std::error_code absent;
     if (fs::equivalent(original, root_ / name, absent)) refuseToReplace(original);
   }
-}
-
-void ResultsFolder::writeGradebook(std::string_view csv) const {
-  // Both hashes, so that the file is known as ours whether or not this run lives to replace it.
-  const std::string earlier = ownsGradebook() ? sha256OfFile(root_ / kGradebook) + "\n" : "";
-  writeIfChanged(root_ / kGradebookHashes, earlier + sha256(csv) + "\n");
-  writeIfChanged(root_ / kGradebook, csv);
-}
-
-void ResultsFolder::removeGradebook() const {
-  if (ownsGradebook()) fs::remove(root_ / kGradebook);
-  fs::remove(root_ / kGradebookHashes);
 }
 
 fs::path ResultsFolder::verdictFile(const std::string& student, const std::string& problem) const {

@@ -15,6 +15,7 @@ class ResultsFolder {
   static constexpr std::string_view kMarkdown = "summary.md";
   static constexpr std::string_view kReport = "report.html";
   static constexpr std::string_view kGradebook = "gradebook.csv";
+  static constexpr std::string_view kFeedbackZip = "feedback.zip";
 
   /// Makes the folder, and waits for any other judge that is writing there. A folder that cannot be written,
   /// or where somebody else's file would be replaced, is an OperatorError.
@@ -27,11 +28,16 @@ class ResultsFolder {
   /// Removes the verdicts, pages and unfinished files that earlier runs wrote and `results` does not have.
   void removeStale(const ClassResults& results) const;
 
-  /// The filled gradebook looks like the teacher's own sheet, so a hidden file holds its hash. It is an
-  /// OperatorError if writing results would replace `original`, or a gradebook.csv that is not the judge's.
-  void makeRoomForGradebook(const fs::path& original) const;
-  void writeGradebook(std::string_view csv) const;
-  void removeGradebook() const;
+  /// The filled gradebook, the blank marks file and feedback.zip look like the teacher's own files, so a
+  /// hidden file holds the hash of each. This is whether `name` is free, or as the judge wrote it.
+  bool mayReplace(std::string_view name) const;
+  /// An OperatorError unless it may.
+  void makeRoomFor(std::string_view name) const;
+  void writeHashed(std::string_view name, std::string_view bytes) const;
+  void removeHashed(std::string_view name) const;
+
+  /// An OperatorError if writing the reports would replace this file of the teacher's.
+  void spare(const fs::path& original) const;
 
   /// Lets another judge in.
   void release() { lock_.reset(); }
@@ -41,7 +47,8 @@ class ResultsFolder {
   static constexpr std::string_view kFeedbackFolder = "feedback";
 
   void refuseForeignFiles(const ClassOutline& outline) const;
-  bool ownsGradebook() const;
+  fs::path hashFile(std::string_view name) const;
+  bool owns(std::string_view name) const;
   void removeStaleVerdicts(const ClassResults& results) const;
   void removeStalePages(const ClassResults& results) const;
 

@@ -35,6 +35,57 @@ Student studentFromJson(const OrderedJson& json) {
   return student;
 }
 
+OrderedJson markToJson(const Mark& mark) {
+  constexpr std::array<std::string_view, 3> kMarkers{"judge", "manual", "override"};
+  OrderedJson json{{"student", mark.student},
+                   {"total", jsonNumber(mark.total)},
+                   {"max_total", jsonNumber(mark.maxTotal)},
+                   {"late_days", mark.lateDays},
+                   {"late_penalty", jsonNumber(mark.latePenalty)},
+                   {"excused", mark.isExcused}};
+  if (!mark.due.empty()) json["due"] = mark.due;
+  if (!mark.handedIn.empty()) json["handed_in"] = mark.handedIn;
+  if (mark.isLateUntimed) json["late_untimed"] = true;
+  for (const MarkItem& item : mark.items) {
+    OrderedJson line{{"item", item.item},
+                     {"points", jsonNumber(item.points)},
+                     {"max_points", jsonNumber(item.maxPoints)},
+                     {"by", kMarkers[static_cast<std::size_t>(item.by)]},
+                     {"comment", item.comment}};
+    json["items"].push_back(std::move(line));
+  }
+  return json;
+}
+
+/// Hands over each object in a list at the top as it is parsed, and drops it from the tree, which would be
+/// large.
+void readSummary(const fs::path& file,
+                 const std::function<void(const std::string&, const OrderedJson&)>& takeItem,
+                 const std::function<void(const OrderedJson&)>& takeRest) {
+  using Event = OrderedJson::parse_event_t;
+  std::string list;
+  const auto take = [&](int depth, Event event, OrderedJson& json) {
+    if (depth > kMaxSummaryDepth) {
+      throw std::invalid_argument(fmt::format("nested more than {} levels deep", kMaxSummaryDepth));
+    }
+    if (depth == 1 && event == Event::key) list = json.get<std::string>();
+    if (depth != 2 || event != Event::object_end) return true;
+    takeItem(list, json);
+    return false;
+  };
+  const auto requireAllTaken = [&](const OrderedJson& json) {
+    if (json.at("results") != OrderedJson::array())
+      throw std::invalid_argument("'results' must list objects");
+    takeRest(json);
+  };
+  readJsonDocument(decodeText(readFile(file, kMaxSummaryBytes)), file, "a summary.json", requireAllTaken,
+                   take);
+}
+
+void addTo(std::optional<double>& sum, const OrderedJson& value) {
+  sum = sum && !value.is_null() ? std::optional(*sum + value.get<double>()) : std::nullopt;
+}
+
 JsonDocument startSummary(const ClassOutline& outline) {
   JsonDocument document;
   document.field("schema", kResultsSchema);
@@ -78,11 +129,21 @@ std::string summaryToJson(const ClassResults& results) {
                    {"max_score", jsonNumber(cell.maxScore)}});
   }
   document.closeList();
+  if (!results.marks().empty()) {
+    document.field("title", results.title());
+    document.list("marks", results.marks(), markToJson);
+  }
   return document.finish();
 }
 
 std::string outlineToJson(const ClassOutline& outline) {
-  return startSummary(outline).finish();
+  JsonDocument document = startSummary(outline);
+  document.list("stamps", outline.stamps, [](const auto& each) {
+    return OrderedJson{{"student", each.first}, {"time", each.second.time}, {"late", each.second.isLate}};
+  });
+  document.field("assignment", outline.assignment.string());
+  document.field("lang", outline.language);
+  return document.finish();
 }
 
 ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
@@ -94,6 +155,11 @@ ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
     for (const OrderedJson& student : json.at("student_details")) {
       outline.students.push_back(studentFromJson(student));
     }
+    outline.language = json.value("lang", outline.language);
+    outline.assignment = json.value("assignment", "");
+    for (const OrderedJson& stamp : json.value("stamps", OrderedJson::array()))
+      outline.stamps.emplace(stamp.at("student").get<std::string>(),
+                             Stamp{stamp.at("time"), stamp.at("late")});
     for (const OrderedJson& entry : json.at("unmatched")) {
       outline.unmatched.push_back({entry.at("path"), entry.at("student"), entry.at("reason")});
     }
@@ -102,26 +168,38 @@ ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
 }
 
 EarlierResults readEarlierResults(const fs::path& file) {
-  using Event = OrderedJson::parse_event_t;
   EarlierResults results;
-  bool inResults = false;
-  // Takes each result as it is parsed and drops it from the tree, which would be large.
-  const auto take = [&](int depth, Event event, OrderedJson& json) {
-    if (depth > kMaxSummaryDepth) {
-      throw std::invalid_argument(fmt::format("nested more than {} levels deep", kMaxSummaryDepth));
-    }
-    if (depth == 1 && event == Event::key) inResults = json == "results";
-    if (depth != 2 || event != Event::object_end) return true;
-    if (inResults) addEarlierResult(results, json);
-    return false;
+  const auto take = [&](const std::string& list, const OrderedJson& json) {
+    if (list == "results") addEarlierResult(results, json);
   };
-  const auto requireAllTaken = [](const OrderedJson& json) {
-    if (json.at("results") != OrderedJson::array())
-      throw std::invalid_argument("'results' must list objects");
-  };
-  readJsonDocument(decodeText(readFile(file, kMaxSummaryBytes)), file, "a summary.json", requireAllTaken,
-                   take);
+  readSummary(file, take, [](const OrderedJson&) {});
   return results;
+}
+
+StoredTotals readStoredTotals(const fs::path& file) {
+  StoredTotals stored;
+  std::map<std::string, StoredTotals::Entry> scores;
+  std::map<std::string, StoredTotals::Entry> marks;
+  std::optional<double> maxMark;
+  const auto take = [&](const std::string& list, const OrderedJson& json) {
+    if (list == "student_details") stored.students.push_back(studentFromJson(json));
+    if (list == "problem_details") addTo(stored.maxTotal, json.at("max_score"));
+    if (list == "results") addTo(scores[json.at("student")].total, json.at("score"));
+    if (list != "marks") return;
+    marks[json.at("student")] = {optionalNumber(json.at("total")), json.at("excused")};
+    maxMark = optionalNumber(json.at("max_total"));
+  };
+  readSummary(file, take, [&](const OrderedJson& json) {
+    stored.title = json.value("title", "");
+    if (maxMark) stored.maxTotal = maxMark;
+    for (const Student& student : stored.students) {
+      const auto& entries = marks.empty() ? scores : marks;
+      if (!entries.contains(student.key))
+        throw std::invalid_argument(fmt::format("'{}' has no result", student.key));
+      stored.entries.push_back(entries.at(student.key));
+    }
+  });
+  return stored;
 }
 
 }  // namespace judge::report

@@ -10,11 +10,26 @@ namespace judge::report {
 /// The document of schemas/summary.schema.json.
 std::string summaryToJson(const ClassResults& results);
 
-/// The same without its results. It loses nothing.
+/// The same without its results and marks, and with the rest of the outline. It loses nothing.
 std::string outlineToJson(const ClassOutline& outline);
 
 /// Reads either document. Anything else is an OperatorError that names `file`.
 ClassOutline outlineFromJson(std::string_view text, const std::string& file);
+
+/// What a summary.json holds of each student's total: the mark, or else the sum of the scores.
+struct StoredTotals {
+  struct Entry {
+    std::optional<double> total = 0.0;
+    bool isExcused = false;
+  };
+
+  std::string title;  ///< Empty without an assignment.
+  std::vector<Student> students;
+  std::vector<Entry> entries;  ///< One for each student.
+  std::optional<double> maxTotal = 0.0;
+};
+
+StoredTotals readStoredTotals(const fs::path& file);
 
 /// By student and problem.
 using EarlierResults = std::map<std::pair<std::string, std::string>, ResultCell>;

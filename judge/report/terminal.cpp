@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/marks.hpp"
 #include "report/wording.hpp"
 
 namespace judge::report {
@@ -105,11 +106,15 @@ std::string verdictText(const Verdict& verdict, const Palette& palette) {
 }
 
 std::string classTable(const ClassResults& results, const Palette& palette) {
+  TextTable table;
+  if (!results.marks().empty()) {
+    for (std::vector<TextTable::Cell>& row : markRows(results)) table.addRow(std::move(row));
+    return table.text(palette);
+  }
   std::size_t scoreWidth = 1;
   for (const ResultCell& cell : results.cells()) {
     scoreWidth = std::max(scoreWidth, decimalText(cell.score.value_or(0)).size());
   }
-  TextTable table;
   std::vector<TextTable::Cell> heading{{"student"}};
   for (const auto& problem : results.outline().problems) heading.push_back({printableLine(problem.name)});
   heading.push_back({.text = "total", .align = TextTable::Align::Right});

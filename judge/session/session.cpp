@@ -1,5 +1,7 @@
 #include "session/session.hpp"
 
+#include <algorithm>
+
 #include "base/archive.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -66,6 +68,29 @@ grading::Settings settingsFor(const Options& options, const fs::path& classPath)
   return settings;
 }
 
+/// In the order of their names, as without an assignment.
+std::vector<fs::path> problemsOf(const course::Assignment& assignment, const fs::path& folder) {
+  std::vector<fs::path> paths;
+  for (const course::Assignment::Item& item : assignment.problems()) {
+    try {
+      paths.push_back(package::findProblem(item.name, folder));
+    } catch (const OperatorError& fault) {
+      throw OperatorError("{}: {}", item.where, fault.what());
+    }
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::vector<intake::FileChoice> fileChoicesOf(const Session& session) {
+  std::vector<intake::FileChoice> choices;
+  if (!session.assignment) return choices;
+  for (const course::Assignment::Exception& each : session.assignment->students) {
+    if (!each.files.empty()) choices.push_back({each.who, each.where, each.files});
+  }
+  return choices;
+}
+
 std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
   std::vector<intake::ProblemNames> all;
   auto unusedAliases = session.settings.aliases;
@@ -80,6 +105,7 @@ std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
     }
     names.push_back(problem.name);
   }
+  if (session.assignment) unusedAliases.clear();  // They may be for another week's problems.
   for (const auto& [name, aliases] : unusedAliases) {
     session.status.warn(fmt::format("{}: has aliases for '{}', which is not a problem{}",
                                     session.settings.file.string(), name, didYouMean(name, names)));
@@ -97,11 +123,17 @@ fs::path Options::cacheFolder() const {
 }
 
 Session::Session(Options chosen, Status& listener, const fs::path& classPath)
-    : options(std::move(chosen)), status(listener), settings(settingsFor(options, classPath)) {}
+    : options(std::move(chosen)),
+      status(listener),
+      settings(settingsFor(options, classPath)),
+      assignment(options.assignment.empty()
+                     ? std::nullopt
+                     : std::optional(course::loadAssignment(options.assignment, settings.encoding))) {}
 
 std::vector<fs::path> Session::problemPaths(const std::vector<std::string>& names) const {
-  std::vector<fs::path> paths =
-      names.empty() ? package::listProblems(options.problems) : std::vector<fs::path>();
+  std::vector<fs::path> paths;
+  if (names.empty() && assignment) paths = problemsOf(*assignment, options.problems);
+  if (names.empty() && paths.empty()) paths = package::listProblems(options.problems);
   for (const std::string& name : names) paths.push_back(package::findProblem(name, options.problems));
   if (paths.empty()) throw OperatorError("{}: holds no problem", options.problems.string());
   return paths;
@@ -123,11 +155,13 @@ void Session::loadProblems(const std::vector<std::string>& names, bool unfinishe
 
 Class Session::readClass(const fs::path& path, const fs::path& roster) {
   work_.push_back(path);
-  return intake::readClass(path, {.problems = namesOfProblems(*this),
-                                  .sourceExtensions = settings.sourceExtensions(),
-                                  .roster = roster,
-                                  .encoding = settings.encoding,
-                                  .ownFolders = {options.problems, options.out}});
+  return intake::readClass(
+      path, {.problems = namesOfProblems(*this),
+             .sourceExtensions = settings.sourceExtensions(),
+             .roster = roster,
+             .encoding = settings.encoding,
+             .ownFolders = {options.problems, options.out, assignment ? Options().out : options.out},
+             .choices = fileChoicesOf(*this)});
 }
 
 Submission Session::readSource(const fs::path& source) {
@@ -163,6 +197,14 @@ ClassOutline Session::outlineOf(const Class& found) const {
   ClassOutline outline{.students = found.students, .unmatched = found.unmatched};
   for (const package::Problem& problem : problems)
     outline.problems.push_back({problem.name, package::maxScore(problem)});
+  const auto addStamps = [&](const auto& list) {
+    for (const auto& work : list) {
+      if (work.stamp != Stamp()) outline.stamps.emplace(work.student, work.stamp);
+    }
+  };
+  addStamps(found.submissions);
+  addStamps(found.undecided);
+  if (assignment) outline.assignment = fs::absolute(assignment->file);
   return outline;
 }
 

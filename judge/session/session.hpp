@@ -1,5 +1,6 @@
 #pragma once
 
+#include "course/assignment.hpp"
 #include "grading/grader.hpp"
 #include "model/class.hpp"
 #include "session/status.hpp"
@@ -10,6 +11,7 @@ namespace judge::session {
 struct Options {
   fs::path problems = "problems";
   fs::path out = "results";
+  fs::path assignment;  ///< The assignment file, or empty.
   int workers = availableCores();
   fs::path cache;  ///< Empty for the default.
   std::int64_t cacheBytes = job::kDefaultCacheBytes;
@@ -30,7 +32,7 @@ class Session {
   /// working folder or beside the problems.
   Session(Options chosen, Status& listener, const fs::path& classPath = {});
 
-  /// Where the named problems are, or all of them if none is named.
+  /// Where the named problems are, or if none is named, the assignment's, or all.
   std::vector<fs::path> problemPaths(const std::vector<std::string>& names) const;
   /// Adds those to `problems`, and reports every broken one at once. An `unfinished` one may lack tests.
   void loadProblems(const std::vector<std::string>& names = {}, bool unfinished = false);
@@ -48,6 +50,7 @@ class Session {
   const Options options;
   Status& status;
   const grading::Settings settings;
+  const std::optional<course::Assignment> assignment;
   std::vector<package::Problem> problems;
 
  private:

@@ -51,6 +51,28 @@ TEST_F(Schemas, DescribeWhatTheJudgeWrites) {
   EXPECT_EQ(faults("summary", {course / "private/summary.json"}), "");
 }
 
+TEST_F(Schemas, DescribeMarksAndTheAssignmentFile) {
+  Published results;
+  const std::string assignment =
+      R"({"title": "Lab", "problems": {"sum": 40}, "manual": {"style": 10}, "marks": "marks.csv",
+    "due": "2026-03-01 23:59", "time_zone": "UTC", "late": {"per_day": "10%", "grace_minutes": 15, "max_days": 3},
+    "opens": "2026-02-01 09:00", "attempts": 3, "counts": "best",
+    "students": {"late": {"handed_in": "2026-03-03 08:00", "due": "2026-03-02 23:59", "excused": false, "file": {"sum": "a.c"}}}})";
+  writeFile(results.beside("lab.json"), assignment);
+  writeFile(results.beside("typo.json"), replaced(assignment, "per_day", "perday"));
+  results.flags.assignment = course::loadAssignment(results.beside("lab.json"), "");
+  const std::vector verdicts{sampleVerdict("late", Result::AC), sampleVerdict("untimed", Result::JE)};
+  ClassOutline outline = outlineOf(verdicts);
+  outline.students[1].members = {
+      {.name = "Member", .id = "1", .idKind = Student::IdKind::Moodle, .otherIds = {"m"}}};
+  outline.stamps = {{"untimed", {.isLate = true}}};
+  results.publish(verdicts, outline);
+  EXPECT_THAT(results.read("summary.json"), HasSubstr("late_untimed"));
+  EXPECT_EQ(faults("summary", {results / "summary.json"}), "");
+  EXPECT_THAT(splitLines(faults("assignment", {results.beside("lab.json"), results.beside("typo.json")})),
+              ElementsAre(HasSubstr("typo.json ['late']")));
+}
+
 TEST_F(Schemas, DescribeEveryFieldAndRefuseAZeroForAJudgeError) {
   Verdict lucky = sampleVerdict("lucky", Result::AC);
   lucky.testGap = TestGap{{}, "judge add"};

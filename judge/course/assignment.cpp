@@ -1,0 +1,151 @@
+#include "course/assignment.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "base/yaml.hpp"
+
+namespace judge::course {
+namespace {
+
+constexpr double kLargestAmount = 1e6;
+
+double amountIn(const Yaml& value) {
+  if (value.number() < 0 || value.number() > kLargestAmount)
+    value.fail(fmt::format("expected a number from 0 to {}, got '{}'", kLargestAmount, value.text()));
+  return value.number();
+}
+
+int countIn(const Yaml& value) {
+  if (amountIn(value) != std::floor(value.number()))
+    value.fail(fmt::format("expected a whole number, got '{}'", value.text()));
+  return static_cast<int>(value.number());
+}
+
+/// Runs `read`, and gives its mistake the place of `value`.
+template <class Read>
+auto readAt(const Yaml& value, const Read& read) {
+  const std::string text = value.text();
+  try {
+    return read(text);
+  } catch (const OperatorError& fault) {
+    value.fail(fault.what());
+  }
+}
+
+/// Of a time that comes twice, the student gets the better one.
+std::optional<Moment> momentIn(const Yaml& value, const Clock& clock, Clock::Twice twice) {
+  if (!value) return std::nullopt;
+  return readAt(value, [&](const std::string& text) { return clock.read(text, twice); });
+}
+
+std::vector<Assignment::Item> itemsIn(const Yaml& root) {
+  std::vector<Assignment::Item> items;
+  std::set<std::string> names;
+  const auto add = [&](const std::string& name, const Yaml& place, std::optional<double> points,
+                       bool isManual) {
+    if (trimmed(name).empty()) place.fail("an item needs a name");
+    if (!names.insert(foldedText(name)).second)
+      place.fail(fmt::format("there are two items called '{}'", name));
+    items.push_back({printableLine(name), points, isManual, place.where()});
+  };
+  const Yaml problems = root["problems"];
+  if (problems.isMap()) {
+    for (const auto& [name, points] : problems.entries()) add(name, points, amountIn(points), false);
+  } else if (problems) {
+    for (const std::string& name : problems.texts()) add(name, problems, {}, false);
+  }
+  if (problems && items.empty()) problems.fail("names no problem");
+  for (const auto& [name, points] : root["manual"].entries()) add(name, points, amountIn(points), true);
+  return items;
+}
+
+Assignment::Late lateIn(const Yaml& late) {
+  late.requireKnownKeys({"per_day", "grace_minutes", "max_days"});
+  Assignment::Late rule;
+  if (const Yaml perDay = late["per_day"]) {
+    const std::string text = foldedText(perDay.text());
+    const std::optional<double> percent = parseNumber(trimmed(replaced(text, "%", "")));
+    // Without the sign, 0.1 and 10 could each mean 10%, or points.
+    if (!percent || *percent < 0 || *percent > 100 || (!text.ends_with('%') && *percent != 0))
+      perDay.fail(fmt::format("expected a share from 0% to 100%, such as 10%, got '{}'", perDay.text()));
+    rule.percentPerDay = *percent;
+  }
+  if (const Yaml grace = late["grace_minutes"]) rule.graceMinutes = amountIn(grace);
+  if (const Yaml days = late["max_days"]) rule.maxDays = countIn(days);
+  return rule;
+}
+
+Assignment::Exception exceptionIn(const std::string& who, const Yaml& entry, const Clock& clock) {
+  entry.requireKnownKeys({"due", "handed_in", "excused", "file"});
+  Assignment::Exception exception{.who = who,
+                                  .where = entry.where(),
+                                  .due = momentIn(entry["due"], clock, Clock::Twice::Second),
+                                  .handedIn = momentIn(entry["handed_in"], clock, Clock::Twice::First),
+                                  .isExcused = entry["excused"] && entry["excused"].flag()};
+  if (entry["file"].isScalar()) entry["file"].fail("name the problem too, as in {sum: sum_final.c}");
+  for (const auto& [problem, file] : entry["file"].entries()) exception.files[problem] = file.text();
+  return exception;
+}
+
+}  // namespace
+
+std::vector<Assignment::Item> Assignment::problems() const {
+  return {items.begin(), std::ranges::find_if(items, &Item::isManual)};
+}
+
+void Assignment::fitTo(const std::vector<ClassOutline::ProblemEntry>& graded) {
+  if (problems().empty()) {
+    for (auto problem = graded.rbegin(); problem != graded.rend(); ++problem) {
+      const auto same = std::ranges::find(items, problem->name, &Item::name);
+      if (same != items.end())
+        throw OperatorError("{}: '{}' is a problem, so it cannot be a manual item", same->where, same->name);
+      items.insert(items.begin(), {.name = problem->name, .where = file.string()});
+    }
+  }
+  for (Item& item : items) {
+    if (item.isManual) continue;
+    const auto problem = std::ranges::find(graded, item.name, &ClassOutline::ProblemEntry::name);
+    if (problem == graded.end())
+      throw OperatorError("{}: the problem '{}' was not graded", item.where, item.name);
+    if (!(problem->maxScore > 0.0))
+      throw OperatorError("{}: the problem '{}' has no maximum score, so it cannot be scaled to points",
+                          item.where, item.name);
+    if (!item.points) item.points = problem->maxScore;
+  }
+}
+
+Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
+  const Yaml root = Yaml::parse(savedText(readFile(file, 4 * kMiB), encoding), file.string());
+  root.requireKnownKeys({"title", "problems", "manual", "due", "time_zone", "late", "marks", "students",
+                         "opens", "attempts", "counts"});
+  Assignment assignment{.file = file,
+                        .title = printableLine(root["title"] ? root["title"].text() : file.stem().string()),
+                        .items = itemsIn(root)};
+  if (const Yaml zone = root["time_zone"])
+    assignment.clock = readAt(zone, [](const std::string& name) { return Clock(name); });
+  assignment.due = momentIn(root["due"], assignment.clock, Clock::Twice::Second);
+  if (const Yaml marks = root["marks"])
+    assignment.marksFile = file.parent_path() / replaced(marks.text(), "\\", "/");
+  for (const auto& [who, entry] : root["students"].entries())
+    assignment.students.push_back(exceptionIn(who, entry, assignment.clock));
+  if (const Yaml late = root["late"]) {
+    if (!assignment.due) late.fail("needs 'due' beside it");
+    assignment.late = lateIn(late);
+  }
+  assignment.opens = momentIn(root["opens"], assignment.clock, Clock::Twice::First);
+  if (const Yaml attempts = root["attempts"]) assignment.attempts = countIn(attempts);
+  if (const Yaml counts = root["counts"]) {
+    assignment.bestCounts = lowerAscii(counts.text()) == "best";
+    if (!assignment.bestCounts && lowerAscii(counts.text()) != "last")
+      counts.fail(fmt::format("expected last or best, got '{}'", counts.text()));
+  }
+  return assignment;
+}
+
+}  // namespace judge::course

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "course/clock.hpp"
+#include "model/class.hpp"
+
+namespace judge::course {
+
+/// The assignment file. Each `where` is a file and a line, for messages.
+struct Assignment {
+  struct Item {
+    std::string name;
+    std::optional<double> points;  ///< None for a problem that keeps its own maximum, until fitTo().
+    bool isManual = false;
+    std::string where;
+  };
+
+  struct Late {
+    double percentPerDay = 0;
+    double graceMinutes = 0;
+    std::optional<int> maxDays;
+  };
+
+  /// An entry under `students`.
+  struct Exception {
+    std::string who;
+    std::string where;
+    std::optional<Moment> due;
+    std::optional<Moment> handedIn;
+    bool isExcused = false;
+    std::map<std::string, std::string> files;  ///< By problem, the one that counts.
+  };
+
+  fs::path file;
+  std::string title;
+  std::vector<Item> items;  ///< The problems, then the manual items.
+  Clock clock;
+  std::optional<Moment> due;
+  std::optional<Late> late;
+  std::optional<Moment> opens;  ///< This and the next two are for work that a server takes in.
+  int attempts = 0;             ///< At each problem; 0 for no limit.
+  bool bestCounts = false;      ///< Or else the last attempt does.
+  fs::path marksFile;           ///< It need not exist yet. Empty if none is named.
+  std::vector<Exception> students;
+
+  /// The problems to grade; none if the file leaves that open, which means all.
+  std::vector<Item> problems() const;
+
+  /// Settles which problems count and for how much. One that is not among `graded`, or cannot be scaled, is
+  /// an OperatorError.
+  void fitTo(const std::vector<ClassOutline::ProblemEntry>& graded);
+};
+
+/// Any mistake is an OperatorError that names the line. `encoding` is the stated one, or empty.
+Assignment loadAssignment(const fs::path& file, const std::string& encoding);
+
+}  // namespace judge::course

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+
+#include "model/student.hpp"
+
+namespace judge::people {
+
+/// One person, through several assignments.
+struct Attendee {
+  Student student;
+  std::map<std::size_t, std::size_t>
+      places;              ///< By class: the student or team there that this person is, or is in.
+  bool isInDoubt = false;  ///< Whether another attendee may be the same person.
+};
+
+/// Everyone in these classes once, sorted by key.
+std::vector<Attendee> attendeesOf(const std::vector<std::vector<Student>>& classes);
+
+}  // namespace judge::people

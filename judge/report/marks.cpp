@@ -1,0 +1,150 @@
+#include "report/marks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/csv.hpp"
+#include "base/text.hpp"
+#include "report/grades_csv.hpp"
+#include "report/wording.hpp"
+
+namespace judge::report {
+namespace {
+
+/// A whole class may be on such a list, which would bury the other warnings.
+std::string someOf(std::vector<std::string> students) {
+  constexpr std::size_t kStudentsNamed = 20;
+  const std::size_t more = students.size() - std::min(students.size(), kStudentsNamed);
+  students.resize(students.size() - more);
+  return joined(students, "; ") + (more > 0 ? fmt::format("; and {} more", more) : "");
+}
+
+std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, const ClassResults& results,
+                                              const course::Assignment& assignment) {
+  ClassResults::Warning waiting{"Manual marks that are still missing, so that there is no total"};
+  ClassResults::Warning lowered{"Overrides below what the program now earns"};
+  ClassResults::Warning untimed{
+      "Late by the course site, which gives no time; nothing is taken off until you give 'handed_in'"};
+  ClassResults::Warning unknown{"No hand-in time is known, so nothing is taken off for lateness"};
+  std::map<std::string, std::vector<std::string>> awaited;
+  std::vector<std::string> timeless;
+  for (std::size_t student = 0; student < marks.size(); ++student) {
+    const Mark& mark = marks[student];
+    if (mark.isExcused) continue;
+    for (const MarkItem& item : mark.items) {
+      if (item.by == MarkItem::By::Manual && !item.points) awaited[item.item].push_back(mark.student);
+      if (item.points && item.earned && *item.points < *item.earned &&
+          decimalText(*item.points) != decimalText(*item.earned)) {
+        lowered.items.push_back(fmt::format("{}, {}: the override gives {}, and the program earns {}",
+                                            mark.student, item.item, decimalText(*item.points),
+                                            decimalText(*item.earned)));
+      }
+    }
+    if (mark.isLateUntimed) untimed.items.push_back(mark.student);
+    const bool hasWork = std::ranges::any_of(
+        results.row(student), [](const auto& cell) { return cell.verdict != Result::Missing; });
+    // Canvas marks all late work, so the rest was on time.
+    const bool isOnTime = results.outline().students[student].idKind == Student::IdKind::Canvas;
+    if (assignment.late && mark.handedIn.empty() && hasWork && !isOnTime) timeless.push_back(mark.student);
+  }
+  for (const auto& [item, students] : awaited) waiting.items.push_back(item + ": " + someOf(students));
+  if (!timeless.empty()) unknown.items.push_back(someOf(timeless));
+  return {waiting, lowered, untimed, unknown};
+}
+
+TextTable::Cell rightCell(std::string text) {
+  return {.text = std::move(text), .align = TextTable::Align::Right};
+}
+
+}  // namespace
+
+void addMarks(ClassResults& results, const course::Assignment& assignment,
+              const std::vector<course::Terms>& terms) {
+  std::vector<Mark> marks;
+  for (std::size_t student = 0; student < results.studentCount(); ++student) {
+    course::Shares shares;
+    for (std::size_t problem = 0; problem < results.problemCount(); ++problem) {
+      const ClassOutline::ProblemEntry& entry = results.outline().problems[problem];
+      shares[entry.name] = course::shareOf(results.row(student)[problem].score, entry);
+    }
+    marks.push_back(course::markOf(assignment, terms.at(student), shares));
+  }
+  std::vector<ClassResults::Warning> warnings = warningsOn(marks, results, assignment);
+  results.setMarks(assignment.title, std::move(marks), std::move(warnings));
+}
+
+std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results) {
+  const std::vector<Mark>& marks = results.marks();
+  const bool anyIsLate = std::ranges::any_of(marks, [](const Mark& mark) { return mark.lateDays > 0; });
+  std::vector<std::vector<TextTable::Cell>> rows{{{"student"}}};
+  for (const MarkItem& item : marks.front().items)
+    rows[0].push_back({fmt::format("{} ({})", item.item, decimalText(item.maxPoints))});
+  if (anyIsLate) rows[0].push_back(rightCell("late"));
+  rows[0].push_back(rightCell(fmt::format("total ({})", decimalText(marks.front().maxTotal))));
+  for (const Mark& mark : marks) {
+    std::vector<TextTable::Cell>& row = rows.emplace_back(1, TextTable::Cell{printableLine(mark.student)});
+    for (const MarkItem& item : mark.items) {
+      if (item.by == MarkItem::By::Manual) {
+        row.push_back({totalText(item.points)});
+        continue;
+      }
+      const Result verdict = results.cells()[results.indexOf(mark.student, item.item)].verdict;
+      const bool isOverride = item.by == MarkItem::By::Override;
+      const std::string text = isOverride
+                                   ? fmt::format("{} set to {}", nameOf(verdict), totalText(item.points))
+                                   : cellText({verdict, item.points});
+      row.push_back({text, verdict});
+    }
+    if (anyIsLate) row.push_back(rightCell(mark.lateDays > 0 ? decimalText(-mark.latePenalty) : ""));
+    row.push_back(rightCell(mark.isExcused ? "excused" : totalText(mark.total)));
+  }
+  return rows;
+}
+
+std::string blankMarksFile(const ClassResults& results) {
+  Sheet sheet{.rows = {{{"student", "item", "points", "comment"}}}, .style = {.encoding = {.bom = true}}};
+  for (const Mark& mark : results.marks()) {
+    const bool hasManual = std::ranges::count(mark.items, MarkItem::By::Manual, &MarkItem::by) > 0;
+    for (const MarkItem& item : mark.items) {
+      if (!hasManual || item.by == MarkItem::By::Manual)
+        sheet.rows.push_back({{spreadsheetText(mark.student), spreadsheetText(item.item), "", ""}});
+    }
+  }
+  return formatSheet(sheet);
+}
+
+std::string reasonForNoTotal(const Mark& mark) {
+  if (mark.isExcused) return "excused";
+  const auto open = std::ranges::find_if(mark.items, [](const MarkItem& item) { return !item.points; });
+  if (open == mark.items.end()) return "";
+  return open->by == MarkItem::By::Manual ? fmt::format("'{}' is not marked yet", open->item)
+                                          : "a judge error left no score";
+}
+
+std::string latenessText(const Mark& mark) {
+  if (mark.isLateUntimed) return "late by the course site, with nothing taken off";
+  if (mark.lateDays == 0) return "";
+  return fmt::format("{} late (handed in {}, due {}): {}% off{}", counted(mark.lateDays, "day"),
+                     mark.handedIn, mark.due, decimalText(mark.latePercent),
+                     mark.isPastLastDay ? ", as it is past the last day" : "");
+}
+
+std::string markSummary(const Mark& mark) {
+  std::vector<std::string> lines = commentLines(mark);
+  lines.insert(lines.begin(), "Mark: " + (mark.total ? scoreText(mark.total, mark.maxTotal)
+                                                     : "none; " + reasonForNoTotal(mark)));
+  return joined(lines, "\n") + "\n";
+}
+
+std::vector<std::string> commentLines(const Mark& mark) {
+  std::vector<std::string> lines;
+  for (const MarkItem& item : mark.items) {
+    if (item.comment.empty()) continue;
+    for (const std::string& line : splitLines(item.item + ": " + item.comment)) lines.push_back(line);
+  }
+  if (mark.latePercent > 0) lines.push_back(latenessText(mark));
+  return lines;
+}
+
+}  // namespace judge::report

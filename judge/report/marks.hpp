@@ -1,0 +1,35 @@
+#pragma once
+
+#include "course/marking.hpp"
+#include "report/class_results.hpp"
+#include "report/console.hpp"
+
+// What the reports say of marks under an assignment.
+
+namespace judge::report {
+
+/// Gives the results their marks, and lists what those leave to the teacher. `terms` are in the students'
+/// order.
+void addMarks(ClassResults& results, const course::Assignment& assignment,
+              const std::vector<course::Terms>& terms);
+
+/// The headings, then a row for each student: the points of each item, the late penalty and the total.
+std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results);
+
+/// A marks file with an empty row for each student and manual item; if there is no such item, for each
+/// problem.
+std::string blankMarksFile(const ClassResults& results);
+
+/// Why a mark has no total, in a few words.
+std::string reasonForNoTotal(const Mark& mark);
+
+/// "2 days late (handed in 2026-03-03 08:00, due 2026-03-01 23:59): 20% off". Empty if it was on time.
+std::string latenessText(const Mark& mark);
+
+/// "Mark: 32 / 40", and commentLines().
+std::string markSummary(const Mark& mark);
+
+/// The teacher's comments and the lateness, a line for each, for the student.
+std::vector<std::string> commentLines(const Mark& mark);
+
+}  // namespace judge::report
