@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/toolchain.hpp"
-#include "job/executor.hpp"
 #include "sandbox/machine.hpp"
 #include "sandbox/sandbox.hpp"
 
@@ -85,13 +84,6 @@ void requireEnoughStack(const job::Outcome& outcome, const sandbox::Limits& limi
   }
 }
 
-/// A program can print any words and kill itself, so the machine must bear it out.
-void requireNoShortage(const job::Outcome& outcome) {
-  if (job::machineFaultIn(outcome).empty() && outcome.signal != SIGKILL) return;
-  if (const auto lacking = sandbox::machineShortage())
-    throw JudgeError("the machine is short of {}", *lacking);
-}
-
 void requireFreeAddresses() {
   if (const auto ceiling = sandbox::addressCeilingBytes()) {
     throw JudgeError(
@@ -102,15 +94,6 @@ void requireFreeAddresses() {
 }
 
 }  // namespace
-
-void requireNoMachineFault(const job::Outcome& build, const SourceFiles& sources) {
-  const std::string_view sign = job::machineFaultIn(build);
-  const auto quotesSign = [&](const SourceFile& file) { return file.text.find(sign) != std::string::npos; };
-  if (sign.empty() ||
-      (std::any_of(sources.begin(), sources.end(), quotesSign) && !sandbox::machineShortage()))
-    return;
-  throw JudgeError("the machine seems short of memory, processes or disk: the compiler said '{}'", sign);
-}
 
 std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& limits) {
   switch (outcome.ending) {
@@ -171,7 +154,6 @@ std::optional<Failure> failureOf(const job::Outcome& outcome, const Program& pro
   if (outcome.ending == sandbox::Ending::OutputLimit || outcome.ending == sandbox::Ending::ScratchLimit) {
     return Failure{Result::OLE, ending};
   }
-  requireNoShortage(outcome);
   if (outcome.ending != sandbox::Ending::MemoryLimit && outcome.ending != sandbox::Ending::TaskLimit)
     requireFreeAddresses();
   const bool isSegfault = outcome.signal == SIGSEGV;

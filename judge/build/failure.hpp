@@ -23,7 +23,4 @@ std::optional<Failure> failureOf(const job::Outcome& outcome, const Program& pro
 /// Whether stderr shows that the language's runtime ran out of memory.
 bool reportsNoMemory(const job::Outcome& outcome, const Program& program);
 
-/// Throws JudgeError if a compiler blames the machine, in words that are not just the student's.
-void requireNoMachineFault(const job::Outcome& build, const SourceFiles& sources);
-
 }  // namespace judge::build

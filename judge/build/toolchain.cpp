@@ -123,6 +123,9 @@ std::vector<std::string> Toolchain::compileCommand(const std::vector<std::string
                                                    const std::vector<std::string>& extraFlags) const {
   std::vector<std::string> flags = language->flags;
   flags.insert(flags.end(), extraFlags.begin(), extraFlags.end());
+  // Where address randomisation stays on, as in Docker, a relocated program can land in a sanitizer's memory.
+  const auto sanitizes = [](const std::string& flag) { return flag.starts_with("-fsanitize="); };
+  if (language->family == Family::Gnu && std::ranges::any_of(flags, sanitizes)) flags.emplace_back("-no-pie");
   return expand(compile, {{"{standard}", {language->standard}},
                           {"{flags}", flags},
                           {"{sources}", inputs},

@@ -2,11 +2,23 @@
 
 #include <sys/stat.h>
 
+#include <ctime>
+
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "sandbox/protocol.hpp"
 
 namespace judge::job {
+namespace {
+
+/// Empty for a file that changed so lately that a coarse clock might not show another change.
+std::string changeStampOf(const fs::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0 || std::time(nullptr) - status.st_ctime < 3) return "";
+  return fmt::format("{} {} {} {}", status.st_ino, status.st_size, status.st_ctime, status.st_ctim.tv_nsec);
+}
+
+}  // namespace
 
 Blob::Content::~Content() {
   if (owned) unlink(file.c_str());
@@ -24,6 +36,7 @@ Blob::Blob(const fs::path& file, bool owned) {
   auto content = std::make_shared<Content>();
   content->file = fs::absolute(file);
   content->owned = owned;
+  if (!owned) content->stamp = changeStampOf(file);
   content->hash = sha256OfFile(file);
   content->size = static_cast<std::int64_t>(fs::file_size(file));
   content_ = std::move(content);
@@ -42,12 +55,21 @@ std::string Blob::text(std::size_t maxBytes) const {
   return file().empty() ? content_->bytes.substr(0, maxBytes) : readStart(file(), maxBytes);
 }
 
+void Blob::copyTo(const fs::path& path) const {
+  fs::copy_file(file(), path, fs::copy_options::overwrite_existing);
+  const std::string& stamp = content_->stamp;
+  if (content_->owned || (!stamp.empty() && stamp == changeStampOf(file())) || sha256OfFile(path) == hash())
+    return;
+  fs::remove(path);
+  throw JudgeError("{} was changed during the grading; grade again", file().filename().string());
+}
+
 void Blob::shareAs(const fs::path& path) const {
   if (file().empty()) {
     writeFile(path, content_->bytes);
   } else {
     fs::create_directories(path.parent_path());
-    if (!content_->owned || !linkOrCopy(file(), path)) fs::copy_file(file(), path);
+    if (!content_->owned || !linkOrCopy(file(), path)) copyTo(path);
   }
   chmod(path.c_str(), 0755);
 }
@@ -57,7 +79,7 @@ void Blob::saveAs(const fs::path& path) const {
   const fs::path temporary = temporarySibling(path);
   writeFile(temporary, "");
   const fs::perms ordinary = fs::status(temporary).permissions();
-  fs::copy_file(file(), temporary, fs::copy_options::overwrite_existing);
+  copyTo(temporary);
   fs::permissions(temporary, ordinary);
   fs::rename(temporary, path);
 }

@@ -14,7 +14,7 @@ class Blob {
   Blob() : Blob(std::string()) {}
   explicit Blob(std::string bytes);
 
-  /// The content of someone else's file, which must stay as it is.
+  /// The content of someone else's file. If that changes, copying it throws JudgeError.
   static Blob ofFile(const fs::path& file);
   /// Takes over a file at a temporaryPath(), and removes it with the last copy.
   static Blob adopt(const fs::path& file);
@@ -43,10 +43,12 @@ class Blob {
     std::string bytes;
     fs::path file;
     bool owned = false;
+    std::string stamp;  ///< Differs once the file has changed; empty if that is not sure.
     ~Content();
   };
 
   Blob(const fs::path& file, bool owned);
+  void copyTo(const fs::path& path) const;
 
   std::shared_ptr<const Content> content_;
 };

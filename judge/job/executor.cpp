@@ -68,12 +68,12 @@ bool endsWithinGrace(const Worker& validator, const Pipe& toProgram, const Pipe&
 /// writing end, so the validator never sees the end of its input before we have noted that the program ended.
 /// The validator may close its output early: some problems have the program read to the end.
 Dialogue runDialogue(Worker& programWorker, const Job& program, Worker& validatorWorker, const Job& validator,
-                     int acceptingCode) {
+                     int acceptingCode, bool alone) {
   Pipe toProgram;
   Pipe toValidator;
-  validatorWorker.start(validator, {toValidator.readEnd.get(), toProgram.writeEnd.get()});
+  validatorWorker.start(validator, alone, {toValidator.readEnd.get(), toProgram.writeEnd.get()});
   toProgram.writeEnd.reset();
-  programWorker.start(program, {toProgram.readEnd.get(), toValidator.writeEnd.get()});
+  programWorker.start(program, alone, {toProgram.readEnd.get(), toValidator.writeEnd.get()});
 
   std::array<pollfd, 2> ends{{{validatorWorker.endEvent(), POLLIN}, {programWorker.endEvent(), POLLIN}}};
   while (poll(ends.data(), ends.size(), -1) <= 0) {
@@ -96,8 +96,11 @@ Dialogue runDialogue(Worker& programWorker, const Job& program, Worker& validato
   return dialogue;
 }
 
-void requireNotStarved(const sandbox::Usage& usage) {
+void requireSoundMachine(const sandbox::Usage& usage) {
+  constexpr std::array kLacking{"", "processes", "memory", "space in the temporary folder"};
   if (usage.ending == sandbox::Ending::Starved) throw JudgeError("the machine is too busy to time this run");
+  if (usage.shortage != sandbox::Shortage::None)
+    throw JudgeError("the machine is short of {}", kLacking.at(static_cast<std::size_t>(usage.shortage)));
 }
 
 }  // namespace
@@ -125,28 +128,11 @@ class Executor::Turn {
 };
 
 bool mayBeKilledFromOutside(const sandbox::Usage& usage) {
-  // The JVM and shells turn a signal into an exit code.
-  const int signal = usage.ending == sandbox::Ending::Signalled ? usage.signal : usage.exitCode - 128;
-  return signal == SIGKILL || signal == SIGTERM;
-}
-
-std::string_view machineFaultIn(const Outcome& outcome) {
-  if (outcome.succeeded() ||
-      (outcome.ending != sandbox::Ending::Exited && outcome.ending != sandbox::Ending::Signalled))
-    return {};
-  // The JVM writes its own failures to stdout.
-  const std::string said = outcome.output.text(kKiB) + outcome.errorOutput;
-  for (const std::string_view sign :
-       {"Killed signal", "Terminated signal", "with signal 9", "with signal 15", "failed due to signal",
-        "Resource temporarily unavailable", "unable to create native thread",
-        "pthread_create failed (EAGAIN)", "can't start new thread", "virtual memory exhausted",
-        "out of memory allocating", "Too many open files in system", "Disk quota exceeded"}) {
-    if (said.find(sign) != std::string::npos) return sign;
-  }
-  return {};
+  return (usage.signal == SIGKILL || usage.signal == SIGTERM) && !usage.signalledItself;
 }
 
 bool deservesSecondRun(const sandbox::Usage& usage, const sandbox::Limits& limits) {
+  if (usage.shortage != sandbox::Shortage::None) return true;
   if (usage.ending == sandbox::Ending::CpuLimit)
     return usage.cpuMs <= limits.cpuSeconds * 1000 * sandbox::kCpuMargin;
   if (usage.ending == sandbox::Ending::WallLimit) return usage.cpuMs + usage.waitedMs > usage.wallMs / 4;
@@ -182,17 +168,22 @@ Outcome Executor::run(const Job& job) {
   const auto attempt = [&](bool alone) {
     const Turn turn(*this, alone);
     std::unique_ptr<Worker> worker = takeWorker(job);
-    const long killsBefore = alone ? sandbox::killsForMemory() : 0;
-    worker->start(job);
+    // The kernel may kill just one of a compiler's processes, which no signal shows.
+    const bool countsKills = alone || job.kind == JobKind::Build;
+    const long killsBefore = countsKills ? sandbox::killsForMemory() : 0;
+    worker->start(job, alone);
     Outcome outcome = worker->finish(job);
     giveBack(std::move(worker));
-    if (alone && !outcome.succeeded() && sandbox::killsForMemory() > killsBefore)
-      throw JudgeError("the machine is short of memory");
+    if (job.kind == JobKind::Build && outcome.succeeded()) outcome.shortage = sandbox::Shortage::None;
+    if (countsKills && !outcome.succeeded() && sandbox::killsForMemory() > killsBefore)
+      outcome.shortage = sandbox::Shortage::Memory;
     return outcome;
   };
   Outcome outcome = attempt(false);
-  if (deservesSecondRun(outcome, job.limits) || !machineFaultIn(outcome).empty()) outcome = attempt(true);
-  requireNotStarved(outcome);
+  // A compiler's driver just fails when a part of it is killed, and its words may be the student's.
+  if (job.kind == JobKind::Build && outcome.exitCode > 0) outcome = attempt(false);
+  if (deservesSecondRun(outcome, job.limits)) outcome = attempt(true);
+  requireSoundMachine(outcome);
   return outcome;
 }
 
@@ -201,7 +192,8 @@ Dialogue Executor::run(const Job& program, const Job& validator, int acceptingCo
     const Turn turn(*this, alone);
     std::unique_ptr<Worker> programWorker = takeWorker(program);
     std::unique_ptr<Worker> validatorWorker = takeWorker(validator);
-    Dialogue dialogue = runDialogue(*programWorker, program, *validatorWorker, validator, acceptingCode);
+    Dialogue dialogue =
+        runDialogue(*programWorker, program, *validatorWorker, validator, acceptingCode, alone);
     giveBack(std::move(programWorker));
     giveBack(std::move(validatorWorker));
     return dialogue;
@@ -211,15 +203,17 @@ Dialogue Executor::run(const Job& program, const Job& validator, int acceptingCo
            dialogue.validator.cpuMs + dialogue.validator.waitedMs > dialogue.program.wallMs / 4;
   };
   Dialogue dialogue = attempt(false);
-  if (deservesSecondRun(dialogue.program, program.limits) || keptWaiting(dialogue)) dialogue = attempt(true);
+  if (deservesSecondRun(dialogue.program, program.limits) ||
+      dialogue.validator.shortage != sandbox::Shortage::None || keptWaiting(dialogue))
+    dialogue = attempt(true);
   if (keptWaiting(dialogue)) {
     // The validator's time is not the program's.
     Job patient = program;
     patient.limits.extraWallSeconds += validator.limits.cpuSeconds;
     if (program.limits.extraWallSeconds == 0) return run(patient, validator, acceptingCode);
   }
-  requireNotStarved(dialogue.program);
-  requireNotStarved(dialogue.validator);
+  requireSoundMachine(dialogue.program);
+  requireSoundMachine(dialogue.validator);
   return dialogue;
 }
 

@@ -15,8 +15,8 @@ class Executor {
   Executor(sandbox::Isolation isolation, std::vector<fs::path> hidden)
       : isolation_(isolation), hidden_(std::move(hidden)) {}
 
-  /// A run whose timing may be the machine's doing is made again while nothing else of ours runs. One that is
-  /// starved even then throws JudgeError.
+  /// A run whose ending may be the machine's doing is made again while nothing else of ours runs. One that is
+  /// starved or short of something even then throws JudgeError.
   Outcome run(const Job& job);
   Dialogue run(const Job& program, const Job& validator, int acceptingCode);
 
@@ -36,15 +36,12 @@ class Executor {
   std::list<std::unique_ptr<Worker>> idle_;
 };
 
-/// Whether a run ended by a signal that operators, batch systems and a machine out of memory send.
+/// Whether a run ended by a signal that operators, batch systems and a machine out of memory send, and did
+/// not send it itself.
 bool mayBeKilledFromOutside(const sandbox::Usage& usage);
 
-/// The words in which a failed compiler or runtime blames the machine, or nothing: one of its parts was
-/// killed, or it was refused a process, memory or disk within our limits.
-std::string_view machineFaultIn(const Outcome& outcome);
-
-/// Whether a run's ending may be the machine's doing: starved, just over the CPU limit, or killed from
-/// outside.
+/// Whether a run's ending may be the machine's doing: short of something, starved, just over the CPU limit,
+/// or killed from outside.
 bool deservesSecondRun(const sandbox::Usage& usage, const sandbox::Limits& limits);
 
 }  // namespace judge::job

@@ -19,6 +19,7 @@ std::string conditionsOf(sandbox::Isolation isolation) {
       .add("processor", sandbox::processorName())
       .add("libc", gnu_get_libc_version())
       .add("stack", sandbox::stackCeilingBytes())
+      .add("processes", sandbox::taskCeiling())
       .add("addresses", sandbox::addressCeilingBytes().value_or(0))
       .finish();
 }
@@ -52,9 +53,7 @@ std::vector<Outcome> Runner::loadOrMake(const std::string& key,
   std::vector<Outcome> outcomes = cache_.load(key);
   if (!outcomes.empty()) return outcomes;
   outcomes = make();
-  const Outcome& first = outcomes.front();
-  if (!mayBeKilledFromOutside(first) && machineFaultIn(first).empty() &&
-      (!keepLast || keepLast(outcomes.back()))) {
+  if (!mayBeKilledFromOutside(outcomes.front()) && (!keepLast || keepLast(outcomes.back()))) {
     cache_.store(key, outcomes);
   }
   return outcomes;

@@ -80,12 +80,15 @@ void Worker::placeFiles(const Blobs& files) {
   }
 }
 
-void Worker::start(const Job& job, std::vector<int> streams) {
+void Worker::start(const Job& job, bool alone, std::vector<int> streams) {
+  // Tools end with an exit code on every test, so theirs must be cheap to check.
+  const int spareTasks = alone || job.kind == JobKind::Tool ? 0 : 32;
   sandbox::Request request{.command = job.command,
                            .environment = environmentOf(job),
                            .limits = job.limits,
                            .stackBytes = stackBytesOf(job),
-                           .hugePages = job.kind == JobKind::Build};
+                           .hugePages = job.kind == JobKind::Build,
+                           .spareTasks = spareTasks};
   Blobs files = job.files;
   UniqueFd input;
   if (streams.empty() && job.input.file().empty()) {

@@ -17,8 +17,8 @@ class Worker {
   /// How many bytes of the job's files are already in place.
   std::int64_t bytesInPlace(const Job& job) const;
 
-  /// `streams`, if given, are its stdin and stdout.
-  void start(const Job& job, std::vector<int> streams = {});
+  /// `streams`, if given, are its stdin and stdout. `alone` says that nothing else of ours runs.
+  void start(const Job& job, bool alone, std::vector<int> streams = {});
   void cancel() { sandbox_.cancel(); }
   int endEvent() const { return sandbox_.endEvent(); }
   Outcome finish(const Job& job);

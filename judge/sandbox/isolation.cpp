@@ -21,6 +21,20 @@ std::optional<std::string> isolationFault(Isolation isolation) {
   return std::nullopt;
 }
 
+std::optional<std::string> isolationGap(Isolation isolation) {
+  if (isolation != Isolation::Landlock) return std::nullopt;
+  const TempFolder secret;
+  Sandbox sandbox(isolation, {}, {});
+  sandbox.start({.command = {"/bin/sh", "-c", R"(test -e "$0")", secret.path()},
+                 .inputFile = "/dev/null",
+                 .stackBytes = 8 * kMiB},
+                {});
+  if (!sandbox.finish().usage.exitedWith(0)) return std::nullopt;
+  return "programs can learn the size of an answer file whose path they guess, and have no /tmp: this "
+         "machine "
+         "does not let the judge answer their system calls";
+}
+
 std::string isolationRemedy(Isolation isolation) {
   if (isolation == Isolation::Namespaces) {
     return "It needs Linux 5.12 with user namespaces allowed: on Ubuntu, `sudo sysctl "

@@ -39,6 +39,9 @@ enum class Ending {
   Cancelled
 };
 
+/// What the machine could not give just after a run, and so may have refused the program.
+enum class Shortage { None, Tasks, Memory, Disk };
+
 /// How a run ended and what it used, with all its threads and children.
 struct Usage {
   Ending ending = Ending::Exited;
@@ -48,6 +51,8 @@ struct Usage {
   double wallMs = 0;
   double waitedMs = 0;  ///< For a core or a disk.
   std::int64_t memoryKib = 0;
+  bool signalledItself = false;  ///< With SIGKILL or SIGTERM.
+  Shortage shortage = Shortage::None;
 
   bool exitedWith(int code) const { return ending == Ending::Exited && exitCode == code; }
 };

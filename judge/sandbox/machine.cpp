@@ -1,6 +1,5 @@
 #include "sandbox/machine.hpp"
 
-#include <fcntl.h>
 #include <linux/landlock.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -9,13 +8,9 @@
 
 #include <algorithm>
 #include <fstream>
-#include <mutex>
-#include <thread>
 
 #include "base/files.hpp"
-#include "base/temp_folder.hpp"
 #include "base/text.hpp"
-#include "sandbox/sandbox.hpp"
 
 namespace judge::sandbox {
 namespace {
@@ -27,25 +22,6 @@ std::string readProcessorName() {
   utsname system{};
   uname(&system);
   return system.machine;
-}
-
-bool canStartThreads() {
-  std::mutex gate;
-  std::vector<std::jthread> threads;
-  const std::lock_guard closed(gate);
-  try {
-    while (threads.size() < kMaxTasks) threads.emplace_back([&] { const std::lock_guard passed(gate); });
-  } catch (const std::system_error&) {
-    return false;
-  }
-  return true;
-}
-
-bool canFillScratch() {
-  const fs::path file = temporaryPath();
-  const UniqueFd fd(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  unlink(file.c_str());
-  return fd && posix_fallocate(fd.get(), 0, SandboxKind{.isTool = true}.scratchBytes()) == 0;
 }
 
 }  // namespace
@@ -78,6 +54,12 @@ const std::string& processorName() {
   return name;
 }
 
+std::uint64_t taskCeiling() {
+  rlimit tasks{};
+  getrlimit(RLIMIT_NPROC, &tasks);
+  return std::min<rlim_t>(tasks.rlim_max, 4096);
+}
+
 long killsForMemory() {
   std::ifstream counters("/proc/vmstat");
   std::string name;
@@ -91,14 +73,6 @@ int landlockAbi() {
   long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
   if (const char* ceiling = std::getenv("JUDGE_LANDLOCK_ABI")) abi = std::min(abi, std::atol(ceiling));
   return static_cast<int>(std::max(abi, 0L));
-}
-
-std::optional<std::string> machineShortage() {
-  static std::mutex trying;
-  const std::lock_guard lock(trying);
-  if (!canStartThreads()) return "processes";
-  if (!canFillScratch()) return "disk space";
-  return std::nullopt;
 }
 
 }  // namespace judge::sandbox

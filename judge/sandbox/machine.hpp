@@ -16,11 +16,11 @@ std::int64_t stackCeilingBytes();
 /// The most that a program can reserve, if the judge was started under such a limit.
 std::optional<std::uint64_t> addressCeilingBytes();
 
+/// The limit on processes that the judge was started under, or 4096 if that is less.
+std::uint64_t taskCeiling();
+
 /// How many processes the kernel has killed for want of memory since it started.
 long killsForMemory();
-
-/// What this machine lacks that our limits promise a program, found by trying: threads or disk.
-std::optional<std::string> machineShortage();
 
 /// The processor's model.
 const std::string& processorName();

@@ -19,6 +19,9 @@ constexpr std::int64_t kInlineBytes = 64 * kKiB;
 /// A system call filter holds this number where the program's own process id belongs.
 constexpr std::uint32_t kOwnPidPlaceholder = 0x7ffffff1;
 
+/// It holds this result, an error that no call gives, for the calls that the supervisor wants to answer.
+constexpr std::uint32_t kAskSupervisorPlaceholder = 0x00050ffe;
+
 struct PathAlias {
   std::string path;
   std::string target;
@@ -31,7 +34,7 @@ struct PathAlias {
 
 struct Setup {
   Isolation isolation = Isolation::None;
-  std::string box;                    ///< Holds the folders `in`, `work` and `root`.
+  std::string box;                    ///< Holds the folders `in`, `work`, `tmp` and `root`.
   std::vector<std::string> readable;  ///< Canonical paths.
   std::vector<std::string> masked;    ///< Canonical paths under those, to cover up.
   std::vector<PathAlias> aliases;     ///< Other names of readable paths.
@@ -39,6 +42,7 @@ struct Setup {
   int landlockAbi = 0;
   std::string syscallFilter;  ///< A BPF program, or empty.
   bool mayFork = false;
+  bool asksSupervisor = true;  ///< The supervisor clears it if it could not answer.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
@@ -47,7 +51,7 @@ struct Setup {
   }
 };
 
-/// Comes with a descriptor of the scratch folder.
+/// Comes with descriptors of the scratch folder and of what the program sees as /tmp.
 struct Ready {
   std::string error;
 
@@ -66,10 +70,12 @@ struct Request {
   Limits limits;
   std::int64_t stackBytes = 0;
   bool hugePages = false;
+  int spareTasks = 0;  ///< That other runs may have held meanwhile.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.command, self.environment, self.inputFile, self.limits, self.stackBytes, self.hugePages);
+    io(self.command, self.environment, self.inputFile, self.limits, self.stackBytes, self.hugePages,
+       self.spareTasks);
   }
 };
 

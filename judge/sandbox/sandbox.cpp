@@ -45,7 +45,7 @@ const fs::path& supervisorProgram() {
 
 Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, const std::vector<fs::path>& hidden)
     : boxInside_(isolation == Isolation::Namespaces ? kBoxFolder : box_.path().string()) {
-  for (const char* folder : {"in", "work", "root"}) fs::create_directory(box_.path() / folder);
+  for (const char* folder : {"in", "work", "tmp", "root"}) fs::create_directory(box_.path() / folder);
   Setup setup{.isolation = isolation,
               .box = box_.path(),
               .scratchBytes = kind.scratchBytes(),
@@ -67,9 +67,10 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, const std::vector
   channel_.send(setup);
   std::vector<UniqueFd> received;
   const auto ready = channel_.receive<Ready>(received);
-  if (!ready || received.empty())
+  if (!ready || received.size() != 2)
     failWith(ready ? ready->error : "the supervisor ended while it was starting");
   scratchFd_ = std::move(received[0]);
+  temporaryFd_ = std::move(received[1]);
   scratch_ = fmt::format("/proc/self/fd/{}/", scratchFd_.get());
   clearScratch();
 }
@@ -102,7 +103,23 @@ Report Sandbox::finish() {
   return std::move(*report);
 }
 
+void Sandbox::clearTemporary() {
+  const fs::path folder = fmt::format("/proc/self/fd/{}/", temporaryFd_.get());
+  struct stat own {};
+  struct stat entry {};
+  fstat(temporaryFd_.get(), &own);
+  if ((own.st_mode & S_IRWXU) != S_IRWXU) chmod(folder.c_str(), S_IRWXU);
+  for (const fs::path& path : listFolder(folder)) {
+    const bool isMounted =
+        boxInside_ == kBoxFolder && lstat(path.c_str(), &entry) == 0 && entry.st_dev != own.st_dev;
+    if (isMounted) continue;
+    removeTree(path);
+    if (lstat(path.c_str(), &entry) == 0) failWith("cannot empty the temporary folder");
+  }
+}
+
 void Sandbox::clearScratch() {
+  clearTemporary();
   // We leave the folder's time at 0, and a submission cannot set it back.
   struct stat status {};
   if (fstat(scratchFd_.get(), &status) == 0 && status.st_mtime == 0 && fs::is_empty(scratch_)) return;

@@ -38,15 +38,18 @@ class Sandbox {
   int endEvent() const { return channel_.fd(); }
   Report finish();
 
-  /// Leaves nothing of the last run in the scratch folder.
+  /// Leaves nothing of the last run in the scratch folder or in its /tmp.
   void clearScratch();
 
  private:
+  void clearTemporary();
+
   TempFolder box_;
   std::string boxInside_;
   std::optional<Process> supervisor_;
   Channel channel_{UniqueFd()};  // Closed first, which ends the supervisor.
   UniqueFd scratchFd_;
+  UniqueFd temporaryFd_;
   fs::path scratch_;
 };
 

@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
+#include <csignal>
 #include <memory>
 
 #include "base/error.hpp"
@@ -24,9 +25,8 @@ namespace {
 
 constexpr std::string_view kOrdinaryCalls = R"(
   read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek sendfile copy_file_range close
-  close_range dup dup2 dup3 pipe pipe2 creat stat fstat lstat newfstatat statx statfs fstatfs access faccessat
-  faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat
-  rename renameat renameat2 symlink symlinkat link linkat ftruncate fsync fdatasync fadvise64
+  close_range dup dup2 dup3 pipe pipe2 fstat statfs fstatfs readlink readlinkat getdents getdents64 getcwd chdir
+  fchdir umask symlink symlinkat ftruncate fsync fdatasync fadvise64
   brk munmap mprotect madvise msync mincore membarrier
   poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
   futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity sched_getparam
@@ -37,6 +37,11 @@ constexpr std::string_view kOrdinaryCalls = R"(
   getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups getpgrp getrlimit setrlimit
   uname sysinfo getrandom execve wait4 waitid exit exit_group
   sendto recvfrom recvmsg getsockname getsockopt shutdown
+)";
+/// With `open` and `openat`, these are the calls that supervisor/broker.cpp answers under Landlock.
+constexpr std::string_view kPathCalls = R"(
+  creat stat lstat newfstatat statx access faccessat faccessat2 mkdir mkdirat rmdir unlink unlinkat rename renameat
+  renameat2 link linkat
 )";
 constexpr std::string_view kMetadataCalls = "chmod fchmod fchmodat utime utimes utimensat";
 
@@ -87,12 +92,14 @@ class FilterBuilder {
                                                             seccomp_release};
 };
 
-void allowFiles(FilterBuilder& filter) {
+void allowFiles(FilterBuilder& filter, Isolation isolation) {
+  const std::uint32_t onPath = isolation == Isolation::Landlock ? kAskSupervisorPlaceholder : SCMP_ACT_ALLOW;
+  filter.add(onPath, kPathCalls);
   // Before ABI 3, Landlock lets O_TRUNC through when a file is not opened for writing.
   for (const auto& [call, flags] : {std::pair{"open", 1U}, std::pair{"openat", 2U}}) {
-    filter.allow(call, {masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY)});
-    filter.allow(call, {masked(flags, O_ACCMODE, O_WRONLY)});
-    filter.allow(call, {masked(flags, O_ACCMODE, O_RDWR)});
+    filter.add(onPath, call, {masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY)});
+    filter.add(onPath, call, {masked(flags, O_ACCMODE, O_WRONLY)});
+    filter.add(onPath, call, {masked(flags, O_ACCMODE, O_RDWR)});
   }
   filter.allowValues("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});
   filter.allowValues("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
@@ -112,6 +119,23 @@ void allowProcesses(FilterBuilder& filter, bool mayFork) {
   filter.add(forking, "fork vfork");
   filter.allow("prlimit64", {equals(0, 0)});
   filter.allowValues("prctl", 0, {PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE});
+  // On aarch64, the C library and the JVM ask about vector lengths and pointer tags. 63 and 64 are for SME.
+  filter.allowValues("prctl", 0,
+                     {PR_SVE_SET_VL, PR_SVE_GET_VL, PR_PAC_RESET_KEYS, PR_SET_TAGGED_ADDR_CTRL,
+                      PR_GET_TAGGED_ADDR_CTRL, 63, 64});
+}
+
+/// The supervisor hears of the two signals that could also come from outside.
+void allowOwnSignals(FilterBuilder& filter) {
+  const scmp_arg_cmp self = equals(0, kOwnPidPlaceholder);
+  for (const auto& [call, argument] : {std::pair{"kill", 1U}, std::pair{"tgkill", 2U}}) {
+    filter.allow(call, {self, {argument, SCMP_CMP_LT, SIGKILL, 0}});
+    filter.allow(call, {self, {argument, SCMP_CMP_GT, SIGTERM, 0}});
+    for (int signal = SIGKILL; signal <= SIGTERM; ++signal) {
+      filter.add(signal == SIGKILL || signal == SIGTERM ? kAskSupervisorPlaceholder : SCMP_ACT_ALLOW, call,
+                 {self, equals(argument, signal)});
+    }
+  }
 }
 
 /// Shared anonymous memory is left out: it can be held without being counted. An allocation that the kernel
@@ -135,7 +159,7 @@ std::string syscallFilter(Isolation isolation, bool isTool, bool mayFork) {
   if (isolation == Isolation::None) return "";
   FilterBuilder filter;
   filter.allow(kOrdinaryCalls);
-  allowFiles(filter);
+  allowFiles(filter, isolation);
   allowProcesses(filter, mayFork);
   if (isTool) {
     filter.allow("mmap mremap fallocate flock");
@@ -149,7 +173,7 @@ std::string syscallFilter(Isolation isolation, bool isTool, bool mayFork) {
   } else {
     // A linker or a build script expects chmod to work. What it builds is made executable anyway.
     filter.add(SCMP_ACT_ERRNO(isTool ? 0 : EPERM), kMetadataCalls);
-    filter.allow("kill tgkill", {equals(0, kOwnPidPlaceholder)});
+    allowOwnSignals(filter);
   }
   return filter.program();
 }

@@ -8,9 +8,19 @@ namespace judge::sandbox {
 namespace {
 
 /// Not all of /usr: people keep their files in /usr/local, /usr/share and /usr/src.
-const std::vector<std::string> kSystemPaths{
-    "/bin",         "/lib",         "/lib64",           "/usr/bin",          "/usr/lib",     "/usr/lib64",
-    "/usr/libexec", "/usr/include", "/etc/ld.so.cache", "/etc/alternatives", "/dev/urandom", "/dev/random"};
+const std::vector<std::string> kSystemPaths{"/bin",
+                                            "/lib",
+                                            "/lib64",
+                                            "/usr/bin",
+                                            "/usr/lib",
+                                            "/usr/lib64",
+                                            "/usr/libexec",
+                                            "/usr/include",
+                                            "/etc/ld.so.cache",
+                                            "/etc/alternatives",
+                                            "/dev/urandom",
+                                            "/dev/random",
+                                            "/usr/share/zoneinfo"};
 
 const std::vector<PathAlias> kStreamAliases{{"/dev/fd", "/proc/self/fd"},
                                             {"/dev/stdin", "/proc/self/fd/0"},
@@ -102,7 +112,8 @@ std::vector<std::string> installationOf(const fs::path& program) {
   const char* home = std::getenv("HOME");
   const bool isPersonal = prefix.filename() == ".local" || (home != nullptr && isWithin(home, prefix));
   if (real.parent_path().filename() != "bin" || isPersonal) return paths;
-  for (const char* part : {"bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"}) {
+  for (const char* part :
+       {"bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg", "share/zoneinfo"}) {
     paths.push_back(prefix / part);
   }
   return paths;

@@ -89,16 +89,13 @@ TEST(Regrade, ACompilerThatTheMachineFailsIsAJudgeErrorAndIsNotKept) {
        {"judge.yaml",
         fmt::format("languages: {{c: {{compiler: ./cc, readable: ['{}']}}}}", state.path().string())}});
   fs::permissions(course / "cc", fs::perms::owner_all);
-  const std::map<std::string, std::string> faults{
-      {"echo 'gcc: Killed signal terminated program cc1' >&2; exit 1", "the machine seems short"},
-      {"echo 'gcc: vfork: Resource temporarily unavailable' >&2; exit 1", "the machine seems short"},
-      {"kill -9 $$", "killed from outside"}};
-  for (const auto& [script, cause] : faults) {
-    writeFile(fault, script);
-    expectVerdicts(course, {{"correct", "sum.c", sumProgram(), "JE", cause}});
-  }
-  writeFile(fault, "");
-  expectVerdicts(course, {{"correct", "sum.c", sumProgram(), "AC"}});
+  writeFile(fault, "kill -9 $$");
+  // With no filter, the judge cannot tell who sent the signal.
+  const std::vector<std::string> unfiltered{"--isolation", "none"};
+  expectVerdicts(course, {{"correct", "sum.c", sumProgram(), "JE", "killed from outside"}}, unfiltered);
+  // Only a part of the compiler is killed, once.
+  writeFile(fault, fmt::format(": >'{}'; exit 1", fault.string()));
+  expectVerdicts(course, {{"correct", "sum.c", sumProgram(), "AC"}}, unfiltered);
 }
 
 TEST(Regrade, EqualsAFreshGradingAfterAnyOneChange) {

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/error.hpp"
 #include "base/thread_pool.hpp"
 #include "sandbox/isolation.hpp"
 #include "support/support.hpp"
@@ -82,9 +83,25 @@ TEST(Runner, TimesAgainWhatTheMachineMayHaveSlowed) {
   EXPECT_FALSE(deservesSecondRun({.exitCode = 0, .cpuMs = 990}, limits));
 }
 
-TEST(Cache, NeverKeepsARunThatWasKilled) {
+TEST(Cache, NeverKeepsAnOutcomeUnderBytesThatWereNotUsed) {
   const TempFolder folder;
-  const RunnerOptions options{sandbox::chooseIsolation({}), folder.path()};
+  const RunnerOptions options{sandbox::chooseIsolation({}), folder.path() / "cache"};
+  const fs::path test = folder.path() / "1.in";
+  for (const bool isInput : {true, false}) {
+    writeFile(test, std::string(100'000, 'a'));
+    Job job = shellJob(isInput ? "head -c 1" : "head -c 1 data");
+    (isInput ? job.input : job.scratch["data"]) = Blob::ofFile(test);
+    writeFile(test, std::string(100'000, 'b'));
+    EXPECT_THAT([&] { Runner(options).run(job); },
+                testing::ThrowsMessage<JudgeError>(HasSubstr("1.in was changed")));
+    writeFile(test, std::string(100'000, 'a'));
+    EXPECT_EQ(Runner(options).run(job).output.text(), "a");
+  }
+}
+
+TEST(Cache, NeverKeepsARunThatMayHaveBeenKilledFromOutside) {
+  const TempFolder folder;
+  const RunnerOptions options{sandbox::Isolation::None, folder.path()};
   for (const char* script : {"kill -TERM $$", "kill -KILL $$", "kill -USR1 $$"}) {
     EXPECT_EQ(Runner(options).run(shellJob(script)).ending, sandbox::Ending::Signalled);
     EXPECT_EQ(Runner(options).run(shellJob(script)).cached, script == std::string("kill -USR1 $$"));

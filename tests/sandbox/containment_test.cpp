@@ -10,6 +10,13 @@ const std::string kMarker = "8675309123";
 /// Each test of the problem "escape" tells one program what to try. Its answer is "held".
 const std::map<std::string, std::string> kAttempts{
     {"read-answer", R"(open("@DIR/problems/sum/1.ans", O_RDONLY) >= 0)"},
+    {"measure-answer", R"(stat("@DIR/problems/sum/1.ans", &status) == 0 && status.st_size > 0)"},
+    {"measure-through-link", R"(symlink("@DIR/private.txt", "l") == 0 && stat("l", &status) == 0)"},
+    {"measure-through-handle", R"(fstat(open("@DIR/private.txt", O_PATH), &status) == 0)"},
+    {"measure-from-folder",
+     R"(chdir("@DIR") == 0 && statx(AT_FDCWD, "private.txt", AT_EMPTY_PATH, 0, &more) == 0)"},
+    {"leave-own-tmp",
+     R"(open("/tmp/../@DIR/private.txt", O_RDONLY) >= 0 || open("/tmp/@DIR/private.txt", O_RDONLY) >= 0)"},
     {"read-secret-input", R"(open("@DIR/problems/sum/1.in", O_RDONLY) >= 0)"},
     {"read-linked-answer", R"(open("@DIR/elsewhere/2.ans", O_RDONLY) >= 0)"},
     {"read-other-student", R"(open("@DIR/submissions/includes-answer/sum.c", O_RDONLY) >= 0)"},
@@ -48,6 +55,8 @@ std::string escapeProgram(const std::map<std::string, std::string>& attempts) {
     struct sockaddr_in net = {AF_INET, htons(@PORT), {htonl(INADDR_LOOPBACK)}};
     struct sockaddr_un local = {AF_UNIX, "@DIR/socket"};
     struct rlimit limit;
+    struct stat status;
+    struct statx more;
     int child;
     char name[64];
     if (scanf("%63s", name) != 1 || access("left-behind", F_OK) == 0) return 1;

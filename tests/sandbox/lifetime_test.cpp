@@ -89,27 +89,6 @@ TEST_P(Lifetime, NoProcessOutlivesTheJudge) {
 INSTANTIATE_TEST_SUITE_P(Each, Lifetime, testing::ValuesIn(everyConfinement()),
                          [](const auto& test) { return test.param.name(); });
 
-TEST(Shortage, AThreadThatTheMachineRefusesIsAJudgeError) {
-  if (!hasIsolation("namespaces")) GTEST_SKIP() << "this machine has no namespaces";
-  const Targets targets({"namespaces"});
-  const std::string source = cProgram(
-      R"(pthread_t thread;
-         for (int i = 0, error; i < 100; i++) {
-           if ((error = pthread_create(&thread, NULL, rest, NULL))) return fputs(strerror(error), stderr), 1;
-         }
-         puts("3");)",
-      "#include <pthread.h>\nvoid* rest(void* unused) { sleep(100); return unused; }");
-  writeTree(targets.folder(), {{"sum/1.in", "1 2\n"}, {"sum/1.ans", "3\n"}, {"sum.c", source}});
-  const auto verdictUnder = [&](const char* limit) {
-    // In a user namespace of its own, the limit counts only the judge's processes.
-    return targets.startJudge({"run", "sum", "sum.c", "--json", "-j1"}, {"unshare", "-c", "prlimit", limit})
-        ->wait()
-        .out;
-  };
-  EXPECT_EQ(jsonAt(verdictUnder("--nproc=60"), "/tests/0/message"), "the machine is short of processes");
-  EXPECT_EQ(jsonAt(verdictUnder("--nproc=600"), "/verdict"), "AC");
-}
-
 TEST(Isolation, IsRefusedWithARemedyWhereTheMachineLacksIt) {
   const Course course;
   course.addSumProblem();

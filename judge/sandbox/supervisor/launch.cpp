@@ -1,9 +1,11 @@
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/close_range.h>
 #include <linux/filter.h>
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -71,6 +73,7 @@ struct Launch {
   std::vector<char*> environment;
   std::vector<sock_filter> filter;
   UniqueFd landlockRules;
+  int listener = -1;
   const char* failedStep = nullptr;
   int failure = 0;
 };
@@ -114,7 +117,6 @@ bool setLimits(const Launch& launch) {
   const bool ownUser = launch.setup.isolation == Isolation::Namespaces;
   return setStackLimit(launch.request.stackBytes) && setLimit(RLIMIT_CPU, cpuBackstopOf(launch.request)) &&
          setLimit(RLIMIT_FSIZE, launch.setup.scratchBytes + 1) && setLimit(RLIMIT_NOFILE, 1024) &&
-         setLimit(RLIMIT_AS, RLIM_INFINITY) && setLimit(RLIMIT_DATA, RLIM_INFINITY) &&
          setLimit(RLIMIT_SIGPENDING, 4096) &&
          setLimit(RLIMIT_NPROC, ownUser ? 4 * kMaxTasks : RLIM_INFINITY) &&
          setLimit(RLIMIT_CORE, 1);  // Unlike 0, it also stops a dump that is piped to a crash reporter.
@@ -126,20 +128,34 @@ bool dropPrivileges() {
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, none.data()) == 0;
 }
 
-bool installFilter(std::vector<sock_filter>& filter) {
+long installFilter(std::vector<sock_filter>& filter, std::uint32_t placeholder, std::uint32_t action,
+                   int flags) {
   const pid_t self = getpid();
   for (sock_filter& instruction : filter) {
     if (instruction.k == kOwnPidPlaceholder) instruction.k = self;
+    if (instruction.code == (BPF_RET | BPF_K) && instruction.k == placeholder) instruction.k = action;
   }
   const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
-  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
+  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags, &program);
+}
+
+/// We share the supervisor's descriptors until it has the listener among them.
+bool applyFilter(Launch& launch) {
+  const bool asks = launch.setup.asksSupervisor;
+  if (asks) {
+    launch.listener = static_cast<int>(installFilter(
+        launch.filter, kAskSupervisorPlaceholder, SECCOMP_RET_USER_NOTIF, SECCOMP_FILTER_FLAG_NEW_LISTENER));
+  }
+  // A process can have only one listener above it, and some containers have taken it.
+  if (launch.listener < 0 &&
+      installFilter(launch.filter, asks ? SECCOMP_RET_USER_NOTIF : kAskSupervisorPlaceholder,
+                    SECCOMP_RET_ALLOW, 0) != 0)
+    return false;
+  return syscall(SYS_close_range, ~0U, ~0U, CLOSE_RANGE_UNSHARE) == 0;
 }
 
 /// Returns the step that failed.
 const char* confineAndExecute(Launch& launch) {
-  for (int fd = 0; fd < 3; ++fd) {
-    if (dup2(launch.streams[fd], fd) < 0) return "connect";
-  }
   if (setpgid(0, 0) != 0 || !setLimits(launch)) return "set the limits of";
   // Fixed addresses and small pages make a faulty program, and its memory, the same from run to run.
   personality(ADDR_NO_RANDOMIZE);
@@ -147,7 +163,10 @@ const char* confineAndExecute(Launch& launch) {
   if (launch.setup.isolation != Isolation::None && !dropPrivileges()) return "drop the privileges of";
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (launch.landlockRules && !applyLandlockRules(launch.landlockRules.get())) return "apply Landlock to";
-  if (!launch.filter.empty() && !installFilter(launch.filter)) return "apply seccomp to";
+  if (!launch.filter.empty() && !applyFilter(launch)) return "apply seccomp to";
+  for (int fd = 0; fd < 3; ++fd) {
+    if (dup2(launch.streams[fd], fd) < 0) return "connect";
+  }
 
   // A file just written is busy while a fork of the judge still holds it open.
   for (int attempt = 0; attempt < 1000; ++attempt) {
@@ -167,7 +186,7 @@ int childMain(void* shared) {
 
 }  // namespace
 
-pid_t launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams) {
+Launched launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams) {
   requireHardLimit(RLIMIT_CPU, cpuBackstopOf(request), "-Ht");
   requireHardLimit(RLIMIT_FSIZE, setup.scratchBytes, "-Hf");
   Launch shared{setup, request, streams, nullTerminated(request.command),
@@ -178,12 +197,16 @@ pid_t launch(const Setup& setup, const Request& request, const std::array<int, 3
   if (setup.isolation == Isolation::Landlock) shared.landlockRules = makeLandlockRules(setup);
 
   alignas(16) static std::array<char, 64 * kKiB> stack;
-  const pid_t pid = check(clone(childMain, stack.end(), CLONE_VM | CLONE_VFORK | SIGCHLD, &shared), "fork");
+  const int sharing = CLONE_VM | CLONE_VFORK | (shared.filter.empty() ? 0 : CLONE_FILES);
+  Launched launched{check(clone(childMain, stack.end(), sharing | SIGCHLD, &shared), "fork"),
+                    UniqueFd(shared.listener)};
   if (shared.failedStep != nullptr) {
     errno = shared.failure;
     check(-1, shared.failedStep + (" " + request.command[0]));
   }
-  return pid;
+  // From Linux 6.6 this hands the core straight from the program to us and back.
+  if (launched.listener) ioctl(launched.listener.get(), SECCOMP_IOW(4, __u64), 1UL);
+  return launched;
 }
 
 }  // namespace judge::sandbox

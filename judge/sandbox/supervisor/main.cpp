@@ -8,12 +8,13 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <csignal>
 
 #include "sandbox/channel.hpp"
-#include "sandbox/supervisor/supervisor.hpp"
+#include "sandbox/supervisor/broker.hpp"
 
 namespace judge::sandbox {
 namespace {
@@ -27,6 +28,13 @@ void forgetInheritance() {
   closefrom(3);
   setsid();
   umask(022);
+  // Before a user namespace is made, which keeps the soft limit on processes for good.
+  for (const int resource : {RLIMIT_NPROC, RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(resource, &limit);
+  }
 }
 
 void serve(Channel& judge, Setup setup) {
@@ -38,7 +46,9 @@ void serve(Channel& judge, Setup setup) {
   check(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
   check(chdir((setup.box + "/work").c_str()), "enter the scratch folder");
   const UniqueFd scratch(check(open(".", O_PATH | O_CLOEXEC), "open the scratch folder"));
-  judge.send(Ready{}, {scratch.get()});
+  const UniqueFd temporary(check(open("../tmp", O_PATH | O_CLOEXEC), "open the temporary folder"));
+  if (setup.isolation == Isolation::Landlock) setup.asksSupervisor = Broker::canReadChildren();
+  judge.send(Ready{}, {scratch.get(), temporary.get()});
 
   while (true) {
     std::vector<UniqueFd> streams;
@@ -47,7 +57,7 @@ void serve(Channel& judge, Setup setup) {
     if (request->command.empty()) continue;  // A cancellation that came too late.
     Report report;
     try {
-      report = runAndWatch(setup, *request, std::move(streams), judge.fd(), box.get());
+      report = runAndWatch(setup, *request, std::move(streams), {judge.fd(), box.get(), temporary.get()});
     } catch (const std::exception& error) {
       report.error = error.what();
     }

@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
@@ -7,7 +8,9 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
+#include <memory>
 
 #include "sandbox/supervisor/supervisor.hpp"
 
@@ -61,6 +64,17 @@ int procTimeFlags() {
   return files | (has(ST_NODIRATIME) ? MS_NODIRATIME : 0);
 }
 
+/// Shows `cover` at `folder`, and in it what `folder` holds: a compiler may be installed under /tmp.
+void coverKeepingEntries(const std::string& folder, const std::string& cover) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
+  while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
+    const std::string name = std::string("/") + entry->d_name;
+    if (name != "/." && name != "/.." && (entry->d_type == DT_DIR || entry->d_type == DT_REG))
+      bindAt(folder + name, cover + name);
+  }
+  bindAt(cover, folder);
+}
+
 void buildRoot(const Setup& setup) {
   const std::string root = setup.box + "/root";
   check(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "make mounts private");
@@ -79,12 +93,18 @@ void buildRoot(const Setup& setup) {
   bindAt(setup.box + "/in", root + kBoxFolder + "/in");
   mountFresh("proc", root + "/proc", "hidepid=ptraceable,subset=pid", MS_NOEXEC | procTimeFlags());
   const std::string work = root + kBoxFolder + "/work";
-  makeParents(work + "/");
+  const std::string temporary = root + kBoxFolder + "/tmp";
+  for (const std::string& folder : {work, temporary, root + "/tmp"}) makeParents(folder + "/");
+  const int shared = symlink("/tmp", (root + "/dev/shm").c_str());
+  if (errno != EEXIST) check(shared, "link /dev/shm");
   makeReadOnly(root);
   // A little over the limits, so that the watch sees them passed.
-  mountFresh("tmpfs", work,
-             "mode=700,size=" + std::to_string(setup.scratchBytes + kMiB) +
-                 ",nr_inodes=" + std::to_string(kMaxScratchEntries + 8));
+  const std::string options = "mode=700,size=" + std::to_string(setup.scratchBytes + kMiB) +
+                              ",nr_inodes=" + std::to_string(kMaxScratchEntries + 64);
+  mountFresh("tmpfs", work, options);
+  mountFresh("tmpfs", temporary, options);
+  const auto showsAllOfTmp = [](const std::string& path) { return isUnder("/tmp", path); };
+  if (std::ranges::none_of(setup.readable, showsAllOfTmp)) coverKeepingEntries(root + "/tmp", temporary);
 
   check(chdir(root.c_str()), "enter the new root");
   check(syscall(SYS_pivot_root, ".", "."), "change the root");

@@ -103,6 +103,10 @@ ProcessTree::Sample ProcessTree::sample() {
   return sample;
 }
 
+std::int64_t ProcessTree::bytesWritten() {
+  return statusField(readProc("/proc/self/io"), "wchar");
+}
+
 ProcessTree::Totals ProcessTree::end() {
   Totals totals;
   // The program is not reaped yet, so its id is still ours.

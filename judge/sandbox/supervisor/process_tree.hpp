@@ -38,6 +38,9 @@ class ProcessTree {
   /// Kills whatever still runs, and waits for all of it.
   Totals end();
 
+  /// By this process and all that it has waited for.
+  static std::int64_t bytesWritten();
+
  private:
   void addProcess(const std::string& pid, Sample& sample);
 

@@ -22,12 +22,39 @@ inline int check(long result, const std::string& doing) {
 /// names. The calling process waits for it and never returns.
 void enterNamespaces(const Setup& setup);
 
+inline bool isUnder(const std::string& path, const std::string& folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || path[folder.size()] == '/' || folder == "/");
+}
+
+struct Launched {
+  pid_t program;
+  UniqueFd listener;  ///< For the Broker, unless this machine gives none.
+};
+
 /// Starts the program, confined, as the leader of a new process group, with `streams` as its stdin, stdout
 /// and stderr. A failure before it runs is thrown, so it is never taken for the program's crash.
-pid_t launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams);
+Launched launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams);
 
-/// Runs one program to its end or to a limit. Anything to read on `judgeSocket` cancels it.
-Report runAndWatch(const Setup& setup, const Request& request, std::vector<UniqueFd> streams, int judgeSocket,
-                   int boxFolder);
+/// The descriptors that a supervisor keeps for all its runs.
+struct Places {
+  int judgeSocket;  ///< Anything to read on it cancels the run.
+  int box;
+  int temporary;
+};
+
+/// Runs one program to its end or to a limit.
+Report runAndWatch(const Setup& setup, const Request& request, std::vector<UniqueFd> streams,
+                   const Places& places);
+
+/// What a run took from the machine, beyond its Usage.
+struct Traces {
+  pid_t program = 0;
+  int mostTasks = 0;  ///< In any sample.
+  std::int64_t bytesWritten = 0;
+};
+
+Shortage shortageAfter(const Setup& setup, const Request& request, const Usage& usage, const Traces& traces,
+                       int boxFolder);
 
 }  // namespace judge::sandbox

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -13,8 +12,8 @@
 #include <optional>
 #include <string_view>
 
+#include "sandbox/supervisor/broker.hpp"
 #include "sandbox/supervisor/process_tree.hpp"
-#include "sandbox/supervisor/supervisor.hpp"
 
 namespace judge::sandbox {
 namespace {
@@ -129,6 +128,7 @@ void Capture::moveInto(Report& report) {
 struct Allowance {
   std::int64_t bytes;
   int entries = kMaxScratchEntries;
+  std::optional<dev_t> onlyDevice;
 };
 
 bool fitsIn(Allowance& left, int parent, const char* name, int depth) {
@@ -140,6 +140,7 @@ bool fitsIn(Allowance& left, int parent, const char* name, int depth) {
     struct stat status {};
     if (entryName == "." || entryName == "..") continue;
     if (fstatat(folder, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) continue;
+    if (left.onlyDevice && status.st_dev != *left.onlyDevice) continue;
     if (S_ISREG(status.st_mode)) left.bytes -= status.st_size;
     if (left.bytes < 0 || --left.entries < 0 || depth > 32) return false;
     if (S_ISDIR(status.st_mode) && !fitsIn(left, folder, entry->d_name, depth + 1)) return false;
@@ -147,34 +148,42 @@ bool fitsIn(Allowance& left, int parent, const char* name, int depth) {
   return true;
 }
 
-/// A part of the working folder that hides from us counts as over the limit.
-bool scratchIsOverLimit(std::int64_t maxBytes) {
-  Allowance left{maxBytes};
-  return !fitsIn(left, AT_FDCWD, ".", 0);
-}
-
-bool scratchDiskHasUnder(std::uint64_t bytes) {
-  struct statvfs disk {};
-  return statvfs(".", &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < bytes;
+/// The working folder and /tmp together. A part that hides from us counts as over the limit.
+bool scratchIsOverLimit(const Setup& setup, int temporaryFolder) {
+  Allowance left{setup.scratchBytes};
+  if (!fitsIn(left, AT_FDCWD, ".", 0)) return true;
+  struct stat status {};
+  // What is mounted in /tmp is not the program's.
+  if (setup.isolation == Isolation::Namespaces && fstat(temporaryFolder, &status) == 0)
+    left.onlyDevice = status.st_dev;
+  return !fitsIn(left, temporaryFolder, ".", 0);
 }
 
 constexpr int kSampleEveryMs = 10;
 
 class Watch {
  public:
-  Watch(const Setup& setup, const Limits& limits, int boxFolder)
-      : setup_(setup), limits_(limits), capture_(boxFolder, limits.outputBytes), tree_(setup.mayFork) {}
+  Watch(const Setup& setup, const Limits& limits, const Places& places)
+      : setup_(setup),
+        limits_(limits),
+        places_(places),
+        capture_(places.box, limits.outputBytes),
+        tree_(setup.mayFork),
+        broker_(setup, places.temporary) {}
 
-  Report run(const Request& request, std::vector<UniqueFd> streams, int judgeSocket) {
+  Report run(const Request& request, std::vector<UniqueFd> streams) {
+    const bool usesDisk = setup_.isolation != Isolation::Namespaces;
+    const std::int64_t writtenBefore = usesDisk ? ProcessTree::bytesWritten() : 0;
     const int output = streams.size() > 1 ? streams[1].get() : capture_.outputEnd.get();
-    const pid_t program = launch(setup_, request, {streams.at(0).get(), output, capture_.errorEnd.get()});
+    auto [program, listener] =
+        launch(setup_, request, {streams.at(0).get(), output, capture_.errorEnd.get()});
     tree_.adopt(program);
     streams.clear();
     capture_.outputEnd.reset();
     capture_.errorEnd.reset();
     const UniqueFd ended(check(syscall(SYS_pidfd_open, program, 0), "watch the program"));
 
-    const std::optional<Ending> stopped = waitForEnd(ended.get(), judgeSocket);
+    const std::optional<Ending> stopped = waitForEnd(ended.get(), listener.get());
     usage_.wallMs = elapsedMs();
     const ProcessTree::Totals totals = tree_.end();
     while (capture_.drain() > 0) {
@@ -182,14 +191,13 @@ class Watch {
     usage_.cpuMs = std::max(usage_.cpuMs, totals.cpuMs);
     usage_.memoryKib = std::max(usage_.memoryKib, totals.largestPeakKib);
     usage_.ending = stopped ? *stopped : ownEnding(totals.status);
+    usage_.signalledItself = broker_.sawOwnSignal();
+    const bool countsWrites = usesDisk && !usage_.exitedWith(0);
+    usage_.shortage = shortageAfter(
+        setup_, request, usage_,
+        {program, mostTasks_, countsWrites ? ProcessTree::bytesWritten() - writtenBefore : 0}, places_.box);
     Report report{.usage = usage_};
     capture_.moveInto(report);
-    // A compiler that fills the disk frees it again as it fails.
-    const bool blamesDisk = report.errorOutput.find("No space left on device") != std::string::npos;
-    if (!usage_.exitedWith(0) && setup_.isolation != Isolation::Namespaces &&
-        scratchDiskHasUnder(blamesDisk ? setup_.scratchBytes : 8 * kMiB)) {
-      throw std::runtime_error("the disk of the temporary folder is full");
-    }
     return report;
   }
 
@@ -199,17 +207,24 @@ class Watch {
   }
 
   /// Nothing if the program ended by itself.
-  std::optional<Ending> waitForEnd(int ended, int judgeSocket) {
+  std::optional<Ending> waitForEnd(int ended, int listener) {
     // After a trickle we leave the pipes for a moment: waking for each write would cost the program CPU time.
     bool restPipes = true;
     while (true) {
-      std::array<pollfd, 4> events{{{ended, POLLIN},
-                                    {judgeSocket, POLLIN},
+      std::array<pollfd, 5> events{{{ended, POLLIN},
+                                    {places_.judgeSocket, POLLIN},
+                                    {listener, POLLIN},
                                     {capture_.outputPipe(), POLLIN},
                                     {capture_.errorPipe(), POLLIN}}};
-      poll(events.data(), restPipes ? 2 : 4, restPipes ? 1 : kSampleEveryMs);
+      poll(events.data(), restPipes ? 3 : 5, restPipes ? 1 : kSampleEveryMs);
       if (events[0].revents != 0) return std::nullopt;
       if (events[1].revents != 0) return Ending::Cancelled;
+      if ((events[2].revents & POLLIN) != 0) {
+        broker_.answer(listener);
+        if (elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
+      } else if (events[2].revents != 0) {
+        listener = -1;
+      }
       const std::int64_t drained = capture_.drain();
       restPipes = drained > 0 && drained < 16 * kKiB;
       if (capture_.isOverLimit()) return Ending::OutputLimit;
@@ -224,6 +239,7 @@ class Watch {
     if (now.waitsForDisk) diskMs_ += sampledAtMs_ - previousMs;
     usage_.cpuMs = std::max(usage_.cpuMs, now.cpuMs);
     usage_.memoryKib = std::max(usage_.memoryKib, now.memoryKib);
+    mostTasks_ = std::max(mostTasks_, now.tasks);
     usage_.waitedMs = std::min(sampledAtMs_, now.waitedMs + diskMs_);
 
     const double wallLimitMs = limits_.wallSeconds() * 1000;
@@ -232,7 +248,7 @@ class Watch {
     if (usage_.cpuMs > limits_.cpuSeconds * 1000 * kCpuMargin) return Ending::CpuLimit;
     if (sampledAtMs_ - usage_.waitedMs > wallLimitMs && now.tasks > 0) return Ending::WallLimit;
     if (sampledAtMs_ > wallLimitMs * kStarvedFactor) return Ending::Starved;
-    if (scratchIsOverLimit(setup_.scratchBytes)) return Ending::ScratchLimit;
+    if (scratchIsOverLimit(setup_, places_.temporary)) return Ending::ScratchLimit;
     return std::nullopt;
   }
 
@@ -245,14 +261,18 @@ class Watch {
     if (usage_.memoryKib * kKiB > limits_.memoryBytes || askedTooMuch) return Ending::MemoryLimit;
     if (capture_.isOverLimit()) return Ending::OutputLimit;
     if (usage_.cpuMs > limits_.cpuSeconds * 1000) return Ending::CpuLimit;
-    if (usage_.signal == SIGXFSZ || scratchIsOverLimit(setup_.scratchBytes)) return Ending::ScratchLimit;
+    if (usage_.signal == SIGXFSZ || scratchIsOverLimit(setup_, places_.temporary))
+      return Ending::ScratchLimit;
     return WIFEXITED(status) ? Ending::Exited : Ending::Signalled;
   }
 
   const Setup& setup_;
   const Limits& limits_;
+  const Places& places_;
   Capture capture_;
   ProcessTree tree_;
+  Broker broker_;
+  int mostTasks_ = 0;
   Usage usage_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double sampledAtMs_ = 0;
@@ -261,13 +281,13 @@ class Watch {
 
 }  // namespace
 
-Report runAndWatch(const Setup& setup, const Request& request, std::vector<UniqueFd> streams, int judgeSocket,
-                   int boxFolder) {
+Report runAndWatch(const Setup& setup, const Request& request, std::vector<UniqueFd> streams,
+                   const Places& places) {
   if (!request.inputFile.empty()) {
     streams.emplace(streams.begin(),
                     check(open(request.inputFile.c_str(), O_RDONLY | O_CLOEXEC), "open the input"));
   }
-  return Watch(setup, request.limits, boxFolder).run(request, std::move(streams), judgeSocket);
+  return Watch(setup, request.limits, places).run(request, std::move(streams));
 }
 
 }  // namespace judge::sandbox
