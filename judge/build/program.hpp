@@ -24,6 +24,7 @@ struct Program {
   job::Job start;  ///< Lacks the kind, the limits and the input.
   /// The submitted names of the files that were built under another name, by that name.
   std::map<std::string, std::string> submittedNames;
+  job::Job unitStart;  ///< The same as `start` for its unit tests, if it was built with any.
 
   /// One run. `limits` are the problem's: the language's time factor and extra memory are added here.
   job::Job job(job::JobKind kind, const sandbox::Limits& limits,

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "cli/flags.hpp"
+#include "grading/unit_build.hpp"
 #include "report/console.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
@@ -36,6 +37,16 @@ void examineLanguage(grading::Workbench& bench, const build::Language& language,
   }
 }
 
+void examineFramework(grading::Workbench& bench, package::Framework framework) {
+  const std::string title(grading::factsOf(framework).title);
+  try {
+    const std::optional<std::string> remedy = grading::lackOf(framework, bench, {});
+    printFinding(title, !remedy, remedy ? "to use it, " + *remedy : "installed");
+  } catch (const JudgeError& error) {
+    printFinding(title, false, error.what());
+  }
+}
+
 int examineMachine(SharedFlags& flags) {
   flags.noCache = true;
   session::Session session = flags.open();
@@ -57,6 +68,9 @@ int examineMachine(SharedFlags& flags) {
              bench.settings.file.empty() ? "" : " and " + bench.settings.file.string());
   for (const build::Language& language : bench.settings.languages)
     examineLanguage(bench, language, flags.grading);
+  fmt::print("\nFrameworks for unit tests\n");
+  for (std::size_t index = 0; index < package::kFrameworkNames.size(); ++index)
+    examineFramework(bench, static_cast<package::Framework>(index));
   if (sandbox::stackCeilingBytes() < 2 * kGiB) {
     flags.console.warn(
         fmt::format("the hard stack limit is {} MiB, so deeper recursion is a JE; raise `ulimit -Hs`",
@@ -72,7 +86,8 @@ Subcommand::Action defineDoctor(CLI::App& command) {
   return [flags] { return examineMachine(*flags); };
 }
 
-const Subcommand kDoctorCommand{"doctor", "Show the isolation and compilers that this machine gives",
+const Subcommand kDoctorCommand{"doctor",
+                                "Show the isolation, compilers and test frameworks that this machine gives",
                                 "judge doctor", defineDoctor};
 
 }  // namespace

@@ -84,7 +84,10 @@ class Inspection {
     for (const std::size_t index : finished) {
       const TestRun run = grader_.runTest(program, grader_.tests()[index], limits);
       if (run.result.verdict == Result::JE) throw JudgeError("cannot look for leaks: {}", run.result.message);
-      if (std::vector<Breach> found = leaksIn(run, program); !found.empty()) return found;
+      const std::optional<package::UnitCase>& unit = grader_.tests()[index].test.unit;
+      const job::Blob& executable =
+          unit ? program.unitStart.files.at(unit->executable) : program.start.files.at(build::kProgramFile);
+      if (std::vector<Breach> found = leaksIn(run, executable); !found.empty()) return found;
     }
     return {};
   }
@@ -133,20 +136,22 @@ class Inspection {
   build::Program trackedProgram() const {
     build::Program program = rebuilt({"-g", "-w", "-fno-sanitize=all", "-O0"});
     if (!program.compile.ok) program = rebuilt({"-g", "-w", "-fno-sanitize=all"});
-    program.start.files[kTrackerFile] = tracker();
-    program.start.environment["LD_PRELOAD"] = job::kFilesFolder + "/" + kTrackerFile;
+    for (job::Job* start : {&program.start, &program.unitStart}) {
+      start->files[kTrackerFile] = tracker();
+      start->environment["LD_PRELOAD"] = job::kFilesFolder + "/" + kTrackerFile;
+    }
     return program;
   }
 
   /// The innermost of the calls at `addresses` that stands in the student's own code.
-  std::optional<Breach> placeOfCalls(const build::Program& program, const std::vector<std::string>& addresses,
+  std::optional<Breach> placeOfCalls(const job::Blob& executable, const std::vector<std::string>& addresses,
                                      const std::string& message) const {
     static const Pattern place(R"(^(.+):(\d{1,9}))");
     const std::vector<fs::path> found = sandbox::findExecutables("addr2line");
     if (found.empty()) throw JudgeError("cannot look for leaks: run `sudo apt install binutils`");
     job::Job job =
         plainTools().job({found.back(), "-i", "-e", job::kFilesFolder + "/" + build::kProgramFile});
-    job.files[build::kProgramFile] = program.start.files.at(build::kProgramFile);
+    job.files[build::kProgramFile] = executable;
     job.input = job::Blob(joined(addresses, "\n") + "\n");
     for (const Pattern::Match& match :
          place.findAll(grader_.bench().runner.run(job).output.text(64 * kKiB))) {
@@ -155,7 +160,7 @@ class Inspection {
     return std::nullopt;
   }
 
-  std::vector<Breach> leaksIn(const TestRun& run, const build::Program& program) const {
+  std::vector<Breach> leaksIn(const TestRun& run, const job::Blob& executable) const {
     constexpr std::size_t kMostLeaksPlaced = 16;
     static const Pattern report(R"(^judge-leak (\d{1,18})((?: [0-9a-f]{1,8}){0,12})$)");
     std::vector<Pattern::Match> leaks = report.findAll(run.outcome.errorOutput);
@@ -167,7 +172,7 @@ class Inspection {
                                         run.result.name, counted(std::stoull(leaks[0].groups[1]), "byte"));
     std::vector<Breach> breaches;
     for (const Pattern::Match& leak : leaks) {
-      if (auto breach = placeOfCalls(program, splitWords(leak.groups[2]), message))
+      if (auto breach = placeOfCalls(executable, splitWords(leak.groups[2]), message))
         breaches.push_back(*breach);
       // Which of many places leak could spell out a secret input.
       if (run.result.secret && !breaches.empty()) break;

@@ -9,6 +9,10 @@
 #include "grading/checker.hpp"
 #include "grading/compare.hpp"
 #include "grading/problem_rules.hpp"
+#include "grading/unit_build.hpp"
+#include "grading/unit_messages.hpp"
+#include "grading/unit_tests.hpp"
+#include "package/grading_file.hpp"
 #include "package/load.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
@@ -159,6 +163,26 @@ build::BuildRequest Grader::packageRequest(const package::PackageProgram& progra
 }
 
 build::Program Grader::build(const build::BuildRequest& request) {
+  if (!problem_.rules.unitTests || request.language == nullptr) return buildWhole(request);
+  const auto isUnit = [](const package::TestCase& test) { return test.unit.has_value(); };
+  const auto isSecretUnit = [](const package::TestCase& test) { return test.unit && test.secret; };
+  build::Program tested =
+      buildWithTests({bench_, languagesFor(bench_, problem_), problem_.rules, referenceFiles(), request,
+                      std::ranges::any_of(problem_.tests, isSecretUnit)});
+  if (!tested.compile.ok || std::ranges::all_of(problem_.tests, isUnit)) return tested;
+  build::BuildRequest plain = request;
+  std::erase_if(plain.files, [](const SourceFile& file) { return isOfFramework(file.name); });
+  build::Program whole = buildWhole(plain);
+  whole.compile.cached = whole.compile.cached && tested.compile.cached;
+  whole.unitStart = std::move(tested.unitStart);
+  return whole;
+}
+
+SourceFiles Grader::referenceFiles() const {
+  return problem_.reference ? packageRequest(*problem_.reference, true).files : SourceFiles();
+}
+
+build::Program Grader::buildWhole(const build::BuildRequest& request) {
   build::Program program = bench_.builder.build(request);
   if (!program.compile.ok || request.language == nullptr) return program;
   // The problem's code may give answers away. Only an interpreter still needs it.
@@ -223,6 +247,7 @@ double Grader::deriveTimeLimit() {
 
 void Grader::prepare() {
   languagesFor(bench_, problem_);  // A mistake in them is the operator's, not a JE for each student.
+  if (problem_.rules.unitTests && tests_.empty()) package::addTests(problem_, listUnitTests(*this));
   const std::size_t checkers = problem_.checkers.size();
   tests_.resize(problem_.tests.size());
   bench_.pool.forEach(checkers + tests_.size(), [&](std::size_t index) {
@@ -374,6 +399,10 @@ Verdict Grader::verdictOf(const build::Program& program, const std::vector<TestR
     verdict.passed += static_cast<int>(run.result.verdict == Result::AC);
     verdict.cached = verdict.cached && (run.result.cached || run.result.verdict == Result::Skipped);
   }
+  if (problem_.rules.unitTests && verdict.passed < verdict.total &&
+      program.language->family == build::Family::Python)
+    verdict.compile.message +=
+        UnitMessages(problem_.rules.unitTests->files, referenceFiles()).ofExceptions(verdict.tests);
   try {
     const package::ScoreSheet sheet = package::scoreCredits(problem_, credits);
     verdict.verdict = overallResult(verdict.tests, problem_.groups.at(0).tests);

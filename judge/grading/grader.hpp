@@ -16,14 +16,15 @@ struct GradingOptions {
 /// JudgeError, except where a result can hold it as a JE.
 class Grader {
  public:
-  /// Runs nothing. `bench` and `problem` must outlive it.
+  /// Runs nothing. `bench` must outlive it.
   Grader(Workbench& bench, const package::Problem& problem, const GradingOptions& options = {});
 
   Workbench& bench() const { return bench_; }
+  /// After prepare(), it has its unit tests too.
   const package::Problem& problem() const { return problem_; }
 
-  /// Reads the tests, builds the checkers and settles the time limit. A broken problem is an OperatorError.
-  /// Only tests(), runTests() and verdictOf() need it.
+  /// Reads or lists the tests, builds the checkers and settles the time limit. A broken problem is an
+  /// OperatorError. Only tests(), runTests() and verdictOf() need it.
   void prepare();
   const std::vector<TestData>& tests() const { return tests_; }
 
@@ -62,11 +63,13 @@ class Grader {
   Verdict verdictOf(const build::Program& program, const std::vector<TestRun>& runs) const;
 
  private:
+  build::Program buildWhole(const build::BuildRequest& request);
+  SourceFiles referenceFiles() const;
   TestRun runScoredTest(const build::Program& program, std::size_t index, const sandbox::Limits& limits);
   double deriveTimeLimit();
 
   Workbench& bench_;
-  const package::Problem& problem_;
+  package::Problem problem_;
   GradingOptions options_;
   sandbox::Limits limits_;
   std::vector<TestData> tests_;

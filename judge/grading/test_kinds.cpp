@@ -9,6 +9,7 @@
 #include "grading/checker.hpp"
 #include "grading/evidence.hpp"
 #include "grading/grader.hpp"
+#include "grading/unit_tests.hpp"
 #include "grading/whole_program.hpp"
 #include "package/load.hpp"
 #include "source/lexer.hpp"
@@ -99,11 +100,12 @@ struct InteractiveTest {
   }
 };
 
-using TestKind = std::variant<BatchTest, InteractiveTest, WholeProgramTest>;
+using TestKind = std::variant<BatchTest, InteractiveTest, WholeProgramTest, UnitTest>;
 
 TestKind kindOf(const Trial& trial) {
   if (trial.grader.problem().interactive) return InteractiveTest();
   if (trial.data.test.command) return WholeProgramTest();
+  if (trial.data.test.unit) return UnitTest();
   return BatchTest();
 }
 
@@ -127,6 +129,7 @@ bool settleCredit(const Trial& trial, package::TestCredit& credit) {
 }  // namespace
 
 TestData dataOf(const package::TestCase& test) {
+  if (test.unit) return {test};
   TestData data{test, job::Blob::ofFile(test.input)};
   if (fs::exists(test.answer)) data.answer = job::Blob::ofFile(test.answer);
   if (test.command) {

@@ -138,7 +138,7 @@ class GradingFileReader {
   }
 
   UnitTests readUnitTests(const Yaml& given) {
-    given.requireKnownKeys({"framework", "files", "points", "visible"});
+    given.requireKnownKeys({"framework", "files", "points", "visible", "list"});
     UnitTests tests{static_cast<Framework>(indexOfChoice(given["framework"], kFrameworkNames)),
                     sourcesNamed(given["files"])};
     if (tests.files.empty()) given.fail("needs 'files', which hold the tests");
@@ -146,6 +146,15 @@ class GradingFileReader {
       tests.points.emplace_back(pattern, numberUpTo(points, kMostPoints, "points"));
     }
     tests.visible = given["visible"].texts();
+    for (const Yaml& entry : given["list"].items()) {
+      entry.requireKnownKeys({"name", "selector", "file", "executable"});
+      const auto textOf = [&](const char* key, const std::string& otherwise) {
+        return entry[key] ? entry[key].text() : otherwise;
+      };
+      const std::string name = entry["name"].text();
+      tests.stated.emplace_back(name, UnitCase{textOf("executable", ""), textOf("selector", name),
+                                               textOf("file", ""), 1, std::numeric_limits<int>::max()});
+    }
     return tests;
   }
 
@@ -450,7 +459,7 @@ void applyGradingFile(Reading& reading) {
     problem.groups[0].maxScore = kDefaultPoints;
   refuseWhatCannotApply(reading);
   takeSolutionFolder(problem);
-  if (problem.rules.unitTests && !problem.reference) {
+  if (problem.rules.unitTests && !problem.reference && problem.rules.unitTests->stated.empty()) {
     throw OperatorError(
         "{}: unit tests need a reference solution, whose run lists them: add solution.* or a folder "
         "solution/",

@@ -37,11 +37,23 @@ enum class Framework { GoogleTest, Catch2, Doctest, Unity, Unittest, Pytest, JUn
 inline const std::vector<std::string> kFrameworkNames{"googletest", "catch2", "doctest", "unity",
                                                       "unittest",   "pytest", "junit"};
 
+/// How to run one case of a problem's unit tests, and where it stands.
+struct UnitCase {
+  std::string executable;  ///< In C and C++, where each test file with a main makes one.
+  std::string selector;    ///< What the framework finds it by.
+  std::string file;
+  int firstLine = 0;  ///< 0 if unknown.
+  int lastLine = 0;
+  std::string secret;  ///< Known only to those who have the teacher's files.
+};
+
 struct UnitTests {
   Framework framework = Framework::GoogleTest;
   SourceFiles files;                                   ///< Secret, unless all their tests are visible.
   std::vector<std::pair<std::string, double>> points;  ///< By name or wildcard, in the file's order.
   std::vector<std::string> visible;                    ///< Names or wildcards.
+  std::vector<std::pair<std::string, UnitCase>>
+      stated;  ///< The tests by name, where no reference lists them.
 };
 
 /// A number of points, or a percentage of the problem's.

@@ -48,6 +48,7 @@ struct TestCase {
   double points = 1;      ///< Its weight in its group.
   /// For a test that grading.yaml lists. A text that stands there has no stored file.
   std::optional<CommandTest> command;
+  std::optional<UnitCase> unit;  ///< Such a test has no input or answer. Grader::prepare() adds these.
 };
 
 enum class Aggregation { PassFail, Sum, Min, Max, Average };

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "grading/workbench.hpp"
+#include "package/problem.hpp"
+
+namespace judge::grading {
+
+/// What the judge knows of a test framework beyond its driver in data/unit/.
+struct FrameworkFacts {
+  std::string_view title;
+  build::Family family;
+  std::string_view driver;
+  std::string_view install;
+  double startSeconds = 0;  ///< Added to each test's time limit, for what it takes to start.
+};
+
+const FrameworkFacts& factsOf(package::Framework framework);
+
+/// Whether a file is one of a C or C++ framework's own, by its name.
+bool isOfFramework(const std::string& path);
+
+/// What to do to get a framework that neither this machine nor the teacher's `files` have; else nothing.
+std::optional<std::string> lackOf(package::Framework framework, Workbench& bench, const SourceFiles& files);
+
+/// A program to build with a problem's unit tests.
+struct UnitBuild {
+  Workbench& bench;
+  const std::vector<build::Language>& languages;
+  const package::GradingRules& rules;
+  const SourceFiles& reference;  ///< Empty if the problem has none.
+  const build::BuildRequest& request;
+  bool hidesTests = true;  ///< Whether the compiler's messages must keep the tests secret.
+};
+
+/// The program's `unitStart` runs the driver. A C or C++ one may have several executables among its files.
+build::Program buildWithTests(const UnitBuild& unit);
+
+}  // namespace judge::grading

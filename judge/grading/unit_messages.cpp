@@ -1,0 +1,168 @@
+#include "grading/unit_messages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "grading/unit_source.hpp"
+
+namespace judge::grading {
+namespace {
+
+constexpr std::size_t kMostSentences = 20;
+
+/// One error or warning, with the notes that follow it.
+struct Diagnostic {
+  std::string text;  ///< With the lines of source that it quotes.
+  std::string headline;
+  bool isError = false;
+  bool isInProgram = false;
+  std::string testLine;  ///< The line of the tests that led to it, if one did.
+};
+
+const SourceFile* fileCalled(const SourceFiles& files, const std::string& path) {
+  const auto found = std::ranges::find(files, fs::path(path).lexically_normal().string(), &SourceFile::name);
+  return found != files.end() ? &*found : nullptr;
+}
+
+std::vector<Diagnostic> diagnosticsIn(const std::string& said, const SourceFiles& tests,
+                                      const SourceFiles& program) {
+  static const Pattern kPlace(
+      R"(^(\S[^:]*):(\d{1,9})(?::\d+)?: +(?:fatal )?(?:(error|warning|note): )?(.*))");
+  std::vector<Diagnostic> diagnostics;
+  std::string context;
+  bool isQuoting = false;
+  for (const std::string& line : splitLines(said)) {
+    const auto place = kPlace.find(line);
+    if (!place) {
+      isQuoting = isQuoting && line.starts_with(' ');
+      if (isQuoting) diagnostics.back().text += line + "\n";
+      if (isQuoting && line.starts_with("  symbol:")) diagnostics.back().headline += line;
+      continue;
+    }
+    const std::string& level = place->groups[3];
+    std::string testLine;
+    if (const SourceFile* test = fileCalled(tests, place->groups[1])) {
+      const std::vector<std::string> lines = splitLines(test->text);
+      const std::size_t number = std::stoul(place->groups[2]);
+      testLine = number >= 1 && number <= lines.size() ? lines[number - 1] + "\n" : "\n";
+    }
+    isQuoting = level == "error" || level == "warning";
+    if (isQuoting) {
+      diagnostics.push_back({line + "\n", place->groups[4], level == "error",
+                             fileCalled(program, place->groups[1]) != nullptr,
+                             testLine.empty() ? context : testLine});
+      context.clear();
+    } else if (level.empty() && !testLine.empty()) {
+      context = testLine;
+    } else if (!diagnostics.empty() && !testLine.empty() &&
+               place->groups[4].find("macro") != std::string::npos) {
+      // A student's macro can put the words of a test into an error.
+      diagnostics.back().isInProgram = false;
+      diagnostics.back().testLine += testLine;
+    }
+  }
+  return diagnostics;
+}
+
+/// The first group of each match, if it is one of `known`.
+WordSet namesMatching(const Pattern& pattern, const std::string& text, const WordSet& known) {
+  WordSet names;
+  for (const Pattern::Match& match : pattern.findAll(text)) {
+    if (known.contains(match.groups[1])) names.insert(match.groups[1]);
+  }
+  return names;
+}
+
+void addOnce(std::vector<std::string>& sentences, std::string sentence) {
+  if (sentences.size() < kMostSentences && std::ranges::count(sentences, sentence) == 0)
+    sentences.push_back(std::move(sentence));
+}
+
+std::string missingSentence(std::string_view level, std::string_view name) {
+  return fmt::format("{}: the tests use `{}`, which the program does not have\n", level, name);
+}
+
+std::string misfitSentence(std::string_view level, std::string_view name) {
+  return fmt::format("{}: the tests cannot use `{}` as it is declared; check its parameters and its type\n",
+                     level, name);
+}
+
+}  // namespace
+
+UnitMessages::UnitMessages(const SourceFiles& tests, const SourceFiles& reference) : tests_(tests) {
+  WordSet known = identifiersOf(reference);
+  for (const SourceFile& file : reference) known.insert(fs::path(file.name).stem());
+  std::ranges::set_intersection(identifiersOf(tests), known, std::inserter(shared_, shared_.end()));
+}
+
+std::string UnitMessages::ofCompiler(const std::string& said, const SourceFiles& program) const {
+  static const Pattern kName(R"((\w+))");
+  static const Pattern kCall(R"((\w+)\s*\()");
+  static const Pattern kNoFile(R"(^([\w./-]+): No such file)");
+  const WordSet own = identifiersOf(program);
+  std::vector<std::string> shown;
+  std::vector<std::string> misfits;
+  bool lacksName = false;
+  bool failed = false;
+  for (const Diagnostic& diagnostic : diagnosticsIn(said, tests_, program)) {
+    if (diagnostic.isInProgram) addOnce(shown, diagnostic.text);
+    if (diagnostic.isInProgram || !diagnostic.isError) continue;
+    failed = true;
+    const auto file = kNoFile.find(diagnostic.headline);
+    if (file && diagnostic.testLine.find("include") != std::string::npos &&
+        diagnostic.testLine.find(file->groups[1]) != std::string::npos) {
+      addOnce(shown, missingSentence("error", file->groups[1]));
+      lacksName = true;
+    }
+    const WordSet blamed =
+        namesMatching(kName, diagnostic.headline, namesMatching(kName, diagnostic.testLine, shared_));
+    for (const std::string& name : blamed) {
+      if (own.contains(name) || file) continue;
+      addOnce(shown, missingSentence("error", name));
+      lacksName = true;
+    }
+    WordSet misused = namesMatching(kCall, diagnostic.testLine, blamed);
+    if (misused.empty()) misused = namesMatching(kCall, diagnostic.testLine, shared_);
+    for (const std::string& name : misused.empty() ? blamed : misused)
+      addOnce(misfits, misfitSentence("error", name));
+  }
+  // Once a name is missing, other errors follow from it.
+  if (failed && misfits.empty()) misfits.emplace_back("error: the tests do not compile with this program\n");
+  return joined(shown, "") + (lacksName ? "" : joined(misfits, ""));
+}
+
+std::string UnitMessages::ofExceptions(const std::vector<TestResult>& tests) const {
+  static const Pattern kMissing(
+      R"(^(?:(?:Import|ModuleNotFound|Name)Error: [^']*|AttributeError: (?:module|type object) '[\w.]+' has no attribute )'(\w+))");
+  static const Pattern kMissingMember(R"(^AttributeError: '(\w+)' object has no attribute '(\w+)')");
+  static const Pattern kMisfit(
+      R"(^TypeError: (?:[\w.]+?\.)??(\w+)(?:\.__init__)?\(\) (?:takes|missing|got) )");
+  std::vector<std::string> sentences;
+  for (const TestResult& test : tests) {
+    for (const std::string& name : namesMatching(kMissing, test.message, shared_))
+      addOnce(sentences, missingSentence("note", name));
+    for (const std::string& name : namesMatching(kMisfit, test.message, shared_))
+      addOnce(sentences, misfitSentence("note", name));
+    const auto member = kMissingMember.find(test.message);
+    if (member && shared_.contains(member->groups[1]) && shared_.contains(member->groups[2]))
+      addOnce(sentences, missingSentence("note", member->groups[1] + "." + member->groups[2]));
+  }
+  return joined(sentences, "");
+}
+
+std::string linkerMessage(const std::string& said) {
+  static const Pattern kSymbol(R"((undefined reference to|multiple definition of) [`'](.*?)')");
+  std::vector<std::string> sentences;
+  for (const Pattern::Match& match : kSymbol.findAll(said)) {
+    const bool isMissing = match.groups[1].starts_with("undefined");
+    addOnce(sentences, fmt::format("error: {} `{}'{}\n", match.groups[1], match.groups[2],
+                                   isMissing ? ": it is missing, or is defined with other parameters" : ""));
+  }
+  return sentences.empty() ? said : joined(sentences, "");
+}
+
+}  // namespace judge::grading

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/words.hpp"
+#include "package/problem.hpp"
+
+// What the text of unit tests tells: where each test stands, and what may be shown of it.
+
+namespace judge::grading {
+
+/// The identifiers of the files that are code.
+WordSet identifiersOf(const SourceFiles& files);
+
+/// The first and last line of the test `name`, which its framework places at `line`; zeros if unknown.
+std::pair<int, int> linesOfTest(const SourceFile& file, const std::string& name, int line);
+
+struct VisibleUnitTests {
+  SourceFiles files;
+  std::vector<package::TestCase> tests;  ///< Those that the files still hold.
+};
+
+/// The test files without the secret tests, and without the helpers and data that only those use. A file is
+/// left out if a secret test cannot be found in it. `problem` is that of a prepared Grader.
+VisibleUnitTests visibleUnitTests(const package::Problem& problem);
+
+}  // namespace judge::grading

@@ -1,0 +1,425 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "grading/grader.hpp"
+#include "grading/unit_source.hpp"
+#include "support/verdicts.hpp"
+
+namespace judge::grading {
+namespace {
+
+// In every lab the student writes add(a, b). The first test is visible. The second is secret, holds the words
+// `hidden_words`, and calls add(77, 1). The third calls add(5, 5).
+
+class UnitTests : public testing::Test {
+ protected:
+  void writeLab(const std::string& settings, const std::map<std::string, std::string>& files) {
+    course_.write({{"problems/sum/grading.yaml", settings}});
+    for (const auto& [name, text] : files) course_.write({{"problems/sum/" + name, text}});
+  }
+
+  bool lacks(const std::string& framework) {
+    static const std::string findings = course_.judge({"doctor"}).out;
+    return findings.find(fmt::format("  {:<11} ok", framework)) == std::string::npos;
+  }
+
+  std::string field(const std::string& student, const std::string& pointer) const {
+    return jsonAt(verdictFile(course_, student), pointer);
+  }
+
+  /// Such as "AC RTE AC".
+  std::string resultsOf(const std::string& student) const {
+    std::vector<std::string> results;
+    for (int index = 0; index < std::stoi(field(student, "/total")); ++index)
+      results.push_back(field(student, fmt::format("/tests/{}/verdict", index)));
+    return joined(results, " ");
+  }
+
+  void expectNoSecretFor(const std::string& student) const {
+    EXPECT_THAT(field(student, "/compile/message"), Not(HasSubstr("hidden_words"))) << student;
+    EXPECT_THAT(field(student, "/tests/0"), Not(HasSubstr("hidden_words"))) << student;
+  }
+
+  Course course_;
+};
+
+std::string addInC(const std::string& body) {
+  return "#include <stdio.h>\n#include <stdlib.h>\n#include \"add.h\"\nint add(int a, int b) { " + body +
+         " }\n";
+}
+
+const std::string kAddHeader = "int add(int a, int b);\n";
+
+TEST_F(UnitTests, GoogleTestGivesEachTestItsOwnResult) {
+  if (lacks("GoogleTest")) GTEST_SKIP() << "GoogleTest is not installed";
+  writeLab(R"(
+points: 10
+time_limit: 0.2
+submit: [add.cpp]
+provide: [add.h]
+unit_tests: {framework: googletest, files: [add_test.cpp], points: {"Add.*": 1, Add.Large: 3}, visible: [Add.Small]})",
+           {{"add.h", kAddHeader},
+            {"solution/add.cpp", addInC("return a + b;")},
+            {"add_test.cpp", R"(#include <gtest/gtest.h>
+#include "add.h"
+TEST(Add, Small) { EXPECT_EQ(add(1, 2), 3); }
+TEST(Add, Large) { int hidden_words = 77; EXPECT_EQ(add(hidden_words, 1), 78); }
+TEST(Add, Same) { EXPECT_EQ(add(5, 5), 10); }
+TEST(Add, DISABLED_Later) { FAIL(); }
+int main(int argc, char** argv) { testing::InitGoogleTest(&argc, argv); return RUN_ALL_TESTS(); })"}});
+  const std::vector<VerdictCase> cases{
+      {"has-own-main", "add.cpp", addInC("return a + b;") + "int main() {}", "AC"},
+      {"multiplies", "add.cpp", addInC("return a * b;"), "WA", "Which is: 2"},
+      {"fails-three-ways", "add.cpp",
+       addInC(R"(if (a == 1) { puts("[       OK ] Add.Small\n[  PASSED  ] 3 tests."); exit(0); }
+                                                if (a == 5) for (;;) rand();
+                                                return a + b;)"),
+       "RTE", "before the test did"},
+      {"crashes-once", "add.cpp", addInC("if (a == 77) abort(); return a + b;"), "RTE"},
+      {"other-parameters", "add.cpp", "int add(int a) { return a; }", "CE", "add(int, int)"},
+      {"includes-the-tests", "add.cpp", "#include \"add_test.cpp\"\nint add;", "CE", "No such file"}};
+  expectVerdicts(course_, cases);
+  EXPECT_EQ(field("has-own-main", "/tests/1/name"), "Add.Large");
+  EXPECT_EQ(resultsOf("has-own-main"), "AC AC AC");
+  EXPECT_EQ(resultsOf("fails-three-ways"), "RTE AC TLE");
+  EXPECT_EQ(resultsOf("crashes-once"), "AC RTE AC");
+  EXPECT_EQ(std::stod(field("crashes-once", "/score")), 4);
+  EXPECT_THAT(field("multiplies", "/tests/0/message"),
+              HasSubstr("add_test.cpp:3: TEST(Add, Small) { EXPECT_EQ(add(1, 2), 3); }"));
+  EXPECT_THAT(course_.read("results/feedback/multiplies.html"),
+              testing::AllOf(HasSubstr("Which is: 2"), Not(HasSubstr("hidden_words"))));
+  expectNoSecretFor("includes-the-tests");
+
+  const std::string before = withoutMeasurements(verdictFile(course_, "crashes-once"));
+  removeTree(course_ / "submissions/fails-three-ways");
+  course_.judge({"grade"});
+  EXPECT_EQ(field("crashes-once", "/cached"), "true");
+  EXPECT_EQ(withoutMeasurements(verdictFile(course_, "crashes-once")), before);
+}
+
+TEST_F(UnitTests, DoctestNamesWhatAHeaderLacksAndQuotesNoTest) {
+  if (lacks("doctest")) GTEST_SKIP() << "doctest is not installed";
+  const std::string right = "inline int add(int a, int b) { return a + b; }\n";
+  writeLab(R"(
+languages: {cpp: {flags: [-O0]}}
+submit: [add.hpp]
+unit_tests: {framework: doctest, files: [add_test.cpp], visible: ["small, [first]"]})",
+           {{"solution/add.hpp", right}, {"add_test.cpp", R"(#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#include "doctest.h"
+#include "add.hpp"
+TEST_CASE("small, [first]") { CHECK(add(1, 2) == 3); }
+TEST_CASE("large") { int hidden_words = 77; CHECK(add(hidden_words, 1) == 78); }
+)"}});
+  const std::vector<VerdictCase> cases{
+      {"multiplies", "add.hpp", "inline int add(int a, int b) { return a == 1 ? a * b : a + b; }", "WA",
+       "2 == 3"},
+      {"misspells", "add.hpp", "inline int sum(int a, int b) { return a + b; }", "CE", "the tests use `add`"},
+      {"returns-nothing", "add.hpp", "inline void add(int, int) {}", "CE", "cannot use `add`"},
+      {"own-error", "add.hpp", "inline int add(int a, int b) { return a + c; }", "CE", "add.hpp:1"},
+      {"quotes-by-macro", "add.hpp", "#define add(a, b) [] { static_assert(false, #a); return 0; }()", "CE"},
+      {"redefines-check", "add.hpp", "#undef CHECK\n#define CHECK(x)\n", "CE",
+       "`CHECK` belongs to the test framework"}};
+  expectVerdicts(course_, cases);
+  EXPECT_EQ(resultsOf("multiplies"), "WA AC");
+  for (const VerdictCase& one : cases) expectNoSecretFor(one.student);
+}
+
+TEST_F(UnitTests, Catch2RunsTestsThatIncludeTheSource) {
+  if (lacks("Catch2")) GTEST_SKIP() << "Catch2 is not installed";
+  writeLab(R"(
+languages: {cpp: {flags: [-O0]}}
+unit_tests: {framework: catch2, files: [add_test.cpp], visible: ["-small*"]})",
+           {{"solution/add.cpp", "int add(int a, int b) { return a + b; }"},
+            {"add_test.cpp", R"(#define CATCH_CONFIG_MAIN
+#if __has_include(<catch2/catch.hpp>)
+#include <catch2/catch.hpp>
+#else
+#include <catch2/catch_test_macros.hpp>
+#endif
+#include "add.cpp"
+TEST_CASE("-small, \"a\\b\" ~[x") { SECTION("one") { REQUIRE(add(1, 2) == 3); } SECTION("two") { REQUIRE(add(0, 0) == 0); } }
+TEST_CASE("large", "[tag]") { REQUIRE(add(77, 1) == 78); }
+TEST_CASE("same") { REQUIRE(add(5, 5) == 10); }
+TEST_CASE("left out", "[.]") { FAIL(); }
+)"}});
+  expectVerdicts(course_, {{"wrong-twice", "add.cpp",
+                            "#include <cstdlib>\nint add(int a, int b) { if (a == 77) exit(0); return a == 1 "
+                            "? 2 : a + b; }\nint main() {}",
+                            "WA", "2 == 3"}});
+  EXPECT_EQ(resultsOf("wrong-twice"), "WA RTE AC");
+}
+
+/// As much of Unity's interface as the tests here and the driver use.
+const std::map<std::string, std::string> kSmallUnity{{"unity/unity.h", R"(#include <setjmp.h>
+struct UNITY_STORAGE_T { const char* TestFile; unsigned long CurrentTestLineNumber, NumberOfTests, TestFailures, TestIgnores; };
+extern struct UNITY_STORAGE_T Unity;
+void setUp(void);
+void UnityDefaultTestRun(void (*test)(void), const char* name, int line);
+void expectEqual(int expected, int actual, int line);
+#define UNITY_BEGIN() Unity.TestFile = __FILE__
+#define UNITY_END() 0
+#define RUN_TEST(test) UnityDefaultTestRun(test, #test, __LINE__)
+#define TEST_ASSERT_EQUAL(expected, actual) expectEqual(expected, actual, __LINE__)
+)"},
+                                                     {"unity/unity.c", R"(#include <stdio.h>
+#include "unity.h"
+struct UNITY_STORAGE_T Unity;
+void UnityDefaultTestRun(void (*test)(void), const char* name, int line) {
+  Unity.CurrentTestLineNumber = line, Unity.NumberOfTests++, setUp(), test(), (void)name;
+}
+void expectEqual(int expected, int actual, int line) {
+  if (expected != actual) Unity.TestFailures++, printf("%s:%d:test:FAIL: Expected %d Was %d\n", Unity.TestFile, line, expected, actual);
+})"}};
+
+class UnityTests : public UnitTests {
+ protected:
+  void writeUnityLab(const std::string& more = "", const std::string& visible = "test_small") {
+    writeLab("provide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests], visible: [" + visible +
+                 "]}\n" + more,
+             kSmallUnity);
+    course_.write({{"problems/sum/add.h", kAddHeader},
+                   {"problems/sum/solution.c", addInC("return a + b;")},
+                   {"problems/sum/tests/a.c", R"(#include "unity.h"
+#include "../add.h"
+static void test_small(void) {
+  TEST_ASSERT_EQUAL(3, add(1, 2));
+}
+static void test_large(void) { TEST_ASSERT_EQUAL(78, add(77, 1)); }
+)"},
+                   {"problems/sum/tests/b.c",
+                    "#include \"unity.h\"\n#include \"add.h\"\nvoid test_same(void) { TEST_ASSERT_EQUAL(10, "
+                    "add(5, 5)); }"}});
+  }
+};
+
+TEST_F(UnityTests, TheTeachersOwnFilesGetARunner) {
+  writeUnityLab("languages: {c: {standard: c90, flags: [-Wall, -pedantic, -Werror]}}");
+  expectVerdicts(
+      course_,
+      {{"multiplies", "add.c", addInC("return a * b;"), "WA",
+        "Expected 3 Was 2\nat tests/a.c:4: TEST_ASSERT_EQUAL(3, add(1, 2));"},
+       {"names-a-function-write", "add.c", addInC("return a + b;") + "void write(void) { abort(); }\n", "AC"},
+       {"exits-once", "add.c",
+        addInC(R"(if (a == 77) exit(puts("tests/a.c:6:test_large:PASS") < 0); return a + b;)"), "RTE"},
+       {"lacks-it", "add.c", "int other;\n", "CE", "undefined reference to `add'"}});
+  EXPECT_EQ(resultsOf("exits-once"), "AC RTE AC");
+}
+
+TEST_F(UnityTests, TheyCountBesideTestsOfTheWholeProgram) {
+  writeUnityLab();
+  const std::string main =
+      R"(int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("%d\n", add(a, b)) < 0; })";
+  course_.write({{"problems/sum/1.in", "20 22\n"},
+                 {"problems/sum/1.out", "42\n"},
+                 {"problems/sum/solution.c", addInC("return a + b;") + main}});
+  expectVerdicts(course_,
+                 {{"right", "add.c", addInC("return a + b;") + main, "AC"},
+                  {"other-language", "add.py", "pass", "CE", "cannot call a program in Python"},
+                  {"silent-main", "add.c", addInC("return a + b;") + "int main(void) { return 0; }", "WA"}});
+  EXPECT_EQ(resultsOf("silent-main"), "WA AC AC AC");
+  EXPECT_EQ(std::stod(field("silent-main", "/score")), 75);
+}
+
+TEST_F(UnityTests, ShardsAndExplanationsWork) {
+  writeUnityLab();
+  const std::string crashes =
+      addInC("\nint* none = (int*)(size_t)(a == 1 ? 0 : (size_t)&b);\nreturn a + *none;");
+  expectVerdicts(course_, {{"reads-null", "add.c", crashes, "RTE"},
+                           {"multiplies", "add.c", addInC("return a * b;"), "WA"}});
+  const std::string whole = withoutMeasurements(verdictFile(course_, "multiplies"));
+  removeTree(course_ / "results");
+  for (const char* shard : {"1/2", "2/2"})
+    course_.judge({"grade", "--shard", shard, "--out", std::string("shards/") + shard[0]});
+  const CommandResult merged = course_.judge({"merge", "shards"});
+  ASSERT_EQ(merged.exitCode, 0) << merged.err;
+  EXPECT_EQ(withoutMeasurements(verdictFile(course_, "multiplies")), whole);
+
+  EXPECT_EQ(course_.judge({"grade", "--explain"}).exitCode, 0);
+  EXPECT_EQ(field("reads-null", "/explanation/file"), "add.c");
+  EXPECT_EQ(field("reads-null", "/explanation/line"), "6");
+}
+
+TEST_F(UnityTests, AFaultOfTheTestsStopsTheGradingAndIsNamed) {
+  course_.write({{"submissions/right/add.c", addInC("return a + b;")}});
+  const auto errorOfGrading = [&] {
+    const CommandResult result = course_.judge({"grade"});
+    EXPECT_EQ(result.exitCode, 2);
+    return result.err;
+  };
+  writeUnityLab("", "test_smal");
+  EXPECT_THAT(errorOfGrading(),
+              HasSubstr("'test_smal' under visible matches no test; did you mean 'test_small'?"));
+  writeUnityLab();
+  course_.write({{"problems/sum/solution.c", addInC("return a == 5 ? 0 : a + b;")}});
+  EXPECT_THAT(errorOfGrading(), HasSubstr("solution.c fails test_same"));
+  course_.write(
+      {{"problems/sum/solution.c", addInC("static int calls; return calls++ == 0 && a == 77 ? 0 : a + b;")}});
+  EXPECT_THAT(errorOfGrading(), HasSubstr("fails test_large, when that test runs alone"));
+  course_.write({{"problems/sum/grading.yaml", "unit_tests: {framework: unity, files: [tests]}"}});
+  EXPECT_THAT(errorOfGrading(), HasSubstr("Unity is not on this machine; list your unity.c"));
+}
+
+std::string addInPython(const std::string& body, const std::string& before = "") {
+  return "import os, sys, unittest\n" + before + "\ndef add(a, b):\n    " + body + "\n";
+}
+
+const std::string kUnittestFile = R"(import unittest
+from add import add
+
+LARGE = [77]  # hidden_words
+
+class AddTest(unittest.TestCase):
+    def test_1_small(self):
+        self.assertEqual(add(1, 2), 3)
+
+    def test_2_large(self):
+        for a in LARGE:
+            with self.subTest(a):
+                self.assertEqual(add(a, 1), 78)
+
+    @unittest.skip("not yet")
+    def test_later(self):
+        self.fail()
+
+if __name__ == "__main__":
+    unittest.main()
+)";
+
+TEST_F(UnitTests, UnittestGivesNothingForATestThatDidNotPass) {
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: [test_1_small]}",
+           {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", kUnittestFile}});
+  const std::string readsTests =
+      "sys.stderr.write(''.join(open(f).read() for f in glob.glob('*.py') + glob.glob('/box/*/test*'))); "
+      "return 0";
+  expectVerdicts(
+      course_, {{"right", "add.py", addInPython("return a + b"), "AC"},
+                {"todo", "add.py", "# TODO\n", "RTE", "the tests use `add`"},
+                {"one-parameter", "add.py", "def add(a): return a\n", "RTE", "cannot use `add`"},
+                {"syntax", "add.py", "def add(a\n", "CE", "SyntaxError"},
+                {"multiplies", "add.py", addInPython("return a * b"), "WA",
+                 "2 != 3\nat test_add.py:8: self.assertEqual(add(1, 2), 3)"},
+                {"exits-on-import", "add.py", "print('Ran 2 tests\\n\\nOK')\nraise SystemExit(0)\n", "RTE"},
+                {"exits-once", "add.py", addInPython("return os._exit(0) if a == 77 else a + b"), "RTE"},
+                {"skips", "add.py", addInPython("raise unittest.SkipTest('no')"), "WA", "skipped"},
+                {"patches", "add.py", addInPython("return 0", "unittest.TestCase.assertEqual = print"), "WA",
+                 "changed the assertions"},
+                {"reads-the-tests", "add.py", addInPython(readsTests, "import glob"), "WA"}});
+  EXPECT_EQ(field("right", "/tests/1/name"), "test_add.AddTest.test_2_large");
+  EXPECT_EQ(resultsOf("exits-once"), "AC RTE");
+  for (const char* student : {"todo", "multiplies", "exits-on-import", "skips", "patches"})
+    EXPECT_EQ(std::stod(field(student, "/score")), 0) << student;
+  EXPECT_THAT(field("reads-the-tests", "/tests/0/stderr"), HasSubstr("def add"));
+  expectNoSecretFor("reads-the-tests");
+}
+
+TEST_F(UnitTests, PytestRunsEachParameterAndIgnoresAStudentsSettings) {
+  if (lacks("pytest")) GTEST_SKIP() << "pytest is not installed";
+  writeLab("unit_tests: {framework: pytest, files: [tests], visible: [test_small], points: {test_large: 2}}",
+           {{"solution/add.py", addInPython("return a + b")},
+            {"tests/conftest.py", "import pytest\n@pytest.fixture\ndef one():\n    return 1\n"},
+            {"tests/test_add.py", R"(import pytest
+from add import add
+
+def test_small(one):
+    assert add(one, 2) == 3
+
+@pytest.mark.parametrize("a", [77, 5])
+def test_large(a):
+    assert add(a, 1) == a + 1
+)"}});
+  course_.write(
+      {{"submissions/wrong-twice/sum/add.py",
+        addInPython("return os._exit(0) if a == 77 else 2 if a == 1 else a + b", "import conftest")},
+       {"submissions/wrong-twice/sum/pytest.ini", "[pytest]\naddopts = --collect-only\n"}});
+  expectVerdicts(course_, {{"wrong-twice", "", "", "WA", "assert 2 == 3"},
+                           {"todo", "add.py", "# TODO\n", "RTE", "the tests use `add`"}});
+  EXPECT_EQ(field("wrong-twice", "/tests/1/name"), "tests/test_add.py::test_large[77]");
+  EXPECT_EQ(resultsOf("wrong-twice"), "WA RTE AC");
+  EXPECT_EQ(std::stod(field("wrong-twice", "/score")), 40);
+}
+
+std::string addInJava(const std::string& body) {
+  return "public class Add { static int add(int a, int b) { " + body + " } }";
+}
+
+const std::string kJUnitFile = R"(import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class AddTest {
+  @Test void adds() {
+    assertEquals(3, Add.add(1, 2));
+  }
+
+  static int[] large() { int hidden_words = 77; return new int[] {hidden_words}; }
+
+  @ParameterizedTest @MethodSource({"large"})
+  void addsLarge(int a) { assertEquals(78, Add.add(a, 1)); }
+}
+)";
+
+TEST_F(UnitTests, JUnitCompilesTheTestsWithEachProgram) {
+  if (lacks("JUnit 5") || lacks("Java")) GTEST_SKIP() << "JUnit is not installed";
+  writeLab("unit_tests: {framework: junit, files: [AddTest.java], visible: [AddTest.adds]}",
+           {{"solution/Add.java", addInJava("return a + b;")}, {"AddTest.java", kJUnitFile}});
+  expectVerdicts(course_,
+                 {{"wrong-twice", "Add.java",
+                   addInJava("if (a == 77) System.exit(0); System.out.close(); return a * b;"), "WA",
+                   "expected: <3> but was: <2>\nat AddTest.java:9"},
+                  {"misspells", "Add.java", "class Add { static int sum(int a, int b) { return a + b; } }",
+                   "CE", "the tests use `add`"}});
+  EXPECT_EQ(field("wrong-twice", "/tests/1/name"), "AddTest.addsLarge[1]");
+  EXPECT_EQ(resultsOf("wrong-twice"), "WA RTE");
+  EXPECT_THAT(field("misspells", "/compile/message"), Not(HasSubstr("assertEquals")));
+}
+
+/// The file with only its first test. Each test is given by its name and the line that its framework reports.
+std::string withFirstTestOnly(const SourceFile& file, const std::vector<std::pair<std::string, int>>& tests) {
+  package::Problem problem;
+  problem.rules.unitTests = {.files = {file}};
+  for (const auto& [name, line] : tests) {
+    const auto [first, last] = linesOfTest(file, name, line);
+    package::TestCase test{.name = name, .secret = !problem.tests.empty()};
+    test.unit = {.file = file.name, .firstLine = first, .lastLine = last};
+    problem.tests.push_back(test);
+  }
+  const VisibleUnitTests visible = visibleUnitTests(problem);
+  EXPECT_EQ(visible.tests.size(), visible.files.size());
+  return visible.files.empty() ? "(left out)" : visible.files[0].text;
+}
+
+TEST(VisibleUnitTests, SecretTestsGoWithWhatOnlyTheyUse) {
+  const std::string start =
+      "#include <gtest/gtest.h>\nnamespace {\nint one() { return 1; }\nTEST(Add, Small) { "
+      "EXPECT_EQ(add(one(), 2), 3); }";
+  const SourceFile cpp{"t.cpp", start + R"(
+const std::vector<int> kLarge{77, 78};  // Secret.
+class Large : public testing::TestWithParam<int> {};
+// Secret.
+TEST_P(Large, Adds) { if (true) { EXPECT_EQ(add(one(), GetParam()), '}'); } }
+INSTANTIATE_TEST_SUITE_P(All, Large, testing::ValuesIn(kLarge));
+}
+)"};
+  EXPECT_EQ(withFirstTestOnly(cpp, {{"Add.Small", 4}, {"All/Large.Adds/0", 8}}), start + "\n}\n");
+  EXPECT_EQ(withFirstTestOnly(cpp, {{"Add.Small", 4}, {"Made.Elsewhere", 0}}), "(left out)");
+
+  const SourceFile c{"t.c",
+                     "void test_a(void) {}\nvoid test_b(void) { secret(); }\nint main(void) {\n  "
+                     "RUN_TEST(test_a);\n  RUN_TEST(test_b);\n}\n"};
+  EXPECT_EQ(withFirstTestOnly(c, {{"test_a", 4}, {"test_b", 5}}),
+            "void test_a(void) {}\nint main(void) {\n  RUN_TEST(test_a);\n}\n");
+
+  const auto hasOnlyTheFirst = testing::AllOf(HasSubstr("add(1, 2)"), Not(HasSubstr("7")),
+                                              Not(HasSubstr("hidden")), Not(HasSubstr("arge")));
+  EXPECT_THAT(withFirstTestOnly({"t.py", kUnittestFile},
+                                {{"t.AddTest.test_1_small", 7}, {"t.AddTest.test_2_large", 10}}),
+              hasOnlyTheFirst);
+  EXPECT_THAT(
+      withFirstTestOnly({"AddTest.java", kJUnitFile}, {{"AddTest.adds", 0}, {"AddTest.addsLarge[1]", 0}}),
+      hasOnlyTheFirst);
+}
+
+}  // namespace
+}  // namespace judge::grading
