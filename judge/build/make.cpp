@@ -1,4 +1,7 @@
+#include <elf.h>
+
 #include <algorithm>
+#include <cstring>
 
 #include "base/text.hpp"
 #include "build/builder.hpp"
@@ -61,6 +64,21 @@ job::Job makeJob(const Toolchain& tools, const BuildRequest& request, const std:
   return job;
 }
 
+/// Not, say, the object file that `-c` makes: that the kernel refuses it must not look like our failure.
+bool isLinkedProgram(const std::string& start) {
+  Elf64_Ehdr header{};
+  if (!start.starts_with(ELFMAG) || start.size() < sizeof header) return false;
+  std::memcpy(&header, start.data(), sizeof header);
+  return header.e_type == ET_EXEC || header.e_type == ET_DYN;
+}
+
+bool isScriptThatStarts(const std::string& start) {
+  if (!start.starts_with("#!")) return false;
+  const std::vector<std::string> words = splitWords(start.substr(2, start.find('\n') - 2));
+  std::error_code absent;
+  return !words.empty() && isWithin(fs::canonical(words[0], absent), "/usr");
+}
+
 }  // namespace
 
 Program Builder::buildByMake(const BuildRequest& request) {
@@ -84,15 +102,15 @@ Program Builder::buildByMake(const BuildRequest& request) {
   outcome.output = job::Blob();  // It only echoes the commands.
   Program program{request.language, compileResultOf(outcome, job)};
   if (!program.compile.ok) return program;
-  const std::string start = outcome.fileText(name, 4);
-  if (start != "\177ELF" && !start.starts_with("#!")) {
+  const std::string start = outcome.fileText(name, 256);
+  if (!isLinkedProgram(start) && !isScriptThatStarts(start)) {
     program.compile.ok = false;
     program.compile.message += fmt::format("the Makefile made no program named {}", printableLine(name));
     return program;
   }
   program.start = tools.job({job::kFilesFolder + "/" + name});
   program.start.files = outcome.files;
-  if (start == "\177ELF") {
+  if (isLinkedProgram(start)) {
     std::erase_if(program.start.files, [&](const auto& file) {
       return file.first != name && file.first.find(".so") == std::string::npos;
     });

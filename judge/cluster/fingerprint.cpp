@@ -33,6 +33,9 @@ void addProblemFiles(const fs::path& root, const fs::path& folder, FieldHasher& 
 std::string problemDigest(const package::Problem& problem) {
   FieldHasher hasher;
   addProblemFiles(problem.root, problem.root, hasher);
+  for (const fs::path& file : problem.rules.namedFiles) {  // Some may be hidden, or lie outside the folder.
+    hasher.add(file.lexically_relative(problem.root).string(), sha256OfFile(file));
+  }
   return marked(hasher.finish());
 }
 

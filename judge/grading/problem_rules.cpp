@@ -7,7 +7,11 @@
 namespace judge::grading {
 namespace {
 
-/// A deduction for warnings needs the compiler to give some.
+/// A deduction for warnings needs the compiler to give some. A Makefile is run a second time for them.
+bool needsWarnings(const package::GradingRules& rules) {
+  return rules.deductions.warnings && rules.madeProgram.empty();
+}
+
 void turnOnWarnings(build::Language& language) {
   const bool isJava = language.family == build::Family::Java;
   if (!isJava && language.family != build::Family::Gnu) return;
@@ -55,18 +59,19 @@ bool isTeachersFile(const std::string& name, const package::GradingRules& rules)
 
 }  // namespace
 
+std::vector<build::Language> changedLanguages(const Settings& settings, const package::Problem& problem) {
+  std::vector<build::Language> languages = settings.languages;
+  if (problem.rules.languageTable) applyLanguageTable(*problem.rules.languageTable, languages);
+  if (needsWarnings(problem.rules)) std::ranges::for_each(languages, turnOnWarnings);
+  return languages;
+}
+
 const std::vector<build::Language>& languagesFor(Workbench& bench, const package::Problem& problem) {
   const package::GradingRules& rules = problem.rules;
-  const bool needsWarnings = rules.deductions.warnings && rules.madeProgram.empty();
-  if (!rules.languageTable && !needsWarnings) return bench.settings.languages;
-  const std::string key =
-      fmt::format("{} {}", needsWarnings, rules.languageTable ? rules.languageTable->dump() : "");
-  return bench.languageTables.get(key, [&] {
-    std::vector<build::Language> languages = bench.settings.languages;
-    if (rules.languageTable) applyLanguageTable(*rules.languageTable, languages);
-    if (needsWarnings) std::ranges::for_each(languages, turnOnWarnings);
-    return languages;
-  });
+  if (!rules.languageTable && !needsWarnings(rules)) return bench.settings.languages;
+  const std::string table = rules.languageTable ? rules.languageTable->dump() : "";
+  return bench.languageTables.get(fmt::format("{} {}", needsWarnings(rules), table),
+                                  [&] { return changedLanguages(bench.settings, problem); });
 }
 
 intake::WantedFiles wantedFilesOf(const package::Problem& problem) {

@@ -8,7 +8,9 @@
 
 namespace judge::grading {
 
-/// The language table as the problem changes it. It lasts as long as `bench`.
+/// The language table as the problem changes it.
+std::vector<build::Language> changedLanguages(const Settings& settings, const package::Problem& problem);
+/// The same, made once. It lasts as long as `bench`.
 const std::vector<build::Language>& languagesFor(Workbench& bench, const package::Problem& problem);
 
 intake::WantedFiles wantedFilesOf(const package::Problem& problem);

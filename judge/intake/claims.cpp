@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "intake/wanted_files.hpp"
 
 namespace judge::intake {
 namespace {
@@ -186,6 +187,7 @@ std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const Probl
     if (!file.fault.empty() && (file.isCode() || file.hidesFiles))
       claims.push_back(claimOf({&file}, true, problems));
   }
+  claimWantedFiles(claims, files, problems);
   return claims;
 }
 

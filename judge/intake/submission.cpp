@@ -66,14 +66,14 @@ SubmittedFiles readWithData(const Submission& submission, std::int64_t maxBytes,
 /// The operator has said which problem it is for, so it is read as that problem's folder.
 SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_t maxBytes,
                           const std::vector<std::string>& sourceExtensions, const std::string& encoding,
-                          [[maybe_unused]] const WantedFiles& wanted) {
+                          const WantedFiles& wanted) {
   const TempFolder scratch;
   entry.shown = printableLine(entry.name);
   entry.name = submission.problem;
   const std::vector<Handin> handins{{entry}};
   Class found;
   addWork({}, handedFiles(handins, Explorer(scratch.path(), encoding), sourceExtensions),
-          ProblemIndex({{submission.problem}}), found);
+          ProblemIndex({{submission.problem, {}, wanted}}), found);
   if (!found.undecided.empty()) throw OperatorError("{}", found.undecided.front().reason);
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};

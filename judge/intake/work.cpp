@@ -9,7 +9,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "intake/claims.hpp"
+#include "intake/wanted_files.hpp"
 
 namespace judge::intake {
 namespace {
@@ -221,6 +221,7 @@ class WorkFinder {
   }
 
   bool deservesWord(const HandedFile& file) const {
+    if (!outcomes_.empty() && isProvidedFile(file, problems_)) return false;
     if (file.kind != FileKind::Project) return true;
     const NameMatch& match = file.byName.namesOne() ? file.byName : file.byFolder;
     return outcomes_.empty() || (match.namesOne() && !outcomes_.contains(*match.problems.begin()));
@@ -232,6 +233,11 @@ class WorkFinder {
     if (file.kind == FileKind::Header) return "no graded program includes it";
     if (file.kind == FileKind::Project) return "is a file of a project or a build, and not its source";
     if (file.kind == FileKind::Other) return "is not source code in a known language";
+    for (const auto& [problem, wanted] : problems_.wanted()) {
+      const bool isForIt = problems_.names().size() == 1 || file.byFolder.problems.contains(problem);
+      if (isForIt && !wanted.submit.empty())
+        return fmt::format("{} asks only for {}", problem, joined(wanted.submit, ", "));
+    }
     return "fits no problem" +
            didYouMean(stemOf(file.name), {problems_.names().begin(), problems_.names().end()});
   }

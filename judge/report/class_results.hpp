@@ -13,8 +13,9 @@ struct ResultCell {
   Result verdict = Result::Missing;
   std::optional<double> score = 0.0;  ///< None for a JE.
   std::optional<double> maxScore;
-  std::string cause;    ///< Why it was not accepted.
-  std::string testGap;  ///< The command that adds an input which this accepted program fails.
+  std::string cause;                    ///< Why it was not accepted.
+  std::string testGap;                  ///< The command that adds an input which this accepted program fails.
+  std::vector<std::string> deductions;  ///< In words.
 };
 
 /// The grid of students against problems, both sorted.

@@ -34,6 +34,9 @@ void addVisibleTests(JsonDocument& document, const Verdict& shown, double scale)
         std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
     document.item(gradescopeTest(test.name, test.verdict == Result::AC && !test.partial, output));
   }
+  for (const Deduction& deduction : shown.deductions) {
+    document.item(gradescopeTest("deduction: " + deduction.rule, false, deductionText(deduction)));
+  }
 }
 
 JsonDocument startResults(std::optional<double> score, const std::string& output) {

@@ -56,6 +56,15 @@ std::vector<std::string> failureLines(const ClassResults& results) {
   return lines;
 }
 
+std::vector<std::string> classDeductionLines(const ClassResults& results) {
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < results.cells().size(); ++i) {
+    for (const std::string& text : results.cells()[i].deductions)
+      lines.push_back(results.labelAt(i) + ": " + text);
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string markdownText(std::string_view text) {
@@ -93,7 +102,8 @@ std::string classMarkdown(const ClassResults& results, const std::vector<CheckOu
   }
   for (const ClassResults::Warning& warning : results.warnings())
     text += markdownSection(warning.title, warning.items);
-  return text + markdownTable(results) + markdownSection("Not accepted", failureLines(results));
+  return text + markdownTable(results) + markdownSection("Not accepted", failureLines(results)) +
+         markdownSection("Deductions", classDeductionLines(results));
 }
 
 std::string verdictMarkdown(const Verdict& verdict) {

@@ -53,6 +53,12 @@ std::string habitLines(const Verdict& verdict) {
   return text;
 }
 
+std::string deductionLines(const Verdict& verdict) {
+  std::string text;
+  for (const Deduction& deduction : verdict.deductions) text += deductionText(deduction) + "\n";
+  return text;
+}
+
 std::string firstErrorOutput(const Verdict& verdict) {
   for (const TestResult& test : verdict.tests) {
     if (!test.errorOutput.empty())
@@ -93,7 +99,8 @@ std::string counterexampleText(const Counterexample& example) {
 
 std::string verdictNotes(const Verdict& verdict) {
   return paragraphs({quotedBlock("compiler", verdict.compile.message), habitLines(verdict),
-                     firstErrorOutput(verdict), quotedBlock(meaningOf(verdict.verdict), verdict.message),
+                     deductionLines(verdict), firstErrorOutput(verdict),
+                     quotedBlock(meaningOf(verdict.verdict), verdict.message),
                      verdict.explanation ? explanationText(*verdict.explanation) : "",
                      verdict.testGap ? testGapText(*verdict.testGap) : ""});
 }

@@ -5,6 +5,7 @@
 #include "base/archive.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/problem_rules.hpp"
 #include "intake/class.hpp"
 #include "package/load.hpp"
 #include "sandbox/isolation.hpp"
@@ -23,6 +24,9 @@ std::vector<fs::path> pathsToHide(const Options& options, const std::vector<pack
                                temporaryPath().parent_path(), pathFromEnvironment("HOME")});
   for (const package::Problem& problem : problems) {
     hidden.push_back(problem.origin);
+    for (const fs::path& file : problem.rules.namedFiles) {
+      if (!isWithin(fs::weakly_canonical(file), fs::weakly_canonical(problem.root))) hidden.push_back(file);
+    }
     // Its links may lead anywhere.
     std::error_code unreadable;
     for (fs::recursive_directory_iterator entry(problem.root, unreadable), end; entry != end;
@@ -91,12 +95,25 @@ std::vector<intake::FileChoice> fileChoicesOf(const Session& session) {
   return choices;
 }
 
+/// With those of the languages that a problem adds.
+std::vector<std::string> sourceExtensionsOf(const Session& session) {
+  std::vector<std::string> all = session.settings.sourceExtensions();
+  for (const package::Problem& problem : session.problems) {
+    for (const std::string& extension :
+         build::extensionsOf(grading::changedLanguages(session.settings, problem))) {
+      if (std::ranges::count(all, extension) == 0) all.push_back(extension);
+    }
+  }
+  return all;
+}
+
 std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
   std::vector<intake::ProblemNames> all;
   auto unusedAliases = session.settings.aliases;
   std::vector<std::string> names;
   for (const package::Problem& problem : session.problems) {
-    intake::ProblemNames& entry = all.emplace_back(intake::ProblemNames{problem.name});
+    intake::ProblemNames& entry =
+        all.emplace_back(intake::ProblemNames{problem.name, {}, grading::wantedFilesOf(problem)});
     for (const auto& [language, title] : problem.titles) entry.otherNames.push_back(title);
     for (const auto& [name, aliases] : session.settings.aliases) {
       if (lowerAscii(name) != lowerAscii(problem.name)) continue;
@@ -157,7 +174,7 @@ Class Session::readClass(const fs::path& path, const fs::path& roster) {
   work_.push_back(path);
   return intake::readClass(
       path, {.problems = namesOfProblems(*this),
-             .sourceExtensions = settings.sourceExtensions(),
+             .sourceExtensions = sourceExtensionsOf(*this),
              .roster = roster,
              .encoding = settings.encoding,
              .ownFolders = {options.problems, options.out, assignment ? Options().out : options.out},
@@ -169,8 +186,9 @@ Submission Session::readSource(const fs::path& source) {
   const fs::path path = fs::canonical(source, error);
   if (error) throw OperatorError("{}: {}", source.string(), error.message());
   const bool isFolder = fs::is_directory(path);
-  if (!isFolder && !hasArchiveName(path) &&
-      build::languageOf({{path.filename(), ""}}, settings.languages) == nullptr) {
+  if (!isFolder && !hasArchiveName(path) && problems.at(0).rules.submit.empty() &&
+      build::languageOf({{path.filename(), ""}}, grading::changedLanguages(settings, problems.at(0))) ==
+          nullptr) {
     throw OperatorError("{}: not a source file of a known language ({}); judge.yaml can add one",
                         source.string(), joined(settings.sourceExtensions(), " "));
   }
