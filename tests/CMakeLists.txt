@@ -43,6 +43,7 @@ judge_tests(session judge_session)
 judge_tests(cluster judge_cluster)
 judge_tests(reference reference pugixml::pugixml)
 judge_tests(cli nlohmann_json::nlohmann_json)
+add_subdirectory(fuzz)
 
 # The slowest start first.
 set_tests_properties(cluster grading PROPERTIES COST 100)

@@ -1,0 +1,175 @@
+// One program for libFuzzer, whose target JUDGE_FUZZ_TARGET names. An OperatorError is a fine answer to bad
+// input. Any other exception, a sanitizer's report or a broken promise ends the run.
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/temp_folder.hpp"
+#include "base/text.hpp"
+#include "explain/crash_report.hpp"
+#include "grading/compare.hpp"
+#include "intake/layouts.hpp"
+#include "people/roster.hpp"
+#include "report/gradebook.hpp"
+#include "source/habits.hpp"
+#include "source/prepared.hpp"
+
+namespace judge {
+namespace {
+
+void promise(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(fmt::format("broken promise: {}", what));
+}
+
+/// What comes before and after the first line of "---".
+std::pair<std::string, std::string> halvesOf(const std::string& bytes) {
+  const std::size_t cut = bytes.find("\n---\n");
+  if (cut == std::string::npos) return {bytes, ""};
+  return {bytes.substr(0, cut + 1), bytes.substr(cut + std::size("\n---"))};
+}
+
+fs::path savedAsSheet(const std::string& bytes) {
+  static const TempFolder folder;
+  writeFile(folder.path() / "sheet.csv", bytes);
+  return folder.path() / "sheet.csv";
+}
+
+const std::vector<Student> kStudents{{"correct", "Correct Program", "2025001"},
+                                     {"late", "Late Answer", "5512"},
+                                     {"slow", "Slow Loop", ""},
+                                     {"team", "Team 2", "7"}};
+
+/// The first line is the file's extension.
+void fuzzLexer(const std::string& bytes) {
+  const std::string extension = bytes.starts_with("py")   ? ".py"
+                                : bytes.starts_with("ja") ? ".java"
+                                : bytes.starts_with("rs") ? ".rs"
+                                                          : ".cpp";
+  const std::string text = bytes.substr(bytes.find('\n') + 1);
+  const source::Syntax syntax = source::syntaxOf(extension);
+  std::size_t end = 0;
+  int line = 1;
+  for (const source::Token& token : source::tokensOf(text, syntax, source::Comments::Keep)) {
+    promise(!token.text.empty() && token.offset >= end && token.line >= line, "tokens come in order");
+    promise(text.find_first_not_of(" \t\n\v\f\r\\", end) >= token.offset, "only space lies between tokens");
+    promise(text.substr(token.offset, token.text.size()) == token.text, "a token is where it says");
+    end = token.end();
+    line = token.line;
+  }
+  promise(splitLines(source::viewOf(text, syntax).code + ".").size() == splitLines(text + ".").size(),
+          "a view keeps every line");
+  const auto [first, second] = halvesOf(savedText(text, "windows-1252"));
+  SourceFiles files{{"a" + extension, first},
+                    {syntax == source::Syntax::C ? "sub/b.h" : "b" + extension, second}};
+  source::treatHabits(files, syntax == source::Syntax::C ? "cpp" : "java", true);
+  source::prepare(files, {{extension}});
+}
+
+/// One name on each line, a folder's with a slash after it.
+void fuzzLayouts(const std::string& bytes) {
+  static const intake::ProblemIndex problems({{"sum", {"A", "加法"}}, {"lab1.2"}});
+  std::vector<intake::Entry> entries;
+  for (const std::string& line : splitLines(savedText(bytes, "windows-1252"))) {
+    using Kind = intake::Entry::Kind;
+    const std::string name = shortened(line.substr(0, line.find_first_of(std::string("/\0", 2))), 250);
+    const Kind kind = line.ends_with('/') ? Kind::Folder : hasArchiveName(name) ? Kind::Archive : Kind::File;
+    if (!name.empty()) entries.push_back({kind, name, printableLine(name), "/nonexistent"});
+  }
+  const auto check = [&](intake::Layout layout) {
+    std::vector<Student*> students;
+    for (intake::Author& author : layout.authors) students.push_back(&author.student);
+    people::joinByNumber(students);
+    people::makeKeysUnique(students);
+    std::set<std::string> keys;
+    for (const Student* student : students) {
+      const std::string& key = student->key;
+      promise(!key.empty() && key[0] != '.' && key.find('/') == key.npos && key == printableLine(key),
+              "a key is a safe file name");
+      promise(keys.insert(foldedText(key)).second, "keys are unique");
+    }
+  };
+  if (const auto site = intake::siteLayoutOf(entries, problems)) check(*site);
+  check(intake::plainLayoutOf(entries, problems, {".c", ".py"}));
+}
+
+void fuzzRoster(const std::string& bytes) {
+  const people::Roster roster = people::readRoster(savedAsSheet(bytes), "");
+  promise(people::enrol(kStudents, roster).size() >= kStudents.size(), "no student is lost");
+}
+
+void fuzzGradebook(const std::string& bytes) {
+  const ClassOutline outline{{{"sum", 100}}, kStudents};
+  const report::Gradebook gradebook(savedAsSheet(bytes), "", "", outline);
+  report::ClassResults results(outline);
+  Verdict verdict;
+  verdict.student = "correct";
+  verdict.problem = "sum";
+  verdict.score = 62.5;
+  verdict.maxScore = 100;
+  results.record(verdict);
+  promise(!gradebook.fill(results).csv.empty(), "a sheet that was taken is filled in");
+}
+
+/// An output, a line of "---", and an answer.
+void fuzzComparison(const std::string& bytes) {
+  const auto [output, answer] = halvesOf(bytes);
+  const auto differs = [](const std::string& left, const std::string& right,
+                          const grading::ComparisonRules& rules) {
+    const auto difference = grading::firstDifference(job::Blob(left), job::Blob(right), rules);
+    promise(
+        !difference || (difference->outputOffset <= left.size() && difference->answerOffset <= right.size()),
+        "a difference lies in the texts");
+    return difference.has_value();
+  };
+  const bool wordsDiffer = differs(output, answer, {});
+  for (const grading::ComparisonRules& rules :
+       {grading::ComparisonRules{.caseSensitive = true, .spaceSensitive = true},
+        {.caseSensitive = true, .byLines = true}}) {
+    promise(differs(output, answer, rules) || !wordsDiffer, "a stricter comparison accepts no more");
+    promise(!differs(answer, answer, rules), "an answer is right");
+  }
+  const grading::ComparisonRules tolerant{.absoluteTolerance = 1e-4, .relativeTolerance = 1e-4};
+  promise(!differs(output, answer, tolerant) || wordsDiffer, "a tolerance accepts no less");
+  promise(!differs(output, answer, {.numbersOnly = true}) || output != answer,
+          "an answer's numbers are right");
+}
+
+/// What a program wrote to stderr as it died.
+void fuzzCrash(const std::string& bytes) {
+  static const explain::OwnSources sources = [] {
+    grading::Graded graded;
+    for (const char* name : {"sum.c", "sum.py", "Sum.java"})
+      graded.verdict.sources.push_back({name, "int main() {\n  a[i][b[j]] = 1;\n  if (i < n) f();\n}\n"});
+    return explain::OwnSources(graded);
+  }();
+  const std::optional<explain::Finding> finding = explain::crashIn(bytes, sources);
+  if (!finding) return;
+  const explain::SourcePlace& place = finding->place;
+  promise(place.line == 0 || (sources.lines().contains(place.file) && place.line <= 4),
+          "a place is the student's");
+  for (const std::string& language : explain::messageLanguages()) {
+    const std::string words =
+        explain::wordsOf({finding->kind}, language) + explain::wordsOf(finding->details, language);
+    promise(words == printable(words), "an explanation is printable");
+  }
+}
+
+}  // namespace
+}  // namespace judge
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace judge;
+  static const std::map<std::string, void (*)(const std::string&)> targets{
+      {"lexer", fuzzLexer},         {"layouts", fuzzLayouts},       {"roster", fuzzRoster},
+      {"gradebook", fuzzGradebook}, {"comparison", fuzzComparison}, {"crash", fuzzCrash}};
+  static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
+  try {
+    targets.at(name != nullptr ? name : "lexer")(std::string(data, size));
+  } catch (const OperatorError&) {
+    return 0;
+  }
+  return 0;
+}
