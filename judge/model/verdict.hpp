@@ -102,6 +102,24 @@ struct Explanation {
   std::string file;
   int line = 0;  ///< 0 if unknown.
   std::optional<Counterexample> counterexample;
+  std::string cause;  ///< A short key that submissions with the same mistake share; empty if unknown.
+  /// The SHA-256 of each counterexample of this cause that the program fails. For the teacher alone.
+  std::vector<std::string> alsoFails;
+};
+
+/// Undefined behaviour in an accepted program. Safe to show to the student.
+struct Luck {
+  std::string summary;
+  std::string file;
+  int line = 0;
+};
+
+/// A change of one line after which every test passes, for the teacher alone.
+struct Repair {
+  std::string file;
+  int line = 0;
+  std::string before;
+  std::string after;
 };
 
 /// An input that an accepted program fails: a gap in the tests, for the teacher alone.
@@ -142,6 +160,8 @@ struct Verdict {
   std::vector<TestResult> tests;
   std::optional<Explanation> explanation;
   std::optional<TestGap> testGap;
+  std::optional<Luck> luck;
+  std::optional<Repair> repair;
   std::vector<Deduction> deductions;
 };
 

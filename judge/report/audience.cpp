@@ -5,6 +5,8 @@ namespace judge::report {
 Verdict withoutSecrets(const Verdict& verdict) {
   Verdict shown = verdict;
   shown.testGap.reset();
+  shown.repair.reset();
+  if (shown.explanation) shown.explanation->alsoFails.clear();
   for (TestResult& test : shown.tests) {
     if (test.secret) test = {.name = std::move(test.name), .verdict = test.verdict, .partial = test.partial};
     if (test.teamMessage) test.message = *test.teamMessage;

@@ -95,12 +95,15 @@ void addIfKnown(OrderedJson& json, const char* name, const std::string& text) {
   if (!text.empty()) json[name] = text;
 }
 
-OrderedJson explanationJson(const Explanation& explanation) {
+OrderedJson explanationJson(const Explanation& explanation, Audience audience) {
   OrderedJson json = OrderedJson::object();
   addIfKnown(json, "summary", explanation.summary);
   addIfKnown(json, "file", explanation.file);
   if (explanation.line > 0) json["line"] = explanation.line;
   if (explanation.counterexample) json["counterexample"] = counterexampleJson(*explanation.counterexample);
+  addIfKnown(json, "cause", explanation.cause);
+  if (!explanation.alsoFails.empty() && audience == Audience::Teacher)
+    json["also_fails"] = explanation.alsoFails;
   return json;
 }
 
@@ -176,6 +179,8 @@ Explanation readExplanation(const OrderedJson& json) {
   Explanation explanation{json.value("summary", ""), json.value("file", ""), json.value("line", 0)};
   if (json.contains("counterexample"))
     explanation.counterexample = readCounterexample(json["counterexample"]);
+  explanation.cause = json.value("cause", "");
+  explanation.alsoFails = json.value("also_fails", std::vector<std::string>());
   return explanation;
 }
 
@@ -209,6 +214,11 @@ Verdict readVerdict(const OrderedJson& json) {
   if (const auto gap = json.find("test_gap"); gap != json.end()) {
     verdict.testGap = TestGap{readCounterexample(gap->at("counterexample")), gap->at("command")};
   }
+  if (const auto luck = json.find("luck"); luck != json.end())
+    verdict.luck = Luck{luck->at("summary"), luck->at("file"), luck->at("line")};
+  if (const auto repair = json.find("repair"); repair != json.end())
+    verdict.repair =
+        Repair{repair->at("file"), repair->at("line"), repair->at("before"), repair->at("after")};
   return verdict;
 }
 
@@ -245,10 +255,18 @@ std::string verdictToJson(const Verdict& verdict, Audience audience) {
   document.list("deductions", verdict.deductions, deductionJson);
   document.list("groups", verdict.groups, groupJson);
   document.list("tests", verdict.tests, [&](const TestResult& test) { return testJson(test, audience); });
-  if (verdict.explanation) document.field("explanation", explanationJson(*verdict.explanation));
+  if (verdict.explanation) document.field("explanation", explanationJson(*verdict.explanation, audience));
   if (verdict.testGap && audience == Audience::Teacher) {
     document.field("test_gap", {{"counterexample", counterexampleJson(verdict.testGap->counterexample)},
                                 {"command", verdict.testGap->command}});
+  }
+  if (const auto& luck = verdict.luck)
+    document.field("luck", {{"summary", luck->summary}, {"file", luck->file}, {"line", luck->line}});
+  if (const auto& repair = verdict.repair; repair && audience == Audience::Teacher) {
+    document.field("repair", {{"file", repair->file},
+                              {"line", repair->line},
+                              {"before", repair->before},
+                              {"after", repair->after}});
   }
   document.field("source", sourceJson(verdict));
   return document.finish();

@@ -9,8 +9,8 @@ namespace {
 
 /// These stop compiling when a field is added, so that it cannot be left out of the JSON unnoticed.
 auto fieldsOf(const TestResult& test) {
-  const auto& [name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
-               evidence, partial, teamMessage] = test;
+  const auto& [name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached, evidence,
+               partial, teamMessage] = test;
   return std::tie(name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
                   evidence, partial, teamMessage);
 }
@@ -22,16 +22,18 @@ auto fieldsOf(const Counterexample& example) {
 
 auto fieldsOf(const Verdict& whole) {
   const auto& [student, problem, language, sources, sha256, verdict, message, score, maxScore, passed, total,
-               time, memory, isolation, cpu, cached, compile, habits, groups, tests, explanation, gap] =
-      whole;
+               time, memory, isolation, cpu, cached, compile, habits, groups, tests, explanation, gap, luck,
+               repair] = whole;
   const auto& [name, file, line, advice, adapted] = habits.at(0);
   const auto& [group, groupVerdict, groupScore, groupMax] = groups.at(0);
   const auto& [ok, compilerMessage, compileCached] = compile;
-  const auto& [summary, explainedFile, explainedLine, example] = explanation.value();
+  const auto& [summary, explainedFile, explainedLine, example, cause, alsoFails] = explanation.value();
   return std::tuple(std::tie(student, problem, language, sources, sha256, verdict, message, score, maxScore),
                     std::tie(passed, total, time, memory, isolation, cpu, cached, gap.value().command),
                     std::tie(name, file, line, advice, adapted, group, groupVerdict, groupScore, groupMax),
-                    std::tie(ok, compilerMessage, compileCached, summary, explainedFile, explainedLine));
+                    std::tie(ok, compilerMessage, compileCached, summary, explainedFile, explainedLine),
+                    std::tie(cause, alsoFails, luck.value().summary, luck->file, luck->line),
+                    std::tie(repair.value().file, repair->line, repair->before, repair->after));
 }
 
 TEST(VerdictJson, LosesNothing) {
@@ -41,6 +43,10 @@ TEST(VerdictJson, LosesNothing) {
   verdict.maxScore.reset();
   verdict.tests[1] = {"secret/1", Result::RTE, true, 0.1 + 0.2, 1e-7, 1LL << 40, {}, 11, "a\nb", "c"};
   verdict.testGap = TestGap{{"1", "2", "3", "4", "5", "6"}, "judge add"};
+  verdict.explanation->cause = "index";
+  verdict.explanation->alsoFails = {"a", "b"};
+  verdict.luck = Luck{"unset", "a.c", 3};
+  verdict.repair = Repair{"b.c", 4, "a < b", "a <= b"};
   const Verdict read = verdictFromJson(verdictToJson(verdict), "sum.json");
   EXPECT_TRUE(fieldsOf(read) == fieldsOf(verdict));
   ASSERT_EQ(read.tests.size(), 3);

@@ -9,6 +9,7 @@ const auto kShowsASecret = testing::ContainsRegex(kSecret + R"(|777\.7|888\.8|99
 std::vector<Verdict> classWithSecrets() {
   Verdict lucky = sampleVerdict("lucky", Result::AC);
   lucky.testGap = TestGap{{.input = "gap " + kSecret}, "judge add sum " + kSecret};
+  lucky.repair = Repair{"sum.c", 1, "before", "after " + kSecret};
   return {lucky, explainedVerdict("echoes"), sampleVerdict("crashes", Result::RTE),
           sampleVerdict("unlucky", Result::JE)};
 }
