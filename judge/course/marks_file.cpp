@@ -44,7 +44,7 @@ class MarksReader {
         student_(column("student")),
         item_(column("item")),
         points_(column("points")),
-        comment_(people::columnHeaded(headings_, "comment comments")) {}
+        comment_(people::columnHeaded(headings_, "comment comments feedback")) {}
 
   /// None for a row that decides nothing, as those of a blank file. A mistake is thrown with only the cause.
   std::optional<Decision> read(const SheetRow& row) const {

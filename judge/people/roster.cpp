@@ -98,6 +98,8 @@ class Enroller {
                           "may be in a group that handed in work; give a roster with a 'group' column");
     if (doubts_.contains(place))
       entry.doubt = fmt::format("{}:{}: {}", roster_.file, person.line, doubts_[place]);
+    // The row of a gradebook is then better known to the work that may be this person's.
+    if (doubts_.contains(place)) entry.student.otherIds.clear();
     return entry;
   }
 

@@ -70,6 +70,12 @@ std::string_view reasonToKeep(const std::string& cell) {
   return word == "ex" ? "excused" : word == "n/a" ? "N/A, not assigned to this student" : "";
 }
 
+/// As Moodle's "Status" does.
+bool showsExtension(const SheetRow& row) {
+  static const Pattern granted("(?i)extension granted|verlänger");
+  return granted.find(joined(row.cells, " ")).has_value();
+}
+
 /// What one student has for one column.
 struct Earned {
   std::optional<double> points;
@@ -320,6 +326,14 @@ Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
     if (studentOfRow_.contains(person.row)) continue;
     filled.leftOver.push_back(fmt::format("line {}, {}: no work was found for this row", person.line,
                                           person.name.empty() ? sheet.rows[person.row].at(0) : person.name));
+  }
+  for (const auto& [row, student] : studentOfRow_) {
+    if (results.marks().empty() || results.marks()[student].latePercent == 0 ||
+        !showsExtension(sheet_.rows[row]))
+      continue;
+    filled.cautions.push_back(fmt::format(
+        "{} loses points for lateness, but line {} shows an extension; give it as 'due' under 'students'",
+        results.marks()[student].student, sheet_.rows[row].line));
   }
   if (matches_.hidesGroups) {
     filled.cautions.emplace_back(

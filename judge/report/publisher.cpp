@@ -75,7 +75,7 @@ class Publisher::Work {
     const std::string marksNote = offerMarksFile();
     writeFiles(markdown, gradebook);
     print(checks, gradebook);
-    printUntrusted(stderr, marksNote);
+    printUntrusted(stderr, marksNote + feedbackZipNote());
     if (inGithubActions()) fmt::print("{}", annotations_.commands(results_, checks));
     appendJobSummary(markdown);
 
@@ -99,6 +99,14 @@ class Publisher::Work {
 
   bool writesFeedbackZip() const { return hasMoodleParticipants(known_.students); }
 
+  /// Folders alone do not show whether their numbers are participants' or groups'.
+  std::string feedbackZipNote() const {
+    const auto isListed = [](const Student& each) { return each.isTeam() || !each.otherIds.empty(); };
+    if (!writesFeedbackZip() || std::ranges::any_of(known_.students, isListed)) return "";
+    return "If this work was done in teams, give Moodle's worksheet as --gradebook before you upload "
+           "feedback.zip.\n";
+  }
+
   /// Writes a blank marks file if one is wanted and there is none. Returns what to tell the teacher.
   std::string offerMarksFile() const {
     if (!flags_.assignment) return "";
@@ -106,8 +114,9 @@ class Publisher::Work {
     const bool hasManualItems = flags_.assignment->items.back().isManual;
     if (wanted.empty() ? !hasManualItems : fs::exists(wanted)) return "";
     std::string name = wanted.empty() ? "marks.csv" : wanted.filename().string();
-    if (name == ResultsFolder::kGrades || name == ResultsFolder::kGradebook || !name.ends_with(".csv"))
-      name = "marks.csv";
+    const bool isTaken =
+        name == ResultsFolder::kGrades || name == ResultsFolder::kGradebook || name == "feedback.csv";
+    if (isTaken || !name.ends_with(".csv")) name = "marks.csv";
     const bool isFree = folder_.mayReplace(name);
     if (isFree) folder_.writeHashed(name, blankMarksFile(results_));
     return fmt::format("There is no marks file yet. {} {}, and {}.\n",

@@ -79,9 +79,11 @@ std::map<std::string, std::string> verdictsWithoutMeasurements(const fs::path& r
 TEST_F(RealSlurm, RunsAKilledTaskAgainAndGivesWhatALocalRunDoes) {
   onPrivateCluster([&] {
     addNappingClass(6, 500'000);
+    course.write({{"lab.yaml", "problems: {sum: 40}\nmarks: marks.csv\n"},
+                  {"marks.csv", "student,item,points\nnaps-1,sum,7\n"}});
     const fs::path out = course / "100%j 'of' $it";
-    const std::vector<std::string> flags{"--no-cache", "--memory-limit", "99", "--fail-under", "90",
-                                         "--",         "-class"};
+    const std::vector<std::string> flags{"--no-cache",   "--memory-limit", "99", "--fail-under", "90",
+                                         "--assignment", "lab.yaml",       "--", "-class"};
     Command judge = start(std::vector<std::string>{"--slurm-shards", "2", "--slurm-arg", "--partition=other",
                                                    "--slurm-arg=--time=5", "--out", out} +
                           flags);
@@ -89,13 +91,15 @@ TEST_F(RealSlurm, RunsAKilledTaskAgainAndGivesWhatALocalRunDoes) {
     const auto finishedEarly = treeOf(runFolderIn(out) / "1/verdicts/naps-1");
     EXPECT_TRUE(fs::exists(runFolderIn(out) / "1.log"));
     ASSERT_TRUE(ended(runCommand({"scancel", "--signal=KILL", "--full", "1_1"})));
-    const CommandResult local = course.judge(std::vector<std::string>{"grade", "-j", "6"} + flags);
+    const CommandResult local =
+        course.judge(std::vector<std::string>{"grade", "-j", "6", "--out", "results"} + flags);
     const CommandResult spread = judge.wait();
 
     EXPECT_TRUE(ended(local, 1));
     EXPECT_TRUE(ended(spread, 1, "shard 1/2 did not finish"));
     EXPECT_EQ(replaced(spread.out, out.string(), "results"), local.out);
     EXPECT_EQ(readFile(out / "summary.json"), course.read("results/summary.json"));
+    EXPECT_THAT(readFile(out / "summary.json"), HasSubstr(R"("student":"naps-1","total":7,"max_total":40)"));
     EXPECT_EQ(verdictsWithoutMeasurements(out), verdictsWithoutMeasurements(course / "results"));
     EXPECT_EQ(treeOf(out / "verdicts/naps-1"), finishedEarly) << "with other times, it was graded twice";
     EXPECT_EQ(queue("%P %l", "all"), "other 5:00\nother 5:00\nother 5:00\n");

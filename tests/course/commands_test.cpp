@@ -103,6 +103,19 @@ TEST_F(Marks, GoBackToMoodleWithCommentsAndFeedback) {
             result("feedback/Others.html"));
 }
 
+TEST_F(Marks, WarnOfAnExtensionThatOnlyMoodleKnows) {
+  course_.write({{"submissions/Given Time_1_assignsubmission_file/sum.c", sumProgram()},
+                 {"sheet.csv",
+                  "Identifier;Full name;Status;Grade;Last modified (submission)\n"
+                  "Participant 1;Given Time;Submitted for grading - Extension granted until: "
+                  "Wednesday;;Monday, 2 March 2026, 8:00 AM\n"}});
+  EXPECT_THAT(grade().err,
+              AllOf(HasSubstr("No hand-in time is known"), HasSubstr("If this work was done in teams")));
+  EXPECT_THAT(grade({"--roster", "sheet.csv", "--gradebook", "sheet.csv"}).err,
+              AllOf(HasSubstr("Given Time loses points for lateness, but line 2 shows an extension"),
+                    Not(HasSubstr("in teams"))));
+}
+
 TEST_F(Marks, FromCanvasLoseNothingForLatenessAndLetAFileBeChosen) {
   const std::string sheet =
       "Student,ID,SIS User ID,Section,Quiz (1),Lab 1 (2)\nPoints Possible,,,,5,50\n\"Minds, "

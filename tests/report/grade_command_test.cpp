@@ -54,6 +54,20 @@ TEST(GradeCommand, GivesACanvasGroupsMarkToItsMembersOrListsThem) {
   EXPECT_EQ(course.read("results/gradebook.csv"), replaced(sheet, ",1,\n", ",1,30\n"));
 }
 
+TEST(GradeCommand, FillsInNamesakesWhomOnlyTheWorksheetTellsApart) {
+  const Course course;
+  course.addSumProblem();
+  const std::string sheet =
+      "Identifier,Full name,ID number,Grade\nParticipant 1,Same Name,2025001,\nParticipant 2,Same "
+      "Name,2025002,\n";
+  course.write({{"download/Same Name_2_assignsubmission_file/sum.c", sumProgram()},
+                {"sheet.csv", sheet},
+                {"roster.csv", "id,name\n2025001,Same Name\n2025002,Same Name\n"}});
+  EXPECT_EQ(
+      course.judge({"grade", "download", "--gradebook", "sheet.csv", "--roster", "roster.csv"}).exitCode, 3);
+  EXPECT_EQ(course.read("results/gradebook.csv"), replaced(sheet, "2025002,", "2025002,100"));
+}
+
 TEST(GradeCommand, KeepsASecretInputThatAProgramEchoesFromItsAuthor) {
   const Course course;
   course.write({{"problems/sum/sample/1.in", "open-input\n"},
