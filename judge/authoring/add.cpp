@@ -198,6 +198,11 @@ AddedTest addTest(grading::Workbench& bench, const package::Problem& asRead, con
   // Another judge may have added a test since.
   const auto lock = package::lockProblems({asRead.origin});
   const package::Problem problem = package::loadUnfinishedProblem(asRead.origin, asRead.encoding);
+  if (!package::isKattisPackage(problem) && problem.format != package::Format::Bare) {
+    throw OperatorError(
+        "{}: a test can be added only to a bare folder or a Kattis package; `judge export` makes one",
+        problem.origin.string());
+  }
   if (!problem.reference) {
     throw OperatorError("{}: has no solution to answer a test with; add {}", problem.origin.string(),
                         problem.format == package::Format::Bare ? "one, such as solution.cpp"

@@ -112,6 +112,8 @@ ExportResult exportProblem(const package::Problem& problem, const fs::path& zip)
     throw OperatorError("{}: is the problem itself; name another file", zip.string());
   }
   const bool bare = problem.format == package::Format::Bare;
+  if (!bare && !package::isKattisPackage(problem))
+    throw OperatorError("{}: this format cannot be exported", problem.origin.string());
   const ZipEntries entries = bare ? bareFolderFiles(problem) : packageFiles(problem, zip);
   writeZip(zip, zip.stem().string(), entries);
 

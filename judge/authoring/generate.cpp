@@ -180,9 +180,27 @@ void copyLinkedFiles(Draft& draft, const package::GeneratorPlan& plan) {
   }
 }
 
+/// A Polygon package keeps the files that it has, and gains those that grading would make each time.
+Generation storeMadeFiles(grading::Workbench& bench, const package::Problem& problem, bool compareOnly) {
+  grading::Grader(bench, problem).prepare();
+  Draft draft(problem);
+  for (const package::TestCase& test : problem.tests) {
+    if (test.generator)
+      draft.put(test.storedInput.lexically_relative(problem.root), job::Blob::ofFile(test.input));
+    if (test.needsAnswer)
+      draft.put(test.storedAnswer.lexically_relative(problem.root), job::Blob::ofFile(test.answer));
+  }
+  Generation generation{.tests = problem.tests.size()};
+  for (const auto& [name, content] : draft.changes()) generation.changed.push_back(name);
+  if (!compareOnly) draft.commit();
+  return generation;
+}
+
 }  // namespace
 
 Generation generateTests(grading::Workbench& bench, const package::Problem& unfinished, bool compareOnly) {
+  if (!package::isKattisPackage(unfinished) && unfinished.format != package::Format::Bare)
+    return storeMadeFiles(bench, unfinished, compareOnly);
   const package::GeneratorPlan plan = package::readGeneratorPlan(unfinished);
   grading::Grader grader(bench, unfinished);
   buildAhead(grader, plan);

@@ -40,8 +40,10 @@ void checkVerdicts(const package::Expectation& promise, const Verdict& verdict,
     broken.push_back(fmt::format("expected only {}{}, got {}", joined(promise.permitted, " or "), scope,
                                  describeTest(*wrong)));
   }
-  if (!promise.required.empty() &&
-      !firstTest([&](const TestResult& test) { return isAmong(test.verdict, promise.required); })) {
+  if (!promise.required.empty() && !firstTest([&](const TestResult& test) {
+        return isAmong(test.verdict, promise.required) ||
+               (test.partial && isAmong(Result::WA, promise.required));
+      })) {
     broken.push_back(
         fmt::format("expected {}{}, but no test gave that", joined(promise.required, " or "), scope));
   }

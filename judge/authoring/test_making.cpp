@@ -48,7 +48,9 @@ std::optional<std::string> refusalOf(grading::Grader& grader, const grading::Tes
     const job::Outcome outcome = grader.bench().runner.run(job);
     if (outcome.exitedWith(kValid)) continue;
     if (outcome.succeeded()) {
-      if (package::usesTestlibProtocol(package::readProgram(grader.problem(), validator))) continue;
+      if (grader.problem().format == package::Format::Polygon ||
+          package::usesTestlibProtocol(package::readProgram(grader.problem(), validator)))
+        continue;
       return validator.name + " exited with 0, but 42 is the code for a valid input";
     }
     const std::string said = quotedWords(outcome.errorOutput + outcome.output.text(2 * kQuotedBytes));

@@ -65,7 +65,7 @@ void checkStatements(const package::Problem& problem, Findings& findings) {
 
 /// Looks for what the format asks of a package and grading does not need: names, licence, statements.
 void checkCompleteness(const package::Problem& problem, Findings& findings) {
-  if (problem.format == package::Format::Bare) return;
+  if (!package::isKattisPackage(problem)) return;
   checkStatements(problem, findings);
   if (!problem.reference) findings.errors.emplace_back("submissions/accepted has no solution");
   if (problem.inputValidators.empty()) {

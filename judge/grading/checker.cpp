@@ -202,6 +202,11 @@ package::TestCredit creditOfPoints(const package::Problem& problem, const packag
     return package::TestCredit{.state = asPoints.state, .multiplier = points / full};
   };
   if (const auto scale = problem.rules.checkerScale) return *scale > 0 ? outOf(*scale) : asPoints;
+  // Polygon and DMOJ define the scale.
+  if (!package::isKattisPackage(problem) && problem.format != package::Format::Bare && group.passScore) {
+    const double own = *group.passScore * test.points;
+    return own > 0 ? outOf(own) : package::TestCredit{asPoints.state};
+  }
   const bool isPassFail = group.aggregation == package::Aggregation::PassFail;
   const double worth = group.passScore.value_or(0);
   if (problem.scoring == package::Scoring::LegacyGrader || group.maxScore == 0.0 ||

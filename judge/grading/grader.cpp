@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "grading/checker.hpp"
 #include "grading/compare.hpp"
+#include "grading/package_tools.hpp"
 #include "grading/problem_rules.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_messages.hpp"
@@ -256,6 +257,7 @@ void Grader::prepare() {
         tool(problem_.checkers[index].program);
         return;
       }
+      makeMissingFiles(*this, problem_.tests[index - checkers]);
       tests_[index - checkers] = dataOf(problem_.tests[index - checkers]);
       if (checkers == 0) comparisonRules(problem_.tests[index - checkers].checkerArgs);
     } catch (const JudgeError& error) {
@@ -263,6 +265,7 @@ void Grader::prepare() {
       if (index >= checkers) throw OperatorError("{}: {}", problem_.origin.string(), error.what());
     }
   });
+  if (problem_.grader) ownGrader_ = &tool(*problem_.grader);
   if (checkers == 1 && problem_.checkers[0].protocol == package::CheckerProtocol::Hustoj)
     requireChecksOutput(*this);
   if (!options_.timeSeconds && !problem_.limits.timeSeconds) limits_.cpuSeconds = deriveTimeLimit();
@@ -271,7 +274,9 @@ void Grader::prepare() {
 job::Job Grader::submissionJob(const build::Program& program, const TestData& data,
                                const sandbox::Limits& limits) const {
   job::Job job = program.job(job::JobKind::Submission, limits, data.test.args);
-  job.input = data.input;
+  (problem_.inputFile.empty() ? job.input : job.scratch[problem_.inputFile]) = data.input;
+  job.outputFile = problem_.outputFile;
+  job.scratch.erase(job.outputFile == problem_.inputFile ? "" : job.outputFile);
   for (const auto& [name, blob] : data.files) job.scratch[name] = blob;
   return job;
 }
@@ -404,7 +409,15 @@ Verdict Grader::verdictOf(const build::Program& program, const std::vector<TestR
     verdict.compile.message +=
         UnitMessages(problem_.rules.unitTests->files, referenceFiles()).ofExceptions(verdict.tests);
   try {
-    const package::ScoreSheet sheet = package::scoreCredits(problem_, credits);
+    package::OwnGrader own{.run = [&](const auto& group, const auto& members) {
+      return runOwnGrader(*this, ownGrader_, group, members);
+    }};
+    // Tests are skipped only after a timeout. A JE leaves no score, whatever the grader makes of it.
+    for (const TestResult& test : verdict.tests)
+      own.verdicts.emplace_back(nameOf(test.verdict == Result::Skipped ? Result::TLE
+                                       : test.verdict == Result::JE    ? Result::WA
+                                                                       : test.verdict));
+    const package::ScoreSheet sheet = package::scoreCredits(problem_, credits, own);
     verdict.verdict = overallResult(verdict.tests, problem_.groups.at(0).tests);
     if (verdict.verdict != Result::JE) verdict.score = sheet.score;
     for (const package::GroupScore& group : sheet.groups) {

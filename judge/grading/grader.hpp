@@ -73,6 +73,7 @@ class Grader {
   GradingOptions options_;
   sandbox::Limits limits_;
   std::vector<TestData> tests_;
+  const build::Program* ownGrader_ = nullptr;
   Memo<build::Program> programs_;
 };
 

@@ -16,6 +16,7 @@ std::string keyOf(const Job& job) {
       .add("wall", job.limits.wallSeconds())
       .add("memory", job.limits.memoryBytes)
       .add("output", job.limits.outputBytes)
+      .add("output file", job.outputFile)
       .add("keep", job.keepScratch)
       .add("fork", job.mayFork)
       .finish();

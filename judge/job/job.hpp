@@ -31,6 +31,7 @@ struct Job {
   Blobs files;    ///< In kFilesFolder.
   Blobs scratch;  ///< In kScratchFolder at the start.
   Blob input;
+  std::string outputFile;  ///< If set, the outcome's output is this file of kScratchFolder, and not stdout.
   sandbox::Limits limits;
   bool keepScratch = false;           ///< Whether the outcome holds the files left there.
   bool mayFork = false;               ///< Builds and tools always may.

@@ -120,7 +120,10 @@ Outcome Worker::finish(const Job& job) {
   Outcome outcome{report.usage,
                   report.outputInFile ? takeFile(sandbox_.outputFile()) : Blob(std::move(report.output)),
                   std::move(report.errorOutput)};
-  if (job.keepScratch && outcome.ending == sandbox::Ending::Exited) outcome.files = collectScratch();
+  if ((job.keepScratch || !job.outputFile.empty()) && outcome.ending == sandbox::Ending::Exited)
+    outcome.files = collectScratch();
+  if (!job.outputFile.empty()) outcome.output = outcome.files[job.outputFile];
+  if (!job.keepScratch) outcome.files.clear();
   sandbox_.clearScratch();
   return outcome;
 }

@@ -94,11 +94,9 @@ std::vector<fs::path> readBarePrograms(Reading& reading) {
       taken.push_back(path);
     } else if (isSolution && (!problem.reference || (isProgram && !isSourceFile(problem.reference->path)))) {
       problem.reference = programAt(problem, path);
-    } else if (name == "problem.xml") {
-      reading.faults.add("{}: Polygon packages are not read", path.string());
     } else if (isOneOf(name, {"problem.yml", "problem.yaml", "problem.yaml.txt"})) {
       reading.faults.add("{}: a package's metadata must be named problem.yaml", path.string());
-    } else if (isOneOf(name, {"init.yml", "config.yml", "config.yaml", "config.json", "problem.conf",
+    } else if (isOneOf(name, {"init.yaml", "config.yml", "config.yaml", "config.json", "problem.conf",
                               "task.yaml", "data.yml", "info", "testdata.yaml", "test_group.yaml"})) {
       reading.warn("{}: not read; a bare folder's limits, points and comparison go in grading.yaml",
                    path.string());

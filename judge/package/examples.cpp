@@ -31,7 +31,10 @@ std::optional<Expectation> promiseOfFolder(const Problem& problem, const std::st
   } else if (folder == "rejected") {
     promise.required = {"RTE", "TLE", "WA"};
   } else if (folder == "partially_accepted") {
-    promise.partialScore = true;
+    // Where a score is a cost, it is anything but the lowest.
+    const TestGroup& root = problem.groups[0];
+    promise.partialScore = !problem.lowestWins || root.maxScore;
+    if (!promise.partialScore) promise.score = {root.lowestScore + 1e-5, root.highestScore};
   } else {
     return std::nullopt;
   }

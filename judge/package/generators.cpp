@@ -31,32 +31,6 @@ fs::path generatorFile(const Problem& problem, const Yaml& value, const std::str
   value.fail(fmt::format("generators/{} does not exist{}", name, didYouMean(name, present)));
 }
 
-/// Splits at white space as a shell would, with quotes and backslashes.
-std::vector<std::string> splitCommand(const Yaml& value, const std::string& command) {
-  std::vector<std::string> words;
-  bool inWord = false;
-  char quote = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    const char next = i + 1 < command.size() ? command[i + 1] : '\0';
-    if (!quote && trimmed({&c, 1}).empty()) {
-      inWord = false;
-      continue;
-    }
-    if (!std::exchange(inWord, true)) words.emplace_back();
-    if (c == '\\' && next && (!quote || (quote == '"' && (next == '"' || next == '\\')))) {
-      words.back() += command[++i];
-    } else if (quote ? c == quote : c == '"' || c == '\'') {
-      quote = quote ? '\0' : c;
-    } else {
-      words.back() += c;
-    }
-  }
-  if (quote) value.fail("a quote is not closed");
-  if (words.empty()) value.fail("expected a generator and its arguments");
-  return words;
-}
-
 /// `{seed:2}` differs from `{seed}` only in the seed that the command hashes to.
 std::string withPlainSeed(std::string arg) {
   const std::size_t start = arg.find("{seed:");
@@ -67,7 +41,10 @@ std::string withPlainSeed(std::string arg) {
 GeneratorCall readCall(const Problem& problem, const RecipeDefaults& defaults, const Yaml& value, int count) {
   const std::string command =
       replaced(withConstants(problem, value.text()), "{count}", std::to_string(count));
-  const std::vector<std::string> words = splitCommand(value, command);
+  const auto split = splitCommand(command);
+  if (!split) value.fail("a quote is not closed");
+  const std::vector<std::string>& words = *split;
+  if (words.empty()) value.fail("expected a generator and its arguments");
   const auto named = defaults.namedGenerators.find(words[0]);
   GeneratorCall call{.program = named != defaults.namedGenerators.end()
                                     ? named->second
@@ -393,7 +370,7 @@ std::vector<std::string> GeneratorCall::argsWithSeed(std::uint32_t value) const 
 
 GeneratorPlan readGeneratorPlan(const Problem& problem) {
   const fs::path file = problem.root / "generators/generators.yaml";
-  if (problem.format == Format::Bare || !fs::exists(fs::symlink_status(file))) return {};
+  if (!isKattisPackage(problem) || !fs::exists(fs::symlink_status(file))) return {};
   const Yaml root = loadYaml(problem, file);
   return PlanReader(problem, root).read();
 }

@@ -9,7 +9,6 @@
 namespace judge::package {
 namespace {
 
-constexpr ArchiveLimits kPackageArchiveLimits{8 * kGiB, 200'000};
 constexpr std::size_t kMostFaultsShown = 40;
 
 bool isPackageFolder(const fs::path& folder) {
@@ -20,7 +19,8 @@ bool isPackageFolder(const fs::path& folder) {
 
 /// Whether a file in it says that it is one problem.
 bool isMarkedProblem(const fs::path& folder) {
-  return isPackageFolder(folder) || fs::exists(folder / kGradingFile);
+  return isPackageFolder(folder) || fs::exists(folder / kGradingFile) || fs::exists(folder / kPolygonFile) ||
+         fs::exists(folder / kDmojFile);
 }
 
 bool isProblemArchive(const fs::path& path) {
@@ -65,7 +65,9 @@ void openProblem(Problem& problem, const fs::path& path) {
   problem.origin = problem.root = path;
   if (fs::is_directory(path)) return;
   if (!fs::exists(path)) throw OperatorError("{}: no such folder or zip", path.string());
-  if (!isProblemArchive(path)) throw OperatorError("{}: a problem is a folder or a zip", path.string());
+  if (!isProblemArchive(path))
+    throw OperatorError("{}: a problem is a folder or a zip; `judge import` converts an FPS file",
+                        path.string());
   problem.unpacked = std::make_shared<TempFolder>();
   problem.root = problem.unpacked->path();
   unpackArchive(path, problem.root, kPackageArchiveLimits);
@@ -105,7 +107,8 @@ std::vector<fs::path> unusedPackageEntries(const Problem& problem) {
                           "static_validator",
                           "input_visualizer",
                           "output_visualizer"}) ||
-           isProblemArchive(entry) || isOneOf(name, problem.rules.submit) || isNamed(entry);
+           (name == "graders" && problem.grader) || isProblemArchive(entry) ||
+           isOneOf(name, problem.rules.submit) || isNamed(entry);
   });
   return entries;
 }
@@ -167,6 +170,10 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
     if (!reading.faults.messages().empty()) return;
     if (isPackageFolder(problem.root)) {
       readPackage(reading);
+    } else if (fs::exists(problem.root / kPolygonFile)) {
+      readPolygonPackage(reading);
+    } else if (fs::exists(problem.root / kDmojFile)) {
+      readDmojProblem(reading);
     } else {
       readBareFolder(reading);
     }

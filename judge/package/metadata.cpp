@@ -113,12 +113,12 @@ void readTitles(Problem& problem, const Yaml& name) {
   for (const auto& [language, title] : name.entries()) problem.titles[language] = title.text();
 }
 
-void readObjective(const Yaml& grading) {
+void readObjective(Problem& problem, const Yaml& grading) {
   grading.requireKnownKeys({"objective", "show_test_data_groups"});
   const Yaml objective = grading["objective"];
-  if (objective && readChoice(objective, {"min", "max"}) == "min") {
-    objective.fail("problems where the lowest score wins are not supported");
-  }
+  if (objective)
+    problem.lowestWins =
+        readChoice(objective, {"min", "max"}) == "min" && problem.scoring != Scoring::PassFail;
 }
 
 /// The first file to state a time limit sets it.
@@ -200,7 +200,8 @@ void readMetadata(Reading& reading) {
   faults.attempt([&] { readLimits(problem, metadata["limits"]); });
   faults.attempt([&] { readConstants(problem, metadata["constants"]); });
   faults.attempt([&] { readTitles(problem, metadata["name"]); });
-  for (const char* key : {"grading", "scoring"}) faults.attempt([&] { readObjective(metadata[key]); });
+  for (const char* key : {"grading", "scoring"})
+    faults.attempt([&] { readObjective(problem, metadata[key]); });
 
   reading.checkerArgs = splitWords(joined(metadata["validator_flags"].texts(), " "));
   problem.languages = splitWords(lowerAscii(joined(metadata["languages"].texts(), " ")));

@@ -28,6 +28,13 @@ struct PackageProgram {
 /// Arguments by the name of the program that gets them. Those under "" go to every program.
 using ArgsByProgram = std::map<std::string, std::vector<std::string>>;
 
+/// A run of a generator that makes a test's input when it is needed.
+struct TestMaker {
+  PackageProgram program;
+  std::vector<std::string> args;
+  std::string file;  ///< That it writes the input to; empty for stdout.
+};
+
 struct TestCase {
   std::string name;  ///< Such as "secret/small/03".
   fs::path input;
@@ -48,6 +55,9 @@ struct TestCase {
   double points = 1;      ///< Its weight in its group.
   /// For a test that grading.yaml lists. A text that stands there has no stored file.
   std::optional<CommandTest> command;
+  /// The package left these out. Grader::prepare() makes them, at `input` and `answer`.
+  std::optional<TestMaker> generator;
+  bool needsAnswer = false;
   std::optional<UnitCase> unit;  ///< Such a test has no input or answer. Grader::prepare() adds these.
 };
 
@@ -79,9 +89,11 @@ struct TestGroup {
   bool stopsAtRejection = false;
   bool alwaysAccepted = false;
   bool acceptedIfAny = false;
+  bool takesFirstError = false;
+  std::optional<std::vector<std::string>> graderArgs;  ///< If `Problem::grader` scores it.
 };
 
-enum class Format { Bare, Legacy, Draft2023, Version2025 };
+enum class Format { Bare, Legacy, Draft2023, Version2025, Polygon, Dmoj };
 
 /// How a problem is scored: all or nothing, by `test_group.yaml`, or by the legacy default grader.
 enum class Scoring { PassFail, Groups, LegacyGrader };
@@ -139,6 +151,8 @@ struct Problem {
   std::string encoding;  ///< Of its files that are not Unicode, if the operator stated one.
   ProblemLimits limits;
   bool interactive = false;
+  std::string inputFile;               ///< That a program reads in place of stdin, or empty.
+  std::string outputFile;              ///< That it writes in place of stdout, or empty.
   std::vector<std::string> languages;  ///< The codes that it allows; empty for all.
   std::vector<TestCase> tests;         ///< In name order, samples first; then those of grading.yaml.
   std::vector<Checker> checkers;       ///< All must accept. None means the default comparison.
@@ -152,6 +166,8 @@ struct Problem {
   Format format = Format::Bare;
   Scoring scoring = Scoring::PassFail;
   bool checkerScores = false;                    ///< Legacy `validation: custom score`.
+  bool lowestWins = false;                       ///< Legacy `objective: min`.
+  std::optional<PackageProgram> grader;          ///< Legacy `grading: custom`.
   std::vector<TestGroup> groups;                 ///< The root first, and each group before those in it.
   std::map<std::string, std::string> constants;  ///< By "name" and by "name.variant".
   std::vector<TestCase> invalidInputs;
@@ -160,5 +176,10 @@ struct Problem {
   std::vector<std::string> flaws;            ///< Mistakes that cannot change a verdict, for `verify`.
   std::shared_ptr<const TempFolder> tidied;  ///< Keeps the tidied copies of tests alive.
 };
+
+inline bool isKattisPackage(const Problem& problem) {
+  return problem.format == Format::Legacy || problem.format == Format::Draft2023 ||
+         problem.format == Format::Version2025;
+}
 
 }  // namespace judge::package

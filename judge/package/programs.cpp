@@ -1,3 +1,6 @@
+#include <cstdlib>
+
+#include "base/data.hpp"
 #include "base/encoding.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
@@ -58,11 +61,49 @@ void readCheckers(Reading& reading) {
   for (const fs::path& path : paths) problem.checkers.push_back(checkerAt(problem, path));
 }
 
+/// The Python package behind the command that `pip install checktestdata` makes, or an empty path.
+fs::path pythonChecktestdata(const fs::path& command) {
+  std::error_code unusable;
+  if (!fs::exists(command, unusable)) return {};
+  for (const auto& python :
+       fs::directory_iterator(fs::canonical(command).parent_path() / "../lib", unusable)) {
+    for (const char* package : {"site-packages/checktestdata", "dist-packages/checktestdata"}) {
+      if (fs::is_directory(python.path() / package, unusable)) return python.path() / package;
+    }
+  }
+  return {};
+}
+
+/// A program that checks its input against a checktestdata script. The sandbox may not see where that tool is
+/// installed, so the program brings it along.
+std::optional<PackageProgram> checktestdataProgram(Problem& problem, const fs::path& script) {
+  const char* searched = std::getenv("PATH");
+  for (const std::string& bin : splitLines(replaced(searched != nullptr ? searched : "", ":", "\n"))) {
+    std::error_code unusable;
+    fs::path tool = fs::path(bin) / "checktestdata";
+    if (!fs::is_regular_file(tool, unusable)) tool = pythonChecktestdata(fs::path(bin) / "pyctd");
+    if (tool.empty()) continue;
+    const bool isPython = fs::is_directory(tool);
+    const fs::path folder = madeFile(problem, script.parent_path().filename() / script.filename());
+    writeFile(folder / "format.ctd", withConstants(problem, readSavedText(problem, script)));
+    fs::create_symlink(fs::absolute(tool), folder / "checktestdata");
+    writeFile(folder / (isPython ? "main.py" : "run"),
+              dataFile(isPython ? "checktestdata/main.py" : "checktestdata/run"));
+    return PackageProgram{script.lexically_relative(problem.root), folder, isPython ? "python3" : "",
+                          isPython ? "main.py" : ""};
+  }
+  return std::nullopt;
+}
+
 void readInputValidators(Reading& reading) {
   Problem& problem = reading.problem;
   for (const char* folder : {"input_format_validators", "input_validators"}) {
     for (const fs::path& path : programsIn(reading, problem.root / folder)) {
-      if (path.extension() == ".ctd" || path.extension() == ".viva") {
+      if (path.extension() == ".ctd") {
+        const std::optional<PackageProgram> program = checktestdataProgram(problem, path);
+        if (program) problem.inputValidators.push_back(*program);
+        if (!program) reading.warn("{}: never run, since checktestdata is not installed", path.string());
+      } else if (path.extension() == ".viva") {
         reading.warn("{}: {} validators are not supported, so this one is never run", path.string(),
                      path.extension().string());
       } else {
@@ -162,7 +203,7 @@ SourceFiles readProgram(const Problem& problem, const PackageProgram& program) {
 
 SourceFiles readIncludedFiles(const Problem& problem, const std::string& language) {
   SourceFiles files = problem.rules.provided;
-  if (problem.format == Format::Bare) return files;
+  if (!isKattisPackage(problem)) return files;
   for (const std::string& name :
        {language, language == "python3" ? "python3numpy" : language, std::string("default")}) {
     const fs::path folder = problem.root / "include" / name;

@@ -28,6 +28,34 @@ Yaml loadYaml(const Problem& problem, const fs::path& file) {
   return Yaml::parse(readSavedText(problem, file), file.string());
 }
 
+std::optional<std::vector<std::string>> splitCommand(const std::string& command) {
+  std::vector<std::string> words;
+  bool inWord = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    const char next = i + 1 < command.size() ? command[i + 1] : '\0';
+    if (!quote && trimmed({&c, 1}).empty()) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true)) words.emplace_back();
+    if (c == '\\' && next && (!quote || (quote == '"' && (next == '"' || next == '\\')))) {
+      words.back() += command[++i];
+    } else if (quote ? c == quote : c == '"' || c == '\'') {
+      quote = quote ? '\0' : c;
+    } else {
+      words.back() += c;
+    }
+  }
+  return quote ? std::nullopt : std::optional(words);
+}
+
+fs::path madeFile(Problem& problem, const std::string& name) {
+  if (!problem.tidied) problem.tidied = std::make_shared<TempFolder>();
+  return problem.tidied->path() / name;
+}
+
 std::string readChoice(const Yaml& value, const std::vector<std::string>& choices) {
   std::string word = lowerAscii(value.text());
   if (!isOneOf(word, choices)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/archive.hpp"
 #include "base/error.hpp"
 #include "base/yaml.hpp"
 #include "package/grading_file.hpp"
@@ -12,6 +13,10 @@
 #include "package/problem.hpp"
 
 namespace judge::package {
+
+inline const std::string kPolygonFile = "problem.xml";
+inline const std::string kDmojFile = "init.yml";
+constexpr ArchiveLimits kPackageArchiveLimits{8 * kGiB, 200'000};
 
 /// Collects the faults of a problem, so that one run reports them all.
 class Faults {
@@ -64,6 +69,14 @@ void readScoringRules(Reading& reading);
 void readPackagePrograms(Reading& reading);
 void readExamples(Reading& reading);
 void readBareFolder(Reading& reading);
+void readPolygonPackage(Reading& reading);
+void readDmojProblem(Reading& reading);
+
+/// A path in a temporary folder that lasts as long as the problem.
+fs::path madeFile(Problem& problem, const std::string& name);
+
+/// Splits at white space as a shell would, with quotes and backslashes. None if a quote is not closed.
+std::optional<std::vector<std::string>> splitCommand(const std::string& command);
 
 /// A statement, a picture or a note, which says nothing to a judge.
 bool isDocument(const fs::path& path);

@@ -11,18 +11,13 @@ namespace {
 
 constexpr double kScoreSlack = 1e-6;
 
-struct Earned {
-  bool accepted = true;
-  double score = 0;
-};
-
 /// Thirds of 100 must add up to 100.
 double roundedScore(double score) {
   return std::abs(score) < 1e9 ? std::round(score * 1e6) / 1e6 : score;
 }
 
 bool isUnscoredSample(const Problem& problem, const TestCase& test) {
-  return problem.scoring != Scoring::LegacyGrader && problem.format != Format::Bare &&
+  return problem.scoring != Scoring::LegacyGrader && isKattisPackage(problem) &&
          test.name.starts_with("sample/");
 }
 
@@ -32,9 +27,9 @@ double scaleOf(const Problem& problem) {
   return problem.rules.points && most > 0 ? *problem.rules.points / most : 1;
 }
 
-Earned earnedByTest(const TestGroup& group, const TestCase& test, const TestCredit& credit) {
-  if (credit.state != TestCredit::State::Passed) return {false, group.failScore};
-  return {true,
+Graded earnedByTest(const TestGroup& group, const TestCase& test, const TestCredit& credit) {
+  if (credit.state != TestCredit::State::Passed) return {"WA", group.failScore};
+  return {"AC",
           test.points * credit.score.value_or(group.passScore.value_or(0) * credit.multiplier.value_or(1))};
 }
 
@@ -47,63 +42,83 @@ double aggregate(const TestGroup& group, const std::vector<double>& scores, bool
   return group.aggregation == Aggregation::Sum ? sum : sum / static_cast<double>(scores.size());
 }
 
+Graded gradedByDefault(const TestGroup& group, const std::vector<Graded>& members) {
+  const auto rank = [](const std::string& verdict) {
+    return std::string_view("RTE MLE TLE OLE WA AC").find(verdict);
+  };
+  Graded graded;
+  std::vector<double> scores;
+  for (const Graded& member : members) {
+    scores.push_back(member.score);
+    if (graded.accepted() || (!group.takesFirstError && rank(member.verdict) < rank(graded.verdict)))
+      graded.verdict = member.verdict;
+  }
+  if (group.alwaysAccepted || (group.acceptedIfAny && std::ranges::any_of(members, &Graded::accepted)))
+    graded.verdict = "AC";
+  graded.score = aggregate(group, scores, graded.accepted());
+  return graded;
+}
+
 /// Scores groups in judging order. Those that the rules never reach keep a score of 0.
 class Scorer {
  public:
-  Scorer(const Problem& problem, const std::vector<TestCredit>& credits)
-      : problem_(problem), credits_(credits), earned_(problem.groups.size(), {false, 0}) {}
+  Scorer(const Problem& problem, const std::vector<TestCredit>& credits, const OwnGrader& grader)
+      : problem_(problem), credits_(credits), grader_(grader), earned_(problem.groups.size(), {"WA", 0}) {}
 
   std::vector<double> scores() {
     scoreGroup(0);
-    std::vector<double> all(earned_.size());
-    std::transform(earned_.begin(), earned_.end(), all.begin(),
-                   [&](const Earned& earned) { return roundedScore(earned.score * scaleOf(problem_)); });
+    std::vector<double> all;
+    all.reserve(earned_.size());
+    for (const Graded& earned : earned_)
+      all.push_back(roundedScore(earned.score * (problem_.lowestWins ? 1 : scaleOf(problem_))));
+    if (const TestGroup& root = problem_.groups[0];
+        problem_.lowestWins && root.maxScore && earned_[0].accepted())
+      all[0] = roundedScore((root.highestScore - earned_[0].score) * scaleOf(problem_));
     return all;
   }
 
  private:
-  std::vector<Earned> scoreMembers(const TestGroup& group) {
-    std::vector<Earned> members;
+  std::vector<Graded> scoreMembers(const TestGroup& group) {
+    std::vector<Graded> members;
     for (const TestGroup::Member& member : group.members) {
-      const Earned earned = member.isGroup
-                                ? scoreGroup(member.index)
-                                : earnedByTest(group, problem_.tests[member.index], credits_[member.index]);
+      Graded earned = member.isGroup
+                          ? scoreGroup(member.index)
+                          : earnedByTest(group, problem_.tests[member.index], credits_[member.index]);
       if (member.isGroup && problem_.groups[member.index].tests.empty()) continue;
+      if (!member.isGroup && !earned.accepted() && !grader_.verdicts.empty())
+        earned.verdict = grader_.verdicts[member.index];
       members.push_back(earned);
-      if (group.stopsAtRejection && !earned.accepted) break;
+      if (group.stopsAtRejection && !earned.accepted()) break;
     }
     if (group.ignoresSample && members.size() > 1) members.erase(members.begin());
     return members;
   }
 
-  Earned scoreGroup(std::size_t index) {
+  Graded scoreGroup(std::size_t index) {
     const TestGroup& group = problem_.groups[index];
     for (const std::size_t required : group.requiredGroups) {
-      if (!earned_[required].accepted) return earned_[index];
+      if (!earned_[required].accepted()) return earned_[index];
     }
-    std::vector<double> scores;
-    std::size_t passed = 0;
-    for (const Earned& member : scoreMembers(group)) {
-      scores.push_back(member.score);
-      passed += member.accepted ? 1 : 0;
-    }
-    const bool accepted =
-        passed == scores.size() || group.alwaysAccepted || (group.acceptedIfAny && passed > 0);
-    if (!accepted && problem_.scoring == Scoring::LegacyGrader) return earned_[index];
+    const std::vector<Graded> members = scoreMembers(group);
+    const Graded graded =
+        group.graderArgs && !members.empty() ? grader_.run(group, members) : gradedByDefault(group, members);
+    if (!graded.accepted() && problem_.scoring == Scoring::LegacyGrader)
+      return earned_[index] = {graded.verdict, 0};
 
-    const double score = aggregate(group, scores, accepted);
+    const double score = graded.score;
     const double highest =
         problem_.scoring == Scoring::Groups ? group.maxScore.value_or(HUGE_VAL) : group.highestScore;
-    if (!scores.empty() && (score < group.lowestScore - kScoreSlack || score > highest + kScoreSlack)) {
+    if (!members.empty() && (score < group.lowestScore - kScoreSlack || score > highest + kScoreSlack)) {
       throw JudgeError("data/{} scores {:g}, outside its range of {:g} to {:g}", group.name, score,
                        group.lowestScore, highest);
     }
-    return earned_[index] = {accepted, score};
+    return earned_[index] = graded;
   }
 
   const Problem& problem_;
   const std::vector<TestCredit>& credits_;
-  std::vector<Earned> earned_;
+  const OwnGrader& grader_;
+  std::vector<Graded> earned_;
 };
 
 bool isReported(const Problem& problem, const TestGroup& group) {
@@ -164,7 +179,8 @@ class Outlook {
     const auto isRejected = [](const Known& member) { return member.rejected; };
     const auto isZero = [](const Known& member) { return member.zero; };
     Known& known = known_[index];
-    known.rejected = !group.alwaysAccepted && std::any_of(members.begin(), members.end(), isRejected);
+    known.rejected =
+        !group.alwaysAccepted && !group.graderArgs && std::any_of(members.begin(), members.end(), isRejected);
     if (known.rejected && group.acceptedIfAny) {
       known.rejected = group.stopsAtRejection ? members[0].rejected && !group.ignoresSample
                                               : std::all_of(members.begin(), members.end(), isRejected);
@@ -264,12 +280,14 @@ void checkCredit(const Problem& problem, std::size_t index, const TestCredit& cr
   }
 }
 
-std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<TestCredit>& credits) {
-  return Scorer(problem, credits).scores();
+std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<TestCredit>& credits,
+                                   const OwnGrader& grader) {
+  return Scorer(problem, credits, grader).scores();
 }
 
-ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& credits) {
-  const std::vector<double> scores = scoreEachGroup(problem, credits);
+ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& credits,
+                        const OwnGrader& grader) {
+  const std::vector<double> scores = scoreEachGroup(problem, credits, grader);
   ScoreSheet sheet{.score = scores[0]};
   for (std::size_t index = 0; index < scores.size(); ++index) {
     const TestGroup& group = problem.groups[index];

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "package/problem.hpp"
 
 namespace judge::package {
@@ -10,6 +12,20 @@ struct TestCredit {
   State state = State::Unknown;
   std::optional<double> score;       ///< From the checker's score.txt, or testlib's points.
   std::optional<double> multiplier;  ///< From the checker's score_multiplier.txt.
+};
+
+/// A test or a group, as a legacy grader is told of it and answers.
+struct Graded {
+  std::string verdict = "AC";
+  double score = 0;
+
+  bool accepted() const { return verdict == "AC"; }
+};
+
+/// What a package with a grader of its own needs to be scored.
+struct OwnGrader {
+  std::vector<std::string> verdicts;  ///< Of each test.
+  std::function<Graded(const TestGroup&, const std::vector<Graded>& members)> run;
 };
 
 struct GroupScore {
@@ -32,10 +48,12 @@ void checkCredit(const Problem& problem, std::size_t index, const TestCredit& cr
 
 /// Scores one credit for each test, none of them Unknown. Throws JudgeError if a legacy group's score is
 /// outside its `range`.
-ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& credits);
+ScoreSheet scoreCredits(const Problem& problem, const std::vector<TestCredit>& credits,
+                        const OwnGrader& grader = {});
 
 /// The score of each of `problem.groups`.
-std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<TestCredit>& credits);
+std::vector<double> scoreEachGroup(const Problem& problem, const std::vector<TestCredit>& credits,
+                                   const OwnGrader& grader = {});
 
 /// Whether test `index` could still change the score, whatever the Unknown credits turn out to be. It looks
 /// only at credits before `index`, and once false it stays false as more of them become known.

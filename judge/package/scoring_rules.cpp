@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "package/load.hpp"
 #include "package/reading.hpp"
 #include "package/scoring.hpp"
 
@@ -24,6 +25,7 @@ void readGraderFlags(TestGroup& group, const Yaml& flags) {
       group.aggregation = modes.at(flag);
     } else if (isOneOf(flag, {"worst_error", "first_error", "no_errors", "always_accept"})) {
       group.alwaysAccepted = flag == "always_accept";
+      group.takesFirstError = flag == "first_error";
     } else if (flag == "accept_if_any_accepted") {
       group.acceptedIfAny = true;
     } else if (flag == "ignore_sample") {
@@ -49,22 +51,47 @@ void readRange(TestGroup& group, const Yaml& range) {
 void readGraderSettings(Reading& reading, std::size_t index) {
   TestGroup& group = reading.problem.groups[index];
   const auto setting = [&](const char* key) { return inheritedSetting(reading, index, key); };
-  if (const Yaml grading = setting("grading");
-      grading && readChoice(grading, {"default", "custom"}) == "custom") {
-    grading.fail("custom graders are not supported");
-  }
   const Yaml onReject = setting("on_reject");
   group.stopsAtRejection = !onReject || readChoice(onReject, {"break", "continue"}) == "break";
   group.passScore = setting("accept_score") ? setting("accept_score").number() : 1;
   group.failScore = setting("reject_score") ? setting("reject_score").number() : 0;
-  readGraderFlags(group, setting("grader_flags"));
+  if (const Yaml grading = setting("grading");
+      grading && readChoice(grading, {"default", "custom"}) == "custom") {
+    if (!reading.problem.grader) {
+      const std::vector<fs::path> graders = programsIn(reading, reading.problem.root / "graders");
+      if (graders.size() != 1)
+        grading.fail(fmt::format("needs one program in graders/, which has {}", graders.size()));
+      reading.problem.grader = programAt(reading.problem, graders[0]);
+    }
+    group.graderArgs = splitWords(joined(setting("grader_flags").texts(), " "));
+  } else {
+    readGraderFlags(group, setting("grader_flags"));
+  }
   if (const Yaml range = setting("range")) readRange(group, range);
+}
+
+/// Such a score is a cost, and has no maximum to make a mark from. The `points` of grading.yaml turn it into
+/// one.
+void readLowestWins(Reading& reading) {
+  TestGroup& root = reading.problem.groups[0];
+  const std::string file = (reading.problem.root / "problem.yaml").string();
+  if (!reading.problem.rules.points) {
+    reading.warn(
+        "{}: the lowest score wins, so scores are no marks; 'points' in grading.yaml makes marks of them",
+        file);
+  } else if (std::isfinite(root.highestScore - root.lowestScore) && root.lowestScore < root.highestScore) {
+    root.maxScore = root.highestScore - root.lowestScore;
+  } else {
+    throw OperatorError("{}: the lowest score wins, so 'points' needs a finite 'range' in data/testdata.yaml",
+                        file);
+  }
 }
 
 void readLegacyGrader(Reading& reading) {
   Problem& problem = reading.problem;
   for (std::size_t index = 0; index < problem.groups.size(); ++index) readGraderSettings(reading, index);
-  if (problem.checkerScores) {
+  if (problem.lowestWins) return readLowestWins(reading);
+  if (problem.checkerScores || problem.grader) {
     for (TestGroup& group : problem.groups) {
       if (std::isfinite(group.highestScore)) group.maxScore = group.highestScore;
     }
@@ -226,6 +253,10 @@ void readScoringRules(Reading& reading) {
       firstSetting(reading, {"grading", "grader_flags", "accept_score", "reject_score", "range"});
   if (problem.scoring == Scoring::PassFail) {
     if (current) current->fail("only a problem with 'type: scoring' in problem.yaml has scores");
+    for (const Yaml& settings : reading.groupSettings) {
+      if (const Yaml grading = settings["grading"]; grading && grading.text() == "custom")
+        grading.fail("a custom grader is supported only with 'type: scoring'");
+    }
     if (legacy) reading.warn("{}: grader settings are not used in a pass-fail problem", legacy->where());
     problem.groups[0].maxScore = kDefaultMaxScore;
     return;
@@ -243,6 +274,9 @@ void readScoringRules(Reading& reading) {
   if (problem.scoring == Scoring::LegacyGrader) {
     readLegacyGrader(reading);
   } else {
+    if (problem.lowestWins)
+      throw OperatorError("{}: 'objective: min' needs the legacy format's scores",
+                          (problem.root / "problem.yaml").string());
     readGroupScoring(reading);
   }
 }

@@ -69,14 +69,14 @@ class Tidier {
   explicit Tidier(Reading& reading) : reading_(reading), problem_(reading.problem) {}
 
   void tidy(TestCase& test) {
-    const bool isFreeForm = problem_.format == Format::Bare || test.command.has_value();
+    const bool isFreeForm = !isKattisPackage(problem_) || test.command.has_value();
     Saved answer;
     if (!test.storedAnswer.empty() && fs::exists(fs::symlink_status(test.answer))) {
       answer = howSaved(test.answer, problem_.encoding, true);
       tidyFile(test.answer, answer, isFreeForm);
       test.recoded = answer.isRecoded();
     }
-    if (test.storedInput.empty()) return;
+    if (test.storedInput.empty() || test.generator) return;
     // A package's inputs can be huge, and a checkout on Windows shows in their first lines.
     Saved input = howSaved(test.input, test.recoded ? answer.encoding.name : problem_.encoding,
                            isFreeForm || !answer.isAscii || answer.hasMarks);
@@ -101,8 +101,7 @@ class Tidier {
  private:
   void tidyFile(fs::path& file, const Saved& saved, bool isFreeForm) {
     if (saved.isBinary || !(saved.hasMarks || saved.isWide || saved.isRecoded())) return;
-    if (!problem_.tidied) problem_.tidied = std::make_shared<TempFolder>();
-    const fs::path copy = problem_.tidied->path() / std::to_string(copies_++);
+    const fs::path copy = madeFile(problem_, std::to_string(copies_++));
     std::ofstream out(copy, std::ios::binary);
     if (saved.isWide) {
       out << savedText(readFile(file), saved.encoding.name);

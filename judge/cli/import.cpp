@@ -1,0 +1,43 @@
+#include "package/import.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "cli/flags.hpp"
+#include "report/console.hpp"
+
+namespace judge::cli {
+namespace {
+
+struct ImportFlags {
+  fs::path source;
+  SharedFlags shared;
+};
+
+int importSource(const ImportFlags& flags) {
+  const package::Import result =
+      package::importProblems(flags.source, flags.shared.out, flags.shared.open().settings.encoding);
+  for (const std::string& warning : result.warnings) flags.shared.console.warn(warning);
+  for (const fs::path& problem : result.problems) {
+    if (!flags.shared.quiet()) report::printUntrusted(stdout, printableLine(problem.string()) + "\n");
+  }
+  if (!result.refusals.empty()) throw OperatorError("{}", joined(result.refusals, "\n"));
+  return kDone;
+}
+
+Subcommand::Action defineImport(CLI::App& command) {
+  const auto flags = std::make_shared<ImportFlags>();
+  addPathOption(command, "SOURCE", flags->source,
+                "An FPS file or a zip of them, or a DMOJ or Polygon problem")
+      ->required();
+  addSharedFlags(
+      command, flags->shared,
+      "--problems --jobs --cache --cache-size --no-cache --time-limit --memory-limit --all --isolation");
+  command.get_option("--out")->description("A new or an empty folder")->required();
+  return [flags] { return importSource(*flags); };
+}
+
+const Subcommand kImportCommand{"import", "Bring in problems that another judge exported",
+                                "judge import fps-export.xml --out problems", defineImport};
+
+}  // namespace
+}  // namespace judge::cli

@@ -1,0 +1,324 @@
+// A problem of DMOJ, as init.yml describes it.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fstream>
+#include <set>
+#include <tuple>
+
+#include "base/archive.hpp"
+#include "base/data.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "package/load.hpp"
+#include "package/reading.hpp"
+
+namespace judge::package {
+namespace {
+
+/// A case's own settings, then its batch's, then the file's.
+using Scopes = std::vector<Yaml>;
+
+Yaml nearestSetting(const Scopes& scopes, const char* key) {
+  const auto found =
+      std::ranges::find_if(scopes, [&](const Yaml& scope) { return static_cast<bool>(scope[key]); });
+  return (found != scopes.end() ? *found : scopes.back())[key];
+}
+
+double dmojPoints(const Yaml& value) {
+  if (value && (value.number() < 0 || value.number() > 1e6)) value.fail("expected 0 to 1000000 points");
+  return value ? value.number() : 1;
+}
+
+void requireSupportedKeys(const Yaml& scope, std::vector<std::string> keys) {
+  for (const char* key : {"generator", "custom_judge", "signature_grader", "symlinks", "file_io"}) {
+    if (scope[key]) scope[key].fail("is not supported");
+  }
+  keys.insert(keys.end(), {"in", "out", "points", "checker", "binary_data", "output_limit_length",
+                           "output_prefix_length", "wall_time_factor"});
+  scope.requireKnownKeys(keys);
+}
+
+/// A case, or a batch of them that earns its points as a whole.
+struct DmojEntry {
+  std::vector<TestCase> cases;
+  double points = 1;
+  bool isBatch = false;
+  std::vector<std::size_t> dependencies;  ///< Batches, counted from 1.
+};
+
+class DmojReader {
+ public:
+  explicit DmojReader(Reading& reading)
+      : reading_(reading), problem_(reading.problem), root_(loadYaml(problem_, problem_.root / kDmojFile)) {}
+
+  void read() {
+    requireSupportedKeys(root_, {"archive", "test_cases", "pretest_test_cases", "interactive", "unbuffered",
+                                 "hints", "short_circuit"});
+    problem_.limits.timeSeconds = 1;
+    problem_.limits.memoryBytes = 256 * kMiB;
+    problem_.limits.outputBytes = 24 * kMiB;
+    if (!reading_.changes.timeSeconds) {
+      reading_.warn(
+          "{}: DMOJ keeps the limits on its site, so 1 s and 256 MiB apply; set time_limit and memory_limit "
+          "in grading.yaml",
+          (problem_.root / kDmojFile).string());
+    }
+    for (const char* key : {"hints", "unbuffered"}) {
+      if (root_[key]) reading_.warn("{}: '{}' has no effect here", root_[key].where(), key);
+    }
+    if (const Yaml archive = root_["archive"]) {
+      archive_ = madeFile(problem_, "archive");
+      fs::create_directory(archive_);
+      unpackArchive(fileNamed(archive, archive.text()), archive_, kPackageArchiveLimits);
+    }
+    if (const Yaml interactor = root_["interactive"]) readBridge(interactor, true);
+
+    std::vector<DmojEntry> entries = listedEntries(root_["pretest_test_cases"]);
+    for (DmojEntry& pretest : entries) pretest.points = 0;
+    const Yaml cases = root_["test_cases"];
+    for (DmojEntry& entry : cases.isList() ? listedEntries(cases) : matchedEntries(cases))
+      entries.push_back(std::move(entry));
+    addEntries(entries);
+  }
+
+ private:
+  fs::path fileNamed(const Yaml& value, const std::string& name) const {
+    for (const fs::path& folder : {problem_.root, archive_}) {
+      const bool staysInside = isWithin(fs::path(name).lexically_normal(), ".");
+      if (staysInside && !folder.empty() && fs::is_regular_file(folder / name)) return folder / name;
+    }
+    value.fail(fmt::format("there is no file '{}'", name));
+  }
+
+  /// A checker or interactor that is a program of its own.
+  void readBridge(const Yaml& args, bool interacts) {
+    args.requireKnownKeys({"files", "lang", "type", "feedback", "flags", "args_format_string", "time_limit",
+                           "memory_limit", "compiler_time_limit", "preprocessing_time"});
+    if (args["args_format_string"]) args["args_format_string"].fail("is not supported");
+    for (const std::string& flag : args["flags"].texts()) {
+      if (!flag.starts_with("-O") && !flag.starts_with("-W"))
+        args["flags"].fail(fmt::format("'{}' is not supported", flag));
+    }
+    const std::string type = args["type"] ? readChoice(args["type"], {"default", "testlib"}) : "default";
+    if (interacts && type != "testlib") args.fail("only an interactor of the type testlib is supported");
+    const std::vector<std::string> files = args["files"].texts();
+    if (files.empty()) args.fail("needs 'files'");
+    PackageProgram program = programAt(problem_, fileNamed(args["files"], files[0]));
+    for (std::size_t index = 1; index < files.size(); ++index) {
+      const fs::path file = fileNamed(args["files"], files[index]);
+      if (std::ranges::count(program.companions, file) == 0) program.companions.push_back(file);
+    }
+    problem_.interactive = interacts;
+    useChecker(args, {program, CheckerProtocol::Testlib});
+  }
+
+  void useChecker(const Yaml& value, const Checker& checker) {
+    if (problem_.checkers.empty()) problem_.checkers.push_back(checker);
+    if (problem_.checkers[0].program.path != checker.program.path)
+      value.fail("a bridged checker must be the same for every case");
+  }
+
+  /// The built-in checkers, and the problem's own Python modules, run through data/dmoj/checker.py.
+  std::vector<std::string> checkerArgsOf(const Yaml& given, double points) {
+    const Yaml named = given.isMap() ? given["name"] : given;
+    std::string name = named ? named.text() : "standard";
+    if (name == "bridged" && given.isMap()) {
+      readBridge(given["args"], false);
+      return {};
+    }
+    const fs::path folder = madeFile(problem_, "checker");
+    if (problem_.checkers.empty()) writeFile(folder / "checker.py", dataFile("dmoj/checker.py"));
+    useChecker(
+        given,
+        {{.name = "DMOJ's checker", .path = folder, .language = "python3", .entryPoint = "checker.py"}});
+    if (name.find('.') == std::string::npos) {
+      if (named)
+        readChoice(named, {"standard", "easy", "floats", "floatsabs", "floatsrel", "identical", "linecount",
+                           "linematches", "rstripped", "sorted", "unordered"});
+    } else {
+      const std::string code = readSavedText(problem_, fileNamed(named, name));
+      name = replaced(name, "/", "-") + ".module";
+      writeFile(folder / name, code);
+    }
+    std::vector<std::string> args{name, fmt::format("point_value={}", points)};
+    if (!given.isMap()) return args;
+    for (const auto& [key, value] : given["args"].entries())
+      args.push_back(key + "=" + (value.isList() ? "[" + joined(value.texts(), ",") + "]" : value.text()));
+    return args;
+  }
+
+  /// DMOJ ends a text's last line.
+  fs::path caseFile(const fs::path& file, const std::string& name, bool isBinary) {
+    char last = '\n';
+    if (!file.empty()) std::ifstream(file, std::ios::binary).seekg(-1, std::ios::end).get(last);
+    if (!file.empty() && (isBinary || last == '\n' || last == '\r')) return file;
+    fs::path copy = madeFile(problem_, name);
+    writeFile(copy, file.empty() ? "" : readFile(file) + "\n");
+    return copy;
+  }
+
+  TestCase caseOf(const Scopes& scopes, const fs::path& input, const fs::path& answer, double points) {
+    const bool isBinary =
+        nearestSetting(scopes, "binary_data") && nearestSetting(scopes, "binary_data").flag();
+    TestCase test{.name = fmt::format("{:02}", ++cases_)};
+    test.input = caseFile(input, test.name + ".in", isBinary);
+    test.answer = caseFile(answer, test.name + ".ans", isBinary);
+    if (!isBinary) std::tie(test.storedInput, test.storedAnswer) = std::tie(test.input, test.answer);
+    if (!problem_.interactive) test.checkerArgs = checkerArgsOf(nearestSetting(scopes, "checker"), points);
+    if (const Yaml limit = nearestSetting(scopes, "output_limit_length"))
+      problem_.limits.outputBytes = std::llround(std::min(limit.positiveNumber(), 1e12));
+    return test;
+  }
+
+  TestCase listedCase(const Scopes& scopes, double points) {
+    requireSupportedKeys(scopes[0], {});
+    if (dmojPoints(nearestSetting(scopes, "points")) != points)
+      scopes[0]["points"].fail("a case in a batch cannot have points of its own");
+    const auto file = [&](const char* key) {
+      const Yaml value = nearestSetting(scopes, key);
+      return value ? fileNamed(value, value.text()) : fs::path();
+    };
+    return caseOf(scopes, file("in"), file("out"), points);
+  }
+
+  std::vector<DmojEntry> listedEntries(const Yaml& list) {
+    std::vector<DmojEntry> entries;
+    for (const Yaml& item : list.items()) {
+      DmojEntry& entry = entries.emplace_back();
+      entry.points = dmojPoints(nearestSetting({item, root_}, "points"));
+      entry.isBatch = static_cast<bool>(item["batched"]);
+      if (!entry.isBatch) {
+        entry.cases = {listedCase({item, root_}, entry.points)};
+        continue;
+      }
+      requireSupportedKeys(item, {"batched", "dependencies"});
+      for (const Yaml& member : item["batched"].items())
+        entry.cases.push_back(listedCase({member, item, root_}, entry.points));
+      if (entry.cases.empty()) item.fail("the batch has no cases");
+      for (const Yaml& earlier : item["dependencies"].items()) {
+        if (earlier.number() < 1 || earlier.number() > static_cast<double>(batches_))
+          earlier.fail("expected the number of an earlier batch");
+        entry.dependencies.push_back(static_cast<std::size_t>(earlier.number()));
+      }
+      ++batches_;
+    }
+    return entries;
+  }
+
+  /// Words sort before numbers.
+  using Position = std::tuple<bool, double, std::string>;
+  using FilePair = std::array<fs::path, 2>;
+
+  static Position positionOf(const std::string& text) {
+    const bool isNumber = text.size() < 16 && text.find_first_not_of("0123456789") == std::string::npos;
+    return {isNumber, isNumber ? parseNumber(text).value_or(0) : 0, isNumber ? "" : text};
+  }
+
+  /// Without a list, the names in the archive tell each file's batch and case.
+  std::vector<DmojEntry> matchedEntries(const Yaml& given) {
+    given.requireKnownKeys({"input_format", "output_format", "case_points"});
+    if (archive_.empty()) given.fail("needs a list of cases, or an 'archive' to find them in");
+    std::map<Position, std::map<Position, FilePair>> found;
+    std::set<Position> batches;
+    for (const std::size_t side : {0, 1}) {
+      const Yaml format = given[side == 0 ? "input_format" : "output_format"];
+      const std::string expression =
+          format
+              ? replaced(format.text(), "(?P<", "(?<")
+              : fmt::format(R"((?=.*?\.{0}|{0}).*?(?:(?:^|\W)(?<batch>\d+)[^\d\s]+)?(?<case>\d+)[^\d\s]*$)",
+                            side == 0 ? "in" : "out");
+      if (expression.find("(?<case>") == std::string::npos) format.fail("needs a group (?P<case>...)");
+      const Pattern pattern = compiled(format, expression);
+      for (const fs::path& file : filesUnder(archive_)) {
+        const auto match = pattern.find(file.lexically_relative(archive_).string());
+        if (!match) continue;
+        const std::string batch = groupNamed(expression, *match, "batch");
+        const Position position = positionOf(groupNamed(expression, *match, "case"));
+        if (!batch.empty()) batches.insert(positionOf(batch));
+        found[batch.empty() ? position : positionOf(batch)][position][side] = file;
+      }
+    }
+    const std::vector<Yaml> points = given["case_points"].items();
+    if (!points.empty() && points.size() < found.size())
+      given["case_points"].fail(
+          fmt::format("has {} numbers for {} cases and batches", points.size(), found.size()));
+    std::vector<DmojEntry> entries;
+    for (const auto& [position, cases] : found) {
+      DmojEntry entry{.points = dmojPoints(points.empty() ? root_["points"] : points[entries.size()]),
+                      .isBatch = batches.contains(position)};
+      for (const auto& [number, files] : cases)
+        entry.cases.push_back(caseOf({root_}, files[0], files[1], entry.points));
+      entries.push_back(std::move(entry));
+    }
+    return entries;
+  }
+
+  static Pattern compiled(const Yaml& format, const std::string& expression) {
+    try {
+      return Pattern("(?i)\\A(?:" + expression + ")");
+    } catch (const std::exception&) {
+      format.fail("is not a regular expression that the judge can read");
+    }
+  }
+
+  static std::string groupNamed(const std::string& expression, const Pattern::Match& match,
+                                const std::string& name) {
+    static const Pattern opening(R"(\\.|\[(?:\\.|[^\]])*\]|(\((?:\?<(\w+)>|(?!\?))))");
+    std::size_t number = 0;
+    for (const Pattern::Match& part : opening.findAll(expression)) {
+      number += part.groups[1].empty() ? 0 : 1;
+      if (part.groups[2] == name) return match.groups.at(number);
+    }
+    return "";
+  }
+
+  /// Failing something that is worth no points forfeits all that follows it.
+  void addEntries(std::vector<DmojEntry>& entries) {
+    problem_.scoring = Scoring::Groups;
+    problem_.groups.push_back({.aggregation = Aggregation::Sum, .passScore = 1});
+    std::vector<std::size_t> gates;
+    std::vector<std::size_t> batches;
+    double total = 0;
+    for (DmojEntry& entry : entries) {
+      total += entry.points;
+      if (!entry.isBatch && entry.points > 0 && gates.empty()) {
+        entry.cases[0].points = entry.points;
+        appendTest(problem_, 0, std::move(entry.cases[0]));
+        continue;
+      }
+      const std::size_t index = appendGroup(
+          problem_, 0,
+          entry.isBatch ? fmt::format("batch-{}", batches.size() + 1) : "case-" + entry.cases[0].name);
+      TestGroup& group = problem_.groups[index];
+      group.aggregation = Aggregation::Min;
+      group.maxScore = group.passScore = entry.points;
+      group.requiredGroups = gates;
+      for (const std::size_t batch : entry.dependencies)
+        group.requiredGroups.push_back(batches.at(batch - 1));
+      for (TestCase& test : entry.cases) appendTest(problem_, index, std::move(test));
+      if (entry.isBatch) batches.push_back(index);
+      if (entry.points == 0) gates = {index};
+    }
+    if (total == 0)
+      root_["test_cases"].fail(entries.empty() ? "there are no cases" : "no case is worth any points");
+    problem_.groups[0].maxScore = total;
+  }
+
+  Reading& reading_;
+  Problem& problem_;
+  Yaml root_;
+  fs::path archive_;  ///< Unpacked.
+  std::size_t cases_ = 0;
+  std::size_t batches_ = 0;
+};
+
+}  // namespace
+
+void readDmojProblem(Reading& reading) {
+  reading.problem.format = Format::Dmoj;
+  DmojReader(reading).read();
+}
+
+}  // namespace judge::package

@@ -1,0 +1,234 @@
+// FPS, the "free problem set", is the XML that HUSTOJ and QingdaoU export.
+
+#include "package/import.hpp"
+
+#include <cctype>
+
+#include "base/text.hpp"
+#include "package/load.hpp"
+#include "package/reading.hpp"
+#include "package/xml.hpp"
+
+namespace judge::package {
+namespace {
+
+using FileTexts = std::map<std::string, std::string>;
+
+/// A text with `]]>` in it comes in several parts.
+std::string textOfElement(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node part : element.children()) text += part.value();
+  return text;
+}
+
+std::string folderNameOf(const std::string& title) {
+  constexpr std::size_t kLongestName = 48;
+  std::string spaced = lowerAscii(shortened(title, kLongestName));
+  std::ranges::replace_if(
+      spaced, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
+  const std::string name = joined(splitWords(spaced), "-");
+  return name.empty() ? "problem" : name;
+}
+
+class FpsItem {
+ public:
+  FpsItem(const XmlFile& xml, pugi::xml_node item, std::vector<std::string>& warnings)
+      : xml_(xml), item_(item), warnings_(warnings) {}
+
+  std::string title() const { return joined(splitWords(text("title")), " "); }
+
+  FileTexts files() {
+    for (const char* key : {"prepend", "append", "interactor"}) {
+      for (const pugi::xml_node part : item_.children(key)) {
+        if (!trimmed(textOfElement(part)).empty()) refuse(fmt::format("<{}> is not supported", key));
+      }
+    }
+    addPairs("sample");
+    addPairs("test");
+    if (files_.empty()) refuse("it has no tests");
+    const bool hasChecker = addChecker();
+    files_["grading.yaml"] =
+        fmt::format("time_limit: {}\nmemory_limit: {}\n{}", limit("time_limit", "s", "ms", 1000),
+                    limit("memory_limit", "mb", "kb", 1024), hasChecker ? "" : "compare: lines\n");
+    files_["domjudge-problem.ini"] = fmt::format("name = \"{}\"\n", replaced(title(), "\"", "'"));
+    files_["statement.html"] = statement();
+    addPrograms("solution", "solution");
+    addPrograms("template", "starter/main");
+    return std::move(files_);
+  }
+
+ private:
+  std::string text(const char* key) const { return textOfElement(item_.child(key)); }
+
+  [[noreturn]] void refuse(const std::string& cause) const {
+    xml_.fail(item_, fmt::format("'{}' was not imported: {}", title(), cause));
+  }
+
+  void warn(const std::string& what) const { warnings_.push_back(fmt::format("'{}': {}", title(), what)); }
+
+  double limit(const char* key, const char* unit, const char* smallUnit, double ratio) const {
+    const std::string given = lowerAscii(item_.child(key).attribute("unit").as_string(unit));
+    const auto number = parseNumber(trimmed(text(key)));
+    if (!number || (given != unit && given != smallUnit))
+      refuse(fmt::format("<{}> is not a number of {} or {}", key, unit, smallUnit));
+    return given == unit ? *number : *number / ratio;
+  }
+
+  /// Inputs and outputs belong together by name, else by position.
+  void addPairs(const std::string& kind) {
+    std::map<std::string, std::string> outputs;
+    const auto keyOf = [](pugi::xml_node node, std::size_t& position) {
+      const std::string name = node.attribute("name").value();
+      return name.empty() ? std::to_string(++position) + "." : name;
+    };
+    const std::string inputKey = kind + "_input";
+    const std::string outputKey = kind + "_output";
+    std::size_t position = 0;
+    for (const pugi::xml_node output : item_.children(outputKey.c_str()))
+      outputs[keyOf(output, position)] = textOfElement(output);
+    position = 0;
+    std::size_t number = 0;
+    for (const pugi::xml_node input : item_.children(inputKey.c_str())) {
+      const std::string key = keyOf(input, position);
+      if (!outputs.contains(key)) refuse(fmt::format("a <{}> has no <{}>", inputKey, outputKey));
+      // HUSTOJ makes no test of a sample with no input.
+      if (kind == "sample" && trimmed(textOfElement(input)).empty() &&
+          (item_.child("test_input") || trimmed(outputs[key]).empty()))
+        continue;
+      if (key.ends_with(']'))
+        warn(fmt::format("the points in the name {} are not kept; all tests weigh the same", key));
+      const std::string stem = fmt::format("{}-{:02}", kind, ++number);
+      files_[stem + ".in"] = textOfElement(input);
+      files_[stem + ".out"] = outputs[key];
+    }
+  }
+
+  bool addChecker() {
+    const char* key = trimmed(text("tpj")).empty() ? "spj" : "tpj";
+    const std::string code = text(key);
+    if (trimmed(code).empty()) return false;
+    const std::string language = item_.child(key).attribute("language").as_string("C");
+    if (language != "C" && language != "C++")
+      refuse(fmt::format("a checker in '{}' is not supported", language));
+    files_[language == "C" ? "spj.c" : "spj.cc"] = code;
+    if (code.find("#include \"testlib.h\"") != std::string::npos &&
+        code.find("_TESTLIB_H_") == std::string::npos)
+      warn("its checker needs testlib.h, which the file does not hold; put that beside it");
+    return true;
+  }
+
+  void addPrograms(const char* key, const std::string& stem) {
+    static const std::map<std::string, std::string> extensions{
+        {"c", ".c"},       {"c++", ".cpp"},    {"cc", ".cpp"}, {"java", ".java"},
+        {"python", ".py"}, {"python3", ".py"}, {"py", ".py"}};
+    std::vector<std::string> leftOut;
+    bool hasOne = false;
+    for (const pugi::xml_node program : item_.children(key)) {
+      const std::string language = program.attribute("language").value();
+      const auto extension = extensions.find(lowerAscii(language));
+      if (trimmed(textOfElement(program)).empty()) continue;
+      if (extension == extensions.end() || (hasOne && stem == "solution")) {
+        leftOut.push_back(language);
+      } else {
+        files_[stem + extension->second] = textOfElement(program);
+        hasOne = true;
+      }
+    }
+    if (!leftOut.empty()) warn(fmt::format("left out the <{}> in {}", key, joined(leftOut, ", ")));
+  }
+
+  /// Its parts are HTML already. The policy keeps their scripts from running.
+  std::string statement() const {
+    std::string page = fmt::format(
+        "<!doctype html>\n<meta charset=\"utf-8\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src "
+        "'unsafe-inline'\">\n<h1>{}</h1>\n",
+        replaced(replaced(title(), "&", "&amp;"), "<", "&lt;"));
+    for (const auto& [key, heading] :
+         std::initializer_list<std::pair<const char*, const char*>>{{"description", "Task"},
+                                                                    {"input", "Input"},
+                                                                    {"output", "Output"},
+                                                                    {"hint", "Hint"},
+                                                                    {"source", "Source"}}) {
+      if (!trimmed(text(key)).empty()) page += fmt::format("<h2>{}</h2>\n{}\n", heading, text(key));
+    }
+    for (const pugi::xml_node image : item_.children("img")) {
+      const std::string source = textOfElement(image.child("src"));
+      const std::size_t at = source.empty() ? std::string::npos : page.find(source);
+      if (at != std::string::npos)
+        page.replace(at, source.size(), "data:image/png;base64," + textOfElement(image.child("base64")));
+    }
+    return page;
+  }
+
+  const XmlFile& xml_;
+  pugi::xml_node item_;
+  std::vector<std::string>& warnings_;
+  FileTexts files_;
+};
+
+/// Writes each problem that loads into a numbered folder of `into`.
+void convertFps(const std::vector<fs::path>& files, const fs::path& into, const std::string& encoding,
+                Import& result) {
+  std::size_t number = 0;
+  for (const fs::path& file : files) {
+    const XmlFile xml(file, kGiB, encoding);
+    if (xml.root().name() != std::string("fps"))
+      xml.fail(xml.root(), "expected <fps>, as HUSTOJ and QingdaoU export it");
+    for (const pugi::xml_node node : xml.root().children("item")) {
+      FpsItem item(xml, node, result.warnings);
+      const fs::path folder = into / fmt::format("{:02}-{}", ++number, folderNameOf(item.title()));
+      try {
+        for (const auto& [name, text] : item.files()) writeFile(folder / name, text);
+        loadProblem(folder);
+        result.problems.push_back(folder);
+      } catch (const OperatorError& error) {
+        result.refusals.push_back(replaced(error.what(), folder.string() + "/",
+                                           fmt::format("'{}' was not imported: ", item.title())));
+        removeTree(folder);
+      }
+    }
+  }
+  if (number == 0) throw OperatorError("{}: holds no problem", files[0].string());
+}
+
+}  // namespace
+
+Import importProblems(const fs::path& source, const fs::path& out, const std::string& encoding) {
+  if (fs::exists(fs::symlink_status(out)) && !(fs::is_directory(out) && fs::is_empty(out)))
+    throw OperatorError("{}: exists already; name a new or an empty folder", out.string());
+  const TempFolder scratch;
+  const auto isFps = [](const fs::path& file) {
+    return lowerAscii(file.extension().string()) == ".xml" &&
+           (file.filename() != kPolygonFile || readStart(file, kKiB).find("<fps") != std::string::npos);
+  };
+  std::vector<fs::path> fpsFiles{source};
+  if (lowerAscii(source.extension().string()) == ".zip" && !fs::is_directory(source)) {
+    fs::create_directory(scratch.path() / "zip");
+    unpackArchive(source, scratch.path() / "zip", kPackageArchiveLimits, {.encoding = encoding});
+    fpsFiles = filesUnder(scratch.path() / "zip");
+  }
+
+  Import result;
+  fs::path made = scratch.path() / "made";
+  std::optional<Problem> other;
+  if (!fpsFiles.empty() && std::ranges::all_of(fpsFiles, isFps)) {
+    convertFps(fpsFiles, made, encoding, result);
+    if (result.problems.size() == 1 && result.refusals.empty()) made = result.problems[0];
+  } else {
+    const bool isMainFile = isOneOf(source.filename().string(), {kDmojFile, kPolygonFile});
+    other = loadProblem(isMainFile ? fs::absolute(source).parent_path() : source, encoding);
+    result = {{other->root}, other->warnings};
+    made = other->root;
+  }
+  if (result.problems.empty()) return result;
+  for (const fs::path& file : filesUnder(made)) {
+    const fs::path copy = out / file.lexically_relative(made);
+    fs::create_directories(copy.parent_path());
+    fs::copy_file(file, copy);
+  }
+  for (fs::path& problem : result.problems) problem = problem == made ? out : out / problem.filename();
+  return result;
+}
+
+}  // namespace judge::package

@@ -1,0 +1,216 @@
+#include <array>
+
+#include "base/text.hpp"
+#include "support/support.hpp"
+
+namespace judge::grading {
+namespace {
+
+/// Grades `a + b` as this Python expression gives it, and returns "VERDICT SCORE" or the error.
+std::string resultOfExpression(const Course& course, const std::string& expression,
+                               const std::string& start = "") {
+  course.write({{"student/p.py", start + "a, b = map(int, input().split())\nprint(" + expression + ")\n"}});
+  const CommandResult result = course.judge({"run", "p", "student/p.py", "--json"});
+  const auto field = [&](const std::string& key) {
+    const std::size_t at = result.out.find("\n  \"" + key + "\": ") + key.size() + 7;
+    return replaced(result.out.substr(at, result.out.find(',', at) - at), "\"", "");
+  };
+  return result.out.empty() ? result.err : field("verdict") + " " + field("score");
+}
+
+void writeProblem(const Course& course, const std::map<std::string, std::string>& files) {
+  writeTree(course / "problems/p", files);
+}
+
+const std::string kPolygonXml = R"(<problem>
+<judging input-file="" output-file=""><testset name="tests">
+  <time-limit>2000</time-limit><memory-limit>268435456</memory-limit>
+  <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests>
+    <test method="generated" cmd="gen 100" group="large" points="20"/>
+    <test method="manual" group="small" points="10" sample="true"/>
+    <test method="generated" cmd="gen 3" group="small" points="30"/>
+    <test method="generated" cmd="gen 200" group="large" points="40"/>
+  </tests>
+  <groups>
+    <group name="large" points-policy="complete-group"><dependencies><dependency group="small"/></dependencies></group>
+    <group name="small" points-policy="each-test"/>
+  </groups>
+</testset></judging>
+<files><executables><executable><source path="files/gen.py"/></executable></executables></files>
+<assets>
+  <checker type="testlib"><source path="files/check.py"/></checker>
+  <solutions>
+    <solution tag="main"><source path="solutions/sum.py"/></solution>
+    <solution tag="wrong-answer"><source path="solutions/zero.py"/></solution>
+  </solutions>
+</assets></problem>)";
+
+const std::string kUsesFiles = "import sys\nsys.stdin, sys.stdout = open('in.txt'), open('out.txt', 'w')\n";
+
+void writePolygonProblem(const Course& course, const std::string& xml, const std::string& start = "") {
+  writeProblem(
+      course,
+      {{"problem.xml", xml},
+       {"tests/02", "1 2\r\n"},
+       {"files/gen.py", "import sys\nprint(sys.argv[1], 1)\n"},
+       {"files/check.py",
+        "import sys\ngot, answer = (open(name).read().split() for name in sys.argv[2:4])\n"
+        "if got == ['half']: print('points 15', file=sys.stderr); sys.exit(7)\nsys.exit(got != answer)\n"},
+       {"solutions/sum.py", start + "print(sum(map(int, input().split())))\n"},
+       {"solutions/zero.py", "print(0)\n"}});
+}
+
+}  // namespace
+
+TEST(Polygon, MakesItsTestsAndScoresItsGroups) {
+  const Course course;
+  writePolygonProblem(course, kPolygonXml);
+  EXPECT_EQ(resultOfExpression(course, "a + b"), "AC 100");
+  EXPECT_EQ(resultOfExpression(course, "a + b if a < 200 else 0"), "WA 40");
+  EXPECT_EQ(resultOfExpression(course, "a + b if a > 1 else 0"), "WA 30");
+  EXPECT_EQ(resultOfExpression(course, "a + b if a != 3 else 'half'"), "AC 85");
+  EXPECT_FALSE(fs::exists(course / "problems/p/tests/01"));
+  EXPECT_EQ(course.judge({"verify"}).exitCode, 0);
+  EXPECT_EQ(course.judge({"gen"}).exitCode, 0);
+  EXPECT_EQ(course.read("problems/p/tests/04.a"), "201\n");
+  writeProblem(course, {{"solutions/zero.py", course.read("problems/p/solutions/sum.py")}});
+  EXPECT_THAT(course.judge({"verify"}).out, HasSubstr("zero.py: expected WA"));
+}
+
+TEST(Polygon, ReadsAndWritesNamedFiles) {
+  const Course course;
+  writePolygonProblem(course,
+                      replaced(kPolygonXml, R"(input-file="" output-file="")",
+                               R"(input-file="in.txt" output-file="out.txt")"),
+                      kUsesFiles);
+  EXPECT_EQ(resultOfExpression(course, "a + b", kUsesFiles), "AC 100");
+  EXPECT_EQ(resultOfExpression(course, "a + b", "import sys\nsys.stdin = open('in.txt')\n"), "WA 0");
+}
+
+TEST(Polygon, RefusesWhatCouldChangeAVerdict) {
+  const Course course;
+  const std::vector<std::array<std::string, 3>> cases{
+      {"<judging ", "<judging run-count=\"2\" ", "problem.xml:2: problems that run a program twice"},
+      {"<assets>", "<assets><scorer/>", "<scorer> is not supported"},
+      {"2000", "soon", "time-limit: expected a number"},
+      {"gen 3", "other 3", "problem.xml:8: the package has no generator 'other'"},
+      {"group=\"small\"/>", "group=\"large\"/>", "depends on itself"},
+      {"files/check.py", "../check.py", "no file of the package"},
+      {"</tests>", "", "not valid XML"}};
+  for (const auto& [from, to, message] : cases) {
+    writePolygonProblem(course, replaced(kPolygonXml, from, to));
+    EXPECT_THAT(resultOfExpression(course, "a + b"), HasSubstr(message));
+  }
+}
+
+TEST(Dmoj, ScoresBatchesWithDependenciesAndGates) {
+  const Course course;
+  writeProblem(course, {{"init.yml", R"(test_cases:
+- {in: 1.in, out: 1.out, points: 0}
+- {batched: [{in: 2.in, out: 2.out}, {in: 3.in, out: 3.out}], points: 30}
+- {batched: [{in: 1.in, out: 1.out}], points: 50, dependencies: [1]}
+- {in: 2.in, out: 2.out, points: 5}
+)"},
+                        {"1.in", "1 0"},
+                        {"1.out", "1"},
+                        {"2.in", "2 0\r\n"},
+                        {"2.out", "2\r\n"},
+                        {"3.in", "3 0\n"},
+                        {"3.out", "3\n"}});
+  EXPECT_EQ(resultOfExpression(course, "a"), "AC 85");
+  EXPECT_EQ(resultOfExpression(course, "min(a, 2)"), "WA 5");
+  EXPECT_EQ(resultOfExpression(course, "max(a, 2)"), "WA 0");
+  writeProblem(course, {{"init.yml", "custom_judge: x.py\n"}});
+  EXPECT_THAT(resultOfExpression(course, "a"), HasSubstr("init.yml:1: custom_judge: is not supported"));
+}
+
+TEST(Dmoj, HasItsStandardCheckersAndAProblemsOwn) {
+  // The points show which checkers accept.
+  const Course course;
+  writeProblem(
+      course,
+      {{"init.yml", R"(in: 1.in
+out: 1.out
+test_cases:
+- {points: 1}
+- {points: 2, checker: identical}
+- {points: 4, checker: {name: floats, args: {precision: 1}}}
+- {points: 8, checker: sorted}
+- {points: 16, checker: linecount}
+- {points: 32, checker: own.py}
+)"},
+       {"1.in", "1 2\n"},
+       {"1.out", "1 2\nOK\n"},
+       {"own.py",
+        "from dmoj.result import CheckerResult\ndef check(process_output, judge_output, judge_input, "
+        "point_value, **kwargs):\n"
+        "    return CheckerResult(True, point_value) if process_output.endswith(judge_input) else False\n"}});
+  EXPECT_EQ(resultOfExpression(course, R"('1 2\nOK')"), "WA 31");
+  EXPECT_EQ(resultOfExpression(course, R"('1 2.05\nOK')"), "WA 12");
+  EXPECT_EQ(resultOfExpression(course, R"('OK\n1 2')"), "WA 40");
+  EXPECT_EQ(resultOfExpression(course, R"('1\n2 OK')"), "WA 0");
+}
+
+TEST(Fps, ImportsWhatItCanAndNamesTheRest) {
+  const Course course;
+  const std::string item = R"(<item><title><![CDATA[A + B]]></title>
+<time_limit unit="ms">1500</time_limit><memory_limit unit="kb">131072</memory_limit>
+<sample_input>1 2</sample_input><sample_output>3</sample_output>
+<test_input name="b">5 6</test_input><test_input name="../a">7 8</test_input>
+<test_output name="../a">15</test_output><test_output name="b"><![CDATA[1]]><![CDATA[1]]></test_output>
+<solution language="Pascal">begin end.</solution>MORE</item>)";
+  course.write(
+      {{"one.xml", "<fps>" + item + "</fps>"},
+       {"two.xml",
+        "<fps>" + item + replaced(item, "MORE", "<append language=\"C\">int main;</append>") + "</fps>"}});
+  const CommandResult one = course.judge({"import", "one.xml", "--out", "problems/p"});
+  EXPECT_EQ(one.exitCode, 0);
+  EXPECT_THAT(one.err, HasSubstr("left out the <solution> in Pascal"));
+  EXPECT_EQ(course.read("problems/p/grading.yaml"), "time_limit: 1.5\nmemory_limit: 128\ncompare: lines\n");
+  EXPECT_EQ(resultOfExpression(course, "a + b"), "AC 100");
+  EXPECT_THAT(course.judge({"import", "one.xml", "--out", "problems/p"}).err, HasSubstr("exists already"));
+  const CommandResult two = course.judge({"import", "two.xml", "--out", "both"});
+  EXPECT_EQ(two.exitCode, 2);
+  EXPECT_THAT(two.err, HasSubstr("two.xml:6: 'A + B' was not imported: <append> is not supported"));
+  EXPECT_THAT(listFolder(course / "both"), ElementsAre(course / "both/01-a-b"));
+}
+
+TEST(LegacyPackage, IsScoredByItsOwnGrader) {
+  const Course course;
+  writeProblem(course,
+               {{"problem.yaml", "type: scoring\nlimits: {time_limit: 2}\n"},
+                {"data/secret/testdata.yaml",
+                 "grading: custom\ngrader_flags: '10'\non_reject: continue\nrange: 0 40\n"},
+                {"data/testdata.yaml", "range: 0 40\n"},
+                {"data/secret/1.in", "1 0\n"},
+                {"data/secret/1.ans", "1\n"},
+                {"data/secret/2.in", "2 0\n"},
+                {"data/secret/2.ans", "2\n"},
+                {"graders/square.py",
+                 "import sys\nwords = sys.stdin.read().split()\n"
+                 "print('JE' if 'RTE' in words else 'AC', int(sys.argv[1]) * words.count('AC') ** 2)\n"}});
+  EXPECT_EQ(resultOfExpression(course, "a"), "AC 40");
+  EXPECT_EQ(resultOfExpression(course, "1"), "WA 10");
+  EXPECT_EQ(resultOfExpression(course, "a / b"), "JE null");
+}
+
+TEST(LegacyPackage, WhereTheLowestScoreWinsGivesTheHighestMarkToIt) {
+  const Course course;
+  writeProblem(
+      course,
+      {{"problem.yaml",
+        "type: scoring\nvalidation: custom score\ngrading: {objective: min}\nlimits: {time_limit: 2}\n"},
+       {"data/testdata.yaml", "range: 0 20\n"},
+       {"data/secret/1.in", "1 0\n"},
+       {"data/secret/1.ans", ""},
+       {"output_validators/cost.py",
+        "import sys\ncost = input()\nif cost == 'no': sys.exit(43)\n"
+        "open(sys.argv[3] + 'score.txt', 'w').write(cost)\nsys.exit(42)\n"}});
+  EXPECT_EQ(resultOfExpression(course, "5"), "AC 5");
+  writeProblem(course, {{"grading.yaml", "points: 100\n"}});
+  EXPECT_EQ(resultOfExpression(course, "5"), "AC 75");
+  EXPECT_EQ(resultOfExpression(course, "'no'"), "WA 0");
+}
+
+}  // namespace judge::grading
