@@ -89,6 +89,7 @@ Subcommand::Action defineAdd(CLI::App& command) {
       command.add_option("--group", flags->test.group, "Its group (default: the last that allows the input)");
   command.add_flag("--sample", flags->test.sample, "Make it a sample, which students see")
       ->excludes(group->type_name("G"));
+  command.add_flag("--verbatim", flags->test.verbatim, "Keep the input's spaces and line ends as they are");
   addSharedFlags(command, flags->shared, "--out");
   return [flags] { return addOneTest(*flags); };
 }

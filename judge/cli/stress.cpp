@@ -87,12 +87,17 @@ build::Program stressedProgram(grading::Grader& grader, const Submission& submis
 /// Finding nothing must not look like a pass when nothing new was tried.
 void requireRealSearch(const explain::FreshInputs& inputs, const explain::FailureSearch& search) {
   const std::string problem = inputs.grader().problem().origin;
-  if (!inputs.kit().solution) {
+  const auto& tests = inputs.grader().tests();
+  if (std::ranges::all_of(tests, [](const grading::TestData& data) { return data.test.unit.has_value(); }))
+    throw OperatorError("{}: has only unit tests, and stress needs tests with an input", problem);
+  if (!inputs.kit().solution || (inputs.shaped() && !inputs.shaped()->hasSolution())) {
     throw OperatorError("{}: stress needs an accepted solution and input validators that build", problem);
   }
-  if (inputs.variations().empty()) {
+  if (inputs.variations().empty() && (!inputs.shaped() || search.tried <= inputs.samples().size())) {
     throw OperatorError(
-        "{}: has no generator to vary; give a command in generators/generators.yaml a {{seed}}", problem);
+        "{}: has no generator to vary, and its tests show too little to make new inputs from; add tests, or "
+        "give a command in generators/generators.yaml a {{seed}}",
+        problem);
   }
   if (search.tried <= inputs.samples().size()) {
     throw OperatorError("{}: the generators gave no new valid input in the time of --budget", problem);
@@ -109,7 +114,7 @@ int stressOneSource(const StressFlags& flags) {
   const auto warn = [&](const std::string& text) { session.status.warn(text); };
   const build::Program program = stressedProgram(grader, submission);
   const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));
-  if (problem.inputValidators.empty()) {
+  if (problem.inputValidators.empty() && !inputs.variations().empty()) {
     inputs.warn("there is no input validator, so inputs are unchecked and keep the generators' sizes");
   }
 

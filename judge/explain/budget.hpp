@@ -19,6 +19,7 @@ class Budget {
 
   /// Counts one run of `program` that read or wrote `bytes`.
   void charge(const build::Program& program, std::int64_t bytes, const sandbox::Usage& usage = {});
+  void chargeSeconds(double seconds) { workMs_ -= seconds * 1000; }
   /// Starts the count of work again, for the next stage. The clock runs on.
   void renew(double workSeconds) { workMs_ = workSeconds * 1000; }
 

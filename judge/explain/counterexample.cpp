@@ -1,5 +1,6 @@
 #include "explain/counterexample.hpp"
 
+#include "authoring/add.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
@@ -45,6 +46,10 @@ std::string shellWord(const std::string& text) {
   return isPlain ? text : "'" + replaced(text, "'", R"('\'')") + "'";
 }
 
+std::string commandToPrint(const std::string& text) {
+  return "printf %b " + shellWord(replaced(replaced(replaced(text, "\\", "\\\\"), "\n", "\\n"), "\t", "\\t"));
+}
+
 }  // namespace
 
 Counterexample counterexampleOf(const FreshInputs& inputs, const FailedRun& failure) {
@@ -61,17 +66,23 @@ std::string testNameFor(const FailedRun& failure) {
   return "stress-" + failure.data.input.hash().substr(0, 8);
 }
 
-std::string commandToAdd(const package::Problem& problem, const FailedRun& failure,
-                         const std::string& source) {
+std::string commandToAdd(const FreshInputs& inputs, const FailedRun& failure, const std::string& source) {
+  const package::Problem& problem = inputs.grader().problem();
   const std::string input = failure.data.input.text();
   const std::string folder = shellWord(problem.origin);
-  if (std::ssize(input) > kLargestQuotedInput || printable(input) != input) {
+  if (inputs.shaped() && !inputs.shaped()->hasSolution()) {
+    const bool isBare = problem.format == package::Format::Bare;
+    const std::string stem = problem.origin / (isBare ? "" : "data/secret") / testNameFor(failure);
+    return printableLine(fmt::format("{} >{} && {} >{}", commandToPrint(input), shellWord(stem + ".in"),
+                                     commandToPrint(failure.data.answer.text()), shellWord(stem + ".ans")));
+  }
+  if (!inputs.shaped() && (std::ssize(input) > kLargestQuotedInput || printable(input) != input)) {
     // The search is seeded, so it finds a long input again.
     return printableLine(fmt::format("judge stress {} {} --budget 60 --add", folder, shellWord(source)));
   }
-  const std::string escaped = replaced(replaced(replaced(input, "\\", "\\\\"), "\n", "\\n"), "\t", "\\t");
-  return printableLine(fmt::format("printf %b {} | judge add {} - --name {}", shellWord(escaped), folder,
-                                   testNameFor(failure)));
+  return printableLine(fmt::format("{} | judge add {} - --name {}{}", commandToPrint(input), folder,
+                                   testNameFor(failure),
+                                   authoring::tidyInput(input) == input ? "" : " --verbatim"));
 }
 
 }  // namespace judge::explain

@@ -15,7 +15,6 @@ Counterexample counterexampleOf(const FreshInputs& inputs, const FailedRun& fail
 std::string testNameFor(const FailedRun& failure);
 
 /// A shell command that adds the input to the problem. `source` is the program that fails it.
-std::string commandToAdd(const package::Problem& problem, const FailedRun& failure,
-                         const std::string& source);
+std::string commandToAdd(const FreshInputs& inputs, const FailedRun& failure, const std::string& source);
 
 }  // namespace judge::explain

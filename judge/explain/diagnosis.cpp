@@ -1,6 +1,5 @@
 #include "explain/diagnosis.hpp"
 
-#include "authoring/test_making.hpp"
 #include "base/pattern.hpp"
 #include "build/toolchain.hpp"
 #include "explain/crash_report.hpp"
@@ -28,8 +27,8 @@ std::optional<Finding> localFileIn(const Evidence& evidence) {
   static const Pattern writing(R"(ofstream|,\s*"[wa])");
   const Verdict& verdict = evidence.graded.verdict;
   const FailedRun& failure = evidence.failure;
-  if (!authoring::hasPlainOutput(evidence.grader.problem()) || !failure.data.files.empty() ||
-      2 * verdict.passed > verdict.total)
+  if (!printsItsAnswer(evidence.grader.problem(), failure.data) || failure.data.test.command ||
+      !failure.data.files.empty() || 2 * verdict.passed > verdict.total)
     return std::nullopt;
   for (const auto& [file, lines] : evidence.sources.lines()) {
     for (std::size_t index = 0; index < lines.size(); ++index) {
@@ -52,7 +51,7 @@ std::optional<Finding> localFileIn(const Evidence& evidence) {
 /// Standard input is a file, so a program that wants more of it does not wait: it spins on the end.
 bool endsWithMoreInput(const Evidence& evidence) {
   const TestResult& failed = evidence.failure.run.result;
-  if (!authoring::hasPlainOutput(evidence.grader.problem())) return false;
+  if (!printsItsAnswer(evidence.grader.problem(), evidence.failure.data)) return false;
   std::string longer = evidence.failure.data.input.text() + "\n";
   for (const char* end : {"0\n", "-1\n", "end\n"}) {
     for (int count = 0; count < 8; ++count) longer += end;
@@ -68,7 +67,13 @@ std::optional<Finding> whyItNeverEnds(const Evidence& evidence) {
   if (ending == sandbox::Ending::ScratchLimit) return std::nullopt;
   if (endsWithMoreInput(evidence)) return findingAt({}, "wants-more-input");
   if (auto finding = undefinedBehaviourIn(evidence)) return finding;
-  return findingAt({}, ending == sandbox::Ending::CpuLimit ? "computes" : "endless-output");
+  if (ending == sandbox::Ending::CpuLimit) return findingAt({}, "computes");
+  const std::int64_t kept = evidence.failure.run.outcome.output.size();
+  const bool isSurplus = kept > evidence.failure.data.answer.size();
+  const auto place = isSurplus ? placeThatPrinted(evidence, kept - 1) : std::nullopt;
+  Finding finding = findingAt(place.value_or(SourcePlace()), "endless-output");
+  if (place) finding.note = findingAt(*place, "printed-surplus").kind;
+  return finding;
 }
 
 Finding exitCodeFinding(int code) {
@@ -88,12 +93,13 @@ std::optional<Finding> diagnose(const Evidence& evidence) {
   if (auto finding = crashIn(outcome.errorOutput, evidence.sources)) return finding;
   std::optional<Finding> nearMiss = verdict == Result::WA ? nearMissIn(evidence) : std::nullopt;
   // Printing nothing is a symptom, which may have a line behind it.
-  if (nearMiss && nearMiss->kind.key != "no-output") return nearMiss;
+  if (nearMiss && !nearMiss->kind.key.starts_with("no-output")) return nearMiss;
   if (auto finding = undefinedBehaviourIn(evidence)) return finding;
-  if (verdict == Result::RTE && outcome.ending == sandbox::Ending::Exited) {
+  if (verdict == Result::RTE && outcome.ending == sandbox::Ending::Exited &&
+      !evidence.failure.data.test.unit) {
     return exitCodeFinding(outcome.exitCode);
   }
-  return nearMiss;
+  return nearMiss || verdict != Result::WA ? nearMiss : wrongWordIn(evidence);
 }
 
 }  // namespace judge::explain

@@ -21,13 +21,26 @@ struct Evidence {
   }
 };
 
+/// Why a program did not build: the line of the first error, or the name that the linker lacks.
+Finding buildFailureOf(const grading::Graded& graded);
+
 /// The likeliest cause of the failure, of those below.
 std::optional<Finding> diagnose(const Evidence& evidence);
 
-/// For a wrong answer: no output, a prompt, debug lines, or numbers that are off by one.
+/// For a wrong answer: no output, a prompt, debug lines, spacing, letter case, decimals, or numbers that are
+/// off by one. With the line that printed it.
 std::optional<Finding> nearMissIn(const Evidence& evidence);
+
+/// For any other wrong answer: the first wrong word, with the line that printed it.
+std::optional<Finding> wrongWordIn(const Evidence& evidence);
+
+/// The line that printed the byte at `offset` of the failed run's output, if a traced run prints the same.
+std::optional<SourcePlace> placeThatPrinted(const Evidence& evidence, std::size_t offset);
 
 /// For C and C++: what sanitizers and the compiler's warnings show.
 std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence);
+
+/// The same for a program that passes every test. Throws JudgeError if it does not build with sanitizers.
+std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded);
 
 }  // namespace judge::explain

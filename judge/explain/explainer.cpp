@@ -1,10 +1,15 @@
 #include "explain/explainer.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/interrupt.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/counterexample.hpp"
-#include "explain/diagnosis.hpp"
+#include "explain/cover.hpp"
+#include "explain/repair.hpp"
 
 namespace judge::explain {
 namespace {
@@ -15,20 +20,12 @@ constexpr double kGapSearchWork = 2;
 constexpr double kShrinkWork = 5;
 constexpr double kBackstopSeconds = 120;
 
-Explanation explainCompileError(const grading::Graded& graded, const std::string& language) {
-  static const Pattern error(
-      R"re(^(?:(.+?):(\d+):(?:\d+:)? (?:fatal )?error: |  File "(.+)", line (\d+)))re");
-  const OwnSources sources(graded);
-  const auto first = error.find(graded.verdict.compile.message);
-  const auto place =
-      !first ? std::nullopt
-             : sources.placeOf(first->groups[1] + first->groups[3], first->groups[2] + first->groups[4]);
-  if (!place) return {wordsOf({{"not-built"}}, language)};
-  return {wordsOf({findingAt(*place, "compile-error").kind}, language), place->file, place->line};
-}
+/// Of the class's counterexamples, the shortest are tried on other programs.
+constexpr std::size_t kSharedInputs = 60;
+constexpr std::size_t kSharedInputsOfCause = 4;
 
 SearchHints hintsFrom(const Verdict& verdict) {
-  SearchHints hints{.verdicts = {verdict.verdict}, .isForStudent = true};
+  SearchHints hints{.verdicts = {verdict.verdict}, .isForStudent = true, .rounds = 7};
   // One fault often shows as a crash on some inputs and as a wrong answer on others.
   if (verdict.verdict == Result::WA) hints.verdicts.insert(Result::RTE);
   for (const TestResult& test : verdict.tests) {
@@ -37,14 +34,323 @@ SearchHints hintsFrom(const Verdict& verdict) {
   return hints;
 }
 
-FailedRun firstFailedTest(grading::Grader& grader, const grading::Graded& graded) {
+/// A visible one if there is any, since more may be said of it.
+FailedRun failedTestOf(grading::Grader& grader, const grading::Graded& graded) {
   const std::vector<TestResult>& results = graded.verdict.tests;
-  const auto decisive = std::find_if(results.begin(), results.end(), [&](const TestResult& test) {
-    return test.verdict == graded.verdict.verdict;
+  const auto decisive = std::ranges::min_element(results, {}, [&](const TestResult& test) {
+    return std::pair(test.verdict != graded.verdict.verdict, test.secret);
   });
   const grading::TestData& data = grader.tests().at(decisive - results.begin());
   return {data, grader.runTest(graded.program, data, grader.limits())};
 }
+
+std::vector<Message> sentencesOf(const Finding& finding, bool isOfSecret) {
+  std::vector<Message> sentences =
+      isOfSecret || finding.details.empty() ? std::vector{finding.kind} : finding.details;
+  if (finding.note) sentences.push_back(*finding.note);
+  return sentences;
+}
+
+/// Whether unrelated mistakes end in a finding of this key.
+bool isSymptom(const std::string& key) {
+  static const std::set<std::string> symptoms{"wrong-word",
+                                              "ends-early",
+                                              "goes-on",
+                                              "no-output-sometimes",
+                                              "computes",
+                                              "exception",
+                                              "assertion",
+                                              "one-too-large-when-wrong",
+                                              "one-too-small-when-wrong"};
+  return symptoms.contains(key);
+}
+
+std::string causeWith(const std::string& key, const std::string& particulars) {
+  return key + "-" + sha256(particulars).substr(0, 8);
+}
+
+Explanation explainCompileError(const grading::Graded& graded, const std::string& language) {
+  const Finding finding = buildFailureOf(graded);
+  Explanation explanation{wordsOf(sentencesOf(finding, false), language), finding.place.file,
+                          finding.place.line};
+  explanation.cause = finding.kind.key;
+  if (explanation.cause != "compile-error") return explanation;
+  // The same mistake, with other names in it, gets the same words from the compiler.
+  static const Pattern error(R"([Ee]rror: (.*))");
+  static const Pattern word(R"([‘'`]\w[^’']*[’']|([^\d\s]))");
+  const auto first = error.find(graded.verdict.compile.message);
+  std::string words;
+  for (const Pattern::Match& match :
+       word.findAll(first ? first->groups[1].substr(0, first->groups[1].find("; did")) : ""))
+    words += match.groups[1];
+  explanation.cause = causeWith(explanation.cause, words);
+  return explanation;
+}
+
+/// What the programs of one class show about a problem, and about each other.
+class ClassReview {
+ public:
+  using Inputs = std::function<const FreshInputs&()>;
+
+  ClassReview(grading::Grader& grader, const ExplainOptions& options, const Warn& warn, Inputs inputs,
+              std::vector<GradedWork>& works, const std::stop_token& stop)
+      : grader_(grader),
+        options_(options),
+        warn_(warn),
+        inputs_(std::move(inputs)),
+        works_(works),
+        stop_(stop),
+        found_(works.size()) {}
+
+  void run(const std::function<void()>& onEach) {
+    forEachWork([&](std::size_t at) { checkLuck(works_[at].graded); });
+    chooseVoters();
+    forEachWork([&](std::size_t at) { explainOne(at); }, onEach);
+    shareWithinCauses();
+    findGaps();
+  }
+
+ private:
+  Verdict& verdictAt(std::size_t at) { return works_[at].graded.verdict; }
+
+  void forEachWork(const std::function<void(std::size_t)>& step, const std::function<void()>& onEach = {}) {
+    grader_.bench().pool.forEach(works_.size(), [&](std::size_t at) {
+      try {
+        if (!stop_.stop_requested()) step(at);
+      } catch (const std::exception& error) {
+        stopIfInterrupted();
+        warn_(fmt::format("cannot explain {}: {}", works_[at].source, error.what()));
+      }
+      stopIfInterrupted();
+      if (onEach) onEach();
+    });
+  }
+
+  void checkLuck(grading::Graded& graded) {
+    const auto finding = graded.verdict.verdict == Result::AC ? luckIn(grader_, graded) : std::nullopt;
+    if (!finding) return;
+    std::vector<Message> sentences = sentencesOf(*finding, false);
+    sentences.push_back({"luck"});
+    graded.verdict.luck =
+        Luck{wordsOf(sentences, options_.language), finding->place.file, finding->place.line};
+  }
+
+  /// By their hashes, so that the choice depends on no student's name. Lucky programs come last.
+  void chooseVoters() {
+    std::map<std::pair<bool, std::string>, std::size_t> accepted;
+    for (std::size_t at = 0; at < works_.size(); ++at) {
+      const Verdict& verdict = verdictAt(at);
+      std::string texts;
+      for (const SourceFile& file : verdict.sources) texts += file.text;
+      if (verdict.verdict == Result::AC && std::ranges::none_of(verdict.tests, &TestResult::partial))
+        accepted.try_emplace({verdict.luck.has_value(), sha256(texts)}, at);
+    }
+    for (const auto& [order, at] : accepted) candidates_.push_back(at);
+  }
+
+  /// No program votes on its own case.
+  Voters votersFor(std::size_t at) {
+    Voters voters;
+    for (const std::size_t other : candidates_) {
+      if (voters.size() == kMostVoters) break;
+      if (verdictAt(other).sha256 != verdictAt(at).sha256) voters.push_back(&works_[other].graded.program);
+    }
+    return voters;
+  }
+
+  void explainOne(std::size_t at) {
+    Verdict& verdict = verdictAt(at);
+    if (verdict.verdict == Result::CE) {
+      verdict.explanation = explainCompileError(works_[at].graded, options_.language);
+    } else if (verdict.verdict == Result::AC) {
+      if (inputs_().shaped() || !inputs_().variations().empty()) search(at, {.rounds = 2}, kGapSearchWork);
+    } else if (verdict.verdict != Result::JE) {
+      explainFailure(at);
+    }
+  }
+
+  void search(std::size_t at, const SearchHints& hints, double work) {
+    Budget budget(kBackstopSeconds, work);
+    FailureSearch failures(inputs_(), works_[at].graded.program, budget, votersFor(at));
+    std::optional<FailedRun>& found = found_[at];
+    found = failures.find(0, hints);
+    budget.renew(kShrinkWork);
+    // Each step would take a whole time limit, and gain next to nothing.
+    const bool isSlowAndTiny =
+        found && inputs_().shaped() && found->verdict() == Result::TLE && found->data.input.size() < 32;
+    if (found && !isSlowAndTiny) found = failures.shrink(*found);
+  }
+
+  void explainFailure(std::size_t at) {
+    grading::Graded& graded = works_[at].graded;
+    const SearchHints hints = hintsFrom(graded.verdict);
+    search(at, hints, kSearchWork);
+    const std::optional<FailedRun>& found = found_[at];
+    const bool showsTheVerdict = found && hints.verdicts.contains(found->verdict());
+    const FailedRun failure = showsTheVerdict ? *found : failedTestOf(grader_, graded);
+    const OwnSources sources(graded);
+    const std::optional<Finding> finding = diagnose({grader_, graded, sources, failure, warn_});
+
+    Explanation explanation;
+    std::vector<Message> sentences;
+    if (finding) {
+      explanation = {.file = finding->place.file, .line = finding->place.line, .cause = finding->kind.key};
+      sentences = sentencesOf(*finding, failure.isSecret());
+    }
+    if (!finding || isSymptom(explanation.cause))
+      explanation.cause =
+          causeWith(finding ? explanation.cause : lowerAscii(nameOf(failure.verdict())), behaviourOf(at));
+    if (!showsTheVerdict && !failure.isSecret()) {
+      sentences.push_back({"on-visible-test", {{"name", failure.data.test.name}}});
+    } else if (!showsTheVerdict && failure.data.test.unit) {
+      sentences.push_back({"on-secret-test"});
+    } else if (!showsTheVerdict) {
+      sentences.push_back({"nothing-to-show"});
+    }
+    if (found && found->data.input.size() > kLargestShownInput) {
+      sentences.push_back({"too-large-to-show", {{"kib", std::to_string(found->data.input.size() / kKiB)}}});
+    } else if (found) {
+      if (!showsTheVerdict) sentences.push_back({"another-fault"});
+      addWhatItShows(sentences, at);
+      explanation.counterexample = counterexampleOf(inputs_(), *found);
+    }
+    explanation.summary = wordsOf(sentences, options_.language);
+    graded.verdict.explanation = std::move(explanation);
+    if (options_.repairs)
+      graded.verdict.repair =
+          repairOf({grader_, graded, sources, failedTestOf(grader_, graded), warn_}, finding);
+  }
+
+  void addWhatItShows(std::vector<Message>& sentences, std::size_t at) {
+    const FailedRun& found = found_[at].value();
+    sentences.push_back({"shows-" + lowerAscii(nameOf(found.verdict()))});
+    const ShapedInputs* shaped = inputs_().shaped();
+    if (shaped == nullptr) return;
+    if (!shaped->hasSolution() && found.data.test.input.empty()) sentences.push_back({"answered-by-class"});
+    grading::TestData typed = found.data;
+    typed.input = job::Blob(found.data.input.text() + "\n");
+    if (!found.data.input.text().ends_with('\n') &&
+        grader_.runTest(works_[at].graded.program, typed, grader_.limits()).result.verdict == Result::AC)
+      sentences.push_back({"no-final-line-end"});
+  }
+
+  /// Programs with one mistake do the same on the same inputs. A student sees the hash of this, so it holds
+  /// nothing of a secret test but its verdict.
+  std::string behaviourOf(std::size_t at) {
+    constexpr std::size_t kProbes = 10;
+    const auto wordsIn = [](const job::Blob& output) {
+      return lowerAscii(joined(splitWords(output.text(kKiB)), " ")) + "\n";
+    };
+    std::string behaviour;
+    for (const TestResult& test : verdictAt(at).tests) behaviour += nameOf(test.verdict);
+    if (!found_[at]) return behaviour;
+    behaviour += found_[at]->data.input.hash();
+    if (found_[at]->verdict() != Result::WA || !printsItsAnswer(grader_.problem(), found_[at]->data))
+      return behaviour;
+    behaviour += wordsIn(found_[at]->run.outcome.output);
+    const FreshInputs& fresh = inputs_();
+    const build::Program& program = works_[at].graded.program;
+    Budget budget(kBackstopSeconds, kGapSearchWork);
+    std::vector<grading::TestData> probes = fresh.shaped()
+                                                ? fresh.shaped()->batch(1, 0, Reach::Strict)
+                                                : fresh.generate(fresh.variations().batch(1, 0), budget);
+    probes.resize(std::min(probes.size(), kProbes));
+    for (grading::TestData& data : probes) {
+      if (budget.isSpent() || !fresh.admit(data, budget, {votersFor(at)})) continue;
+      const job::Outcome outcome = grader_.runTest(program, data, grader_.limits()).outcome;
+      budget.charge(program, data.input.size(), outcome);
+      behaviour += wordsIn(outcome.output);
+    }
+    return behaviour;
+  }
+
+  /// The different inputs that these programs were found to fail, shortest first.
+  std::vector<grading::TestData> inputsFailedBy(const std::vector<std::size_t>& members,
+                                                std::size_t most) const {
+    std::map<std::pair<std::int64_t, std::string>, const grading::TestData*> sorted;
+    for (const std::size_t at : members) {
+      if (found_[at] && found_[at]->data.input.size() <= kLargestShownInput)
+        sorted.try_emplace({found_[at]->data.input.size(), found_[at]->data.input.hash()}, &found_[at]->data);
+    }
+    std::vector<grading::TestData> inputs;
+    for (const auto& [order, data] : sorted) {
+      if (inputs.size() < most) inputs.push_back(*data);
+    }
+    return inputs;
+  }
+
+  /// The failures of one program, by the index of the input.
+  std::map<std::size_t, FailedRun> failuresOn(const std::vector<grading::TestData>& inputs, std::size_t at) {
+    Budget budget(kBackstopSeconds, kShrinkWork);
+    FailureSearch trial(inputs_(), works_[at].graded.program, budget);
+    std::map<std::size_t, FailedRun> failures;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      const bool isOwn = found_[at] && found_[at]->data.input == inputs[index].input;
+      const auto failure = isOwn              ? found_[at]
+                           : budget.isSpent() ? std::nullopt
+                                              : trial.failureOn(inputs[index]);
+      if (failure) failures.emplace(index, *failure);
+    }
+    return failures;
+  }
+
+  void shareWithinCauses() {
+    std::map<std::string, std::vector<std::size_t>> groups;
+    for (std::size_t at = 0; at < works_.size(); ++at) {
+      if (verdictAt(at).explanation) groups[verdictAt(at).explanation->cause].push_back(at);
+    }
+    std::map<std::string, std::vector<grading::TestData>> shared;
+    for (const auto& [cause, members] : groups)
+      shared[cause] = inputsFailedBy(members, members.size() > 1 ? kSharedInputsOfCause : 0);
+    forEachWork([&](std::size_t at) {
+      std::optional<Explanation>& explanation = verdictAt(at).explanation;
+      if (!explanation || shared.at(explanation->cause).empty()) return;
+      for (const auto& [index, failure] : failuresOn(shared.at(explanation->cause), at))
+        explanation->alsoFails.push_back(sha256(printable(failure.data.input.text())));
+    });
+  }
+
+  void findGaps() {
+    std::vector<std::size_t> accepted;
+    std::vector<std::size_t> failed;
+    for (std::size_t at = 0; at < works_.size(); ++at)
+      (verdictAt(at).verdict == Result::AC ? accepted : failed).push_back(at);
+    std::vector<grading::TestData> inputs = inputsFailedBy(accepted, accepted.size());
+    for (const grading::TestData& data : inputsFailedBy(failed, kSharedInputs)) {
+      if (std::ranges::count(inputs, data.input, &grading::TestData::input) == 0) inputs.push_back(data);
+    }
+    std::vector<std::map<std::size_t, FailedRun>> failures(works_.size());
+    forEachWork([&](std::size_t at) {
+      if (verdictAt(at).verdict == Result::AC && !inputs.empty()) failures[at] = failuresOn(inputs, at);
+    });
+    std::vector<std::set<std::size_t>> caught(inputs.size());
+    for (const std::size_t at : accepted) {
+      for (const auto& [index, failure] : failures[at]) caught[index].insert(at);
+    }
+    const std::vector<std::size_t> newTests = smallestCover(caught);
+    forEachWork([&](std::size_t at) {
+      const auto test =
+          std::ranges::find_if(newTests, [&](std::size_t index) { return caught[index].contains(at); });
+      if (verdictAt(at).verdict != Result::AC || (test == newTests.end() && !found_[at])) return;
+      // An input that is too large to share is still a gap.
+      const FailedRun& failure = test != newTests.end() ? failures[at].at(*test) : *found_[at];
+      const std::size_t finder = test != newTests.end() ? *caught[*test].begin() : at;
+      TestGap gap{counterexampleOf(inputs_(), failure),
+                  commandToAdd(inputs_(), failure, works_[finder].source)};
+      gap.counterexample.input = shortened(gap.counterexample.input, kLargestShownInput);
+      verdictAt(at).testGap = std::move(gap);
+    });
+  }
+
+  grading::Grader& grader_;
+  const ExplainOptions& options_;
+  const Warn& warn_;
+  Inputs inputs_;
+  std::vector<GradedWork>& works_;
+  const std::stop_token& stop_;
+  std::vector<std::optional<FailedRun>> found_;  ///< For each work, the new input that it fails.
+  std::vector<std::size_t> candidates_;          ///< The works that may vote, in order.
+};
 
 }  // namespace
 
@@ -65,68 +371,12 @@ Explainer::Explainer(grading::Grader& grader, ExplainOptions options, Warn warn)
       options_(std::move(options)),
       warn_(warningsAbout(grader.problem(), std::move(warn))) {}
 
-const FreshInputs& Explainer::inputs() {
-  return *inputs_.get("", [&] { return std::make_shared<const FreshInputs>(grader_, warn_); });
-}
-
-Explanation Explainer::explainFailure(const grading::Graded& graded) {
-  const FreshInputs& fresh = inputs();
-  const SearchHints hints = hintsFrom(graded.verdict);
-  Budget budget(kBackstopSeconds, kSearchWork);
-  FailureSearch search(fresh, graded.program, budget);
-  std::optional<FailedRun> found = search.find(0, hints);
-  budget.renew(kShrinkWork);
-  if (found) found = search.shrink(*found);
-
-  Explanation explanation;
-  std::vector<Message> sentences;
-  const bool showsTheVerdict = found && hints.verdicts.contains(found->verdict());
-  const FailedRun failure = showsTheVerdict ? *found : firstFailedTest(grader_, graded);
-  if (const auto finding = diagnose({grader_, graded, OwnSources(graded), failure, warn_})) {
-    explanation = {.file = finding->place.file, .line = finding->place.line};
-    sentences =
-        failure.isSecret() || finding->details.empty() ? std::vector{finding->kind} : finding->details;
-  }
-  if (!showsTheVerdict) sentences.push_back({"nothing-to-show"});
-  if (found && found->data.input.size() > kLargestShownInput) {
-    sentences.push_back({"too-large-to-show", {{"kib", std::to_string(found->data.input.size() / kKiB)}}});
-  } else if (found) {
-    if (!showsTheVerdict) sentences.push_back({"another-fault"});
-    sentences.push_back({"shows-" + lowerAscii(nameOf(found->verdict()))});
-    explanation.counterexample = counterexampleOf(fresh, *found);
-  }
-  explanation.summary = wordsOf(sentences, options_.language);
-  return explanation;
-}
-
-std::optional<TestGap> Explainer::findGap(const grading::Graded& graded, const std::string& source) {
-  const FreshInputs& fresh = inputs();
-  if (fresh.variations().empty()) return std::nullopt;
-  Budget budget(kBackstopSeconds, kGapSearchWork);
-  FailureSearch search(fresh, graded.program, budget);
-  const std::optional<FailedRun> found = search.find(0);
-  if (!found) return std::nullopt;
-  budget.renew(kShrinkWork);
-  const FailedRun shrunk = search.shrink(*found);
-  TestGap gap{counterexampleOf(fresh, shrunk), commandToAdd(grader_.problem(), shrunk, source)};
-  gap.counterexample.input = shortened(gap.counterexample.input, kLargestShownInput);
-  return gap;
-}
-
-void Explainer::explain(grading::Graded& graded, const std::string& source) {
-  Verdict& verdict = graded.verdict;
-  if (!options_.enabled || verdict.verdict == Result::JE) return;
-  try {
-    if (verdict.verdict == Result::AC) {
-      verdict.testGap = findGap(graded, source);
-    } else if (verdict.verdict == Result::CE) {
-      verdict.explanation = explainCompileError(graded, options_.language);
-    } else {
-      verdict.explanation = explainFailure(graded);
-    }
-  } catch (const std::exception& error) {
-    warn_(fmt::format("cannot explain {}: {}", source, error.what()));
-  }
+void Explainer::explain(std::vector<GradedWork>& works, const std::function<void()>& onEach,
+                        const std::stop_token& stop) {
+  const auto inputs = [&]() -> const FreshInputs& {
+    return *inputs_.get("", [&] { return std::make_shared<const FreshInputs>(grader_, warn_); });
+  };
+  if (options_.enabled) ClassReview(grader_, options_, warn_, inputs, works, stop).run(onEach);
 }
 
 }  // namespace judge::explain

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "explain/fresh_inputs.hpp"
 #include "grading/submission.hpp"
 
@@ -8,11 +10,18 @@ namespace judge::explain {
 struct ExplainOptions {
   bool enabled = false;
   std::string language = "en";  ///< One of messageLanguages().
+  bool repairs = true;
 };
 
 /// Passes each warning about `problem` on once, and only its first line: the others may quote the package's
 /// sources. Thread-safe.
 Warn warningsAbout(const package::Problem& problem, Warn warn);
+
+/// One graded submission.
+struct GradedWork {
+  grading::Graded graded;
+  std::string source;  ///< Its path, for messages and commands.
+};
 
 /// Explains the verdicts of one problem. Thread-safe.
 class Explainer {
@@ -20,15 +29,12 @@ class Explainer {
   /// Runs nothing. `grader` outlives this, and is prepared before explain().
   Explainer(grading::Grader& grader, ExplainOptions options, Warn warn);
 
-  /// Sets the explanation of a failed program or the test gap of an accepted one, and nothing else. A failure
-  /// of its own is a warning. `source` is the submission's path.
-  void explain(grading::Graded& graded, const std::string& source);
+  /// Sets the explanation and the repair of each failed program, the luck and the test gap of each accepted
+  /// one, and nothing else. The accepted ones vote on new inputs. A failure of its own is a warning.
+  void explain(std::vector<GradedWork>& works, const std::function<void()>& onEach,
+               const std::stop_token& stop);
 
  private:
-  const FreshInputs& inputs();
-  Explanation explainFailure(const grading::Graded& graded);
-  std::optional<TestGap> findGap(const grading::Graded& graded, const std::string& source);
-
   grading::Grader& grader_;
   ExplainOptions options_;
   Warn warn_;

@@ -39,4 +39,25 @@ std::string OwnSources::codeAt(const std::string& file, int line) const {
   return line >= 1 && line <= std::ssize(lines) ? lines[line - 1] : "";
 }
 
+std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, const SourcePlace& place,
+                                                   const std::function<std::string(std::string)>& change) {
+  for (SourceFile& file : request.files) {
+    const auto renamed = request.submittedNames.find(file.name);
+    const bool isTheProblems = std::ranges::count(request.workingFiles, file.name, &SourceFile::name) > 0;
+    if (isTheProblems ||
+        (renamed != request.submittedNames.end() ? renamed->second : file.name) != place.file)
+      continue;
+    std::vector<std::string> lines = splitLines(file.text);
+    // Adapting a source to this machine can put lines above it.
+    const auto renumbering = std::find(lines.begin(), lines.end(), "#line 1");
+    const std::size_t index =
+        (renumbering == lines.end() ? 0 : renumbering - lines.begin() + 1) + place.line - 1;
+    if (index >= lines.size() || change(lines[index]) == lines[index]) break;
+    lines[index] = change(lines[index]);
+    file.text = joined(lines, "\n") + "\n";
+    return request;
+  }
+  return std::nullopt;
+}
+
 }  // namespace judge::explain

@@ -21,6 +21,7 @@ struct Finding {
   Message kind;
   /// Take the place of `kind` when the run was not on a secret test.
   std::vector<Message> details;
+  std::optional<Message> note;  ///< Follows either, and is as safe as `kind`.
 };
 
 /// A finding whose sentence needs only the line.
@@ -53,5 +54,9 @@ class OwnSources {
   std::map<std::string, std::vector<std::string>> lines_;
   std::map<std::string, std::string> filesByBuiltName_;
 };
+
+/// The request with one line of a student's file changed. Nothing if the change leaves the line as it is.
+std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, const SourcePlace& place,
+                                                   const std::function<std::string(std::string)>& change);
 
 }  // namespace judge::explain

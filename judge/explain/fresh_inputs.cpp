@@ -131,13 +131,16 @@ FreshInputs::FreshInputs(grading::Grader& grader, Warn warn)
       kit_(stressKitOf(grader, warn_)),
       // Only a validator can tell whether smaller sizes still make a legal input.
       variations_(kit_.recipes, !grader.problem().inputValidators.empty()),
-      secrets_(kit_.solution ? grader.tests() : std::vector<grading::TestData>()) {}
+      shaped_(variations_.empty() && (kit_.solution || !hasValidator())
+                  ? ShapedInputs::of(grader, kit_.solution, warn_)
+                  : nullptr),
+      secrets_(kit_.solution || shaped_ ? grader.tests() : std::vector<grading::TestData>()) {}
 
 std::vector<grading::TestData> FreshInputs::samples() const {
   std::vector<grading::TestData> samples = grader_.tests();
-  std::erase_if(samples, [](const grading::TestData& data) {
-    return data.test.secret || !data.test.args.empty() || !data.files.empty();
-  });
+  std::erase_if(samples,
+                [](const grading::TestData& data) { return data.test.secret || !isInputAlone(data); });
+  std::ranges::stable_sort(samples, {}, [](const grading::TestData& data) { return data.input.size(); });
   return samples;
 }
 
@@ -184,17 +187,18 @@ std::optional<Candidates> FreshInputs::askShrinker(const job::Blob& input, Budge
   return candidates;
 }
 
-Candidates FreshInputs::simplerThan(const job::Blob& input, Budget& budget) const {
+Candidates FreshInputs::simplerThan(const job::Blob& input, Budget& budget, Reach reach) const {
   if (kit_.shrinker) {
     if (auto candidates = askShrinker(input, budget)) return std::move(*candidates);
   }
-  if (!kit_.solution || grader_.problem().inputValidators.empty()) return {};
-  return reductionsOf(input.text());
+  if (kit_.solution && hasValidator()) return reductionsOf(input.text());
+  return shaped_ ? shaped_->simplerThan(input.text(), reach) : Candidates();
 }
 
-bool FreshInputs::admit(grading::TestData& data, Budget& budget) const {
+bool FreshInputs::admit(grading::TestData& data, Budget& budget, const Jury& jury) const {
   constexpr double kSeconds = 3;
-  if (secrets_.contains(data.input)) return false;
+  if (secrets_.contains(data.input) || (shaped_ && shaped_->givesAway(data.input.text()))) return false;
+  if (shaped_ && !hasValidator()) return shaped_->answer(data, budget, jury);
   for (const package::PackageProgram& validator : grader_.problem().inputValidators) {
     budget.charge(grader_.tool(validator), data.input.size());
   }
@@ -205,6 +209,10 @@ bool FreshInputs::admit(grading::TestData& data, Budget& budget) const {
   if (!answer.fault.empty()) warn_(kit_.solution->name + " fails on a new input that no validator refuses");
   data.answer = answer.text;
   return answer.fault.empty();
+}
+
+bool FreshInputs::isFair(const grading::TestData& data, Budget& budget, const Jury& jury) const {
+  return !shaped_ || hasValidator() || shaped_->isFair(data, budget, jury);
 }
 
 }  // namespace judge::explain

@@ -2,15 +2,12 @@
 
 #include "explain/budget.hpp"
 #include "explain/reduction.hpp"
-#include "explain/secret_inputs.hpp"
+#include "explain/shaped_inputs.hpp"
 #include "explain/variations.hpp"
 #include "grading/grader.hpp"
 #include "package/generators.hpp"
 
 namespace judge::explain {
-
-/// Hears of a fault of the package or of the judge that leaves a search or an explanation poorer.
-using Warn = std::function<void(const std::string&)>;
 
 /// The programs of a package that make and shrink inputs, all built. One that is broken is left out.
 struct StressKit {
@@ -29,6 +26,8 @@ class FreshInputs {
   grading::Grader& grader() const { return grader_; }
   const StressKit& kit() const { return kit_; }
   const Variations& variations() const { return variations_; }
+  /// Null unless the new inputs come from the shape of the tests, for want of generators.
+  const ShapedInputs* shaped() const { return shaped_.get(); }
   const SecretInputs& secrets() const { return secrets_; }
   void warn(const std::string& text) const { warn_(text); }
 
@@ -38,18 +37,24 @@ class FreshInputs {
   std::vector<grading::TestData> generate(const std::vector<Variations::Variation>& batch,
                                           Budget& budget) const;
   /// From the package's shrinker, else by a general reduction. Each still needs admit().
-  Candidates simplerThan(const job::Blob& input, Budget& budget) const;
+  Candidates simplerThan(const job::Blob& input, Budget& budget, Reach reach) const;
 
   /// Gives the input its answer, unless it is a secret test's or invalid, or the solution fails on it.
-  bool admit(grading::TestData& data, Budget& budget) const;
+  bool admit(grading::TestData& data, Budget& budget, const Jury& jury) const;
+  /// Whether a program may be blamed for failing an admitted input. It costs several runs.
+  bool isFair(const grading::TestData& data, Budget& budget, const Jury& jury) const;
+  /// Whether anything but the tests' shape can tell a legal input.
+  bool canVouch(const Jury& jury) const { return hasValidator() || jury.voters.size() >= kFewestVoters; }
 
  private:
+  bool hasValidator() const { return !grader_.problem().inputValidators.empty(); }
   std::optional<Candidates> askShrinker(const job::Blob& input, Budget& budget) const;
 
   grading::Grader& grader_;
   Warn warn_;
   StressKit kit_;
   Variations variations_;
+  std::unique_ptr<const ShapedInputs> shaped_;
   SecretInputs secrets_;
 };
 

@@ -1,7 +1,10 @@
-#include "authoring/test_making.hpp"
+#include <algorithm>
+#include <cmath>
+
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/diagnosis.hpp"
+#include "explain/difference.hpp"
 
 namespace judge::explain {
 namespace {
@@ -52,6 +55,34 @@ Finding quotingFinding(const std::string& key, std::string_view text) {
   return finding;
 }
 
+/// Adds the line that printed the byte at `offset`.
+Finding withPrintingLine(Finding finding, const Evidence& evidence, std::optional<std::size_t> offset,
+                         const std::string& note = "printed-there") {
+  if (const auto place = offset ? placeThatPrinted(evidence, *offset) : std::nullopt) {
+    finding.place = *place;
+    finding.note = findingAt(*place, note).kind;
+  }
+  return finding;
+}
+
+/// Nothing if a checker judges: no word is then known to be wrong.
+std::optional<OutputDifference> differenceIn(const Evidence& evidence) {
+  const FailedRun& failure = evidence.failure;
+  const job::Blob& output = failure.run.outcome.output;
+  if (!evidence.grader.problem().checkers.empty() ||
+      std::cmp_greater(std::max(output.size(), failure.data.answer.size()), kComparedBytes))
+    return std::nullopt;
+  return differenceOf(output.text(), failure.data.answer.text(),
+                      grading::comparisonRules(failure.data.test.checkerArgs));
+}
+
+Finding findingOf(const OutputDifference& difference, const Evidence& evidence) {
+  Finding finding = findingAt({}, difference.key);
+  addDetail(finding, difference.key + "-at", difference.values);
+  return withPrintingLine(finding, evidence, difference.offset,
+                          difference.isBefore ? "printed-before" : "printed-there");
+}
+
 /// By how much every number that differs is too large, if that is 1 or -1; else 0.
 int offsetOf(const FailedRun& wrong) {
   const auto got = splitWords(wrong.run.outcome.output.text(kComparedBytes));
@@ -87,8 +118,21 @@ std::optional<Finding> offByOneIn(const Evidence& evidence) {
       !holdsForWrongTests(evidence, [&](const FailedRun& test) { return offsetOf(test) == offset; })) {
     return std::nullopt;
   }
-  return findingAt({}, std::string(offset > 0 ? "one-too-large" : "one-too-small") +
-                           (verdict.passed == 0 ? "" : "-when-wrong"));
+  const std::string key = std::string(offset > 0 ? "one-too-large" : "one-too-small") +
+                          (verdict.passed == 0 ? "" : "-when-wrong");
+  const auto difference = differenceIn(evidence);
+  return withPrintingLine(findingAt({}, key), evidence, difference ? difference->offset : std::nullopt,
+                          "printed-first-wrong");
+}
+
+Finding silenceIn(const Evidence& evidence) {
+  const auto isSilent = [](const FailedRun& test) {
+    return trimmed(test.run.outcome.output.text(kKiB)).empty();
+  };
+  const auto isWrong = [](const TestResult& test) { return test.verdict == Result::WA; };
+  const bool isAlways =
+      std::ranges::all_of(evidence.graded.verdict.tests, isWrong) && holdsForWrongTests(evidence, isSilent);
+  return findingAt({}, isAlways ? "no-output" : "no-output-sometimes");
 }
 
 /// The checker decides whether the output would pass without the extra text.
@@ -107,9 +151,12 @@ std::optional<Finding> extraTextIn(const Evidence& evidence) {
     const std::string extra = extraOf(evidence.failure, way);
     const auto passesToo = [&](const FailedRun& test) { return !extraOf(test, way).empty(); };
     // Extra numbers on one input may as well be a part of a wrong answer.
-    if (!extra.empty() && (words.find(extra) || holdsForWrongTests(evidence, passesToo))) {
-      return quotingFinding("extra-text", extra);
-    }
+    const bool comesFirst = way % 2 == 1;
+    if (extra.empty() || !(words.find(extra) || (comesFirst && holdsForWrongTests(evidence, passesToo))))
+      continue;
+    const std::string output = evidence.failure.run.outcome.output.text();
+    const std::size_t offset = comesFirst ? output.find(trimmed(extra)) : output.rfind(trimmed(extra));
+    return withPrintingLine(quotingFinding("extra-text", extra), evidence, offset);
   }
   return std::nullopt;
 }
@@ -118,17 +165,34 @@ std::optional<Finding> extraTextIn(const Evidence& evidence) {
 
 std::optional<Finding> nearMissIn(const Evidence& evidence) {
   static const Pattern prompt(R"((?i)^.{0,60}?(\b(enter|input|please)\b|输入|輸入).*)");
-  if (!authoring::hasPlainOutput(evidence.grader.problem())) return std::nullopt;
+  const grading::TestData& data = evidence.failure.data;
+  // A whole-program test can fail for its exit code or its files.
+  if (!printsItsAnswer(evidence.grader.problem(), data) ||
+      (data.test.command &&
+       evidence.grader.check(data, evidence.failure.run.outcome.output).verdict != Result::WA))
+    return std::nullopt;
   const std::string output = evidence.failure.run.outcome.output.text(kComparedBytes);
   const std::string expected = evidence.failure.data.answer.text(kComparedBytes);
   if (trimmed(output).empty())
-    return trimmed(expected).empty() ? std::nullopt : std::optional(findingAt({}, "no-output"));
+    return trimmed(expected).empty() ? std::nullopt : std::optional(silenceIn(evidence));
+  const auto difference = differenceIn(evidence);
+  if (difference && difference->isOfForm) return findingOf(*difference, evidence);
+  if (std::ranges::count(data.test.checkerArgs, package::kCompareNumbersFlag) > 0)
+    return offByOneIn(evidence);
   const auto asks = prompt.find(output.substr(0, output.find('\n')));
   if (asks && !prompt.find(expected) && !prompt.find(evidence.failure.data.input.text(kComparedBytes))) {
-    return quotingFinding("prompt", asks->groups[0]);
+    return withPrintingLine(quotingFinding("prompt", asks->groups[0]), evidence,
+                            output.find(asks->groups[1]));
   }
   if (auto finding = extraTextIn(evidence)) return finding;
   return offByOneIn(evidence);
+}
+
+std::optional<Finding> wrongWordIn(const Evidence& evidence) {
+  const auto difference = printsItsAnswer(evidence.grader.problem(), evidence.failure.data)
+                              ? differenceIn(evidence)
+                              : std::nullopt;
+  return difference ? std::optional(findingOf(*difference, evidence)) : std::nullopt;
 }
 
 }  // namespace judge::explain

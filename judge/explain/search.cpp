@@ -42,34 +42,69 @@ bool FailureSearch::confirm(FailedRun& failure) {
   }
   const bool isStored = !failure.data.test.input.empty();
   const std::optional<package::PackageProgram>& reference = grader.problem().reference;
-  if (isStored || !reference) return true;
+  if (isStored || !reference || (inputs_.shaped() && !inputs_.shaped()->hasSolution())) return true;
   const build::Program& program = grader.example(*reference);
   if (program.compile.ok &&
       grader.runTest(program, failure.data, grader.limits()).result.verdict == Result::AC)
     return true;
-  inputs_.warn(reference->name + " fails on a new input that no validator refuses");
+  if (!inputs_.shaped()) inputs_.warn(reference->name + " fails on a new input that no validator refuses");
   return false;
 }
 
 std::optional<FailedRun> FailureSearch::find(std::uint32_t seed, const SearchHints& hints) {
   std::optional<FailedRun> found;
+  Reach reach = Reach::Strict;
   const auto findsWanted = [&](std::vector<grading::TestData> batch, bool areSamples) {
     for (grading::TestData& data : batch) {
       // However small the budget, it tries one new input and the samples.
       if (budget_.isSpent() && (areSamples ? found.has_value() : tried > 0)) break;
-      if (!seen_.insert(data.input.hash()).second || (!areSamples && !inputs_.admit(data, budget_))) continue;
-      if (hints.isForStudent && !areSamples && inputs_.secrets().beginsOne(data.input)) continue;
+      if (!seen_.insert(data.input.hash()).second || (!areSamples && !inputs_.admit(data, budget_, jury_)))
+        continue;
+      if (hints.isForStudent && !areSamples && !inputs_.shaped() && inputs_.secrets().beginsOne(data.input))
+        continue;
       FailedRun trial{data, probe(data)};
       if (trial.verdict() == Result::Skipped) continue;
       ++tried;
       largestBytes = std::max(largestBytes, data.input.size());
       const bool isWanted = hints.verdicts.empty() || hints.verdicts.contains(trial.verdict());
-      if (trial.verdict() == Result::AC || (found && !isWanted) || !confirm(trial)) continue;
+      if (trial.verdict() == Result::AC || (found && !isWanted)) continue;
+      if ((!areSamples && !inputs_.isFair(data, budget_, jury_)) || !confirm(trial)) continue;
       found = std::move(trial);
+      reach = jury_.reach;
       if (isWanted) return true;
     }
     return false;
   };
+  inputs_.shaped() ? tryShaped(seed, hints, findsWanted) : tryGenerated(seed, hints, findsWanted);
+  jury_.reach = reach;
+  return found;
+}
+
+void FailureSearch::tryShaped(std::uint32_t seed, const SearchHints& hints, const BatchTrial& findsWanted) {
+  constexpr std::size_t kStrictRounds = 4;
+  if (findsWanted(inputs_.samples(), true)) return;
+  const std::size_t samples = tried;
+  std::size_t lastNews = 0;
+  for (std::size_t round = 0; round < hints.rounds && round <= lastNews + 2 * kStrictRounds; ++round) {
+    // The failed test keeps every rule, so a student's search stays with them longer.
+    const bool loosens =
+        inputs_.canVouch(jury_) && (hints.isForStudent ? round >= kStrictRounds : round % 2 == 1);
+    // Tests such as 1, 2, 3 and 4 leave nothing new within their own range.
+    const bool isUsedUp = hints.isForStudent && round > kStrictRounds && tried == samples;
+    jury_.reach = !loosens ? Reach::Strict : isUsedUp ? Reach::Beyond : Reach::Loose;
+    const std::size_t known = seen_.size();
+    for (std::size_t scale = 0; scale < Dice::kScales; ++scale) {
+      if (findsWanted(inputs_.shaped()->batch(round * Dice::kScales + scale, seed, jury_.reach), false))
+        return;
+      if (budget_.isSpent() && tried > samples) return;
+    }
+    if (budget_.isSpent()) return;
+    if (seen_.size() > known) lastNews = round;
+  }
+}
+
+void FailureSearch::tryGenerated(std::uint32_t seed, const SearchHints& hints,
+                                 const BatchTrial& findsWanted) {
   const Variations& variations = inputs_.variations();
   const std::size_t steps = variations.steps();
   // Samples are small, but not as small as the first batches.
@@ -85,21 +120,27 @@ std::optional<FailedRun> FailureSearch::find(std::uint32_t seed, const SearchHin
       break;
     if (seen_.size() > known) lastNews = batch;
   }
-  return found;
+}
+
+std::optional<FailedRun> FailureSearch::failureOn(const grading::TestData& data) {
+  FailedRun trial{data, probe(data)};
+  if (trial.verdict() == Result::AC || trial.verdict() == Result::Skipped || !confirm(trial))
+    return std::nullopt;
+  return trial;
 }
 
 /// After a small step it goes on from the same position: the bolder candidates have only just been tried.
 std::optional<FailedRun> FailureSearch::firstSimpler(const FailedRun& failure, std::size_t& position) {
-  const Candidates candidates = inputs_.simplerThan(failure.data.input, budget_);
+  const Candidates candidates = inputs_.simplerThan(failure.data.input, budget_, jury_.reach);
   if (position >= candidates.size()) position = 0;
   for (std::size_t left = candidates.size(); left > 0;
        --left, position = (position + 1) % candidates.size()) {
     if (budget_.isSpent()) return std::nullopt;
     grading::TestData data{failure.data.test, job::Blob(candidates[position]())};
     data.test.input.clear();
-    if (!seen_.insert(data.input.hash()).second || !inputs_.admit(data, budget_)) continue;
+    if (!seen_.insert(data.input.hash()).second || !inputs_.admit(data, budget_, jury_)) continue;
     FailedRun trial{data, probe(data)};
-    if (trial.verdict() != failure.verdict()) continue;
+    if (trial.verdict() != failure.verdict() || !inputs_.isFair(data, budget_, jury_)) continue;
     if (4 * data.input.size() < 3 * failure.data.input.size()) position = 0;
     return trial;
   }

@@ -1,6 +1,7 @@
 #include "explain/secret_inputs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -33,6 +34,15 @@ std::string beginningOf(const job::Blob& input) {
       text.substr((lineEnd != std::string::npos ? lineEnd : text.find(' ')) + 1, kBeginningBytes));
 }
 
+/// The length from which a random part of the text matches some part of it less than once in a hundred times.
+std::size_t tellingLength(const std::string& text) {
+  std::map<char, double> shares;
+  for (const char c : text) shares[c] += 1.0 / text.size();
+  double bitsEach = 0;
+  for (const auto& [c, share] : shares) bitsEach -= share * std::log2(share);
+  return std::max(4.0, std::ceil(std::log2(100.0 * text.size()) / std::max(0.5, bitsEach)));
+}
+
 }  // namespace
 
 SecretInputs::SecretInputs(const std::vector<grading::TestData>& tests) {
@@ -42,7 +52,7 @@ SecretInputs::SecretInputs(const std::vector<grading::TestData>& tests) {
   }
   for (const grading::TestData& data : tests) {
     std::string fingerprint = fingerprintOf(data.input);
-    if (samples.contains(fingerprint)) continue;
+    if (data.test.unit || samples.contains(fingerprint)) continue;
     fingerprints_.insert(std::move(fingerprint));
     beginningsAndSizes_.emplace_back(beginningOf(data.input), data.input.size());
   }
@@ -58,6 +68,43 @@ bool SecretInputs::beginsOne(const job::Blob& input) const {
     const bool isShorter = beginning.size() < secret.first.size() || input.size() + kKiB < secret.second;
     return isShorter && secret.first.starts_with(beginning);
   });
+}
+
+SecretParts::SecretParts(const std::vector<grading::TestData>& tests,
+                         std::set<std::string, std::less<>> keywords)
+    : keywords_(std::move(keywords)) {
+  std::string shown;
+  for (const grading::TestData& data : tests) {
+    if (!data.test.secret) shown += essenceOf(data.input.text()) + "\n";
+  }
+  for (const grading::TestData& data : tests) {
+    const std::string text = data.test.secret ? essenceOf(data.input.text()) : "";
+    if (text.size() < 4) continue;
+    const std::size_t length = std::min(text.size(), tellingLength(text));
+    for (std::size_t at = 0; at + length <= text.size(); ++at) {
+      const std::string part = text.substr(at, length);
+      // 1000 and aaab could be anybody's.
+      if (std::set(part.begin(), part.end()).size() > 2 && shown.find(part) == std::string::npos)
+        partsByLength_[length].insert(part);
+    }
+  }
+}
+
+/// Without blanks and keywords.
+std::string SecretParts::essenceOf(std::string_view input) const {
+  std::string essence;
+  for (const std::string& word : splitWords(input)) essence += keywords_.contains(word) ? "" : word;
+  return essence;
+}
+
+bool SecretParts::showIn(std::string_view input) const {
+  const std::string text = essenceOf(input);
+  for (const auto& [length, parts] : partsByLength_) {
+    for (std::size_t at = 0; at + length <= text.size(); ++at) {
+      if (parts.contains(std::string_view(text).substr(at, length))) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace judge::explain

@@ -21,4 +21,20 @@ class SecretInputs {
   std::vector<std::pair<std::string, std::int64_t>> beginningsAndSizes_;
 };
 
+/// Knows the parts of secret inputs that are too long or too odd to come up by chance.
+class SecretParts {
+ public:
+  SecretParts() = default;
+  /// `keywords` belong to the format, and give nothing away.
+  SecretParts(const std::vector<grading::TestData>& tests, std::set<std::string, std::less<>> keywords);
+
+  bool showIn(std::string_view input) const;
+
+ private:
+  std::string essenceOf(std::string_view input) const;
+
+  std::set<std::string, std::less<>> keywords_;
+  std::map<std::size_t, std::set<std::string, std::less<>>> partsByLength_;
+};
+
 }  // namespace judge::explain

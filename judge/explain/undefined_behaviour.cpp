@@ -1,60 +1,20 @@
 #include <csignal>
 
-#include "authoring/test_making.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "build/toolchain.hpp"
 #include "explain/crash_report.hpp"
 #include "explain/diagnosis.hpp"
+#include "explain/instrumented.hpp"
 
 namespace judge::explain {
 namespace {
 
-/// `files` in the place of the program's own, with more flags.
-build::Program rebuilt(const Evidence& evidence, const SourceFiles& files, std::vector<std::string> flags) {
-  build::BuildRequest request = evidence.graded.request;
-  request.files = files;
-  request.extraFlags = std::move(flags);
-  request.limits.cpuSeconds *= 2;
-  return evidence.grader.build(request);
-}
+constexpr std::size_t kMostSuspects = 4;
+constexpr double kLuckWork = 3;
 
-build::Program sanitizedBuild(const Evidence& evidence, const SourceFiles& files) {
-  std::vector<std::string> flags{"-O0",
-                                 "-g1",
-                                 "-w",
-                                 "-D_GLIBCXX_ASSERTIONS",
-                                 "-fno-sanitize-recover=all",
-                                 "-fsanitize=address,bounds,bool,null,return",
-                                 "-fsanitize=integer-divide-by-zero,shift-exponent,signed-integer-overflow",
-                                 "-ftrivial-auto-var-init=pattern"};
-  build::Program program = rebuilt(evidence, files, flags);
-  if (!program.compile.ok) {
-    flags.pop_back();  // GCC has it from version 12.
-    program = rebuilt(evidence, files, flags);
-  }
-  if (!program.compile.ok) throw JudgeError("cannot build with sanitizers: {}", program.compile.message);
-  return program;
-}
-
-/// Local variables start with an odd value, so that a program that reads one too early behaves differently.
-job::Outcome sanitizedRun(const Evidence& evidence, const SourceFiles& files) {
-  build::Program program = sanitizedBuild(evidence, files);
-  sandbox::Limits limits = evidence.grader.limits();
-  program.start.environment["ASAN_OPTIONS"] = fmt::format(
-      "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
-      "quarantine_size_mb=16:max_allocation_size_mb={}",
-      evidence.failure.verdict() == Result::MLE ? limits.memoryBytes / kMiB : 0);
-  program.start.environment["UBSAN_OPTIONS"] = "print_stacktrace=1";
-  // The sandbox lets a stack outgrow the memory limit, where the sanitizer would have no time to speak.
-  const std::string script =
-      fmt::format(R"(ulimit -S -s {}; exec "$@")", std::min(limits.memoryBytes, kGiB) / kKiB);
-  program.start.command.insert(program.start.command.begin(), {"/bin/sh", "-c", script, "sh"});
-  limits.memoryBytes = 2 * limits.memoryBytes + 256 * kMiB;
-  if (evidence.failure.verdict() != Result::TLE) limits.cpuSeconds = 3 * limits.cpuSeconds + 1;
-  return evidence.grader.runTest(program, evidence.failure.data, limits).outcome;
-}
-
+/// Whether a sanitizer's report shows the odd value that local variables start with.
 bool showsOddValue(const job::Outcome& sanitized) {
   // Bytes of 0xfe, as an int, a long long, a pointer and a bool.
   static const Pattern odd(
@@ -62,72 +22,97 @@ bool showsOddValue(const job::Outcome& sanitized) {
   return odd.find(sanitized.errorOutput).has_value();
 }
 
-constexpr std::size_t kMostTrials = 4;
+/// A variable that the compiler warns of.
+struct Suspect {
+  std::string name;
+  SourcePlace used;
+  SourcePlace declared;
+  bool isCertain = false;  ///< Whether no path to that line sets it.
 
-/// The sources with `= {0}` in the declaration of `name`, which suits numbers, pointers, arrays and structs.
-std::optional<SourceFiles> withInitialValue(SourceFiles files, const std::string& name,
-                                            const SourcePlace& declared) {
-  const Pattern declarator(fmt::format(R"(\b{}\b(\s*\[[^\]]*\])*(?=\s*[,;]))", name));
-  for (SourceFile& file : files) {
-    if (file.name != declared.file) continue;
-    std::vector<std::string> lines = splitLines(file.text);
-    // Adapting a source to this machine can put lines above it.
-    const auto renumbering = std::find(lines.begin(), lines.end(), "#line 1");
-    const std::size_t index =
-        (renumbering == lines.end() ? 0 : renumbering - lines.begin() + 1) + declared.line - 1;
-    const auto match = index < lines.size() ? declarator.find(lines[index]) : std::nullopt;
-    if (!match) break;
-    lines[index].insert(match->end, " = {0}");
-    file.text = joined(lines, "\n") + "\n";
-    return files;
+  Finding finding(const std::string& key) const {
+    Finding made = findingAt(used, key);
+    made.kind.values["name"] = name;
+    return made;
   }
-  return std::nullopt;
+};
+
+/// A program, and runs of its sanitized build.
+struct SanitizedRuns {
+  grading::Grader& grader;
+  const grading::Graded& graded;
+  const OwnSources& sources;
+  Result verdict = Result::AC;  ///< Of its own build, on those inputs.
+  std::vector<FailedRun> runs;
+
+  std::vector<Suspect> suspects() const;
+  bool changeWith(const Suspect& suspect, const std::string& value) const;
+  std::optional<Finding> unsetVariable() const;
+  /// Of the last run. A crash on the odd value is blamed on the variable that had it.
+  Finding causeOf(const Finding& crash) const;
+};
+
+std::vector<Suspect> SanitizedRuns::suspects() const {
+  static const Pattern warning(
+      R"(^(.+?):(\d+):\d+: warning: (?:variable )?[‘']([A-Za-z_]\w*)(.* uninitialized.*)\n)"
+      R"((?:(?!.*: warning: ).*\n)*?(.+?):(\d+):\d+: note: .*(?:declared here|initialize the variable))");
+  static const Pattern certain(R"(is used uninitialized (?!whenever)|is uninitialized when)");
+  const build::Toolchain& tools = grader.bench().builder.toolchain(*graded.request.language);
+  // GCC's constant propagation picks a value for many such variables before anything looks for them.
+  std::vector<std::string> flags{"-Og", "-fno-tree-ccp", "-Wmaybe-uninitialized", "-Wno-unused-result"};
+  if (tools.version.find("clang") != std::string::npos) flags = {"-O0", "-Wconditional-uninitialized"};
+  flags.insert(flags.end(), {"-Wuninitialized", "-Wno-error"});
+  std::vector<Suspect> found;
+  std::set<std::string> known;
+  for (const Pattern::Match& match :
+       warning.findAll(buildWithFlags(grader, graded.request, flags).compile.message)) {
+    const std::string& name = match.groups[3];
+    const auto used = sources.placeOf(match.groups[1], match.groups[2]);
+    const auto declared = sources.placeOf(match.groups[5], match.groups[6]);
+    if (used && declared && found.size() < kMostSuspects && known.insert(name + " " + match.groups[6]).second)
+      found.push_back({name, *used, *declared, certain.find(match.groups[4]).has_value()});
+  }
+  return found;
 }
 
 /// The compiler also warns of variables that every valid input sets. Only one that is really read can change
-/// the outcome by its initial value.
-bool initialValueMatters(const Evidence& evidence, const job::Outcome& before, const std::string& name,
-                         const SourcePlace& declared) {
-  const auto files = withInitialValue(evidence.graded.request.files, name, declared);
-  if (!files) return false;
+/// an outcome by its initial value.
+bool SanitizedRuns::changeWith(const Suspect& suspect, const std::string& value) const {
+  const Pattern declarator(fmt::format(R"(\b{}\b(\s*\[[^\]]*\])*(?=\s*[,;]))", suspect.name));
+  const auto request = withLineChanged(graded.request, suspect.declared, [&](std::string line) {
+    // Braces suit numbers, pointers, arrays and structs.
+    if (const auto match = declarator.find(line)) line.insert(match->end, " = {" + value + "}");
+    return line;
+  });
+  if (!request) return false;
   try {
-    const job::Outcome after = sanitizedRun(evidence, *files);
-    return after.succeeded() != before.succeeded() || after.output != before.output ||
-           showsOddValue(after) != showsOddValue(before);
+    const build::Program program = sanitizedBuild(grader, *request);
+    return std::ranges::any_of(runs, [&](const FailedRun& before) {
+      const job::Outcome& was = before.run.outcome;
+      const job::Outcome now = sanitizedRun(grader, program, before.data, verdict).outcome;
+      return now.succeeded() != was.succeeded() || showsOddValue(now) != showsOddValue(was) ||
+             (printsItsAnswer(grader.problem(), before.data) && now.output != was.output);
+    });
   } catch (const JudgeError&) {
     return false;  // Its type takes no such value.
   }
 }
 
-std::vector<std::string> warningFlags(const Evidence& evidence) {
-  const build::Toolchain& tools =
-      evidence.grader.bench().builder.toolchain(*evidence.graded.program.language);
-  if (tools.version.find("clang") != std::string::npos)
-    return {"-O0", "-Wuninitialized", "-Wconditional-uninitialized"};
-  // GCC's constant propagation picks a value for many such variables before anything looks for them.
-  return {"-Og", "-fno-tree-ccp", "-Wuninitialized", "-Wmaybe-uninitialized", "-Wno-unused-result"};
+std::optional<Finding> SanitizedRuns::unsetVariable() const {
+  const std::vector<Suspect> all = suspects();
+  for (const Suspect& suspect : all) {
+    // The odd value is negative, and does as well as 0 for the start of a maximum.
+    if (changeWith(suspect, "0") || (verdict == Result::AC && changeWith(suspect, "2000000000")))
+      return suspect.finding("unset-variable");
+  }
+  const auto certain = std::ranges::find_if(all, &Suspect::isCertain);
+  if (verdict != Result::AC || certain == all.end()) return std::nullopt;
+  return certain->finding("unset-variable-warning");
 }
 
-/// A variable that the compiler warns of, if giving it an initial value changes the `sanitized` outcome.
-std::optional<Finding> unsetVariableIn(const Evidence& evidence, const job::Outcome& sanitized) {
-  static const Pattern warning(
-      R"(^(.+?):(\d+):\d+: warning: (?:variable )?[‘']([A-Za-z_]\w*).* uninitialized.*\n)"
-      R"((?:(?!.*: warning: ).*\n)*?(.+?):(\d+):\d+: note: .*(?:declared here|initialize the variable))");
-  const build::Program program = rebuilt(evidence, evidence.graded.request.files, warningFlags(evidence));
-  std::set<std::string> tried;
-  for (const Pattern::Match& match : warning.findAll(program.compile.message)) {
-    const std::string& name = match.groups[3];
-    const auto used = evidence.sources.placeOf(match.groups[1], match.groups[2]);
-    const auto declared = evidence.sources.placeOf(match.groups[4], match.groups[5]);
-    if (!used || !declared || tried.size() == kMostTrials ||
-        !tried.insert(name + " " + match.groups[5]).second)
-      continue;
-    if (!initialValueMatters(evidence, sanitized, name, *declared)) continue;
-    Finding finding = findingAt(*used, "unset-variable");
-    finding.kind.values["name"] = name;
-    return finding;
-  }
-  return std::nullopt;
+Finding SanitizedRuns::causeOf(const Finding& crash) const {
+  const bool isOdd = showsOddValue(runs.back().run.outcome);
+  if (!isOdd && crash.kind.key != "bad-address") return crash;
+  return unsetVariable().value_or(isOdd ? findingAt(crash.place, "unset-value") : crash);
 }
 
 /// The checks make frames and allocations larger, so running out of either may be their own doing.
@@ -143,38 +128,79 @@ bool fitsTheRealRun(const Finding& finding, const FailedRun& failure) {
 bool dependsOnTheBuild(const Evidence& evidence, const job::Outcome& sanitized) {
   const FailedRun& failure = evidence.failure;
   const job::Outcome& real = failure.run.outcome;
-  if (!sanitized.succeeded() || failure.verdict() == Result::MLE ||
-      !authoring::hasPlainOutput(evidence.grader.problem()))
+  if (failure.verdict() == Result::MLE || !printsItsAnswer(evidence.grader.problem(), failure.data))
     return false;
-  if (!real.succeeded()) return true;
+  if (!sanitized.succeeded() || !real.succeeded()) return sanitized.succeeded();
   // A program that prints the time differs from itself too.
   return real.output != sanitized.output &&
          real.output == runAgain(evidence.grader, evidence.graded.program, failure.data, 1).outcome.output;
 }
 
 std::optional<Finding> sanitizedFindingIn(const Evidence& evidence) {
-  const job::Outcome sanitized = sanitizedRun(evidence, evidence.graded.request.files);
-  if (std::optional<Finding> crash = crashIn(sanitized.errorOutput, evidence.sources)) {
-    if (!fitsTheRealRun(*crash, evidence.failure)) return std::nullopt;
-    const bool isOdd = showsOddValue(sanitized);
-    if (!isOdd && crash->kind.key != "bad-address") return crash;
-    return unsetVariableIn(evidence, sanitized)
-        .value_or(isOdd ? findingAt(crash->place, "unset-value") : *crash);
-  }
-  if (!dependsOnTheBuild(evidence, sanitized)) return std::nullopt;
-  return unsetVariableIn(evidence, sanitized).value_or(findingAt({}, "build-dependent"));
+  const FailedRun& failure = evidence.failure;
+  const grading::TestRun run =
+      sanitizedRun(evidence.grader, sanitizedBuild(evidence.grader, evidence.graded.request), failure.data,
+                   failure.verdict());
+  const SanitizedRuns sanitized{
+      evidence.grader, evidence.graded, evidence.sources, failure.verdict(), {{failure.data, run}}};
+  if (const std::optional<Finding> crash = crashIn(run.outcome.errorOutput, evidence.sources))
+    return fitsTheRealRun(*crash, failure) ? std::optional(sanitized.causeOf(*crash)) : std::nullopt;
+  if (dependsOnTheBuild(evidence, run.outcome))
+    return sanitized.unsetVariable().value_or(findingAt({}, "build-dependent"));
+  // A loop that starts from the odd value may never end.
+  return run.outcome.ending != failure.run.outcome.ending ? sanitized.unsetVariable() : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence) {
-  if (evidence.graded.program.language->family != build::Family::Gnu) return std::nullopt;
+  if (!canSanitize(evidence.grader.problem(), evidence.graded.request)) return std::nullopt;
   try {
     return sanitizedFindingIn(evidence);
   } catch (const JudgeError& error) {
     evidence.warn(error.what());
     return std::nullopt;
   }
+}
+
+std::optional<SourcePlace> placeThatPrinted(const Evidence& evidence, std::size_t offset) {
+  const grading::Graded& graded = evidence.graded;
+  try {
+    const PrintTrace trace =
+        tracePrinting(evidence.grader, graded.request, graded.program, evidence.failure.data, offset);
+    if (trace.output != job::Blob(evidence.failure.run.outcome.output.text(offset + 1))) return std::nullopt;
+    for (const auto& [file, line] : trace.stack) {
+      if (auto place = evidence.sources.placeOf(file, line)) return place;
+    }
+  } catch (const JudgeError& error) {
+    evidence.warn(error.what());
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded) {
+  if (!canSanitize(grader.problem(), graded.request)) return std::nullopt;
+  static const std::set<std::string> defined{"recursion", "large-locals", "no-memory", "assertion",
+                                             "exception"};
+  const OwnSources sources(graded);
+  const build::Program program = sanitizedBuild(grader, graded.request);
+  SanitizedRuns sanitized{grader, graded, sources};
+  Budget budget(std::numeric_limits<double>::infinity(), kLuckWork);
+  for (const grading::TestData& data : grader.tests()) {
+    const grading::TestRun run = sanitizedRun(grader, program, data);
+    budget.charge(program, data.input.size(), run.outcome);
+    budget.chargeSeconds(kSanitizedRunSeconds);
+    const std::optional<Finding> crash = crashIn(run.outcome.errorOutput, sources);
+    if (run.result.verdict != Result::AC) sanitized.runs.clear();
+    sanitized.runs.push_back({data, run});
+    if (crash && run.result.verdict != Result::AC && !defined.contains(crash->kind.key)) {
+      Finding finding = sanitized.causeOf(*crash);
+      if (data.test.secret) finding.details.clear();
+      return finding;
+    }
+    if (run.result.verdict != Result::AC || budget.isSpent()) break;
+  }
+  return sanitized.unsetVariable();
 }
 
 }  // namespace judge::explain

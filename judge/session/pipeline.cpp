@@ -98,13 +98,24 @@ void Pipeline::grade(const Class& found, const Sink& sink, const std::stop_token
     });
   }
   queue.drain(bench_.pool, stop);
+  if (!explains_ || stop.stop_requested()) return;
 
+  // Programs are explained a problem at a time, since those that were accepted help with the others.
   Stage explaining(session_.status, "Explaining", toExplain.size());
-  for (std::size_t index = 0; index < toExplain.size(); ++index) {
-    queue.add([&, index] {
-      explainer(submissions[index].problem).explain(toExplain[index], submissions[index].shownPath);
-      deliver(toExplain[index], index);
-      explaining.advance();
+  for (const package::Problem& problem : session_.problems) {
+    queue.add([&] {
+      std::vector<std::size_t> indices;
+      std::vector<explain::GradedWork> works;
+      for (std::size_t index = 0; index < submissions.size(); ++index) {
+        if (submissions[index].problem != problem.name) continue;
+        indices.push_back(index);
+        works.push_back({std::move(toExplain[index]), submissions[index].shownPath});
+      }
+      explainer(problem.name)
+          .explain(
+              works, [&] { explaining.advance(); }, stop);
+      for (std::size_t at = 0; at < works.size() && !stop.stop_requested(); ++at)
+        deliver(works[at].graded, indices[at]);
     });
   }
   queue.drain(bench_.pool, stop);

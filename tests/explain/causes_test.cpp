@@ -42,13 +42,13 @@ const std::vector<Cause> kCauses{
     {"PythonIndex", "a.py",
      "def at(a, i):\n    return a[i]\nn = int(input())\nprint(at(input().split(), n))\n", 2,
      "index that is out of range"},
-    {"Prompt", "a.c", totalProgram("sum += x;", R"(puts("Please enter n:");)"), 0,
+    {"Prompt", "a.c", totalProgram("sum += x;", R"(puts("Please enter n:");)"), 10,
      "a prompt, in `Please enter n:`"},
-    {"DebugLines", "a.c", totalProgram(R"(sum += x; printf("%d\n", i);)"), 0, "extra text, such as `0`"},
-    {"ChineseLabel", "a.c", totalProgram("sum += x;", R"(printf("总和：");)"), 0,
+    {"DebugLines", "a.c", totalProgram(R"(sum += x; printf("%d\n", i);)"), 8, "extra text, such as `0`"},
+    {"ChineseLabel", "a.c", totalProgram("sum += x;", R"(printf("总和：");)"), 10,
      "extra text, such as `总和：`"},
     {"NoOutput", "a.c", totalProgram("", "return 0;"), 0, "prints nothing"},
-    {"OffByOne", "a.c", totalProgram("sum += x;", "sum--;"), 0,
+    {"OffByOne", "a.c", totalProgram("sum += x;", "sum--;"), 11,
      "off by one on every test: it is 1 too small"},
     {"LocalFile", "a.c",
      totalProgram("", "", R"(__attribute__((constructor)) void f() { freopen("in.txt", "r", stdin); })"), 2,
@@ -88,7 +88,9 @@ TEST(Explain, GivesTheLineInAJavaFileUnderItsSubmittedNameForABareFolder) {
 TEST(Explain, BlamesNothingThatTheProgramDoesNotDo) {
   const std::string guarded = "\n#ifndef ONLINE_JUDGE\nfreopen(\"in.txt\", \"r\", stdin);\n#endif\n";
   const Verdict verdict = explained("a.c", totalProgram("sum = 5;", guarded)).verdict;
-  EXPECT_EQ(verdict.explanation.value().summary, "It gives a wrong answer on this input.");
+  EXPECT_EQ(verdict.explanation.value().summary,
+            "Line 1 of the output has `5` where `1` is expected.\n"
+            "Line 15 of the program printed that part.\nIt gives a wrong answer on this input.");
 }
 
 TEST(Explain, GivesTheLineOfACompileErrorInChinese) {

@@ -65,11 +65,13 @@ TEST(Stress, BlamesNoProgramForAnInputThatTheReferenceFails) {
 
 TEST(Stress, RefusesWhatItCannotSearch) {
   sharedCourse().addSumProblem();
-  addVariant("literal", {{"generators/generators.yaml", "data: {}\n"}});
+  sharedCourse().write({{"problems/single/1.in", "7\n"},
+                        {"problems/single/1.out", "0\n"},
+                        {"problems/single/solution.c", totalProgram("")}});
   const std::string right = totalProgram("sum += x;");
   for (const auto& [result, cause] :
        {std::pair(stress("sum", sumProgram()), "needs an accepted solution"),
-        std::pair(stress("literal", right), "has no generator"),
+        std::pair(stress("single", right), "its tests show too little"),
         std::pair(stress("total", "int main( {"), "does not compile"),
         std::pair(stress("total", right, {"--budget", "nan"}), "not a positive number")}) {
     EXPECT_EQ(result.exitCode, 2);

@@ -5,6 +5,21 @@ compile-error:
 not-built:
   en: "The program could not be built; the compiler's message says why."
   zh: "程序未能构建，原因见编译信息。"
+missing-main:
+  en: "The program has no function `main`, which is where it would start."
+  zh: "程序没有 `main` 函数，而程序要从它开始运行。"
+main-misspelt:
+  en: "Line {line} has `{name}`: the name must be exactly `main`."
+  zh: "第 {line} 行写的是 `{name}`：名字必须恰好是 `main`。"
+main-not-usable:
+  en: "The program has no `main` that it can start from: check how and where `main` is defined."
+  zh: "程序没有可以作为入口的 `main`：请检查 `main` 的定义方式和位置。"
+undefined-function:
+  en: "The function `{name}` is used but never defined: write its body, or check its spelling and its parameters."
+  zh: "函数 `{name}` 被使用了，却没有定义：请写出函数体，或检查它的拼写和参数。"
+undefined-name:
+  en: "`{name}` is used but never defined."
+  zh: "`{name}` 被使用了，却没有定义。"
 
 # Crashes and undefined behaviour.
 index:
@@ -94,6 +109,12 @@ exception:
 unset-variable:
   en: "Line {line} reads `{name}` before it has a value: give it an initial value."
   zh: "第 {line} 行在 `{name}` 赋值之前就读取了它：请给它一个初始值。"
+unset-variable-warning:
+  en: "The compiler warns that line {line} reads `{name}` before it has a value: give it an initial value."
+  zh: "编译器警告：第 {line} 行在 `{name}` 赋值之前就读取了它。请给它一个初始值。"
+luck:
+  en: "The program passes every test, but this is undefined behaviour: with another compiler or machine it may fail."
+  zh: "程序通过了所有测试点，但这是未定义行为：换一个编译器或一台机器就可能出错。"
 unset-value:
   en: "Line {line} uses a value that seems to come from a variable with no initial value."
   zh: "第 {line} 行用到的值似乎来自未初始化的变量。"
@@ -114,6 +135,9 @@ local-file:
 no-output:
   en: "The program prints nothing."
   zh: "程序没有任何输出。"
+no-output-sometimes:
+  en: "On some inputs the program prints nothing."
+  zh: "程序在某些输入上没有任何输出。"
 prompt:
   en: "The program prints a prompt. The judge reads all of the output, so print the answer alone."
   zh: "程序输出了提示语。评测会读取全部输出，请只输出答案。"
@@ -121,11 +145,11 @@ prompt-text:
   en: "The program prints a prompt, in `{text}`. The judge reads all of the output, so print the answer alone."
   zh: "程序输出了提示语：`{text}`。评测会读取全部输出，请只输出答案。"
 extra-text:
-  en: "The output holds the right answer and extra text: remove labels and debug lines."
-  zh: "输出中有正确答案，但还有多余的内容：请删掉说明文字和调试输出。"
+  en: "The output holds the right answer and extra text: remove prompts, labels and debug lines."
+  zh: "输出中有正确答案，但还有多余的内容：请删掉提示语、说明文字和调试输出。"
 extra-text-text:
-  en: "The output holds the right answer and extra text, such as `{text}`: remove labels and debug lines."
-  zh: "输出中有正确答案，但还有多余的内容，例如 `{text}`：请删掉说明文字和调试输出。"
+  en: "The output holds the right answer and extra text, such as `{text}`: remove prompts, labels and debug lines."
+  zh: "输出中有正确答案，但还有多余的内容，例如 `{text}`：请删掉提示语、说明文字和调试输出。"
 one-too-large:
   en: "The answer is off by one on every test: it is 1 too large."
   zh: "每个测试点的答案都差一：比正确答案大 1。"
@@ -138,6 +162,98 @@ one-too-large-when-wrong:
 one-too-small-when-wrong:
   en: "On every test that it fails, the answer is off by one: it is 1 too small."
   zh: "每个未通过的测试点，答案都差一：比正确答案小 1。"
+
+# How an output differs. The form with "-at" is for a run that may be shown.
+missing-line-end:
+  en: "The output lacks a line end."
+  zh: "输出中少了一个换行。"
+missing-line-end-at:
+  en: "Line {row} of the output lacks a line end."
+  zh: "输出的第 {row} 行少了一个换行。"
+extra-line-end:
+  en: "The output has a line end too many."
+  zh: "输出中多了换行。"
+extra-line-end-at:
+  en: "The output has a line end too many, on its line {row}."
+  zh: "输出的第 {row} 行多了换行。"
+missing-space:
+  en: "The output lacks a space."
+  zh: "输出中少了空格。"
+missing-space-at:
+  en: "Line {row} of the output lacks a space."
+  zh: "输出的第 {row} 行少了空格。"
+extra-space:
+  en: "The output has a space too many."
+  zh: "输出中多了空格。"
+extra-space-at:
+  en: "Line {row} of the output has a space too many."
+  zh: "输出的第 {row} 行多了空格。"
+missing-tab:
+  en: "The output lacks a tab."
+  zh: "输出中少了制表符。"
+missing-tab-at:
+  en: "Line {row} of the output lacks a tab."
+  zh: "输出的第 {row} 行少了制表符。"
+other-spacing:
+  en: "The output has other spacing than the answer."
+  zh: "输出的空白与答案不同。"
+other-spacing-at:
+  en: "Line {row} of the output has other spacing than the answer."
+  zh: "输出的第 {row} 行的空白与答案不同。"
+letter-case:
+  en: "A word of the output differs from the answer in letter case."
+  zh: "输出中有一个词的大小写与答案不同。"
+letter-case-at:
+  en: "The output has `{got}` where `{wanted}` is expected: the letter case differs."
+  zh: "输出是 `{got}`，而应当是 `{wanted}`：大小写不同。"
+decimals:
+  en: "A number of the output has another number of decimals than the answer."
+  zh: "输出中有一个数的小数位数与答案不同。"
+decimals-at:
+  en: "The output has `{got}` where `{wanted}` is expected: the number of decimals differs."
+  zh: "输出是 `{got}`，而应当是 `{wanted}`：小数位数不同。"
+leading-zeros:
+  en: "A number of the output differs from the answer in its leading zeros."
+  zh: "输出中有一个数的前导零与答案不同。"
+leading-zeros-at:
+  en: "The output has `{got}` where `{wanted}` is expected: the leading zeros differ."
+  zh: "输出是 `{got}`，而应当是 `{wanted}`：前导零不同。"
+text-for-number:
+  en: "The output has words, and the answer has none: remove prompts and labels."
+  zh: "输出中有文字，而答案中没有：请删掉提示语和说明文字。"
+text-for-number-at:
+  en: "The output has `{got}`, and the answer has no words: remove prompts and labels."
+  zh: "输出中有 `{got}`，而答案中没有文字：请删掉提示语和说明文字。"
+ends-early:
+  en: "The output ends before the answer does."
+  zh: "输出比答案先结束了。"
+ends-early-at:
+  en: "The output ends where `{wanted}` is expected next."
+  zh: "输出结束了，而接下来应当是 `{wanted}`。"
+goes-on:
+  en: "The output goes on after the answer has ended."
+  zh: "答案已经结束，而输出还在继续。"
+goes-on-at:
+  en: "The output goes on with `{got}` after the answer has ended."
+  zh: "答案已经结束，而输出还有 `{got}`。"
+wrong-word:
+  en: "A word or number of the output is not the expected one."
+  zh: "输出中有一个词或数与答案不同。"
+wrong-word-at:
+  en: "Line {row} of the output has `{got}` where `{wanted}` is expected."
+  zh: "输出的第 {row} 行是 `{got}`，而应当是 `{wanted}`。"
+printed-there:
+  en: "Line {line} of the program printed that part."
+  zh: "这一部分是程序的第 {line} 行输出的。"
+printed-before:
+  en: "Line {line} of the program printed what comes just before that place."
+  zh: "紧挨在这个位置之前的内容是程序的第 {line} 行输出的。"
+printed-first-wrong:
+  en: "Line {line} of the program printed the first wrong number."
+  zh: "第一个错误的数是程序的第 {line} 行输出的。"
+printed-surplus:
+  en: "Line {line} of the program was still printing when the output was already longer than the answer."
+  zh: "输出已经比答案长时，程序的第 {line} 行还在输出。"
 
 # Programs that do not end.
 computes:
@@ -172,6 +288,18 @@ shows-mle:
 shows-ole:
   en: "It goes over the output limit on this input."
   zh: "程序在这组输入上超出输出限制。"
+no-final-line-end:
+  en: "The input has no line end after its last line, like some of the tests. With one, the program passes."
+  zh: "和某些测试点一样，这组输入的最后一行后面没有换行。加上换行后程序就能通过。"
+answered-by-class:
+  en: "The expected output is what the accepted programs of the class print."
+  zh: "期望输出是班上已通过的程序给出的结果。"
+on-visible-test:
+  en: "It fails the test `{name}`."
+  zh: "程序没有通过测试点 `{name}`。"
+on-secret-test:
+  en: "It fails a secret test."
+  zh: "程序没有通过一个保密的测试点。"
 nothing-to-show:
   en: "No input that may be shown was found to fail in this way, and secret tests stay secret."
   zh: "没有找到可以公开且会这样出错的输入，而保密的测试点不能公开。"

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <set>
+
+#include "grading/grader.hpp"
+
+// Builds and runs that watch a program. None of them decides a verdict.
+
+namespace judge::explain {
+
+/// What a Budget counts for one quick run with sanitizers.
+constexpr double kSanitizedRunSeconds = 0.02;
+
+/// Whether it is C or C++ that the judge compiles itself.
+bool canSanitize(const package::Problem& problem, const build::BuildRequest& request);
+
+build::Program buildWithFlags(grading::Grader& grader, build::BuildRequest request,
+                              std::vector<std::string> flags);
+
+/// Local variables start with an odd value, so that a program that reads one too early behaves differently.
+/// Throws JudgeError if it does not build.
+build::Program sanitizedBuild(grading::Grader& grader, build::BuildRequest request);
+
+/// Under limits that leave room for the sanitizers. `real` is the verdict of the program's own build.
+grading::TestRun sanitizedRun(grading::Grader& grader, build::Program program, const grading::TestData& data,
+                              Result real = Result::AC);
+
+/// A run that stops as soon as it has printed the byte at `offset`.
+struct PrintTrace {
+  job::Blob output;
+  std::vector<std::pair<std::string, std::string>> stack;  ///< Files and lines, innermost first.
+};
+
+/// For C, C++, Python and Java. It throws JudgeError if the tracing build fails.
+PrintTrace tracePrinting(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
+                         const grading::TestData& data, std::size_t offset);
+
+/// Files, each with lines of it that have code and that the run does not reach. Empty if that is not known.
+std::map<std::string, std::set<int>> linesNotReached(grading::Grader& grader,
+                                                     const build::BuildRequest& request,
+                                                     const build::Program& program,
+                                                     const grading::TestData& data);
+
+}  // namespace judge::explain

@@ -1,0 +1,133 @@
+#include "explain/repair.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "explain/difference.hpp"
+#include "explain/edits.hpp"
+#include "explain/instrumented.hpp"
+
+namespace judge::explain {
+namespace {
+
+constexpr double kRepairWork = 5;
+constexpr double kRepairBackstopSeconds = 120;
+constexpr std::size_t kLargestRepairedFile = 64 * kKiB;
+
+struct RankedEdit {
+  std::pair<int, int> rank;  ///< Lowest first.
+  std::string file;
+  LineEdit edit;
+};
+
+/// What a Budget counts for one build.
+double buildSecondsOf(const Evidence& evidence) {
+  const build::Language& language = *evidence.graded.request.language;
+  const double alone = language.code == "c" ? 0.1 : language.family == build::Family::Python ? 0.05 : 0.25;
+  return evidence.grader.problem().rules.unitTests ? 3 * alone : alone;
+}
+
+/// When to try a kind of edit. Nothing if it cannot help.
+std::optional<int> turnOf(const LineEdit& edit, const Finding& finding, bool isOfForm) {
+  const std::string& key = finding.kind.key;
+  const bool isBlamed = edit.line == finding.place.line;
+  const bool isExtra = key == "prompt" || key == "extra-text" || key == "text-for-number";
+  const bool isUnset = key.starts_with("unset-") || key == "build-dependent";
+  if (edit.kind == EditKind::Output) return isBlamed && !isUnset ? 0 : isOfForm || isExtra ? 1 : 9;
+  if (isExtra || key == "letter-case" || key == "leading-zeros") return std::nullopt;
+  if (edit.kind == EditKind::InitialValue) return isUnset ? 0 : 8;
+  if (edit.kind == EditKind::Type &&
+      (key == "signed-overflow" || key == "scanf-address" || key == "decimals"))
+    return 1;
+  if (edit.kind == EditKind::Number && key == "exit-code") return 1;
+  return static_cast<int>(edit.kind);
+}
+
+std::vector<RankedEdit> rankedEdits(const Evidence& evidence, const Finding& finding) {
+  const FailedRun& failure = evidence.failure;
+  OutputHint hint;
+  bool isOfForm = false;
+  if (failure.verdict() == Result::WA && printsItsAnswer(evidence.grader.problem(), failure.data)) {
+    hint.answer = failure.data.answer.text(kKiB);
+    const bool hasChecker = !evidence.grader.problem().checkers.empty();
+    const auto rules =
+        hasChecker ? grading::ComparisonRules() : grading::comparisonRules(failure.data.test.checkerArgs);
+    if (const auto difference = differenceOf(failure.run.outcome.output.text(kKiB), hint.answer, rules)) {
+      hint = {difference->got, difference->wanted, difference->wantedLine, hint.answer};
+      isOfForm = difference->isOfForm;
+    }
+  }
+  std::vector<RankedEdit> ranked;
+  for (const SourceFile& file : evidence.graded.verdict.sources) {
+    if (file.text.size() > kLargestRepairedFile) continue;
+    for (LineEdit& edit : editsOf(file.text, source::syntaxOf(file.name), hint)) {
+      const int distance =
+          file.name == finding.place.file ? std::abs(edit.line - finding.place.line) : edit.line + 1000;
+      if (const auto turn = turnOf(edit, finding, isOfForm))
+        ranked.push_back({{*turn, distance}, file.name, std::move(edit)});
+    }
+  }
+  std::ranges::stable_sort(ranked, {}, &RankedEdit::rank);
+  return ranked;
+}
+
+std::set<std::pair<std::string, int>> placesNotReached(const Evidence& evidence) {
+  std::set<std::pair<std::string, int>> places;
+  // Only a run that ends well leaves its counts behind.
+  if (evidence.failure.verdict() != Result::WA ||
+      !printsItsAnswer(evidence.grader.problem(), evidence.failure.data))
+    return places;
+  const grading::Graded& graded = evidence.graded;
+  for (const auto& [file, lines] :
+       linesNotReached(evidence.grader, graded.request, graded.program, evidence.failure.data)) {
+    for (const int line : lines) {
+      if (const auto place = evidence.sources.placeOf(file, std::to_string(line)))
+        places.emplace(place->file, line);
+    }
+  }
+  return places;
+}
+
+bool passesEveryTest(const Evidence& evidence, const build::Program& program, Budget& budget) {
+  grading::Grader& grader = evidence.grader;
+  const auto passes = [&](const grading::TestData& data, const sandbox::Limits& limits) {
+    const grading::TestRun run = grader.runTest(program, data, limits);
+    budget.charge(program, data.input.size(), run.outcome);
+    return run.result.verdict == Result::AC && !run.result.partial;
+  };
+  // Many edits make a loop endless, which shows soon on a small input.
+  sandbox::Limits quick = grader.limits();
+  const FailedRun& failure = evidence.failure;
+  if (program.language->family == build::Family::Gnu && failure.verdict() != Result::TLE &&
+      failure.run.result.cpuMs < 20)
+    quick.cpuSeconds = std::min(quick.cpuSeconds, 0.2);
+  return passes(failure.data, quick) &&
+         std::ranges::all_of(grader.tests(), [&](const auto& data) { return passes(data, grader.limits()); });
+}
+
+}  // namespace
+
+std::optional<Repair> repairOf(const Evidence& evidence, const std::optional<Finding>& finding) {
+  if (evidence.graded.request.language == nullptr) return std::nullopt;
+  Budget budget(kRepairBackstopSeconds, kRepairWork);
+  std::optional<std::set<std::pair<std::string, int>>> notReached;
+  for (const auto& [rank, file, edit] : rankedEdits(evidence, finding.value_or(Finding()))) {
+    if (budget.isSpent()) break;
+    // The first edits are of a line that is known to run, and often settle it.
+    if (!notReached && rank.first > 0) notReached = placesNotReached(evidence);
+    if (notReached && notReached->contains({file, edit.line})) continue;
+    const SourceFile& shown = *std::ranges::find(evidence.graded.verdict.sources, file, &SourceFile::name);
+    Repair repair{file, edit.line, splitLines(shown.text).at(edit.line - 1), edit.after};
+    // A line that the judge adapted, or cannot show as it is, is left alone.
+    const auto request =
+        withLineChanged(evidence.graded.request, {file, edit.line},
+                        [&](const std::string& line) { return line == repair.before ? repair.after : line; });
+    if (!request || printable(repair.after) != repair.after) continue;
+    budget.chargeSeconds(buildSecondsOf(evidence));
+    const build::Program program = evidence.grader.build(*request);
+    if (program.compile.ok && passesEveryTest(evidence, program, budget)) return repair;
+  }
+  return std::nullopt;
+}
+
+}  // namespace judge::explain

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "explain/diagnosis.hpp"
+
+namespace judge::explain {
+
+/// A change of one line after which the program passes every test. `evidence` is of a test that it fails, and
+/// `finding` says where to look first.
+std::optional<Repair> repairOf(const Evidence& evidence, const std::optional<Finding>& finding);
+
+}  // namespace judge::explain
