@@ -106,7 +106,8 @@ void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags) {
 void addExplainFlags(CLI::App& command, explain::ExplainOptions& options) {
   command.add_flag("--explain", options.enabled,
                    "Say why a program fails, with its line and a small input that is in no secret test");
-  command.add_option("--lang", options.language, "The language of explanations (default: en)")
+  command
+      .add_option("--lang", options.language, "The language of explanations and feedback pages (default: en)")
       ->type_name("CODE")
       ->transform(CLI::IsMember(explain::messageLanguages(), CLI::ignore_case));
 }

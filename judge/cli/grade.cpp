@@ -69,7 +69,8 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
     printFindings(found);
     return kDone;
   }
-  const ClassOutline outline = session.outlineOf(found);
+  ClassOutline outline = session.outlineOf(found);
+  outline.language = flags.explain.language;
   const auto spread = [&] {
     return cluster::SpreadClass{session,
                                 outline,

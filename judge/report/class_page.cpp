@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "base/data.hpp"
-#include "base/text.hpp"
+#include "base/hash.hpp"
+#include "report/class_overview.hpp"
+#include "report/mark_html.hpp"
 #include "report/page_template.hpp"
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
@@ -14,84 +16,10 @@
 namespace judge::report {
 namespace {
 
-constexpr std::size_t kHistogramSteps = 10;
-constexpr std::size_t kMaxShownGroups = 100;
-constexpr std::size_t kMaxShownMembers = 500;
-
-std::size_t percentOf(std::size_t part, std::size_t whole) {
-  return whole == 0 ? 0 : 100 * part / whole;
-}
-
-std::vector<double> scoresOn(const ClassResults& results, std::size_t problem) {
-  std::vector<double> scores;
-  for (std::size_t student = 0; student < results.studentCount(); ++student) {
-    const ResultCell& cell = results.row(student)[problem];
-    if (cell.score && cell.verdict != Result::Missing) scores.push_back(*cell.score);
-  }
-  return scores;
-}
-
-/// A bar for each tenth of the best score, and one for that score itself.
-void addHistogram(PageData& page, const std::vector<double>& scores, std::optional<double> maxScore) {
-  const double top = maxScore.value_or(std::ranges::max(scores));
-  std::array<std::size_t, kHistogramSteps + 1> counts{};
-  double sum = 0;
-  for (const double score : scores) {
-    const double step = top > 0 ? score / top * kHistogramSteps + 1e-9 : 0;
-    ++counts[static_cast<std::size_t>(std::clamp<double>(step, 0, kHistogramSteps))];
-    sum += score;
-  }
-  for (std::size_t step = 0; step < counts.size(); ++step) {
-    PageData bar;
-    bar.number("count", counts[step]).number("height", percentOf(counts[step], std::ranges::max(counts)));
-    bar.text("from", decimalText(top * step / kHistogramSteps, 1)).flag("empty", counts[step] == 0);
-    page.item("bars", std::move(bar));
-  }
-  page.text("mean", fmt::format("{}, mean {}", counted(scores.size(), "submission"),
-                                decimalText(sum / scores.size(), 1)));
-}
-
-PageData passRateRow(const ProblemTally::Test& test) {
-  PageData row;
-  row.text("test", test.name).number("passed", test.passed).number("ran", test.ran);
-  row.number("percent", percentOf(test.passed, test.ran));
-  return row;
-}
-
-PageData sameFailureBox(const ClassResults& results, const ProblemTally::SameFailure& failure,
-                        const Spool& spool) {
-  PageData box;
-  box.number("size", failure.cells.size())
-      .flag("one", failure.cells.size() == 1)
-      .text("failed", joined(failure.tests, ", "));
-  box.text("failed_count", counted(failure.tests.size(), "test"));
-  for (std::size_t i = 0; i < std::min(failure.cells.size(), kMaxShownMembers); ++i) {
-    const std::size_t cell = failure.cells[i];
-    box.item("members", std::move(PageData().number("cell", cell).text("student", results.studentAt(cell))));
-  }
-  if (failure.cells.size() > kMaxShownMembers)
-    box.number("more_members", failure.cells.size() - kMaxShownMembers);
-  box.markup("counterexample", spool.get(failure.counterexample));
-  box.text("example_student", results.studentAt(failure.exampleCell));
-  box.text("cause", results.cells()[failure.exampleCell].cause);
-  return box;
-}
-
-std::string problemHtml(const ClassResults& results, std::size_t problem, const ProblemTally& tally,
-                        const Spool& spool) {
-  const ClassOutline::ProblemEntry& entry = results.outline().problems[problem];
-  PageData page;
-  page.text("problem", entry.name);
-  if (const std::vector<double> scores = scoresOn(results, problem); !scores.empty())
-    addHistogram(page, scores, entry.maxScore);
-  for (const ProblemTally::Test& test : tally.tests()) page.item("tests", passRateRow(test));
-  for (const ProblemTally::SameFailure& failure : tally.commonestFailures(kMaxShownGroups)) {
-    page.item("failures", sameFailureBox(results, failure, spool));
-  }
-  if (tally.failureCount() > kMaxShownGroups)
-    page.number("more_failures", tally.failureCount() - kMaxShownGroups);
-  return page.render("class_problem.html");
-}
+constexpr std::size_t kLongestUnsharedPart = 120;
+constexpr std::size_t kPartNameDigits = 20;
+/// Parts lie in one element for each start of a name, since a browser is slow to make an element for each.
+constexpr std::size_t kPartShelfDigits = 2;
 
 /// Lets the page's security policy allow this script and no other.
 std::string scriptDigest(std::string_view script) {
@@ -101,63 +29,118 @@ std::string scriptDigest(std::string_view script) {
   return base64(digest);
 }
 
+/// Every '<' of a student's is escaped by now, so nothing in `html` can end the element.
+std::string inertText(std::string_view id, std::string_view html) {
+  return fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n", id, html);
+}
+
+std::string_view tagOf(const Verdict& verdict) {
+  if (verdict.testGap) return "test gap";
+  if (verdict.luck) return "by luck";
+  if (!verdict.deductions.empty()) return "deduction";
+  if (isPartial(verdict.verdict, verdict.score, verdict.maxScore)) return "partial";
+  return verdict.repair ? "repairable" : "";
+}
+
+bool isAnyoneLate(const ClassResults& results) {
+  return std::ranges::any_of(results.marks(),
+                             [](const Mark& mark) { return mark.lateDays > 0 || mark.isLateUntimed; });
+}
+
+void addMarkColumns(PageData& row, const Mark& mark) {
+  for (const MarkItem& item : mark.items) {
+    if (item.by == MarkItem::By::Manual)
+      row.item("manual", std::move(PageData().text("points", totalText(item.points))));
+  }
+  row.text("penalty", mark.lateDays > 0 ? decimalText(-mark.latePenalty) : mark.isLateUntimed ? "?" : "");
+  row.text("total", mark.isExcused ? "excused" : totalText(mark.total));
+  row.text("mark_address", pageAddress({{"student", mark.student}}));
+}
+
 std::string classPageTop(const ClassResults& results) {
   PageData page;
   page.markup("style", dataFile("report/page.css")).markup("class_style", dataFile("report/class.css"));
-  page.markup("script_digest", scriptDigest(dataFile("report/class.js")))
-      .text("overview", results.overview());
+  page.markup("script_digest", scriptDigest(dataFile("report/class.js")));
+  page.text("counts", results.overview()).markup("overview", classOverviewHtml(results));
   for (const auto& problem : results.outline().problems)
     page.item("problems", std::move(PageData().text("name", problem.name)));
-  for (const ClassResults::Warning& warning : results.warnings()) {
-    PageData box;
-    box.text("title", warning.title);
-    for (const std::string& item : warning.items) box.item("items", std::move(PageData().text("item", item)));
-    page.item("warnings", std::move(box));
+  page.text("title", results.title()).flag("lateness", isAnyoneLate(results));
+  for (const MarkItem& item :
+       results.marks().empty() ? std::vector<MarkItem>() : results.marks().front().items) {
+    if (item.by == MarkItem::By::Manual) page.item("manual", std::move(PageData().text("name", item.item)));
   }
   return page.render("class_top.html");
-}
-
-std::string classPageRow(const ClassResults& results, std::size_t student) {
-  const Student& entry = results.outline().students[student];
-  PageData row;
-  row.text("key", entry.key).text("name", entry.name == entry.key ? "" : entry.name).text("id", entry.id);
-  row.text("total", totalText(results.totalOf(student)));
-  for (std::size_t problem = 0; problem < results.problemCount(); ++problem) {
-    const ResultCell& result = results.row(student)[problem];
-    PageData cell;
-    cell.number("cell", results.indexOf(student, problem)).markup("verdict", nameOf(result.verdict));
-    cell.flag("missing", result.verdict == Result::Missing)
-        .markup("score", result.score ? decimalText(*result.score) : "");
-    cell.text("cause", result.cause).flag("gap", !result.testGap.empty());
-    row.item("cells", std::move(cell));
-  }
-  return row.render("class_row.html");
 }
 
 }  // namespace
 
 ClassPage::ClassPage(const ClassResults& results, Spool& spool)
-    : results_(results),
-      spool_(spool),
-      submissions_(results.cells().size()),
-      tallies_(results.problemCount()) {}
+    : results_(results), spool_(spool), entries_(results.cells().size()), tallies_(results.problemCount()) {}
+
+std::string ClassPage::share(std::string html) {
+  if (html.size() <= kLongestUnsharedPart) return html;
+  const std::string name = sha256(html).substr(0, kPartNameDigits);
+  const std::lock_guard lock(partsMutex_);
+  if (!parts_.contains(name)) parts_[name] = spool_.put(fmt::format("<data value={}>{}</data>", name, html));
+  return fmt::format("<data value={}></data>", name);
+}
 
 void ClassPage::add(std::size_t cell, const Verdict& verdict, const std::string& sources) {
-  // Every '<' of a student's is escaped by now, so nothing in there can end the element.
-  submissions_[cell] = spool_.put(fmt::format("<script type=\"text/plain\" id=\"text-{}\">{}{}</script>\n",
-                                              cell, submissionHtml(verdict), sources));
-  Spool::Piece counterexample;
-  if (verdict.explanation && verdict.explanation->counterexample) {
-    counterexample = spool_.put(counterexampleHtml(*verdict.explanation->counterexample));
+  const PageStyle style{.shared = [&](std::string html) { return share(std::move(html)); }};
+  entries_[cell] = {
+      spool_.put(inertText(fmt::format("text-{}", cell), submissionHtml(verdict, style) + sources)),
+      tagOf(verdict)};
+  ProblemTally::Example example{cell};
+  if (const auto& explanation = verdict.explanation) {
+    example.summary = spool_.put(explanation->summary);
+    if (explanation->counterexample)
+      example.counterexample = spool_.put(counterexampleHtml(*explanation->counterexample));
   }
-  tallies_[cell % results_.problemCount()].add(cell, verdict, counterexample);
+  tallies_[cell % results_.problemCount()].add(verdict, example);
+}
+
+std::string ClassPage::rowHtml(std::size_t student, bool withLateness) const {
+  const Student& entry = results_.outline().students[student];
+  PageData row;
+  row.text("key", entry.key).text("name", entry.name == entry.key ? "" : entry.name).text("id", entry.id);
+  row.text("total", totalText(results_.totalOf(student))).flag("lateness", withLateness);
+  if (const Mark* mark = markOf(results_, student)) addMarkColumns(row, *mark);
+  for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
+    const std::size_t index = results_.indexOf(student, problem);
+    const ResultCell& result = results_.cells()[index];
+    PageData cell;
+    cell.text("address", cellAddress(results_, index)).markup("verdict", nameOf(result.verdict));
+    cell.markup("style", styleOf(result.verdict, meaningOf(result.verdict, result.score, result.maxScore)));
+    cell.flag("missing", result.verdict == Result::Missing);
+    const MarkItem* item = markItemOf(results_, student, results_.problemAt(index));
+    const std::optional<double> points = item != nullptr ? item->points : result.score;
+    cell.markup("score", points ? decimalText(*points) : "")
+        .flag("set", item != nullptr && item->by == MarkItem::By::Override);
+    cell.text("cause", result.cause).markup("tag", entries_[index].tag);
+    row.item("cells", std::move(cell));
+  }
+  return row.render("class_row.html");
+}
+
+void ClassPage::writeSharedParts(StreamedFile& page, std::uint64_t room) const {
+  for (auto part = parts_.begin(); part != parts_.end();) {
+    const std::string shelf = part->first.substr(0, kPartShelfDigits);
+    std::string html;
+    for (; part != parts_.end() && part->first.starts_with(shelf); ++part) {
+      if (part->second.size > room) continue;
+      room -= part->second.size;
+      html += spool_.get(part->second);
+    }
+    page.write(inertText("parts-" + shelf, html));
+  }
 }
 
 void ClassPage::write(const fs::path& file, std::uint64_t maxBytes) const {
   StreamedFile page(file);
   page.write(classPageTop(results_));
+  const bool withLateness = isAnyoneLate(results_);
   for (std::size_t student = 0; student < results_.studentCount(); ++student)
-    page.write(classPageRow(results_, student));
+    page.write(rowHtml(student, withLateness));
 
   PageData rest;
   rest.markup("script", dataFile("report/class.js"));
@@ -167,11 +150,14 @@ void ClassPage::write(const fs::path& file, std::uint64_t maxBytes) const {
   }
   page.write(rest.render("class_bottom.html"));
 
-  for (const Spool::Piece& submission : submissions_) {
-    if (submission.size > maxBytes) break;
-    maxBytes -= submission.size;
-    page.write(spool_.get(submission));
+  for (std::size_t student = 0; student < results_.marks().size(); ++student)
+    page.write(inertText(fmt::format("mark-{}", student), markHtml(results_, student, kEnglish)));
+  for (const Entry& entry : entries_) {
+    if (entry.html.size > maxBytes) break;
+    maxBytes -= entry.html.size;
+    page.write(spool_.get(entry.html));
   }
+  writeSharedParts(page, maxBytes);
   page.write("</body>\n</html>\n");
   page.commit();
 }

@@ -16,14 +16,26 @@ class ClassPage {
   /// Threads may add different cells at once. `sources` is the verdict's sourcesHtml().
   void add(std::size_t cell, const Verdict& verdict, const std::string& sources);
 
-  /// Submissions past `maxBytes` are left out, and the page points to their verdict files.
+  /// What is past `maxBytes` is left out, and the page points to the verdict files.
   void write(const fs::path& file, std::uint64_t maxBytes = kMaxSubmissionsBytes) const;
 
  private:
+  struct Entry {
+    Spool::Piece html;
+    std::string_view tag;  ///< A word under its mark.
+  };
+
+  /// Keeps one copy of an input or an output for the whole class, and gives a reference to it.
+  std::string share(std::string html);
+  std::string rowHtml(std::size_t student, bool withLateness) const;
+  void writeSharedParts(StreamedFile& page, std::uint64_t room) const;
+
   const ClassResults& results_;
   Spool& spool_;
-  std::vector<Spool::Piece> submissions_;
+  std::vector<Entry> entries_;
   std::vector<ProblemTally> tallies_;
+  std::mutex partsMutex_;
+  std::map<std::string, Spool::Piece> parts_;  ///< By the start of their hash.
 };
 
 }  // namespace judge::report

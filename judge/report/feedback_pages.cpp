@@ -1,40 +1,70 @@
 #include "report/feedback_pages.hpp"
 
+#include <algorithm>
+
 #include "base/data.hpp"
+#include "base/text.hpp"
 #include "report/audience.hpp"
+#include "report/mark_html.hpp"
 #include "report/page_template.hpp"
 #include "report/submission_html.hpp"
-#include "report/wording.hpp"
 
 namespace judge::report {
+namespace {
+
+std::string feedbackPageStart(const std::string& student, const std::string& language) {
+  return PageData().text("student", student).text("language", language).render("feedback_start.html");
+}
+
+}  // namespace
 
 FeedbackPages::FeedbackPages(const ClassResults& results, Spool& spool)
     : results_(results), spool_(spool), sections_(results.cells().size()) {}
 
 void FeedbackPages::add(std::size_t cell, const Verdict& verdict, const std::string& sources) {
-  sections_[cell] = spool_.put(submissionHtml(forFeedback(verdict)) + sources);
+  const Verdict shown = forFeedback(verdict);
+  const std::string& language = results_.outline().language;
+  sections_[cell] = {spool_.put(submissionHtml(shown, {language}) + sources),
+                     spool_.put(firstFixHtml(shown, language))};
+}
+
+std::string FeedbackPages::firstFixOf(std::size_t student) const {
+  Spool::Piece first;
+  double mostLost = -1;
+  for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
+    const std::size_t index = results_.indexOf(student, problem);
+    const ResultCell& cell = results_.cells()[index];
+    const MarkItem* item = markItemOf(results_, student, results_.problemAt(index));
+    const double lost = std::max(0.0, item != nullptr ? item->maxPoints - item->points.value_or(0)
+                                                      : cell.maxScore.value_or(0) - cell.score.value_or(0));
+    if (sections_[index].firstFix.size == 0 || lost <= mostLost) continue;
+    first = sections_[index].firstFix;
+    mostLost = lost;
+  }
+  return spool_.get(first);
 }
 
 std::string FeedbackPages::pageOf(std::size_t student) const {
   const Student& entry = results_.outline().students[student];
+  const std::string& language = results_.outline().language;
   PageData page;
   page.markup("style", dataFile("report/page.css")).text("name", entry.name.empty() ? entry.key : entry.name);
-  page.text("id", entry.id).text("total", scoreText(results_.totalOf(student), results_.maxTotal()));
+  page.text("id", entry.id).markup("mark", markHtml(results_, student, language));
+  page.text("title", results_.title()).markup("first_fix", firstFixOf(student));
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);
-    const ResultCell& cell = results_.cells()[index];
     PageData section;
-    section.number("index", problem)
-        .text("problem", results_.problemAt(index))
-        .text("verdict", nameOf(cell.verdict));
-    section.text("meaning", meaningOf(cell.verdict)).text("score", scoreText(cell.score, cell.maxScore));
-    section.markup("submission", spool_.get(sections_[index]));
+    section.text("problem", results_.problemAt(index))
+        .markup("submission", spool_.get(sections_[index].submission));
+    section.text("address", pageAddress({{"problem", results_.problemAt(index)}}));
     page.item("problems", std::move(section));
   }
   for (const auto& file : results_.unmatchedOf(entry.key)) {
-    page.item("unmatched", std::move(PageData().text("file", unmatchedText(file))));
+    PageData line;
+    line.text("path", printableLine(file.path)).text("reason", translatedMessage(file.reason, language));
+    page.item("unmatched", std::move(line));
   }
-  return feedbackPageStart(entry.key) + page.render("feedback.html");
+  return feedbackPageStart(entry.key, language) + page.render("feedback.html", language);
 }
 
 void FeedbackPages::write(const ResultsFolder& folder) const {
@@ -43,8 +73,10 @@ void FeedbackPages::write(const ResultsFolder& folder) const {
   }
 }
 
-std::string feedbackPageStart(const std::string& student) {
-  return PageData().text("student", student).render("feedback_start.html");
+bool isFeedbackPageOf(const fs::path& file, const std::string& student) {
+  return std::ranges::any_of(pageLanguages(), [&](const std::string& language) {
+    return fileStartsWith(file, feedbackPageStart(student, language));
+  });
 }
 
 }  // namespace judge::report

@@ -5,7 +5,8 @@
 
 namespace judge::report {
 
-/// A page for each student, with only that student's work and no secret. It has no script.
+/// A page for each student, in the outline's language, with only that student's work and no secret. It has no
+/// script.
 class FeedbackPages {
  public:
   FeedbackPages(const ClassResults& results, Spool& spool);
@@ -13,17 +14,24 @@ class FeedbackPages {
   /// Threads may add different cells at once. `sources` is the verdict's sourcesHtml().
   void add(std::size_t cell, const Verdict& verdict, const std::string& sources);
 
+  std::string pageOf(std::size_t student) const;
   void write(const ResultsFolder& folder) const;
 
  private:
-  std::string pageOf(std::size_t student) const;
+  struct Section {
+    Spool::Piece submission;
+    Spool::Piece firstFix;
+  };
+
+  /// That of the problem where the student's work lost most.
+  std::string firstFixOf(std::size_t student) const;
 
   const ClassResults& results_;
   Spool& spool_;
-  std::vector<Spool::Piece> sections_;
+  std::vector<Section> sections_;
 };
 
-/// How the page of this student starts.
-std::string feedbackPageStart(const std::string& student);
+/// Whether the judge wrote this file as this student's page, in any language.
+bool isFeedbackPageOf(const fs::path& file, const std::string& student);
 
 }  // namespace judge::report

@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/data.hpp"
 #include "base/error.hpp"
@@ -13,11 +14,24 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
+std::string templateIn(std::string_view text, const std::string& language) {
+  std::string translated;
+  for (std::size_t start = 0; (start = text.find("[[")) != std::string::npos;) {
+    const std::size_t end = text.find("]]", start);
+    translated.append(text.substr(0, start))
+        .append(translatedPhrase(text.substr(start + 2, end - start - 2), language));
+    text.remove_prefix(end + 2);
+  }
+  return translated.append(text);
+}
+
 /// Parsed once in each thread, because rendering is not const.
-mustache::mustache& parsedTemplate(const std::string& name) {
+mustache::mustache& parsedTemplate(const std::string& name, const std::string& language) {
   thread_local std::map<std::string, mustache::mustache> parsed;
-  if (const auto found = parsed.find(name); found != parsed.end()) return found->second;
-  mustache::mustache& added = parsed.try_emplace(name, std::string(dataFile("report/" + name))).first->second;
+  const std::string key = language + "/" + name;
+  if (const auto found = parsed.find(key); found != parsed.end()) return found->second;
+  mustache::mustache& added =
+      parsed.try_emplace(key, templateIn(dataFile("report/" + name), language)).first->second;
   if (!added.is_valid()) throw JudgeError("template {}: {}", name, added.error_message());
   return added;
 }
@@ -56,11 +70,24 @@ PageData& PageData::item(const std::string& name, PageData&& entry) {
   return *this;
 }
 
-std::string PageData::render(const std::string& templateName) const {
+std::string PageData::render(const std::string& templateName, const std::string& language) const {
   std::string page;
   const mustache::mustache::render_handler append = [&](const std::string& part) { page += part; };
-  parsedTemplate(templateName).render(data_, append);
+  parsedTemplate(templateName, language).render(data_, append);
   return page;
+}
+
+std::string pageAddress(std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
+  std::string address;
+  for (const auto& [name, value] : fields) {
+    address.append(address.empty() ? "" : "&").append(name).append("=");
+    for (const char c : printable(value)) {
+      address += kPlain.find(c) != std::string::npos ? std::string(1, c)
+                                                     : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return address;
 }
 
 std::string base64(std::string_view bytes) {

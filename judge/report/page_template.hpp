@@ -2,6 +2,8 @@
 
 #include <kainjow/mustache.hpp>
 
+#include "report/translation.hpp"
+
 namespace judge::report {
 
 /// The values for a Mustache template under data/report/. Empty text is false in a section.
@@ -16,11 +18,15 @@ class PageData {
   /// Appends to a list, and sets `has_NAME`.
   PageData& item(const std::string& name, PageData&& entry);
 
-  std::string render(const std::string& templateName) const;
+  /// Each `[[phrase]]` of the template is put into `language` first. A phrase may hold tags.
+  std::string render(const std::string& templateName, const std::string& language = kEnglish) const;
 
  private:
   kainjow::mustache::data data_;
 };
+
+/// What follows the "#" of a place in a page, as in "student=ann&problem=sum".
+std::string pageAddress(std::initializer_list<std::pair<std::string_view, std::string_view>> fields);
 
 std::string base64(std::string_view bytes);
 

@@ -1,16 +1,15 @@
 #include "report/problem_tally.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
-#include "report/wording.hpp"
+#include "base/hash.hpp"
 
 namespace judge::report {
 
-void ProblemTally::add(std::size_t cell, const Verdict& verdict, Spool::Piece counterexample) {
-  if (verdict.verdict == Result::JE) return;
-  const std::lock_guard lock(mutex_);
-  std::vector<std::uint32_t> failed;
+ProblemTally::TestSet ProblemTally::countTests(const Verdict& verdict) {
+  TestSet failed;
   for (std::size_t position = 0; position < verdict.tests.size(); ++position) {
     const TestResult& result = verdict.tests[position];
     if (result.verdict == Result::Skipped || verdict.verdict == Result::CE) continue;
@@ -25,15 +24,32 @@ void ProblemTally::add(std::size_t cell, const Verdict& verdict, Spool::Piece co
       failed.push_back(entry->second);
     }
   }
+  std::ranges::sort(failed);
+  return failed;
+}
+
+void ProblemTally::add(const Verdict& verdict, const Example& example) {
+  if (verdict.verdict == Result::JE) return;
+  const std::lock_guard lock(mutex_);
+  const TestSet failed = countTests(verdict);
   if (failed.empty() && verdict.verdict != Result::CE) return;
 
-  Group& group = groups_[failed];
-  group.cells.push_back(cell);
-  if (!verdict.explanation || !verdict.explanation->counterexample) return;
-  const std::pair rank(verdict.explanation->counterexample->input.size(), cell);
-  if (group.shortestInputAndCell && *group.shortestInputAndCell < rank) return;
-  group.shortestInputAndCell = rank;
-  group.counterexample = counterexample;
+  const std::string cause = verdict.explanation ? verdict.explanation->cause : "";
+  Group& group = groups_[{cause, cause.empty() ? failed : TestSet()}];
+  if (group.cells.empty()) group.failedByAll = failed;
+  if (group.cells.empty() || example.cell < group.first.cell) group.first = example;
+  group.cells.push_back(example.cell);
+  std::erase_if(group.failedByAll,
+                [&](std::uint32_t test) { return !std::ranges::binary_search(failed, test); });
+  if (!verdict.explanation) return;
+
+  std::set failedInputs(verdict.explanation->alsoFails.begin(), verdict.explanation->alsoFails.end());
+  if (const auto& own = verdict.explanation->counterexample) {
+    Input& input = group.inputs[*failedInputs.insert(sha256(own->input)).first];
+    input.bytes = own->input.size();
+    if (!input.shownBy || example.cell < input.shownBy->cell) input.shownBy = example;
+  }
+  for (const std::string& hash : failedInputs) ++group.inputs[hash].failedBy;
 }
 
 std::vector<ProblemTally::Test> ProblemTally::tests() const {
@@ -42,26 +58,36 @@ std::vector<ProblemTally::Test> ProblemTally::tests() const {
   return sorted;
 }
 
-std::vector<ProblemTally::SameFailure> ProblemTally::commonestFailures(std::size_t count) const {
+ProblemTally::Example ProblemTally::exampleOf(const Group& group) {
+  Example example{group.first.cell, group.first.summary};
+  std::size_t shortest = std::string::npos;
+  for (const auto& [hash, input] : group.inputs) {
+    if (!input.shownBy || input.failedBy < group.cells.size() || input.bytes >= shortest) continue;
+    shortest = input.bytes;
+    example = *input.shownBy;
+  }
+  return example;
+}
+
+std::vector<ProblemTally::Mistake> ProblemTally::commonestMistakes(std::size_t count) const {
   using Ranked = std::tuple<std::ptrdiff_t, std::size_t, const decltype(groups_)::value_type*>;
   std::vector<Ranked> ranked;
   ranked.reserve(groups_.size());
-  for (const auto& entry : groups_) {
-    ranked.emplace_back(-std::ssize(entry.second.cells), std::ranges::min(entry.second.cells), &entry);
-  }
+  for (const auto& entry : groups_)
+    ranked.emplace_back(-std::ssize(entry.second.cells), entry.second.first.cell, &entry);
   std::ranges::sort(ranked);
   ranked.resize(std::min(count, ranked.size()));
 
-  std::vector<SameFailure> failures;
+  std::vector<Mistake> mistakes;
   for (const auto& [size, firstCell, entry] : ranked) {
     const Group& group = entry->second;
-    SameFailure failure{.cells = group.cells, .counterexample = group.counterexample};
-    failure.exampleCell = group.shortestInputAndCell ? group.shortestInputAndCell->second : firstCell;
-    for (const std::uint32_t test : entry->first) failure.tests.push_back(tests_[test].name);
-    std::ranges::sort(failure.cells);
-    failures.push_back(std::move(failure));
+    Mistake mistake{.cause = entry->first.first, .cells = group.cells, .example = exampleOf(group)};
+    for (const std::uint32_t test : group.failedByAll) mistake.tests.push_back(tests_[test].name);
+    std::ranges::sort(mistake.tests);
+    std::ranges::sort(mistake.cells);
+    mistakes.push_back(std::move(mistake));
   }
-  return failures;
+  return mistakes;
 }
 
 }  // namespace judge::report

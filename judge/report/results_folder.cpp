@@ -82,7 +82,7 @@ void ResultsFolder::refuseForeignFiles(const ClassOutline& outline) const {
     std::error_code absent;
     // A power cut can leave a page of ours empty.
     const bool hasContent = fs::file_size(page, absent) > 0 && !absent;
-    if (hasContent && !fileStartsWith(page, feedbackPageStart(student.key))) refuseToReplace(page);
+    if (hasContent && !isFeedbackPageOf(page, student.key)) refuseToReplace(page);
   }
 }
 
@@ -156,7 +156,7 @@ void ResultsFolder::removeStalePages(const ClassResults& results) const {
   for (const fs::path& file : sweep(root_ / kFeedbackFolder)) {
     const std::string student = file.stem();
     if (file.extension() != ".html" || current.contains(student)) continue;
-    if (fileStartsWith(file, feedbackPageStart(student))) fs::remove(file);
+    if (isFeedbackPageOf(file, student)) fs::remove(file);
   }
 }
 

@@ -1,7 +1,5 @@
 #include "report/submission_html.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -12,109 +10,201 @@
 namespace judge::report {
 namespace {
 
-constexpr std::size_t kMaxShownSourceBytes = 128 * kKiB;
 constexpr std::size_t kMaxShownTextBytes = 16 * kKiB;
+constexpr std::size_t kMaxQuotedLineBytes = 300;
 
-std::string excerpt(std::string_view text) {
+std::string shownText(std::string_view text) {
   return shortened(text, kMaxShownTextBytes);
 }
 
-PageData testRow(const TestResult& test) {
+std::string shownMessage(std::string_view message, const std::string& language) {
+  return translatedMessage(shownText(message), language);
+}
+
+bool hasFailed(const TestResult& test) {
+  return test.partial || (test.verdict != Result::AC && test.verdict != Result::Skipped);
+}
+
+/// False for a secret test on a student's page.
+bool hasFailureToShow(const TestResult& test) {
+  return hasFailed(test) && (test.evidence || !test.message.empty() || !test.errorOutput.empty());
+}
+
+PageData& addResult(PageData& page, Result result, std::string_view meaning, const std::string& language) {
+  return page.markup("result", styleOf(result, meaning))
+      .markup("meaning", translatedPhrase(meaning, language));
+}
+
+/// For a narrow column. The short names are English ones, and none says that credit was partial.
+PageData& addShortResult(PageData& row, Result result, std::string_view meaning,
+                         const std::string& language) {
+  if (language != kEnglish || meaning != meaningOf(result)) return addResult(row, result, meaning, language);
+  return row.markup("result", nameOf(result)).markup("meaning", nameOf(result));
+}
+
+/// As a shell would need them, so that the student can run the test again.
+std::string argumentsText(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words;
+  for (const std::string& word : arguments) {
+    const bool isPlain = !word.empty() && word.find_first_of(" \"'\\$`*?[]{}()<>|&;#~!") == std::string::npos;
+    words.push_back(isPlain ? word : "'" + replaced(word, "'", "'\\''") + "'");
+  }
+  return joined(words, " ");
+}
+
+void addEvidence(PageData& page, const Evidence& evidence, const PageStyle& style) {
+  page.text("arguments", shownText(argumentsText(evidence.arguments))).text("file", evidence.file);
+  page.flag("by_checker", evidence.byChecker && evidence.expected);
+  if (evidence.input) page.markup("input", style.shared(inputHtml(*evidence.input)));
+  if (evidence.expected) page.markup("expected", style.shared(outputHtml(*evidence.expected)));
+  if (evidence.output) page.markup("output", style.shared(outputHtml(*evidence.output)));
+}
+
+PageData failureBox(const Verdict& verdict, const TestResult& test, const PageStyle& style) {
+  PageData box;
+  addResult(box, test.verdict, meaningOf(test), style.language).text("name", test.name);
+  box.text("address", pageAddress({{"problem", verdict.problem}, {"test", test.name}}));
+  box.text("says", shownMessage(test.message, style.language)).text("stderr", shownText(test.errorOutput));
+  if (test.teamMessage != test.message) box.text("team_says", shownText(test.teamMessage.value_or("")));
+  if (test.evidence) addEvidence(box, *test.evidence, style);
+  return box;
+}
+
+PageData testRow(const TestResult& test, const std::string& language) {
   PageData row;
-  row.text("name", test.name).markup("result", nameOf(test.verdict));
+  addShortResult(row, test.verdict, meaningOf(test), language).text("name", test.name);
   if (const std::string time = timeText(test); !time.empty())
     row.markup("time", time).markup("memory", memoryText(test));
-  if (!test.message.empty()) row.text("says", excerpt(test.message));
-  if (!test.errorOutput.empty()) row.text("stderr", excerpt(test.errorOutput));
+  if (!test.message.empty() && !hasFailed(test)) row.text("says", shownMessage(test.message, language));
   return row;
 }
 
-PageData groupRow(const GroupResult& group) {
+PageData groupRow(const GroupResult& group, const std::string& language) {
   PageData row;
-  row.text("name", group.name)
-      .text("result", nameOf(group.verdict))
-      .text("score", scoreText(group.score, group.maxScore));
+  addShortResult(row, group.verdict, meaningOf(group.verdict, group.score, group.maxScore), language)
+      .text("name", group.name);
+  row.text("score", group.score ? scoreText(group.score, group.maxScore) : "");
   return row;
 }
 
-void addExplanation(PageData& page, const Explanation& explanation) {
-  page.flag("explained", true).text("explanation", explanation.summary);
-  page.text("place", placeText(explanation.file, explanation.line));
-  if (explanation.counterexample)
-    page.markup("counterexample", counterexampleHtml(*explanation.counterexample));
+/// Some words about a place in the source, and the line that stands there.
+template <class Place>
+std::string remarkHtml(const Verdict& verdict, const Place& place, const std::string& words) {
+  PageData remark;
+  remark.text("words", words).text("place", place.line > 0 ? placeText(place.file, place.line) : place.file);
+  const SourceFile* file = sourceNamed(verdict, place.file);
+  const std::vector<std::string> lines =
+      file != nullptr && place.line > 0 ? splitLines(file->text) : std::vector<std::string>();
+  const bool exists = place.line > 0 && place.line <= std::ssize(lines);
+  remark.text("code", exists ? shortened(trimmed(lines[place.line - 1]), kMaxQuotedLineBytes) : "");
+  return remark.render("remark.html");
 }
 
-std::string conditionsText(const Verdict& verdict) {
-  if (verdict.language.empty() || verdict.timeLimitMs <= 0) return "";
-  return fmt::format("Language: {}. Limits: {} s, {} MiB.", verdict.language,
-                     decimalText(static_cast<double>(verdict.timeLimitMs) / 1000, 3),
-                     verdict.memoryLimitKib / kKiB);
-}
-
-/// The text in three parts, of which the second is line `marked`.
-PageData sourceListing(const std::string& name, std::string_view text, int marked) {
-  std::string numbers;
-  std::size_t markStart = text.size();
-  std::size_t markEnd = text.size();
-  int line = 0;
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.size(), text.find('\n', start));
-    numbers += std::to_string(++line) + '\n';
-    if (line != marked) continue;
-    markStart = start;
-    markEnd = end;
+void addFindings(PageData& page, const Verdict& verdict, const std::string& language) {
+  if (const auto& explanation = verdict.explanation) {
+    page.markup("explanation", remarkHtml(verdict, *explanation, explanation->summary));
+    if (explanation->counterexample)
+      page.markup("counterexample", counterexampleHtml(*explanation->counterexample, language));
   }
-  PageData listing;
-  listing.text("name", name).markup("numbers", numbers).text("before", text.substr(0, markStart));
-  listing.text("marked", text.substr(markStart, markEnd - markStart)).text("after", text.substr(markEnd));
-  return listing;
+  if (verdict.luck) page.markup("luck", remarkHtml(verdict, *verdict.luck, verdict.luck->summary));
+  if (const auto& repair = verdict.repair) {
+    page.text("repair", placeText(repair->file, repair->line));
+    page.text("before", shownText(repair->before)).text("after", shownText(repair->after));
+  }
+  if (verdict.testGap) {
+    page.markup("gap", counterexampleHtml(verdict.testGap->counterexample, language));
+    page.text("command", verdict.testGap->command);
+  }
+  for (const Deduction& deduction : verdict.deductions) {
+    PageData entry;
+    entry.text("points", decimalText(deduction.points));
+    entry.markup("remark", remarkHtml(verdict, deduction, translatedMessage(deduction.message, language)));
+    page.item("deductions", std::move(entry));
+  }
+  for (const Habit& habit : verdict.habits) {
+    PageData entry;
+    entry.text("place", placeText(habit.file, habit.line)).flag("adapted", habit.adapted);
+    page.item("habits", std::move(entry.text("advice", translatedMessage(habit.advice, language))));
+  }
+}
+
+void addTests(PageData& page, const Verdict& verdict, const PageStyle& style) {
+  if (!anyTestRan(verdict)) return;
+  for (const GroupResult& group : verdict.groups) page.item("groups", groupRow(group, style.language));
+  for (const TestResult& test : verdict.tests) {
+    page.item("tests", testRow(test, style.language));
+    if (hasFailureToShow(test)) page.item("failures", failureBox(verdict, test, style));
+  }
+}
+
+Excerpt startOf(const std::string& text) {
+  return {.text = shownText(text)};
 }
 
 }  // namespace
 
-std::string counterexampleHtml(const Counterexample& example) {
+std::string_view styleOf(Result result, std::string_view meaning) {
+  return meaning == meaningOf(result) ? nameOf(result) : "PARTIAL";
+}
+
+std::string counterexampleHtml(const Counterexample& example, const std::string& language) {
   return PageData()
-      .text("input", excerpt(example.input))
-      .text("expected", excerpt(example.expected))
-      .text("output", excerpt(example.output))
-      .text("message", excerpt(example.message))
+      .markup("input", inputHtml(startOf(example.input)))
+      .markup("expected", outputHtml(startOf(example.expected)))
+      .markup("output", outputHtml(startOf(example.output)))
+      .text("message", shownMessage(example.message, language))
       .markup("svg", base64(example.pictureSvg))
-      .text("picture", excerpt(example.pictureText))
-      .render("counterexample.html");
+      .text("picture", shownText(example.pictureText))
+      .render("counterexample.html", language);
 }
 
-std::string submissionHtml(const Verdict& verdict) {
+std::string submissionHtml(const Verdict& verdict, const PageStyle& style) {
   PageData page;
-  page.text("problem", verdict.problem)
-      .text("verdict", nameOf(verdict.verdict))
-      .text("headline", headlineOf(verdict));
-  page.text("conditions", conditionsText(verdict)).text("message", excerpt(verdict.message));
-  page.text("compiler", excerpt(verdict.compile.message));
-  if (verdict.message.empty()) page.text("cause", causeOf(verdict));
-  for (const Habit& habit : verdict.habits)
-    page.item("habits", std::move(PageData().text("habit", habitText(habit))));
-  if (verdict.explanation) addExplanation(page, *verdict.explanation);
-  if (verdict.testGap) {
-    page.markup("gap", counterexampleHtml(verdict.testGap->counterexample))
-        .text("command", verdict.testGap->command);
+  addResult(page, verdict.verdict, meaningOf(verdict.verdict, verdict.score, verdict.maxScore),
+            style.language);
+  page.text("problem", verdict.problem).markup("verdict", nameOf(verdict.verdict));
+  page.text("score", verdict.score ? scoreText(verdict.score, verdict.maxScore) : "");
+  page.number("passed", verdict.passed).number("total", verdict.total);
+  page.text("message", shownMessage(verdict.message, style.language));
+  page.text("compiler", shownMessage(verdict.compile.message, style.language));
+  if (!verdict.language.empty() && verdict.timeLimitMs > 0) {
+    page.text("language", verdict.language).number("memory_limit", verdict.memoryLimitKib / kKiB);
+    page.text("time_limit", decimalText(static_cast<double>(verdict.timeLimitMs) / 1000, 3));
   }
-  if (anyTestRan(verdict)) {
-    for (const GroupResult& group : verdict.groups) page.item("groups", groupRow(group));
-    for (const TestResult& test : verdict.tests) page.item("tests", testRow(test));
-  }
-  return page.render("submission.html");
+  addFindings(page, verdict, style.language);
+  addTests(page, verdict, style);
+  return page.render("submission.html", style.language);
 }
 
-std::string sourcesHtml(const Verdict& verdict) {
+std::string firstFixHtml(const Verdict& verdict, const std::string& language) {
+  if (verdict.verdict == Result::JE) return "";
   PageData page;
-  const FailingLine failing = failingLineOf(verdict);
-  std::size_t room = kMaxShownSourceBytes;
-  for (const SourceFile& file : verdict.sources) {
-    const std::string text = printable(shortened(file.text, room));
-    page.item("files", sourceListing(file.name, text, failing.file == file.name ? failing.line : 0));
-    room -= std::min(room, file.text.size());
+  page.text("problem", verdict.problem).text("problem_address", pageAddress({{"problem", verdict.problem}}));
+  auto failed = std::ranges::find_if(verdict.tests, hasFailureToShow);
+  if (failed == verdict.tests.end()) failed = std::ranges::find_if(verdict.tests, hasFailed);
+  if (verdict.verdict == Result::CE) {
+    const auto habit = std::ranges::find(verdict.habits, false, &Habit::adapted);
+    page.flag("unbuilt", true)
+        .markup("remark",
+                remarkHtml(verdict, failingLineOf(verdict), translatedMessage(causeOf(verdict), language)));
+    if (habit != verdict.habits.end()) page.text("advice", translatedMessage(habit->advice, language));
+  } else if (verdict.explanation && !verdict.explanation->summary.empty()) {
+    page.markup("remark", remarkHtml(verdict, *verdict.explanation, verdict.explanation->summary));
+  } else if (failed != verdict.tests.end()) {
+    addResult(page, failed->verdict, meaningOf(*failed), language)
+        .text("test", failed->name)
+        .flag("secret", !hasFailureToShow(*failed));
+    page.text("address", pageAddress({{"problem", verdict.problem}, {"test", failed->name}}));
+    page.text("says", translatedMessage(shortened(failed->message, kMaxQuotedLineBytes), language));
+  } else if (!verdict.deductions.empty()) {
+    const Deduction& largest = *std::ranges::max_element(verdict.deductions, {}, &Deduction::points);
+    page.markup("remark", remarkHtml(verdict, largest, translatedMessage(largest.message, language)));
+  } else if (verdict.luck) {
+    page.flag("lucky", true).markup("remark", remarkHtml(verdict, *verdict.luck, verdict.luck->summary));
+  } else {
+    return "";
   }
-  return page.render("sources.html");
+  return page.render("first_fix.html", language);
 }
 
 }  // namespace judge::report

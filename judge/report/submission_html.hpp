@@ -1,17 +1,31 @@
 #pragma once
 
+#include <functional>
+
 #include "model/verdict.hpp"
+#include "report/listing_html.hpp"
+#include "report/translation.hpp"
 
 namespace judge::report {
 
-/// Everything in the verdict but the source, as part of a page. Give a student's page a verdict without
-/// secrets.
-std::string submissionHtml(const Verdict& verdict);
+/// What the page round a submission asks of it.
+struct PageStyle {
+  std::string language = kEnglish;
+  /// May put a reference in the place of a piece that many submissions repeat, such as a test's input.
+  std::function<std::string(std::string)> shared = [](std::string html) { return html; };
+};
 
-/// The source files with line numbers, and the failing line marked.
-std::string sourcesHtml(const Verdict& verdict);
+/// Everything in the verdict but the source, as part of a page that has page.css. Give a student's page a
+/// verdict without secrets.
+std::string submissionHtml(const Verdict& verdict, const PageStyle& style = {});
+
+/// The one thing that the author should look at first, or nothing if there is none.
+std::string firstFixHtml(const Verdict& verdict, const std::string& language);
+
+/// The class in page.css of a result with this meaningOf(), so that partial credit does not look accepted.
+std::string_view styleOf(Result result, std::string_view meaning);
 
 /// The picture is an image, where no script of its own can run.
-std::string counterexampleHtml(const Counterexample& example);
+std::string counterexampleHtml(const Counterexample& example, const std::string& language = kEnglish);
 
 }  // namespace judge::report

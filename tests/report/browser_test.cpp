@@ -1,15 +1,80 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "report/class_page.hpp"
 #include "report/published.hpp"
 
 namespace judge::report {
 namespace {
 
-/// What use_pages.html saw, one line for each observation.
-std::vector<std::string> seenInBrowser(const Published& results) {
+constexpr std::string_view kSeen = R"(saw rows: absent correct hostile subtracts times-out typo unlucky
+saw signs: – ✓ ✗ ✗ ✗ ✗ ?
+saw worst first: unlucky absent typo hostile subtracts times-out correct
+saw search for 00123: subtracts
+saw search for TIMES: times-out
+saw search for ce: typo
+saw search for wa sub: subtracts
+saw search for LOKKE, jose: times-out
+saw search for missing: absent
+saw histogram: 1 0 0 0 0 3 0 0 0 0 1
+saw pass rates: 0/1 3/3 4/4 1/4
+saw groups: subtracts+times-out hostile typo
+saw opened: subtracts, return 0;, picture 40 wide
+saw the failed test: 5 6 | 11↵ | -1↵, marked 11 -1
+saw next: times-out, 5 of 5
+saw after the back button: subtracts, 4 of 5
+saw after a reload: #sort=problem%3Asum&result=failed&student=subtracts&problem=sum, 4 of 5
+saw after closing: closed, unlucky typo hostile subtracts times-out
+saw through a group: subtracts, 1 of 2
+saw hostile text in the report: as text
+saw hostile text in the feedback: as text, picture 40 wide
+saw the address after a regrade: subtracts, secret/2
+saw rows of a large class after sorting: 101 from subtracts
+saw wider than a phone: none
+saw scripts of a student that ran: none)";
+
+/// Publishes a small class and a large one, beside a page that uses them.
+void publishForBrowser(const Published& results) {
+  std::vector verdicts{sampleVerdict("correct", Result::AC), hostileVerdict("hostile"),
+                       explainedVerdict("subtracts"),        sampleVerdict("times-out", Result::TLE),
+                       sampleVerdict("typo", Result::CE),    sampleVerdict("unlucky", Result::JE)};
+  verdicts[1].tests[0].evidence = {
+      Excerpt{kHostile}, Excerpt{kHostile, 1, false, false, 9}, Excerpt{kHostile}, {kHostile}, kHostile};
+  verdicts[2].explanation->cause.clear();
+  verdicts[1].explanation->cause = kHostile;
+  verdicts[2].tests[2].evidence = {Excerpt{"5 6" + std::string(200, ' ')},
+                                   Excerpt{.text = "11\n", .differsAt = 0},
+                                   Excerpt{.text = "-1\n", .differsAt = 0}};
+  ClassOutline outline = outlineOf(verdicts);
+  outline.students[1].name = kHostile;
+  outline.students[2].id = "00123";
+  outline.students[3].name = "José Løkke";
+  outline.students.push_back({"absent"});
+  outline.unmatched = {{kHostile, "hostile", kHostile}};
+  results.publish(verdicts, outline);
+  ClassOutline large = outlineOf({verdicts[2]});
+  for (int i = 0; i < 100; ++i) large.students.push_back({std::to_string(i)});
+  captured([&] {
+    Publisher publisher(results / "large", {}, large, true);
+    publisher.add(verdicts[2]);
+    return publisher.finish();
+  });
   fs::copy(sourceFolder() / "tests/report/use_pages.html", results / "");
+}
+
+/// What use_pages.html saw, one line for each observation.
+std::string seenInBrowser(const Published& results, std::vector<std::string> args) {
+  publishForBrowser(results);
+  args.push_back("file://" + (results / "use_pages.html").string());
+  const CommandResult run = runCommand(args, {.environment = {{"HOME", results.beside("profile")}}});
+  EXPECT_EQ(run.exitCode, 0) << run.err;
+  std::vector<std::string> lines = splitLines(run.out);
+  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("saw "); });
+  return replaced(joined(lines, "\n"), "&amp;", "&");
+}
+
+TEST(Pages, WorkInChromium) {
+  if (!isInstalled("chromium")) GTEST_SKIP() << "chromium is not installed";
+  const Published results;
   std::vector<std::string> args = splitWords(
       "timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
       "--disable-background-networking "
@@ -17,63 +82,21 @@ std::vector<std::string> seenInBrowser(const Published& results) {
       "--dump-dom");
   if (geteuid() == 0) args.emplace_back("--no-sandbox");
   args.push_back("--user-data-dir=" + results.beside("profile").string());
-  args.push_back("file://" + (results / "use_pages.html").string());
-  const CommandResult run = runCommand(args, {.environment = {{"HOME", results.beside("home")}}});
-  EXPECT_EQ(run.exitCode, 0) << run.err;
-  std::vector<std::string> lines = splitLines(run.out);
-  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("saw "); });
-  return lines;
+  EXPECT_EQ(seenInBrowser(results, args), kSeen);
 }
 
-TEST(Pages, WorkInABrowser) {
-  if (!isInstalled("chromium")) GTEST_SKIP() << "chromium is not installed";
-  const std::vector verdicts{sampleVerdict("correct", Result::AC), hostileVerdict("hostile"),
-                             explainedVerdict("subtracts"),        sampleVerdict("times-out", Result::TLE),
-                             sampleVerdict("typo", Result::CE),    sampleVerdict("unlucky", Result::JE)};
-  ClassOutline outline = outlineOf(verdicts);
-  outline.students[1].name = kHostile;
-  outline.students[2].id = "00123";
-  outline.students.push_back({"absent"});
-  outline.unmatched = {{kHostile, "hostile", kHostile}};
+TEST(Pages, WorkInFirefox) {
+  if (!isInstalled("firefox-esr")) GTEST_SKIP() << "firefox-esr is not installed";
   const Published results;
-  results.publish(verdicts, outline);
-  ClassOutline large = outlineOf({});
-  for (int i = 0; i < 100; ++i) large.students.push_back({std::to_string(i)});
-  captured([&] { return Publisher(results / "large", {}, large, true).finish(); });
-  EXPECT_EQ(joined(seenInBrowser(results), "\n"),
-            R"(saw rows: absent correct hostile subtracts times-out typo unlucky
-saw signs: – ✓ ✗ ✗ ✗ ✗ ?
-saw worst first: unlucky absent typo hostile subtracts times-out correct
-saw search for 00123: subtracts
-saw search for TIMES: times-out
-saw search for ce: typo
-saw search for wa sub: subtracts
-saw histogram: 1 0 0 0 0 3 0 0 0 0 1
-saw pass rates: 0/1 3/3 4/4 1/4
-saw groups: subtracts+times-out hostile typo
-saw counterexample of the first group: 2 1
-saw opened: subtracts, return 0;, picture 40 wide
-saw after closing: closed
-saw hostile text in the report: as text
-saw hostile text in the feedback: as text, picture 40 wide
-saw rows of a large class after sorting: 100 from 99
-saw wider than a phone: none
-saw scripts of a student that ran: none)");
-}
-
-TEST(Pages, LeaveOutSubmissionsPastTheSizeLimitButKeepTheirMarks) {
-  const std::vector verdicts{sampleVerdict("first", Result::AC), sampleVerdict("second", Result::AC)};
-  const TempFolder folder;
-  ClassResults results(outlineOf(verdicts));
-  Spool spool(folder.path());
-  ClassPage page(results, spool);
-  for (const Verdict& verdict : verdicts)
-    page.add(results.record(verdict), verdict, std::string(10'000, 'x'));
-  page.write(folder.path() / "report.html", 15'000);
-  const std::string html = readFile(folder.path() / "report.html");
-  EXPECT_THAT(html, HasSubstr("id=\"text-0\""));
-  EXPECT_THAT(html, Not(HasSubstr("id=\"text-1\"")));
-  EXPECT_THAT(html, HasSubstr("href=\"#1\">AC"));
+  writeFile(results.beside("profile/user.js"), R"(
+    user_pref("browser.dom.window.dump.enabled", true);
+    user_pref("dom.allow_scripts_to_close_windows", true);
+    user_pref("security.fileuri.strict_origin_policy", false);
+    user_pref("datareporting.policy.dataSubmissionEnabled", false);
+    user_pref("browser.startup.homepage_override.mstone", "ignore");)");
+  EXPECT_EQ(seenInBrowser(results, {"timeout", "180", "firefox-esr", "--headless", "--offline", "--no-remote",
+                                    "--profile", results.beside("profile")}),
+            kSeen);
 }
 
 }  // namespace

@@ -1,0 +1,205 @@
+# Feedback pages in Chinese.
+
+# Each [[phrase]] of a template, and the meaning of each verdict. A phrase is markup, and keeps its tags.
+phrases:
+  accepted: 通过
+  partial credit: 部分得分
+  wrong answer: 答案错误
+  time limit exceeded: 运行超时
+  memory limit exceeded: 内存超限
+  output limit exceeded: 输出超限
+  run-time error: 运行错误
+  compile error: 编译错误
+  judge error: 评测出错
+  skipped: 已跳过
+  nothing handed in: 未提交
+
+  "Feedback for {{name}}": "{{name}} 的作业反馈"
+  Files that were not graded: 未评测的文件
+  Nothing was handed in.: 没有提交。
+  A secret test shows only its name and verdict.: 保密的测试点只显示名称和结果。
+  end of the output: 输出到此结束
+  empty: 空
+
+  Item: 项目
+  Result: 结果
+  Points: 得分
+  Total: 总分
+  not yet: 待定
+  excused: 免交
+  marked by the teacher: 由老师评分
+  "scaled from {{unscaled}}": "由 {{unscaled}} 折算"
+  The teacher set these points.: 这个分数由老师给出。
+  "The program earned {{earned}}.": "程序本身得 {{earned}} 分。"
+  Sum: 小计
+  Late: 迟交
+  1 day: 1 天
+  "{{days}} days": "{{days}} 天"
+  ", which is past the last day": ，已超过最后期限
+  ": {{percent}}% off": "：扣 {{percent}}%"
+  "Due {{due}}.": "截止时间 {{due}}。"
+  "Handed in {{handed_in}}.": "提交时间 {{handed_in}}。"
+  "Times are those of {{zone}}.": "时区为 {{zone}}。"
+  The course site says that this was late, but not by how much. Nothing has been taken off.:
+    课程网站显示这份作业迟交，但没有给出时间，因此没有扣分。
+
+  The first thing to fix: 先改这里
+  The program does not compile.: 程序无法通过编译。
+  The program passes the tests, but only by luck.: 程序通过了测试，但只是侥幸。
+  "The program fails the secret test {{test}}: {{meaning}}.": "程序未通过保密的测试点 {{test}}：{{meaning}}。"
+  'The program fails the test <a href="#{{address}}">{{test}}</a>: {{meaning}}.':
+    '程序未通过测试点 <a href="#{{address}}">{{test}}</a>：{{meaning}}。'
+
+  ", score {{score}}, {{passed}} of {{total}} tests passed": "，得分 {{score}}，{{total}} 个测试点中通过 {{passed}} 个"
+  ", no score": ，暂无得分
+  Points taken off: 扣分
+  Why it fails: 出错的原因
+  Every test passes after this change: 这样修改后，所有测试点都能通过
+  Accepted by luck: 侥幸通过
+  A gap in the tests: 测试数据的漏洞
+  This program is accepted, but fails on this input.: 这个程序通过了评测，但在下面的输入上出错。
+  "To add it as a test:": 把它加为测试点：
+  Habits from another machine: 只在别的电脑上可用的写法
+  (The judge made it work.): （评测时已做兼容处理。）
+  Compiler: 编译信息
+  Failed tests: 未通过的测试点
+  "Arguments:": 命令行参数：
+  Input: 输入
+  Expected output: 期望输出
+  One right output: 一种正确的输出
+  Actual output: 实际输出
+  Error output: 错误输出
+  Picture: 图示
+  A picture of this input: 这组输入的图示
+  "The student reads:": 学生看到的是：
+  Groups: 测试组
+  Group: 测试组
+  All tests: 全部测试点
+  Test: 测试点
+  CPU time: 用时
+  Memory: 内存
+  "Language: {{language}}. Limits: {{time_limit}} s, {{memory_limit}} MiB.":
+    "语言：{{language}}。限制：{{time_limit}} 秒，{{memory_limit}} MiB。"
+
+# What the judge writes into a verdict. The first form that fits a line is taken. {} stands for a value and {*}
+# for another of these messages. The translation takes them in order as {}, or by number as {0}.
+messages:
+  "This work could not be graded, and has no score yet. That is not a zero: ask your teacher.":
+    这份作业未能评测，暂时没有得分。这不是零分，请联系老师。
+
+  # The comparison.
+  "line {}: expected {*}, got {*} (they differ at character {})": 第 {} 行：应为 {}，实为 {}（从第 {} 个字符起不同）
+  "line {}: expected {*}, got {*}": 第 {} 行：应为 {}，实为 {}
+  the end of the output: （输出结束）
+  a space: （空格）
+  a line break: （换行）
+  the checker rejected the output: 判题程序认为输出不正确
+  the checker failed: 判题程序出错
+
+  # Tests of a whole program.
+  "expected exit code {}, got {}": 退出码应为 {}，实为 {}
+  "expected stderr to contain '{}'": 错误输出中应当含有“{}”
+  "the program did not write the file {}": 程序没有写出文件 {}
+  "the bytes of the file {} are not the expected ones": 文件 {} 的内容与期望的不同
+  "in the file {}, {*}": 文件 {} 中，{}
+
+  # Deductions.
+  "{*}; see also {}": "{}；另见 {}"
+  "{} is not allowed in this problem": 本题不允许使用 {}
+  "the compiler warns: {}": 编译器警告：{}
+  memory that is allocated here is never freed: 这里分配的内存没有释放
+  "memory that is allocated here is never freed: the test {} loses {} byte{}": 这里分配的内存没有释放：测试点 {0} 泄漏了 {1} 字节
+  the program loses memory that it never frees: 程序有内存没有释放
+
+  # How a program ended.
+  "{*}; ended with exit code {}": "{}；以退出码 {} 结束"
+  "{*}; was ended by {*}": "{}；被信号 {} 终止"
+  "uncaught exception {}": 未捕获的异常 {}
+  "failed assertion {}": 断言 {} 不成立
+  "ended with exit code {}": 以退出码 {} 结束
+  "was ended by {*}": 被信号 {} 终止
+  "SIGSEGV (segmentation fault: an invalid memory access)": SIGSEGV（段错误：非法访问内存）
+  SIGBUS (an invalid memory access): SIGBUS（非法访问内存）
+  SIGFPE (an arithmetic error, such as division by zero): SIGFPE（算术错误，例如除以零）
+  SIGABRT (aborted): SIGABRT（异常中止）
+  SIGILL (an illegal instruction, often from a missing return): SIGILL（非法指令，多因函数缺少返回值）
+  SIGPIPE (wrote to a closed pipe): SIGPIPE（向已关闭的管道写入）
+  "signal {}": "{}"
+  "went over the limit of {} s of CPU time": 用时超过了 {} 秒的限制
+  "was still sleeping or waiting after {} s": "{} 秒后仍在休眠或等待"
+  "went over the limit of {} MiB of memory": 内存超过了 {} MiB 的限制
+  "went over the limit of {} MiB of output": 输出超过了 {} MiB 的限制
+  went over the limit on the size or number of its files: 写出的文件太大或太多
+  "went over the limit of {} threads and processes": 线程和进程超过了 {} 个的限制
+  was stopped: 被中止
+
+  # Why there is no program.
+  the compiler made no program: 编译器没有生成程序
+  "the compiled program is too large: the compiler's files went over the limit of {} MiB. A large array with an initialiser is the usual cause.":
+    编译出的程序太大：编译器写出的文件超过了 {} MiB 的限制。常见的原因是带初始值的大数组。
+  "the compiler {*}": 编译器{}
+  "no source file: the judge knows {}": 没有源文件：可以评测的有 {}
+  "this problem asks for the file {}, which was not handed in": 本题要求提交文件 {}，但没有收到
+  this problem is built with make, and there is no Makefile: 本题用 make 构建，但没有 Makefile
+  "the Makefile made no program named {}": Makefile 没有生成名为 {} 的程序
+  "no {} source file": 没有 {} 源文件
+  "this problem does not allow {}, only {}": 本题不允许使用 {}，只能使用 {}
+  "no class has the method `public static void main(String[] args)`": 没有哪个类含有方法 `public static void main(String[] args)`
+  "the code is over the limit of {} KiB": 代码超过了 {} KiB 的限制
+  "{} holds no source file in a known language": "{} 中没有可以评测的源文件"
+  "{} is a link to a file that is not in the submission": "{} 是一个链接，指向的文件不在提交的内容中"
+
+  # Why a file was not graded.
+  "{*} (and {} more file like it)": "{}（另有 {} 个同类文件）"
+  "{*} (and {} more files like it)": "{}（另有 {} 个同类文件）"
+  "fits no problem; did you mean '{}'?": 与任何题目都对不上；是不是想写“{}”？
+  fits no problem: 与任何题目都对不上
+  "{} counts for {} instead": "{1} 这道题评测的是 {0}"
+  "{} fits no problem, but may be meant to replace {}; rename it": "{} 与任何题目都对不上，但可能是用来替换 {} 的；请改名"
+  "{} could each be the answer to {}; keep one": "{} 都可能是 {} 的答案；请只保留一个"
+  "{} could be the answer to {}; rename it": "{} 可能是 {} 的答案；请改名"
+  no graded program includes it: 没有哪个参加评测的程序包含它
+  is a file of a project or a build, and not its source: 是工程文件或编译产物，不是源代码
+  is not source code in a known language: 不是可以评测的源代码
+  is a link, which is not followed; put the work itself here: 是一个链接，不会被打开；请放入作业本身
+  is a link to a file that is not in the submission: 是一个链接，指向的文件不在提交的内容中
+  "is among more than the limit of {} source files": 源文件超过了 {} 个的限制
+  "cannot be read: {}": 无法读取：{}
+  "{}damaged, encrypted or not an archive ({})": "{}已损坏、已加密或不是压缩包（{}）"
+  "{}unpacks to more than the limit of {}": "{}解压后超过了 {} 的限制"
+  "{}holds more than the limit of {} files": "{}包含的文件超过了 {} 个的限制"
+  "{}the name of an entry is in an unknown encoding": "{}其中的文件名使用了未知的编码"
+  "is graded, but this student is not in {}": 已评测，但名单 {} 中没有这位学生
+  "is graded, but this student may be line {} of {}": 已评测，但这位学生可能是名单 {1} 的第 {0} 行
+
+  # Habits.
+  Only Visual Studio has scanf_s; write scanf, without the buffer sizes.:
+    只有 Visual Studio 才有 scanf_s；请改用 scanf，并去掉表示缓冲区大小的参数。
+  Only Visual Studio has the functions that end in _s; write the standard one, such as strcpy or fgets.:
+    只有 Visual Studio 才有以 _s 结尾的函数；请改用标准函数，例如 strcpy 或 fgets。
+  gets is no longer a part of C or C++; write fgets or std::getline.:
+    C 和 C++ 已经取消了 gets；请改用 fgets 或 std::getline。
+  Only Windows has itoa, strrev, strlwr, strupr and stricmp; write sprintf or a loop.:
+    只有 Windows 才有 itoa、strrev、strlwr、strupr 和 stricmp；请改用 sprintf 或循环。
+  main must return int, or the program's exit code is left to chance; write int main.:
+    main 必须返回 int，否则程序的退出码不确定；请写成 int main。
+  Only Visual Studio has _tmain; write int main().: 只有 Visual Studio 才有 _tmain；请写成 int main()。
+  Only Windows has the format %I64d; write %lld.: 只有 Windows 才有 %I64d 这种格式；请改用 %lld。
+  Only Windows has the type __int64; write long long.: 只有 Windows 才有 __int64 类型；请改用 long long。
+  Only Windows has <conio.h>; remove it, and the calls of getch.: 只有 Windows 才有 <conio.h>；请删去它和对 getch 的调用。
+  Only Windows has <windows.h> and <tchar.h>; include the standard headers, such as <stdlib.h>.:
+    只有 Windows 才有 <windows.h> 和 <tchar.h>；请改用标准头文件，例如 <stdlib.h>。
+  This header is a part of your Visual Studio project; include the standard headers, such as <stdio.h>.:
+    这个头文件属于你的 Visual Studio 工程；请改用标准头文件，例如 <stdio.h>。
+  Only Windows has the command pause, so its result is no exit code; write return 0.:
+    只有 Windows 才有 pause 命令，它的结果不能用作退出码；请写成 return 0。
+  "{} is a typographic quote, as word processors and web pages write them; type a plain \" or ' instead.":
+    "{} 是文字处理软件和网页使用的弯引号；请改成英文的 \" 或 '。"
+  "{} is full-width punctuation, from a Chinese or Japanese keyboard; type it again in English mode.":
+    "{} 是中文或日文输入法的全角标点；请切换到英文状态重新输入。"
+  This line holds a no-break, wide or invisible space, as in text pasted from a web page; type its spaces again.:
+    这一行含有不换行空格、全角空格或看不见的空格，多因从网页粘贴；请重新输入这些空格。
+  "{} is a typographic dash, as word processors and web pages write them; type a plain - instead.":
+    "{} 是文字处理软件和网页使用的横线；请改成英文的 -。"
+  'Only Windows ignores letter case and reads \ in a path; the file is {}.':
+    只有 Windows 才不区分路径的大小写并接受 \；文件名是 {}。

@@ -1,0 +1,201 @@
+#include "report/listing_html.hpp"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <set>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "report/wording.hpp"
+#include "source/lexer.hpp"
+
+namespace judge::report {
+namespace {
+
+constexpr std::size_t kMaxShownSourceBytes = 128 * kKiB;
+constexpr std::string_view kLineNumber = "<s></s>";
+constexpr UChar32 kReturnPicture = 0x240d;
+
+void appendEscaped(std::string& html, std::string_view text) {
+  for (const char c : text) {
+    if (c == '<' || c == '&') {
+      html += c == '<' ? "&lt;" : "&amp;";
+    } else {
+      html += c;
+    }
+  }
+}
+
+/// Builds a <pre> from pieces that may span lines.
+class Listing {
+ public:
+  explicit Listing(std::set<int> markedLines) : markedLines_(std::move(markedLines)) {}
+
+  void add(std::string_view text, std::string_view tag = "") {
+    while (!text.empty()) {
+      const std::string_view part = text.substr(0, text.find('\n'));
+      if (!std::exchange(inLine_, true))
+        html_.append(markedLines_.contains(++line_) ? "<mark>" : "").append(kLineNumber);
+      if (!tag.empty()) html_.append("<").append(tag).append(">");
+      appendEscaped(html_, part);
+      if (!tag.empty()) html_.append("</").append(tag).append(">");
+      if (part.size() == text.size()) return;
+      endLine();
+      text.remove_prefix(part.size() + 1);
+    }
+  }
+
+  std::string finish() {
+    if (inLine_) endLine();
+    return "<pre class=\"lines source\">" + html_ + "</pre>\n";
+  }
+
+ private:
+  void endLine() {
+    html_ += markedLines_.contains(line_) ? "\n</mark>" : "\n";
+    inLine_ = false;
+  }
+
+  std::set<int> markedLines_;
+  std::string html_;
+  int line_ = 0;
+  bool inLine_ = false;
+};
+
+std::string_view colourTagOf(const source::Token& token) {
+  switch (token.kind) {
+    case source::TokenKind::Keyword:
+      return "b";
+    case source::TokenKind::Comment:
+      return "i";
+    case source::TokenKind::Number:
+      return "u";
+    case source::TokenKind::String:
+    case source::TokenKind::HeaderName:
+      return "q";
+    default:
+      return "";
+  }
+}
+
+std::string colouredSource(const std::string& name, std::string_view text, std::set<int> markedLines) {
+  Listing listing(std::move(markedLines));
+  std::size_t done = 0;
+  bool namesDirective = false;
+  for (const source::Token& token : source::tokensOf(text, source::syntaxOf(name), source::Comments::Keep)) {
+    const std::string_view tag = namesDirective ? "b" : colourTagOf(token);
+    namesDirective = token.inDirective && token.startsLine;
+    if (tag.empty()) continue;
+    listing.add(text.substr(done, token.offset - done));
+    listing.add(token.text, tag);
+    done = token.end();
+  }
+  listing.add(text.substr(done));
+  return listing.finish();
+}
+
+std::set<int> blamedLinesIn(const Verdict& verdict, const SourceFile& file) {
+  std::set<int> lines;
+  const auto blame = [&](const auto& place) {
+    if (sourceNamed(verdict, place.file) == &file) lines.insert(place.line);
+  };
+  blame(failingLineOf(verdict));
+  if (verdict.luck) blame(*verdict.luck);
+  for (const Deduction& deduction : verdict.deductions) blame(deduction);
+  return lines;
+}
+
+bool isBlankByte(char c) {
+  return c == ' ' || c == '\t' || c == '\n';
+}
+
+/// What to show for a character that cannot be seen, or nothing.
+std::string signOf(UChar32 c) {
+  if (c == '\n') return "↵";
+  if (c == '\t') return "→";
+  if (c == ' ') return "·";
+  if (c == kReturnPicture) return "\\r";
+  const bool isUnseen =
+      c > '~' && (u_isUWhiteSpace(c) != 0 || u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0);
+  return isUnseen ? fmt::format("U+{:04X}", c) : "";
+}
+
+/// One space between two words can be seen as it is.
+bool isPlainSpace(std::string_view text, std::size_t at) {
+  return text[at] == ' ' && at > 0 && at + 1 < text.size() && !isBlankByte(text[at - 1]) &&
+         !isBlankByte(text[at + 1]);
+}
+
+/// The mark takes the rest of a word, or one blank.
+std::size_t markEndOf(std::string_view text, std::size_t start) {
+  if (start < text.size() && isBlankByte(text[start])) return start + 1;
+  return std::min(text.size(), text.find_first_of(" \t\n", start));
+}
+
+std::string excerptBox(const Excerpt& excerpt, const std::string& lines) {
+  const std::string first =
+      excerpt.firstLine == 1 ? "" : fmt::format(" style=\"counter-reset:line {}\"", excerpt.firstLine - 1);
+  return fmt::format("<pre class=\"lines{}{}\"{}>{}</pre>", excerpt.isCutBefore ? " cut-before" : "",
+                     excerpt.isCutAfter ? " cut-after" : "", first, lines);
+}
+
+}  // namespace
+
+const SourceFile* sourceNamed(const Verdict& verdict, const std::string& name) {
+  for (const SourceFile& file : verdict.sources) {
+    if (file.name == name || (name.empty() && verdict.sources.size() == 1)) return &file;
+  }
+  return nullptr;
+}
+
+std::string sourcesHtml(const Verdict& verdict) {
+  std::string html;
+  std::size_t room = kMaxShownSourceBytes;
+  for (const SourceFile& file : verdict.sources) {
+    html += "<h3>";
+    appendEscaped(html, printableLine(file.name));
+    html += "</h3>" +
+            colouredSource(file.name, printable(shortened(file.text, room)), blamedLinesIn(verdict, file));
+    room -= std::min(room, file.text.size());
+  }
+  return html;
+}
+
+std::string inputHtml(const Excerpt& input) {
+  std::string html;
+  for (const std::string& line : splitLines(replaced(printable(input.text), "␍\n", "\n"))) {
+    html += kLineNumber;
+    appendEscaped(html, line);
+    html += '\n';
+  }
+  return excerptBox(input, html);
+}
+
+std::string outputHtml(const Excerpt& output) {
+  const std::string text = printable(output.text);
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  const std::size_t markStart = output.differsAt.value_or(std::string::npos);
+  const std::size_t markEnd = markEndOf(text, markStart);
+  std::string html;
+  bool inMark = false;
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t at = next;
+    UChar32 c = 0;
+    U8_NEXT(bytes, next, text.size(), c);
+    if (at == 0 || text[at - 1] == '\n') html += kLineNumber;
+    if (at >= markStart && at < markEnd && !std::exchange(inMark, true)) html += "<mark>";
+    if (const std::string sign = signOf(c); sign.empty() || (!inMark && isPlainSpace(text, at))) {
+      appendEscaped(html, std::string_view(text).substr(at, next - at));
+    } else {
+      html += "<i>" + sign + "</i>";
+    }
+    if (next >= markEnd && std::exchange(inMark, false)) html += "</mark>";
+    if (c == '\n') html += '\n';
+  }
+  if (markStart == text.size()) html += "<mark class=\"end\"></mark>";
+  return excerptBox(output, html);
+}
+
+}  // namespace judge::report

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/verdict.hpp"
+
+// Text with numbered lines. There is a tag for each line and token of a class, so the tags are the shortest
+// that HTML has; page.css says what each stands for.
+
+namespace judge::report {
+
+/// The file of this name, or the only file if there is no name. Null if there is none.
+const SourceFile* sourceNamed(const Verdict& verdict, const std::string& name);
+
+/// The source files in colour, with the lines marked that the verdict blames. It holds no word of ours.
+std::string sourcesHtml(const Verdict& verdict);
+
+/// An input, which stays as it is, so that it can be copied.
+std::string inputHtml(const Excerpt& input);
+
+/// An output, with its difference marked, and a sign for each character that could not be seen.
+std::string outputHtml(const Excerpt& output);
+
+}  // namespace judge::report

@@ -1,0 +1,120 @@
+#include "report/translation.hpp"
+
+#include <fmt/args.h>
+
+#include <map>
+
+#include "base/data.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/yaml.hpp"
+
+namespace judge::report {
+namespace {
+
+constexpr std::string_view kLanguageFolder = "report/lang/";
+constexpr int kMaxMessageNesting = 4;
+
+/// An English message with gaps: `{}` for a value, and `{*}` for another message.
+class MessageForm {
+ public:
+  MessageForm(std::string_view english, std::string foreign) : foreign_(std::move(foreign)) {
+    for (std::size_t gap = 0;
+         (gap = std::min(english.find("{}"), english.find("{*}"))) != std::string::npos;) {
+      words_.emplace_back(english.substr(0, gap));
+      holdsMessage_.push_back(english[gap + 1] == '*');
+      english.remove_prefix(english.find('}', gap) + 1);
+    }
+    words_.emplace_back(english);
+  }
+
+  /// Nothing if `line` has another form.
+  template <class Translate>
+  std::optional<std::string> apply(std::string_view line, const Translate& inner) const {
+    if (words_.size() == 1) return line == words_[0] ? std::optional(foreign_) : std::nullopt;
+    if (!line.starts_with(words_.front())) return std::nullopt;
+    line.remove_prefix(words_.front().size());
+    if (!line.ends_with(words_.back())) return std::nullopt;
+    line.remove_suffix(words_.back().size());
+    std::vector<std::string_view> gaps;
+    for (std::size_t word = 1; word + 1 < words_.size(); ++word) {
+      const std::size_t end = line.find(words_[word]);
+      if (end == std::string::npos) return std::nullopt;
+      gaps.push_back(line.substr(0, end));
+      line.remove_prefix(end + words_[word].size());
+    }
+    gaps.push_back(line);
+    fmt::dynamic_format_arg_store<fmt::format_context> values;
+    for (std::size_t i = 0; i < gaps.size(); ++i)
+      values.push_back(holdsMessage_[i] ? inner(gaps[i]) : std::string(gaps[i]));
+    return fmt::vformat(foreign_, values);
+  }
+
+ private:
+  std::vector<std::string> words_;  ///< Before, between and after the gaps.
+  std::vector<bool> holdsMessage_;
+  std::string foreign_;
+};
+
+struct Dictionary {
+  std::map<std::string, std::string, std::less<>> phrases;
+  std::vector<MessageForm> messages;
+
+  std::string lineOf(std::string_view line, int depth = 0) const {
+    const auto inner = [&](std::string_view part) { return lineOf(part, depth + 1); };
+    for (std::size_t form = 0; form < messages.size() && depth < kMaxMessageNesting; ++form) {
+      if (const auto foreign = messages[form].apply(line, inner)) return *foreign;
+    }
+    return std::string(line);
+  }
+};
+
+std::map<std::string, Dictionary> readDictionaries() {
+  std::map<std::string, Dictionary> dictionaries;
+  for (const auto& [name, text] : dataFiles()) {
+    if (!name.starts_with(kLanguageFolder)) continue;
+    const Yaml file = Yaml::parse(text, std::string(name));
+    Dictionary& dictionary = dictionaries[fs::path(name).stem()];
+    for (const auto& [english, foreign] : file["phrases"].entries())
+      dictionary.phrases[english] = foreign.text();
+    for (const auto& [english, foreign] : file["messages"].entries())
+      dictionary.messages.emplace_back(english, foreign.text());
+  }
+  return dictionaries;
+}
+
+/// Null for English, and for a language of a later release.
+const Dictionary* dictionaryOf(const std::string& language) {
+  if (language == kEnglish) return nullptr;
+  static const std::map<std::string, Dictionary> dictionaries = readDictionaries();
+  const auto found = dictionaries.find(language);
+  return found == dictionaries.end() ? nullptr : &found->second;
+}
+
+}  // namespace
+
+std::vector<std::string> pageLanguages() {
+  std::vector<std::string> codes{kEnglish};
+  for (const auto& [name, text] : dataFiles()) {
+    if (name.starts_with(kLanguageFolder)) codes.push_back(fs::path(name).stem());
+  }
+  return codes;
+}
+
+std::string translatedPhrase(std::string_view phrase, const std::string& language) {
+  const Dictionary* dictionary = dictionaryOf(language);
+  if (dictionary == nullptr) return std::string(phrase);
+  const auto found = dictionary->phrases.find(phrase);
+  if (found == dictionary->phrases.end()) throw JudgeError("{}.yaml lacks the phrase '{}'", language, phrase);
+  return found->second;
+}
+
+std::string translatedMessage(std::string_view message, const std::string& language) {
+  const Dictionary* dictionary = dictionaryOf(language);
+  if (dictionary == nullptr) return std::string(message);
+  std::vector<std::string> lines = splitLines(message);
+  for (std::string& line : lines) line = dictionary->lineOf(line);
+  return joined(lines, "\n");
+}
+
+}  // namespace judge::report

@@ -1,0 +1,230 @@
+#include <fmt/core.h>
+
+#include "base/data.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "base/yaml.hpp"
+#include "report/class_page.hpp"
+#include "report/mark_html.hpp"
+#include "report/page_template.hpp"
+#include "report/published.hpp"
+#include "report/submission_html.hpp"
+
+namespace judge::report {
+namespace {
+
+/// The text of a page, with one space for each run of tags and blanks.
+std::string readable(std::string html) {
+  if (const std::size_t body = html.find("<body"); body != std::string::npos) html.erase(0, body);
+  std::string text;
+  bool inTag = false;
+  for (const char c : html) {
+    inTag = inTag || c == '<';
+    text += inTag ? ' ' : c;
+    inTag = inTag && c != '>';
+  }
+  return joined(splitWords(text), " ");
+}
+
+std::string shownOutput(const std::string& text, std::optional<std::size_t> differsAt) {
+  const std::string html = outputHtml({.text = text, .differsAt = differsAt});
+  return replaced(replaced(replaced(html, "<pre class=\"lines\">", ""), "</pre>", ""), "<s></s>", "");
+}
+
+TEST(Listing, MarksTheDifferenceAndShowsWhatCannotBeSeen) {
+  EXPECT_EQ(shownOutput("1 26 <3", 2), "1 <mark>26</mark> &lt;3");
+  EXPECT_EQ(shownOutput("1 2", 1), "1<mark><i>·</i></mark>2");
+  EXPECT_EQ(shownOutput("3 \n", 2), "3<i>·</i><mark><i>↵</i></mark>\n");
+  EXPECT_EQ(shownOutput("3", 1), "3<mark class=\"end\"></mark>");
+  EXPECT_EQ(shownOutput("\ta\u00a0\u200b错␍", {}), "<i>→</i>a<i>U+00A0</i><i>U+200B</i>错<i>\\r</i>");
+  EXPECT_THAT(outputHtml({"x", 40, true, false}), HasSubstr("cut-before\" style=\"counter-reset:line 39\""));
+}
+
+TEST(Listing, ColoursSourceAndMarksALineInsideAComment) {
+  Verdict verdict{.sources = {{"a.c", "#include <a.h>\n/* one\ntwo */ int x = 1 < '&';"}}};
+  verdict.explanation = Explanation{.line = 3};
+  EXPECT_EQ(
+      sourcesHtml(verdict),
+      "<h3>a.c</h3><pre class=\"lines source\"><s></s>#<b>include</b> <q>&lt;a.h></q>\n<s></s><i>/* one</i>\n"
+      "<mark><s></s><i>two */</i> <b>int</b> x = <u>1</u> &lt; <q>'&amp;'</q>;\n</mark></pre>\n");
+}
+
+Verdict failing(const std::string& student, const std::string& cause, const std::string& input) {
+  Verdict verdict = sampleVerdict(student, Result::WA);
+  verdict.explanation = Explanation{.counterexample = Counterexample{input}, .cause = cause};
+  return verdict;
+}
+
+/// Each group's size, and the input that it shows.
+std::string mistakesOf(const std::vector<Verdict>& verdicts) {
+  ProblemTally tally;
+  for (std::size_t cell = 0; cell < verdicts.size(); ++cell) tally.add(verdicts[cell], {cell, {}, {0, 1}});
+  std::vector<std::string> groups;
+  for (const ProblemTally::Mistake& mistake : tally.commonestMistakes(10)) {
+    const std::string input = verdicts[mistake.example.cell].explanation->counterexample->input;
+    groups.push_back(
+        fmt::format("{} {}", mistake.cells.size(), mistake.example.counterexample.size > 0 ? input : "none"));
+  }
+  return joined(groups, ", ");
+}
+
+TEST(Mistakes, AreGroupedByCauseUnderAnInputThatEachMemberFails) {
+  EXPECT_EQ(mistakesOf({failing("a", "overflow", "1"), failing("b", "prompt", "22")}), "1 1, 1 22");
+  EXPECT_EQ(mistakesOf({failing("a", "", "1"), failing("b", "", "22")}), "2 none");
+  std::vector same{failing("a", "overflow", "1"), failing("b", "overflow", "22")};
+  EXPECT_EQ(mistakesOf(same), "2 none");
+  same[0].explanation->alsoFails = {sha256("1"), sha256("22")};
+  EXPECT_EQ(mistakesOf(same), "2 22");
+  same[1].explanation->alsoFails = {sha256("1")};
+  EXPECT_EQ(mistakesOf(same), "2 1");
+}
+
+TEST(Report, StartsWithTheAveragesTheHardestProblemAndWhatIsLeftToDo) {
+  std::vector verdicts{sampleVerdict("correct", Result::AC), sampleVerdict("wrong", Result::WA),
+                       sampleVerdict("unlucky", Result::JE), sampleVerdict("correct", Result::WA)};
+  verdicts[3].problem = "maze";
+  const Published results;
+  results.publish(verdicts,
+                  {{{"sum", 100}, {"maze", 100}}, {{"correct"}, {"wrong"}, {"unlucky"}, {"absent"}}});
+  EXPECT_THAT(
+      readable(results.read("report.html")),
+      HasSubstr("Mean 66.7 / 200 of 3 totals; 100 among those who handed in Median 50 / 200 100 among those "
+                "who handed in Hardest problem maze submissions earn 50% of its points Handed in nothing 1 "
+                "absent Needs you 1 "));
+}
+
+TEST(Report, HoldsAnInputOnceHoweverManyFailIt) {
+  std::vector verdicts{sampleVerdict("first", Result::WA), sampleVerdict("second", Result::WA)};
+  const std::string input(500, '7');
+  for (Verdict& verdict : verdicts) verdict.tests.back().evidence->input = Excerpt{input};
+  const Published results;
+  results.publish(verdicts);
+  const std::string html = results.read("report.html");
+  ASSERT_THAT(html, HasSubstr(input));
+  EXPECT_EQ(html.find(input), html.rfind(input));
+}
+
+TEST(Report, LeavesOutSubmissionsPastTheSizeLimitButKeepsTheirMarks) {
+  const std::vector verdicts{sampleVerdict("first", Result::AC), sampleVerdict("second", Result::AC)};
+  const TempFolder folder;
+  ClassResults results(outlineOf(verdicts));
+  Spool spool(folder.path());
+  ClassPage page(results, spool);
+  for (const Verdict& verdict : verdicts)
+    page.add(results.record(verdict), verdict, std::string(10'000, 'x'));
+  page.write(folder.path() / "report.html", 15'000);
+  const std::string html = readFile(folder.path() / "report.html");
+  EXPECT_THAT(html, HasSubstr("id=\"text-0\""));
+  EXPECT_THAT(html, Not(HasSubstr("id=\"text-1\"")));
+  EXPECT_THAT(html, HasSubstr("href=\"#student=second&amp;problem=sum\">AC"));
+}
+
+TEST(Feedback, ShowsHowTheMarkCameAbout) {
+  const Verdict verdict = sampleVerdict("late", Result::WA);
+  ClassResults results(outlineOf({verdict}));
+  results.record(verdict);
+  const auto shown = [&](const Mark& mark) {
+    results.setMarks("Lab 1", {mark}, {});
+    return readable(markHtml(results, 0, "en"));
+  };
+  Mark mark{.student = "late",
+            .items = {{"sum", 20, 40, MarkItem::By::Judge, "", 20},
+                      {"style", 5, 10, MarkItem::By::Manual, "Use <b>."}},
+            .subtotal = 25,
+            .due = "2026-03-01 23:59",
+            .handedIn = "2026-03-03 08:00",
+            .lateDays = 2,
+            .latePercent = 20,
+            .latePenalty = 5,
+            .total = 20,
+            .maxTotal = 50};
+  EXPECT_EQ(shown(mark),
+            "Item Result Points sum wrong answer scaled from 50 / 100 20 / 40 style marked by the teacher 5 "
+            "/ 10 Use "
+            "&lt;b&gt;. Sum 25 / 50 Late 2 days: 20% off −5 Total 20 / 50 Due 2026-03-01 23:59. Handed in "
+            "2026-03-03 08:00.");
+  mark.items = {{"sum", 35, 40, MarkItem::By::Override, "", 20}, {"style", {}, 10, MarkItem::By::Manual}};
+  mark.total.reset();
+  EXPECT_THAT(shown(mark), HasSubstr("The teacher set these points. The program earned 20. 35 / 40 style "
+                                     "marked by the teacher not yet"));
+  EXPECT_THAT(shown(mark), HasSubstr("Total not yet"));
+  mark.isExcused = true;
+  EXPECT_THAT(shown(mark), testing::EndsWith("not yet Total excused"));
+}
+
+TEST(Feedback, NamesTheFirstThingToFixInTheProblemThatLostMost) {
+  std::vector verdicts{explainedVerdict("both"), sampleVerdict("both", Result::CE),
+                       sampleVerdict("one", Result::TLE), sampleVerdict("none", Result::AC)};
+  verdicts[0].problem = "maze";
+  const Published results;
+  results.publish(verdicts, {{{"sum", 100}, {"maze", 100}}, {{"both"}, {"one"}, {"none"}}});
+  EXPECT_THAT(readable(results.read("feedback/both.html")),
+              HasSubstr("fix · sum The program does not compile."));
+  EXPECT_THAT(readable(results.read("feedback/one.html")),
+              HasSubstr("fails the secret test secret/2: time limit exceeded."));
+  EXPECT_THAT(results.read("feedback/none.html"), Not(HasSubstr("to fix")));
+}
+
+TEST(Feedback, NeverCallsPartialCreditAccepted) {
+  Verdict verdict = sampleVerdict("partly", Result::AC);
+  verdict.score = verdict.groups[0].score = 60;
+  verdict.tests.back().partial = true;
+  const Published results;
+  results.publish({verdict});
+  const std::string page = readable(results.read("feedback/partly.html"));
+  EXPECT_THAT(page, Not(HasSubstr("accepted")));
+  EXPECT_THAT(page, HasSubstr("secret/2 partial credit"));
+  EXPECT_THAT(readable(results.read("report.html")), HasSubstr("AC 60 partial"));
+}
+
+TEST(Translation, CarriesValuesOverAndLeavesOtherWordsAlone) {
+  EXPECT_EQ(translatedMessage("line 2: expected accepted, got the end of the output", "zh"),
+            "第 2 行：应为 accepted，实为 （输出结束）");
+  EXPECT_EQ(translatedMessage("uncaught exception E: a; b {0}; was ended by SIGABRT (aborted)", "zh"),
+            "未捕获的异常 E: a; b {0}；被信号 SIGABRT（异常中止） 终止");
+  EXPECT_EQ(translatedMessage("the compiler was stopped\na.c:1: error: no", "zh"),
+            "编译器被中止\na.c:1: error: no");
+}
+
+TEST(Translation, CoversEveryTemplateMessageFormAndHabit) {
+  for (const std::string& language : pageLanguages()) {
+    if (language == kEnglish) continue;
+    for (const auto& [name, text] : dataFiles()) {
+      if (name.starts_with("report/") && name.ends_with(".html")) {
+        EXPECT_NO_THROW(PageData().render(fs::path(name).filename(), language)) << name;
+      }
+    }
+    const Yaml dictionary = Yaml::parse(dataFile("report/lang/" + language + ".yaml"), language);
+    for (const auto& [english, foreign] : dictionary["messages"].entries()) {
+      const std::string message = replaced(replaced(english, "{}", "7"), "{*}", "7");
+      EXPECT_NE(translatedMessage(message, language), message);
+    }
+    for (const Yaml& habit : Yaml::parse(dataFile("habits/habits.yaml"), "habits.yaml").items())
+      EXPECT_NE(translatedMessage(habit["advice"].text(), language), habit["advice"].text());
+  }
+}
+
+TEST(Translation, LeavesNoEnglishOnAPageAfterAMerge) {
+  const Course course;
+  course.write({{"problems/sum/1.in", "1 2\n"},
+                {"problems/sum/1.ans", "3\n"},
+                {"problems/sum/grading.yaml", "feedback: all\ntime_limit: 0.2\n"},
+                {"submissions/少输出/sum.c", "void main() {}"},
+                {"submissions/少输出/notes.pdf", "notes"},
+                {"submissions/崩溃/sum.c", "int main() { return *(volatile int*)0; }"},
+                {"submissions/超时/sum.c", "int main() { for (;;) {} }"}});
+  ASSERT_EQ(course.judge({"grade", "--lang", "zh", "--shard", "1/1", "--out", "shard"}).exitCode, 0);
+  for (int again = 0; again < 2; ++again)
+    ASSERT_EQ(course.judge({"merge", "shard", "--out", "results"}).exitCode, 0);
+  for (const std::string student : {"少输出", "崩溃", "超时"}) {
+    const std::string html = course.read("results/feedback/" + student + ".html");
+    EXPECT_THAT(html, HasSubstr("<html lang=\"zh\""));
+    const std::string text = readable(html.substr(0, html.find("<pre class=\"lines source\">")));
+    EXPECT_THAT(text, HasSubstr("实际输出"));
+    EXPECT_THAT(replaced(text, "int main", ""),
+                Not(testing::ContainsRegex("[A-Za-z]{2,} [a-z]{2,} [a-z]{2,}")));
+  }
+}
+
+}  // namespace
+}  // namespace judge::report
