@@ -23,7 +23,8 @@ auto fieldsOf(const Counterexample& example) {
 auto fieldsOf(const Verdict& whole) {
   const auto& [student, problem, language, sources, sha256, verdict, message, score, maxScore, passed, total,
                time, memory, isolation, cpu, cached, compile, habits, groups, tests, explanation, gap, luck,
-               repair] = whole;
+               repair, deductions] = whole;
+  const auto& [rule, points, breachFile, breachLine, breach] = deductions.at(0);
   const auto& [name, file, line, advice, adapted] = habits.at(0);
   const auto& [group, groupVerdict, groupScore, groupMax] = groups.at(0);
   const auto& [ok, compilerMessage, compileCached] = compile;
@@ -33,12 +34,14 @@ auto fieldsOf(const Verdict& whole) {
                     std::tie(name, file, line, advice, adapted, group, groupVerdict, groupScore, groupMax),
                     std::tie(ok, compilerMessage, compileCached, summary, explainedFile, explainedLine),
                     std::tie(cause, alsoFails, luck.value().summary, luck->file, luck->line),
+                    std::tie(rule, points, breachFile, breachLine, breach),
                     std::tie(repair.value().file, repair->line, repair->before, repair->after));
 }
 
 TEST(VerdictJson, LosesNothing) {
   Verdict verdict = explainedVerdict("写错 \"quoted\"");
   verdict.message = "a cause";
+  verdict.deductions = {{"leaks", 2.5, "sum.c", 3, "never freed"}};
   verdict.score = 100.0 / 3;
   verdict.maxScore.reset();
   verdict.tests[1] = {"secret/1", Result::RTE, true, 0.1 + 0.2, 1e-7, 1LL << 40, {}, 11, "a\nb", "c"};
