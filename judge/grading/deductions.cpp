@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/data.hpp"
 #include "base/error.hpp"
@@ -62,6 +63,8 @@ class Inspection {
       if (const auto place = ownPlace(match.groups[1], std::stoi(match.groups[2]), message))
         breaches.push_back(*place);
     }
+    std::ranges::stable_sort(breaches, {},
+                             [](const Breach& breach) { return std::tie(breach.file, breach.line); });
     return breaches;
   }
 

@@ -164,6 +164,8 @@ std::string syscallFilter(Isolation isolation, bool isTool, bool mayFork) {
   if (isTool) {
     filter.allow("mmap mremap fallocate flock");
     filter.allowValues("fcntl", 1, {F_GETLK, F_SETLK, F_SETLKW});
+    // make starts each command by setting its ids to what they already are.
+    filter.add(SCMP_ACT_ERRNO(0), "setresuid setresgid");
   } else {
     allowSubmissionMemory(filter);
   }
