@@ -147,7 +147,7 @@ class UnitProgram {
   }
 
   /// For the driver, whose failure is ours.
-  job::Outcome runOwnStep(const job::Job& job) {
+  job::Outcome runOwnStep(const job::Job& job) const {
     job::Outcome outcome = unit_.bench.runner.run(job, &job::Outcome::succeeded);
     if (outcome.succeeded()) return outcome;
     throw JudgeError("cannot build {} for the tests:\n{}", factsOf(framework_).title,
@@ -279,7 +279,7 @@ class NativeProgram : UnitProgram {
           !reach[index].name.ends_with(".cpp"))
         continue;  // A whole framework in one header.
       const std::string text = reach[index].text;
-      const source::Tokens tokens = source::tokensOf(text, source::Syntax::C);
+      const source::Tokens tokens = source::liveTokensOf(text, source::Syntax::C);
       for (std::size_t at = 2; at < tokens.size(); ++at) {
         if (tokens[at - 2].text != "#" || tokens[at - 1].text != "include") continue;
         const std::string name =
@@ -329,6 +329,8 @@ class NativeProgram : UnitProgram {
   std::optional<job::Blob> objectOf(const SourceFile& file) {
     if (objects_.contains(&file)) return objects_.at(&file);
     const SourceFiles& files = reach_.at(&file);
+    if (isOfFramework(file.name))
+      return frameworkObject(*languageOf(file), files, {"-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
     const bool seesStudent = std::ranges::any_of(
         files, [&](const SourceFile& one) { return hasFile(own_, one.name) && !isProvided(one.name); });
     const job::Job job = compileJob(*languageOf(file), files,
@@ -339,7 +341,18 @@ class NativeProgram : UnitProgram {
   }
 
   /// Its job holds nothing of the problem but the framework, so that all problems share it.
-  job::Blob driverObject(const build::Language& language, bool hasOwnMain) {
+  job::Blob frameworkObject(const build::Language& language, const SourceFiles& files,
+                            const std::vector<std::string>& flags) const {
+    static const Pattern kOfTheProblem(
+        R"(^-(?:W|O|pedantic|D(?!_GLIBCXX|CATCH|DOCTEST|GTEST|UNITY|JUDGE_)\w))");
+    job::Job job = compileJob(language, files, flags);
+    std::erase_if(job.command, [](const std::string& word) { return kOfTheProblem.find(word).has_value(); });
+    job.command.emplace_back("-w");
+    job.limits = kFrameworkLimits;
+    return runOwnStep(job).files.at(build::kProgramFile);
+  }
+
+  job::Blob driverObject(const build::Language& language, bool hasOwnMain) const {
     const std::string name(factsOf(framework_).driver);
     SourceFiles files{{"judge_" + name, std::string(dataFile("unit/" + name))},
                       {"record.h", std::string(dataFile("unit/record.h"))}};
@@ -347,13 +360,7 @@ class NativeProgram : UnitProgram {
     if (own != all_.end()) std::ranges::copy(reachOf(*own), std::back_inserter(files));
     std::vector<std::string> flags{fmt::format("-DJUDGE_FRAMEWORK_HEADER=\"{}\"", header_)};
     if (hasOwnMain) flags.emplace_back("-DJUDGE_OWN_MAIN");
-    job::Job job = compileJob(language, files, flags);
-    static const Pattern kOfTheProblem(
-        R"(^-(?:W|O|pedantic|D(?!_GLIBCXX|CATCH|DOCTEST|GTEST|UNITY|JUDGE_)\w))");
-    std::erase_if(job.command, [](const std::string& word) { return kOfTheProblem.find(word).has_value(); });
-    job.command.emplace_back("-w");
-    job.limits = kFrameworkLimits;
-    return runOwnStep(job).files.at(build::kProgramFile);
+    return frameworkObject(language, files, flags);
   }
 
   std::optional<job::Blob> link(std::vector<const SourceFile*> parts, bool hasOwnMain) {
@@ -365,22 +372,30 @@ class NativeProgram : UnitProgram {
                !hasFile(reach_.at(file), other->name);
       });
     });
-    // The student's come first, so that their own errors are not taken for a misfit with the tests.
-    job::Blobs objects;
     const build::Language* linker = unit_.request.language;
     for (const SourceFile* file : parts) {
-      const std::optional<job::Blob> object = objectOf(*file);
-      if (!object) return std::nullopt;
-      objects.emplace(
-          fmt::format("{}-{}.o", hasFile(tests_, file->name) ? "check" : "program", objects.size()), *object);
       if (!languageOf(*file)->alsoCompiles.empty()) linker = languageOf(*file);
     }
-    objects.emplace("driver.o", driverObject(*linker, hasOwnMain));
+    job::Blobs objects;
+    job::Blob driver;
+    unit_.bench.pool.forEach(2, [&](std::size_t task) {
+      if (task == 0) driver = driverObject(*linker, hasOwnMain);
+      // The student's come first, so that their own errors are not taken for a misfit with the tests.
+      for (std::size_t index = 0; task == 1 && index < parts.size() && program_.compile.ok; ++index) {
+        const char* role = hasFile(tests_, parts[index]->name) ? "check" : "program";
+        if (const auto object = objectOf(*parts[index]))
+          objects.emplace(fmt::format("{}-{}.o", role, index), *object);
+      }
+    });
+    if (!program_.compile.ok) return std::nullopt;
+    objects.emplace("driver.o", driver);
 
     std::vector<std::string> inputs{"-x", "none", "-Wl,--wrap=main"};
     for (const auto& [name, object] : objects) inputs.push_back(name);
     // Of two mains the first counts, which is the tests'.
-    const auto hasMain = [](const SourceFile* file) { return source::factsOf(*file).canStart; };
+    const auto hasMain = [](const SourceFile* file) {
+      return !isOfFramework(file->name) && source::factsOf(*file).canStart;
+    };
     if (hasOwnMain && std::ranges::count_if(parts, hasMain) > 1)
       inputs.emplace_back("-Wl,--allow-multiple-definition");
     if (framework_ == Framework::Unity)

@@ -226,7 +226,10 @@ class UnitLister {
   }
 
   std::string faultAlone(const build::Program& reference, const TestCase& test) const {
-    const DriverRun run = runDriver(grader_, reference, test, limits_);
+    // The first run is also the one that `verify` needs. A limit that is too tight is not this check's
+    // matter.
+    DriverRun run = runDriver(grader_, reference, test, grader_.limits());
+    if (!run.outcome.succeeded()) run = runDriver(grader_, reference, test, limits_);
     const UnitRecord* record = decidingRecord(run, test);
     if (run.outcome.succeeded() && record != nullptr && record->status == UnitRecord::Status::Passed)
       return "";

@@ -20,6 +20,22 @@ std::string quotedBlock(std::string_view title, std::string_view body) {
   return text;
 }
 
+std::string onOneLine(const std::string& message) {
+  std::vector<std::string> lines = splitLines(trimmed(message));
+  for (std::string& line : lines) line = std::string(trimmed(line));
+  std::erase(lines, "");
+  return joined(lines, " | ");
+}
+
+/// The table has no room for a long assertion.
+std::string firstLongMessage(const Verdict& verdict) {
+  for (const TestResult& test : verdict.tests) {
+    if (test.message.size() > kMaxTableMessageBytes && test.message.find('\n') != std::string::npos)
+      return quotedBlock(printableLine(test.name), test.message);
+  }
+  return "";
+}
+
 std::string testTable(const Verdict& verdict, const Palette& palette) {
   if (!anyTestRan(verdict)) return "";
   constexpr auto kRight = TextTable::Align::Right;
@@ -30,7 +46,7 @@ std::string testTable(const Verdict& verdict, const Palette& palette) {
                   {std::string(nameOf(test.verdict)) + (test.partial ? ", partial" : ""), test.verdict},
                   {timeText(test), {}, kRight},
                   {memoryText(test), {}, kRight},
-                  {printableLine(shortened(trimmed(test.message), kMaxTableMessageBytes))}});
+                  {printableLine(shortened(onOneLine(test.message), kMaxTableMessageBytes))}});
   }
   return table.text(palette);
 }
@@ -108,8 +124,8 @@ std::string verdictNotes(const Verdict& verdict) {
 std::string verdictText(const Verdict& verdict, const Palette& palette) {
   const std::string result = fmt::format("{}: {}\n", printableLine(verdict.problem),
                                          palette.paint(headlineOf(verdict), verdict.verdict));
-  return paragraphs(
-      {testTable(verdict, palette), groupTable(verdict, palette), verdictNotes(verdict), result});
+  return paragraphs({testTable(verdict, palette), groupTable(verdict, palette), firstLongMessage(verdict),
+                     verdictNotes(verdict), result});
 }
 
 std::string classTable(const ClassResults& results, const Palette& palette) {
