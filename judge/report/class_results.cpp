@@ -19,6 +19,21 @@ std::size_t positionOf(const std::vector<Entry>& sorted, std::string Entry::*fie
   return found - sorted.begin();
 }
 
+/// With one command that adds all the new tests. Empty if the problem has no gap.
+std::string gapsOf(const ClassResults& results, std::size_t problem) {
+  std::vector<std::string> students;
+  std::vector<std::string> commands;
+  for (std::size_t student = 0; student < results.studentCount(); ++student) {
+    const std::string& command = results.row(student)[problem].testGap;
+    if (command.empty()) continue;
+    students.push_back(results.outline().students[student].key);
+    if (std::ranges::count(commands, command) == 0) commands.push_back(command);
+  }
+  if (students.empty()) return "";
+  return fmt::format("{}: {} would catch {}: {}", results.outline().problems[problem].name,
+                     counted(commands.size(), "new test"), joined(students, ", "), joined(commands, " && "));
+}
+
 }  // namespace
 
 ClassResults::ClassResults(ClassOutline outline) : outline_(std::move(outline)) {
@@ -87,7 +102,9 @@ std::vector<ClassResults::Warning> ClassResults::warnings() const {
   Warning gaps{"Gaps in the tests: accepted programs that fail on a new input"};
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     if (cells_[i].verdict == Result::JE) errors.items.push_back(labelAt(i) + ": " + cells_[i].cause);
-    if (!cells_[i].testGap.empty()) gaps.items.push_back(labelAt(i) + ": " + cells_[i].testGap);
+  }
+  for (std::size_t problem = 0; problem < problemCount(); ++problem) {
+    if (const std::string text = gapsOf(*this, problem); !text.empty()) gaps.items.push_back(text);
   }
   for (const auto& entry : outline_.unmatched) unmatched.items.push_back(unmatchedText(entry));
   std::vector<Warning> all{errors, unmatched, gaps};

@@ -89,6 +89,16 @@ std::string explanationText(const Explanation& explanation) {
          (explanation.counterexample ? counterexampleText(*explanation.counterexample) : "");
 }
 
+std::string luckText(const Luck& luck) {
+  return quotedBlock("accepted by luck, at " + printableLine(placeText(luck.file, luck.line)), luck.summary);
+}
+
+std::string repairText(const Repair& repair) {
+  return quotedBlock(
+      "every test passes after this change to " + printableLine(placeText(repair.file, repair.line)),
+      fmt::format("- {}\n+ {}", repair.before, repair.after));
+}
+
 std::string testGapText(const TestGap& gap) {
   return "gap in the tests: this accepted program fails on\n" + counterexampleText(gap.counterexample) +
          quotedBlock("to close it", gap.command);
@@ -114,11 +124,12 @@ std::string counterexampleText(const Counterexample& example) {
 }
 
 std::string verdictNotes(const Verdict& verdict) {
-  return paragraphs({quotedBlock("compiler", verdict.compile.message), habitLines(verdict),
-                     deductionLines(verdict), firstErrorOutput(verdict),
-                     quotedBlock(meaningOf(verdict.verdict), verdict.message),
-                     verdict.explanation ? explanationText(*verdict.explanation) : "",
-                     verdict.testGap ? testGapText(*verdict.testGap) : ""});
+  return paragraphs(
+      {quotedBlock("compiler", verdict.compile.message), habitLines(verdict), deductionLines(verdict),
+       firstErrorOutput(verdict), quotedBlock(meaningOf(verdict.verdict), verdict.message),
+       verdict.explanation ? explanationText(*verdict.explanation) : "",
+       verdict.repair ? repairText(*verdict.repair) : "", verdict.luck ? luckText(*verdict.luck) : "",
+       verdict.testGap ? testGapText(*verdict.testGap) : ""});
 }
 
 std::string verdictText(const Verdict& verdict, const Palette& palette) {
