@@ -101,12 +101,14 @@ std::vector<Assignment::Item> Assignment::problems() const {
 
 void Assignment::fitTo(const std::vector<ClassOutline::ProblemEntry>& graded) {
   if (problems().empty()) {
-    for (auto problem = graded.rbegin(); problem != graded.rend(); ++problem) {
-      const auto same = std::ranges::find(items, problem->name, &Item::name);
+    std::vector<Item> all;
+    for (const ClassOutline::ProblemEntry& problem : graded) {
+      const auto same = std::ranges::find(items, problem.name, &Item::name);
       if (same != items.end())
         throw OperatorError("{}: '{}' is a problem, so it cannot be a manual item", same->where, same->name);
-      items.insert(items.begin(), {.name = problem->name, .where = file.string()});
+      all.push_back({.name = problem.name, .where = file.string()});
     }
+    items.insert(items.begin(), all.begin(), all.end());
   }
   for (Item& item : items) {
     if (item.isManual) continue;
