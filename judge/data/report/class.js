@@ -10,7 +10,8 @@ const problems = headings.map((heading) => heading.dataset.problem).filter((name
 const students = [...body.rows].map((row, index) => ({ row, index, key: row.cells[0].firstChild.textContent }));
 const studentNamed = new Map(students.map((student) => [student.key, student]));
 const controls = ["q", "only", "result"];
-const tableFields = [...controls, "mistake", "sort", "order"];
+const tableFields = ["sort", "order", ...controls, "mistake"];
+const openFields = ["student", "problem", "test"];
 const firstRows = 60;
 
 const fieldsOf = (hash) => Object.fromEntries(new URLSearchParams(hash.slice(1)));
@@ -21,7 +22,8 @@ let isWanted = () => true;
 let laterRows;
 
 function go(changes, how = "pushState") {
-  const fields = Object.entries({ ...view, ...changes }).filter(([, value]) => value);
+  const wanted = { ...view, ...changes };
+  const fields = [...tableFields, ...openFields].filter((field) => wanted[field]).map((field) => [field, wanted[field]]);
   const hash = `#${String(new URLSearchParams(fields)).replaceAll("%2F", "/")}`;
   if (hash !== (location.hash || "#")) history[how](null, "", hash);
   show();
@@ -183,7 +185,7 @@ function show() {
   if (!sameIn(view, earlier, tableFields)) showTable();
   if (!view.student) return dialog.close();
   showPosition();
-  if (dialog.open && sameIn(view, earlier, ["student", "problem", "test"])) return;
+  if (dialog.open && sameIn(view, earlier, openFields)) return;
   showDetails();
   if (!dialog.open) dialog.showModal();
   details.focus({ preventScroll: true });
