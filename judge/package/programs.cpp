@@ -187,8 +187,17 @@ bool usesTestlibProtocol(const SourceFiles& program) {
 
 std::string withConstants(const Problem& problem, std::string text) {
   if (text.find("{{") == std::string::npos) return text;
-  for (const auto& [name, value] : problem.constants)
-    text = replaced(std::move(text), std::string("{{").append(name).append("}}"), value);
+  const std::size_t most = text.size() + 16 * kMiB;
+  for (const auto& [name, value] : problem.constants) {
+    const std::string marker = std::string("{{").append(name).append("}}");
+    std::size_t size = text.size();
+    for (std::size_t at = 0; (at = text.find(marker, at)) != std::string::npos; ++at) size += value.size();
+    if (size > most) {
+      throw OperatorError("{}: the constant '{}' makes a file grow by more than the limit of 16 MiB",
+                          (problem.origin / "problem.yaml").string(), name);
+    }
+    text = replaced(std::move(text), marker, value);
+  }
   return text;
 }
 

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "package/sample_package.hpp"
 
 namespace judge::package {
@@ -56,6 +57,13 @@ TEST(TestData, AWindowsCheckoutIsJudgedCleanWithAWarning) {
   const Problem problem = package.load();
   EXPECT_EQ(readFile(problem.tests[0].input) + readFile(problem.tests[0].answer), "1\nok\n");
   EXPECT_THAT(problem.warnings, ElementsAre(HasSubstr("2 such files")));
+}
+
+TEST(Constants, CannotMakeASmallFileHuge) {
+  Problem problem;
+  problem.constants["long"] = std::string(100'000, 'x');
+  const std::string uses = replaced(std::string(1000, 'x'), "x", "{{long}}");
+  EXPECT_THAT(operatorErrorOf([&] { withConstants(problem, uses); }), HasSubstr("16 MiB"));
 }
 
 TEST(Programs, AreReadThroughLinksWithConstants) {
