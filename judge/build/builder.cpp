@@ -87,13 +87,12 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
   if (language.compile.empty()) {
     return {{.exitCode = 0}, job::Blob(), "", blobsOf(request.files), true};
   }
-  const job::Job plain = tools.compileJob(request.files, request.limits, request.extraFlags);
+  job::Job plain = tools.compileJob(request.files, request.limits, request.extraFlags);
   const auto make = [&] {
-    job::Job fast = plain;
-    const bool isSpedUp = request.extraFlags.empty() &&
-                          headers_.speedUp(fast, tools, PrecompiledHeaders::usableBy(tools, request.files));
-    job::Outcome outcome = runner_.runUncached(fast);
-    if (isSpedUp && !outcome.succeeded()) outcome = runner_.runUncached(plain);
+    const std::optional<job::Outcome> fast = fast_.compile(tools, request);
+    if (fast && fast->succeeded()) return *fast;
+    plain.confirmsFailure = !fast;
+    job::Outcome outcome = runner_.runUncached(plain);
     if (job::mayBeKilledFromOutside(outcome)) throw JudgeError("the compiler was killed from outside, twice");
     if (!outcome.succeeded()) requireWorkingCompiler(tools);
     return outcome;
@@ -101,11 +100,11 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
   return runner_.runBy(plain, make);
 }
 
-HeaderSet Builder::headersWanted(const BuildRequest& request) {
-  if (request.language == nullptr || request.language->family != Family::Gnu) return {};
+FastBuild::Wants Builder::wantsOf(const BuildRequest& request) {
+  if (request.language == nullptr || !request.madeProgram.empty()) return {};
   const Toolchain& tools = toolchain(*request.language);
-  if (runner_.isCached(tools.compileJob(request.files, request.limits))) return {};
-  return PrecompiledHeaders::usableBy(tools, request.files);
+  if (tools.compile.empty() || runner_.isCached(tools.compileJob(request.files, request.limits))) return {};
+  return fast_.wantsOf(tools, request);
 }
 
 Program Builder::build(const BuildRequest& request) {
@@ -141,6 +140,8 @@ Program Builder::build(const BuildRequest& request) {
     if (outcome.files.empty()) return refused(program, "the compiler made no program");
   }
   program.start = tools.job(tools.runCommand(main));
+  if (request.dataFiles.empty() && request.workingFiles.empty())
+    fast_.shortenStart(tools, request.files, program.start);
   program.start.files = std::move(outcome.files);
   program.start.scratch = blobsOf(request.workingFiles);
   for (const auto& [name, blob] : blobsOf(request.dataFiles)) {

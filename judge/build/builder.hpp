@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/precompiled_headers.hpp"
+#include "build/fast_build.hpp"
 #include "build/program.hpp"
 
 namespace judge::build {
@@ -8,7 +8,7 @@ namespace judge::build {
 /// Turns sources into programs. Thread-safe.
 class Builder {
  public:
-  explicit Builder(job::Runner& runner) : runner_(runner), headers_(runner) {}
+  explicit Builder(job::Runner& runner) : runner_(runner), fast_(runner) {}
 
   /// Sources that do not compile are a value. A missing or broken compiler throws JudgeError.
   Program build(const BuildRequest& request);
@@ -18,9 +18,9 @@ class Builder {
   /// Throws JudgeError unless the language's own small program builds and runs under `limits`.
   void requireWorking(const Language& language, const sandbox::Limits& limits);
 
-  /// What precompiled headers could do for a build: nothing if it is cached.
-  HeaderSet headersWanted(const BuildRequest& request);
-  PrecompiledHeaders& headers() { return headers_; }
+  /// What a build could gain from: nothing if it is cached.
+  FastBuild::Wants wantsOf(const BuildRequest& request);
+  FastBuild& fast() { return fast_; }
 
  private:
   Program buildByScript(const BuildRequest& request);
@@ -29,7 +29,7 @@ class Builder {
   void requireWorkingCompiler(const Toolchain& tools);
 
   job::Runner& runner_;
-  PrecompiledHeaders headers_;
+  FastBuild fast_;
   Memo<Toolchain> toolchains_;
   Memo<bool> proven_;
 };

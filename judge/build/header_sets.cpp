@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "base/data.hpp"
+#include "base/files.hpp"
 #include "base/yaml.hpp"
 #include "source/lexer.hpp"
 
@@ -45,24 +47,108 @@ std::set<HeaderSet> candidateSets(const std::map<HeaderSet, int>& uses) {
   return candidates;
 }
 
+using Line = std::span<const source::Token>;
+
+/// `#define F(x) x + 1` as `F(x)=x + 1`. The same spaces make the program's own #define a mere repetition.
+std::string macroFlagOf(Line line) {
+  std::string flag;
+  const bool hasParameters = line.size() > 3 && line[3].text == "(" && line[3].offset == line[2].end();
+  bool inHead = true;
+  for (std::size_t at = 2; at < line.size(); ++at) {
+    if (!inHead && line[at].offset > line[at - 1].end()) flag += ' ';
+    flag += line[at].text;
+    if (inHead && (!hasParameters || line[at].text == ")")) {
+      flag += '=';
+      inHead = false;
+    }
+  }
+  return flag;
+}
+
+class OpeningReader {
+ public:
+  explicit OpeningReader(const SourceFiles& files) : files_(files) {}
+
+  Opening opening;
+
+  /// Whether the opening goes on after this file.
+  bool read(const fs::path& name) {
+    const auto file = std::ranges::find(files_, name.lexically_normal().string(), &SourceFile::name);
+    if (file == files_.end() || !seen_.insert(file->name).second || seen_.size() > 32) return false;
+    // The lexer does not know trigraphs, nor that GCC lets spaces follow the backslash that joins two lines.
+    const std::size_t plain = std::min(file->text.find('\\'), file->text.find("?\?/"));
+    const source::Tokens tokens =
+        source::tokensOf(std::string_view(file->text).substr(0, plain), source::Syntax::C);
+    std::string_view guard;
+    for (auto start = tokens.begin(), end = start; start != tokens.end(); start = end) {
+      end =
+          std::find_if(start + 1, tokens.end(), [](const source::Token& token) { return token.startsLine; });
+      const Line line(start, end);
+      if (!start->inDirective || line.size() < 2) return false;
+      const std::string_view directive = line[1].text;
+      const std::string_view word = line.size() > 2 ? line[2].text : "";
+      if (directive == "ifndef" && start == tokens.begin() && isNewGuard(word)) {
+        guard = word;
+      } else if (directive == "endif" && !guard.empty()) {
+        guard = "";
+      } else if ((directive != "define" || word != guard) && !take(line, name)) {
+        return false;
+      }
+    }
+    return plain == std::string::npos;
+  }
+
+ private:
+  /// Any other name may be defined already, and then the compiler skips what follows.
+  bool isNewGuard(std::string_view word) {
+    const auto defines = [&](const std::string& macro) { return macro.starts_with(word); };
+    return word.find("_H") != word.npos && !word.starts_with("_GLIBCXX") &&
+           std::ranges::none_of(opening.macros, defines) && seen_.emplace(word).second;
+  }
+
+  bool take(Line line, const fs::path& within) {
+    if (line.size() < 3) return false;
+    const std::string_view directive = line[1].text;
+    const std::string_view word = line[2].text;
+    if (directive == "pragma") return word == "once";
+    if (directive == "define") {
+      if (word == "_CRT_SECURE_NO_WARNINGS") return true;  // Only Microsoft's headers look at it.
+      if (!opening.headers.empty() || word.starts_with('_')) return false;
+      opening.macros.push_back(macroFlagOf(line));
+      return true;
+    }
+    if (directive != "include" || line[2].kind != source::TokenKind::HeaderName) return false;
+    const std::string name(word.substr(1, word.size() - 2));
+    if (word[0] != '<') return read(within.parent_path() / name);
+    if (!headerCosts().contains(name)) return false;
+    opening.headers.insert(name);
+    return true;
+  }
+
+  const SourceFiles& files_;
+  std::set<std::string> seen_;  ///< Files and guards.
+};
+
 }  // namespace
 
-HeaderSet leadingHeaders(std::string_view text) {
-  HeaderSet headers;
-  // The lexer does not know trigraphs, nor that GCC lets spaces follow the backslash that joins two lines.
-  const source::Tokens tokens =
-      source::tokensOf(text.substr(0, std::min(text.find('\\'), text.find("?\?/"))), source::Syntax::C);
-  for (auto line = tokens.begin(), end = line; line != tokens.end() && line->inDirective; line = end) {
-    end = std::find_if(line + 1, tokens.end(), [](const source::Token& token) { return token.startsLine; });
-    if (end - line < 3) break;
-    const std::string_view word = line[2].text;
-    if (line[1].text == "define" && word == "_CRT_SECURE_NO_WARNINGS")
-      continue;  // Only Microsoft's look at it.
-    const std::string name(word.substr(1, word.size() - 2));
-    if (line[1].text != "include" || word[0] != '<' || !headerCosts().contains(name)) break;
-    headers.insert(name);
+Opening openingOf(const std::string& source, const SourceFiles& files) {
+  OpeningReader reader(files);
+  reader.read(source);
+  Opening& opening = reader.opening;
+  if (opening.headers.contains("bits/stdc++.h")) opening.headers = {"bits/stdc++.h"};
+  return opening.headers.empty() ? Opening() : std::move(opening);
+}
+
+bool reachesIntoLibrary(const SourceFile& file) {
+  const source::Tokens tokens = source::tokensOf(file.text, source::Syntax::C);
+  for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    const std::string_view next = tokens[at + 1].text;
+    if (word == "_Pragma" || (word == "pragma" && (next == "GCC" || next == "clang" || next == "pack")))
+      return true;
+    if (word == "namespace" && next == "std" && tokens[at + 2].text == "{") return true;
   }
-  return headers.contains("bits/stdc++.h") ? HeaderSet{"bits/stdc++.h"} : headers;
+  return false;
 }
 
 int costOf(const HeaderSet& headers) {

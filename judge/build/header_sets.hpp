@@ -4,13 +4,24 @@
 #include <string>
 #include <vector>
 
+#include "base/source_file.hpp"
+
 namespace judge::build {
 
 using HeaderSet = std::set<std::string>;
 
-/// The standard headers that a C++ source includes before it does anything else. Reading any of them first,
-/// in any order, leaves the program's meaning as it is.
-HeaderSet leadingHeaders(std::string_view text);
+/// What a C++ source does before anything else, in itself or in the program's own headers. Reading any of
+/// the headers first, in any order but after the macros, leaves its meaning as it is.
+struct Opening {
+  std::vector<std::string> macros;  ///< As `-D` takes them.
+  HeaderSet headers;
+};
+
+Opening openingOf(const std::string& source, const SourceFiles& files);
+
+/// Whether a file could change the standard library's templates after its headers: by adding to namespace
+/// std, or by a pragma of the compiler's.
+bool reachesIntoLibrary(const SourceFile& file);
 
 /// Roughly the milliseconds that precompiling saves each program.
 int costOf(const HeaderSet& headers);
@@ -18,7 +29,7 @@ int costOf(const HeaderSet& headers);
 /// The costliest of `sets` that holds nothing beyond `included`, or an empty set.
 HeaderSet bestSubset(const std::vector<HeaderSet>& sets, const HeaderSet& included);
 
-/// The sets that pay to precompile for programs with these leading headers, beyond those already `built`.
+/// The sets that pay to precompile for sources with these opening headers, beyond those already `built`.
 std::vector<HeaderSet> setsWorthBuilding(const std::vector<HeaderSet>& programs, std::vector<HeaderSet> built,
                                          int workers);
 

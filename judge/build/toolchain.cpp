@@ -25,11 +25,6 @@ std::vector<std::string> expand(const std::vector<std::string>& words, const Exp
   return command;
 }
 
-/// A student's file name must not read as a flag or a response file.
-std::string asArgument(const std::string& name) {
-  return name.starts_with('-') || name.starts_with('@') ? "./" + name : name;
-}
-
 std::string installHint(const Language& language) {
   return language.install.empty() ? "" : fmt::format("; to install it, run `{}`", language.install);
 }
@@ -94,6 +89,10 @@ std::string librariesIdentity(const Toolchain& toolchain) {
 
 }  // namespace
 
+std::string asArgument(const std::string& name) {
+  return name.starts_with('-') || name.starts_with('@') ? "./" + name : name;
+}
+
 std::string installedIdentity(const std::string& name) {
   std::string identity;
   for (const fs::path& program : sandbox::findExecutables(name))
@@ -129,7 +128,7 @@ std::vector<std::string> Toolchain::compileCommand(const std::vector<std::string
   return expand(compile, {{"{standard}", {language->standard}},
                           {"{flags}", flags},
                           {"{sources}", inputs},
-                          {"{main}", {inputs.front()}},
+                          {"{main}", {inputs.empty() ? "" : inputs.front()}},
                           {"{folder}", {"."}},
                           {"{program}", {kProgramFile}}});
 }

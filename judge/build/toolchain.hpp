@@ -32,6 +32,9 @@ struct Toolchain {
 /// manager's shims. If there is none it throws JudgeError, with how to install one.
 Toolchain findToolchain(job::Runner& runner, const Language& language);
 
+/// A student's file name in a form that does not read as a flag or a response file.
+std::string asArgument(const std::string& name);
+
 /// Changes when a program of this name on PATH is replaced.
 std::string installedIdentity(const std::string& name);
 

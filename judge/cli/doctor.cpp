@@ -31,6 +31,8 @@ void examineLanguage(grading::Workbench& bench, const build::Language& language,
                                  {options.timeSeconds.value_or(1), options.memoryBytes.value_or(256 * kMiB)});
     std::string detail = toolchain.version.substr(0, toolchain.version.find('\n'));
     if (language.probe.empty()) detail += " (not tried: it has no 'probe')";
+    if (const std::string fast = bench.builder.fast().describe(toolchain); !fast.empty())
+      detail += fmt::format("\n{:23}{}", "", fast);
     printFinding(language.name, true, detail);
   } catch (const JudgeError& error) {
     printFinding(language.name, false, error.what());

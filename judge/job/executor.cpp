@@ -181,7 +181,7 @@ Outcome Executor::run(const Job& job) {
   };
   Outcome outcome = attempt(false);
   // A compiler's driver just fails when a part of it is killed, and its words may be the student's.
-  if (job.kind == JobKind::Build && outcome.exitCode > 0) outcome = attempt(false);
+  if (job.kind == JobKind::Build && job.confirmsFailure && outcome.exitCode > 0) outcome = attempt(false);
   if (deservesSecondRun(outcome, job.limits)) outcome = attempt(true);
   requireSoundMachine(outcome);
   return outcome;

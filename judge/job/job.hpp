@@ -37,6 +37,7 @@ struct Job {
   bool mayFork = false;               ///< Builds and tools always may.
   std::vector<std::string> readable;  ///< Paths on this machine, beyond the system's toolchain.
   std::string toolchain;              ///< Identifies the installed programs that it depends on.
+  bool confirmsFailure = true;        ///< Whether a build that fails is made once more. Not in the key.
 };
 
 /// How a job ended, what it used and what it wrote. It holds no verdict.

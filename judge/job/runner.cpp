@@ -28,7 +28,8 @@ std::string conditionsOf(sandbox::Isolation isolation) {
 
 Runner::Runner(const RunnerOptions& options)
     : isolation_(options.isolation),
-      conditions_(conditionsOf(options.isolation)),
+      fastBuild_(options.fastBuild),
+      conditions_(conditionsOf(options.isolation) + (fastBuild_ ? "" : " plain")),
       cache_(options.cacheFolder.empty() ? temporaryCache_.path() : options.cacheFolder, options.cacheBytes),
       executor_(options.isolation, options.hidden) {}
 

@@ -12,6 +12,7 @@ struct RunnerOptions {
   fs::path cacheFolder;  ///< Empty for a temporary one.
   std::int64_t cacheBytes = kDefaultCacheBytes;
   std::vector<fs::path> hidden;  ///< Kept from programs even if they lie inside the toolchain's folders.
+  bool fastBuild = true;         ///< Runners that differ in it share nothing in the cache.
 };
 
 /// The one way to run a program: look in the cache, else run it in the sandbox. Blocking and thread-safe;
@@ -23,6 +24,7 @@ class Runner {
   explicit Runner(const RunnerOptions& options);
 
   sandbox::Isolation isolation() const { return isolation_; }
+  bool allowsFastBuild() const { return fastBuild_; }
 
   /// Caches the outcome unless `keep` refuses it, as it must for one that will be a JE.
   Outcome run(const Job& job, const Keep& keep = {});
@@ -44,6 +46,7 @@ class Runner {
                                   const Keep& keepLast);
 
   sandbox::Isolation isolation_;
+  bool fastBuild_;
   std::string conditions_;
   TempFolder temporaryCache_;
   Cache cache_;

@@ -113,7 +113,7 @@ std::vector<std::string> installationOf(const fs::path& program) {
   const bool isPersonal = prefix.filename() == ".local" || (home != nullptr && isWithin(home, prefix));
   if (real.parent_path().filename() != "bin" || isPersonal) return paths;
   for (const char* part :
-       {"bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg", "share/zoneinfo"}) {
+       {"bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg", "share/zoneinfo", "*-linux-gnu"}) {
     paths.push_back(prefix / part);
   }
   return paths;

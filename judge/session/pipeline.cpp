@@ -6,29 +6,6 @@
 #include "base/interrupt.hpp"
 
 namespace judge::session {
-namespace {
-
-struct HeaderUse {
-  const build::Language* language = nullptr;
-  build::HeaderSet headers;
-};
-
-std::vector<HeaderUse> headersToBuild(grading::Workbench& bench, const std::vector<HeaderUse>& wanted) {
-  std::map<const build::Language*, std::vector<build::HeaderSet>> byLanguage;
-  for (const HeaderUse& use : wanted) {
-    if (!use.headers.empty()) byLanguage[use.language].push_back(use.headers);
-  }
-  std::vector<HeaderUse> toBuild;
-  for (const auto& [language, programs] : byLanguage) {
-    const auto built = bench.builder.headers().built(bench.builder.toolchain(*language));
-    for (const build::HeaderSet& headers : build::setsWorthBuilding(programs, built, bench.pool.size())) {
-      toBuild.push_back({language, headers});
-    }
-  }
-  return toBuild;
-}
-
-}  // namespace
 
 Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
     : session_(session), bench_(session.bench()), explains_(explain.enabled) {
@@ -42,20 +19,20 @@ Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
 }
 
 std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& submissions, Queue& queue) {
-  std::vector<HeaderUse> wanted(submissions.size());
+  std::vector<build::FastBuild::Wants> wanted(submissions.size());
   bench_.pool.forEach(submissions.size(), [&](std::size_t index) {
     try {
       const auto request = grading::buildRequestOf(grader(submissions[index].problem), submissions[index]);
-      wanted[index] = {request.language, bench_.builder.headersWanted(request)};
+      wanted[index] = bench_.builder.wantsOf(request);
     } catch (const std::exception&) {
       return;  // Grading meets the same fault, and reports it.
     }
   });
-  const std::vector<HeaderUse> toBuild = headersToBuild(bench_, wanted);
-  for (const HeaderUse& use : toBuild) {
-    queue.add([&builder = bench_.builder, use] {
+  const auto toBuild = bench_.builder.fast().preparationsFor(wanted, bench_.pool.size());
+  for (const auto& prepare : toBuild) {
+    queue.add([prepare] {
       try {
-        builder.headers().build(builder.toolchain(*use.language), use.headers);
+        prepare();
       } catch (const JudgeError&) {
         return;  // The programs compile without it.
       }
@@ -67,8 +44,7 @@ std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& sub
   // Programs that gain least from a header go first, so that no core waits for one. With no header to wait
   // for, the slowest go first, so that the cores finish together.
   const int direction = toBuild.empty() ? -1 : 1;
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t at) { return direction * build::costOf(wanted[at].headers); });
+  std::ranges::stable_sort(order, {}, [&](std::size_t at) { return direction * wanted[at].cost(); });
   return order;
 }
 

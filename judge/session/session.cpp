@@ -229,9 +229,11 @@ ClassOutline Session::outlineOf(const Class& found) const {
 grading::Workbench& Session::bench() {
   if (bench_) return *bench_;
   const job::RunnerOptions runner{sandbox::chooseIsolation(options.isolation), options.cacheFolder(),
-                                  options.cacheBytes, pathsToHide(options, problems, work_)};
+                                  options.cacheBytes, pathsToHide(options, problems, work_),
+                                  !options.noFastBuild};
   if (runner.isolation == sandbox::Isolation::None)
     status.warn("no isolation: programs can read and change all that you can");
+  if (const auto gap = sandbox::isolationGap(runner.isolation)) status.warn(*gap);
   return *(bench_ = std::make_unique<grading::Workbench>(settings, runner, options.workers));
 }
 

@@ -16,6 +16,7 @@ struct Options {
   fs::path cache;  ///< Empty for the default.
   std::int64_t cacheBytes = job::kDefaultCacheBytes;
   bool noCache = false;
+  bool noFastBuild = false;
   fs::path config;       ///< Empty to look for a judge.yaml.
   std::string encoding;  ///< In place of judge.yaml's, or empty.
   std::optional<sandbox::Isolation> isolation;

@@ -11,16 +11,34 @@ TEST(LeadingHeaders, EndAtAnythingThatCouldChangeTheirMeaning) {
        {"map", "queue"}},
       {"#include <map>\n#define int long\n#include <set>\n", {"map"}},
       {"#define _CRT_SECURE_NO_WARNINGS 1\n#include <map>\n", {"map"}},
+      {"#define N 5\n#include <map>\n", {"map"}},
       {"#define _GLIBCXX_DEBUG\n#include <map>\n", {}},
       {"#pragma GCC optimize(3)\n#include <map>\n", {}},
       {"#if 0\n#include <map>\n#endif\n", {}},
       {"#include \"mine.h\"\n#include <map>\n", {}},
       {"#include <complex.h>\n#include <map>\n", {}},
       {"// goes on \\\n#include <map>\n", {}},
-      {"// old line end\r#define map 1\n#include <map>\n", {}},
+      {"// old line end\rint map;\n#include <map>\n", {}},
       {"#include <set> /*\n*/ #include <map>\n", {"set"}},
       {"#include <map>\n#include <bits/stdc++.h>\n", {"bits/stdc++.h"}}};
-  for (const auto& [source, headers] : cases) EXPECT_EQ(build::leadingHeaders(source), headers) << source;
+  for (const auto& [source, headers] : cases)
+    EXPECT_EQ(build::openingOf("a.cpp", {{"a.cpp", source}}).headers, headers) << source;
+}
+
+TEST(LeadingHeaders, AreFollowedIntoTheProgramsOwnHeaders) {
+  const std::vector<std::pair<std::string, build::HeaderSet>> cases{
+      {"#ifndef OWN_H\n#define OWN_H\n#include <map>\n#endif\n", {"list", "map", "set"}},
+      {"#pragma once\n#include <map>\nint f();\n", {"list", "map"}},
+      {"#ifndef NULL\n#include <map>\n#endif\n", {"list"}},
+      {"#include \"own.h\"\n#include <map>\n", {"list"}},
+      {"#define set 1\n", {"list"}}};
+  for (const auto& [own, headers] : cases) {
+    const SourceFiles files{{"src/a.cpp", "#include <list>\n#include \"own.h\"\n#include <set>\n"},
+                            {"src/own.h", own}};
+    EXPECT_EQ(build::openingOf("src/a.cpp", files).headers, headers) << own;
+  }
+  const SourceFiles defines{{"a.cpp", "#define E\n#define P (1)\n#define F(x, y) x/**/+y\n#include <map>\n"}};
+  EXPECT_THAT(build::openingOf("a.cpp", defines).macros, ElementsAre("E=", "P= (1)", "F(x,y)= x +y"));
 }
 
 TEST(HeaderSets, AreBuiltOnlyWhereTheyPay) {
@@ -48,33 +66,108 @@ TEST(Build, GivesTheProgramThatThePlainCommandGives) {
   EXPECT_TRUE(program.start.files.at(build::kProgramFile) == job::Blob::ofFile(course / "a.out"));
 }
 
-TEST(FastBuild, EndsAsThePlainCommandDoes) {
-  Workbench bench(loadSettings({}), {sandbox::chooseIsolation({})}, 2);
-  const build::Language& cpp = *build::languageOf({{"a.cpp", ""}}, bench.settings.languages);
-  const build::Toolchain& toolchain = bench.builder.toolchain(cpp);
-  const build::HeaderSet headers{"iostream", "queue"};
-  bench.builder.headers().build(toolchain, headers);
-  bench.builder.headers().build(toolchain, {"map"});
-  job::Job probe;
-  ASSERT_TRUE(bench.builder.headers().speedUp(probe, toolchain, headers));
-
-  const std::string includes = "#include <queue>\n#include <iostream>\nusing namespace std;\n";
-  const std::vector<std::pair<std::string, std::string>> cases{
-      {includes + "int map[3]; int main() { cout << map[0]; }", "0"},
-      {includes + "int main() { map<int, int> forgotten; }", "CE"},
-      {"#define _GLIBCXX_ASSERTIONS\n" + includes + "int main() { queue<int>().pop(); }", "crash"},
-      {"#include <cstdio>\nint link, write, index; int main() { printf(\"%d\", link + write + index); }",
-       "0"},
-      {"void missing(); void unused() { missing(); } int main() {}", "CE"}};
-  bench.pool.forEach(cases.size(), [&](std::size_t index) {
-    const build::Program program = bench.builder.build({{{{"a.cpp", cases[index].first}}}, &cpp});
-    std::string result = "CE";
-    if (program.compile.ok) {
-      const job::Outcome outcome = bench.runner.run(program.job(job::JobKind::Submission, {}));
-      result = outcome.succeeded() ? outcome.output.text() : "crash";
+/// A fast and a plain workbench, for one language.
+class BothWays {
+ public:
+  BothWays(const std::string& file, const std::string& config = "") {
+    course_.write({{"judge.yaml", config}});
+    for (const bool isFast : {true, false}) {
+      benches_.push_back(std::make_unique<Workbench>(
+          loadSettings(course_ / "judge.yaml"),
+          job::RunnerOptions{.isolation = sandbox::chooseIsolation({}), .fastBuild = isFast}, 1));
+      languages_.push_back(build::languageOf({{file, ""}}, benches_.back()->settings.languages));
     }
-    EXPECT_EQ(result, cases[index].second) << cases[index].first << program.compile.message;
-  });
+  }
+
+  build::FastBuild& fast() { return benches_[0]->builder.fast(); }
+  const build::Toolchain& tools() { return benches_[0]->builder.toolchain(*languages_[0]); }
+  build::BuildRequest request(const SourceFiles& files, int way = 0) const {
+    return {source::prepare(files, {languages_[way]->extensions}), languages_[way]};
+  }
+
+  /// Whether the fast way made it. Either way, the program and the messages must be the plain compiler's.
+  bool buildsFast(const SourceFiles& files) {
+    const build::Program quick = benches_[0]->builder.build(request(files));
+    const build::Program plain = benches_[1]->builder.build(request(files, 1));
+    EXPECT_EQ(quick.compile.ok, plain.compile.ok) << files[0].text;
+    EXPECT_EQ(quick.compile.message, plain.compile.message);
+    EXPECT_TRUE(quick.start.files == plain.start.files) << files[0].text;
+    const auto outcome = fast().compile(tools(), request(files));
+    return outcome && outcome->succeeded();
+  }
+
+  /// Whether it starts without `site`. Either way, it must print "3".
+  bool startsShort(const SourceFiles& files) {
+    const build::Program program = benches_[0]->builder.build(request(files));
+    const job::Outcome outcome = benches_[0]->runner.run(program.job(job::JobKind::Submission, {}));
+    EXPECT_TRUE(outcome.succeeded()) << outcome.errorOutput;
+    EXPECT_EQ(outcome.output.text(), "3\n");
+    EXPECT_THAT(benches_[1]->builder.build(request(files, 1)).start.command, Not(Contains("-S")));
+    return std::ranges::count(program.start.command, "-S") > 0;
+  }
+
+ private:
+  Course course_;
+  std::vector<std::unique_ptr<Workbench>> benches_;
+  std::vector<const build::Language*> languages_;
+};
+
+TEST(FastBuild, GivesThePlainCompilersProgramOrItsMessage) {
+  BothWays both("a.cpp");
+  const std::string includes = "#include <cstdio>\n#include <stack>\n";
+  const std::string body = "int main() { std::stack<int> s; return s.size(); }";
+  EXPECT_FALSE(both.fast().compile(both.tools(), both.request({{"a.cpp", includes + body}})));
+  both.fast().precompile(both.tools(), {"stack"});
+  EXPECT_THAT(both.fast().describe(both.tools()), HasSubstr("precompiled headers"));
+
+  EXPECT_TRUE(
+      both.buildsFast({{"a.cpp", "#define FOR(i, n) for (int i = 0; i < n; i++)\n" + includes + body}}));
+  EXPECT_TRUE(both.buildsFast({{"a.cpp", "#include \"own.h\"\nint main() { return f().size(); }"},
+                               {"own.cpp", "#include \"own.h\"\nstd::stack<int> f() { return {}; }"},
+                               {"own.h", "#pragma once\n" + includes + "std::stack<int> f();"}}));
+  for (const std::string& source :
+       {"#define top peek\n" + includes + "int main() { return sizeof(std::stack<int>().top()); }",
+        includes + "int main() { std::map<int, int> forgotten; }",
+        includes + "#pragma GCC optimize(0)\nint main() {}"})
+    EXPECT_FALSE(both.buildsFast({{"a.cpp", source}})) << source;
+}
+
+TEST(FastBuild, WorksWithClang) {
+  if (!isInstalled("clang++")) GTEST_SKIP() << "clang++ is not installed";
+  BothWays both("a.cpp", "languages: {cpp: {compiler: clang++}}");
+  both.fast().precompile(both.tools(), {"utility"});
+  EXPECT_TRUE(
+      both.buildsFast({{"a.cpp", "#include <utility>\nint main() { return std::pair(0, 1).first; }"}}));
+  EXPECT_FALSE(both.buildsFast({{"a.cpp", "#define first x\n#include <utility>\nint main() {}"}}));
+}
+
+TEST(FastBuild, IsNotTakenOnACompilerThatFailsItsProof) {
+  const TempFolder folder;
+  const fs::path compiler = folder.path() / "c++";
+  writeFile(
+      compiler,
+      "#!/bin/sh\ncase $* in *.h\\ -W*) exec g++ \"$@\" -fstack-protector-all;; esac\nexec g++ \"$@\"\n");
+  fs::permissions(compiler, fs::perms::owner_all);
+  BothWays both("a.cpp", "languages: {cpp: {flags: [-O0], compiler: " + compiler.string() + "}}");
+  EXPECT_THAT(both.fast().describe(both.tools()), HasSubstr("the plain way"));
+  both.fast().precompile(both.tools(), {"utility"});
+  EXPECT_FALSE(both.buildsFast({{"a.cpp", "#include <utility>\nint main() {}"}}));
+}
+
+TEST(FastBuild, GivesJavacsOwnClasses) {
+  BothWays both("A.java");
+  both.fast().archiveJavac(both.tools());
+  EXPECT_TRUE(both.buildsFast({{"A.java", "class A { public static void main(String[] a) {} }"}}));
+}
+
+TEST(FastBuild, StartsPythonWithoutSiteOnlyWhereThatCannotShow) {
+  BothWays both("a.py");
+  EXPECT_TRUE(
+      both.startsShort({{"a.py", "import sys, math\nfrom collections import deque\nprint(3)\nsys.exit()"}}));
+  EXPECT_TRUE(both.startsShort({{"a.py", "import own"}, {"own.py", "print(3)"}}));
+  for (const char* source : {"print(3)\nexit()", "print(3)\nf'{quit()}'", "import math, site\nprint(3)",
+                             "if 1: import zipfile as z; print(3)", "print(3)\neval('exit()')"})
+    EXPECT_FALSE(both.startsShort({{"a.py", source}})) << source;
 }
 
 }  // namespace

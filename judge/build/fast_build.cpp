@@ -1,0 +1,386 @@
+#include "build/fast_build.hpp"
+
+#include <algorithm>
+
+#include "base/data.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "source/lexer.hpp"
+
+namespace judge::build {
+namespace {
+
+const std::string kHeaderFile = "judge-opening.h";
+const std::string kArchiveFile = "javac.jsa";
+/// Making javac's archive takes as long as about this many uses of it save.
+constexpr std::ptrdiff_t kJavaBuildsToPay = 12;
+
+SourceFile probeFile(const std::string& name) {
+  return {name, std::string(dataFile("fast_build/" + name))};
+}
+
+bool isClang(const Toolchain& tools) {
+  return tools.version.find("clang version") != std::string::npos;
+}
+
+bool isJavac(const Toolchain& tools) {
+  return tools.language->family == Family::Java && tools.version.find("javac ") != std::string::npos;
+}
+
+bool canPrecompile(const Toolchain& tools) {
+  if (tools.language->family != Family::Gnu || std::ranges::count(tools.compile, "c++") == 0) return false;
+  // A header that the operator forces in must stay the first.
+  return joined(tools.compileCommand({""}), " ").find(" -include") == std::string::npos;
+}
+
+/// With such a flag, a student's file could stand in for a standard header.
+bool searchesOwnFolder(const Toolchain& tools) {
+  return std::ranges::any_of(tools.compileCommand({""}), [](const std::string& word) {
+    return (word.starts_with("-I") && !word.starts_with("-I/")) || word.starts_with("-isystem");
+  });
+}
+
+/// Never run: its key names in the cache something that several jobs make.
+job::Job nameInCache(const Toolchain& tools, const std::string& name) {
+  return tools.job(tools.compileCommand({name}));
+}
+
+job::Job nameOfHeader(const Toolchain& tools, const HeaderSet& headers) {
+  return nameInCache(tools, "precompiled " + joined({headers.begin(), headers.end()}, " "));
+}
+
+/// The cache has no index, so a note in it lists the sets, one a line.
+std::string nameOfHeaderList(const Toolchain& tools) {
+  return job::keyOf(nameInCache(tools, "header sets"));
+}
+
+/// Nobody reads its failure, so that need not be confirmed.
+job::Job trial(job::Job job) {
+  job.keepScratch = true;
+  job.confirmsFailure = false;
+  return job;
+}
+
+job::Job withoutLinking(job::Job job) {
+  std::erase_if(job.command, [](const std::string& word) { return word.starts_with("-l"); });
+  job.command.emplace_back("-c");
+  return trial(std::move(job));
+}
+
+void startFromHeader(job::Job& job, const Toolchain& tools, const Opening& opening, const job::Blob& header) {
+  job.files = {{kHeaderFile, job::Blob()}, {kHeaderFile + ".gch", header}};
+  job.command.insert(job.command.end(),
+                     {"-include", job::kFilesFolder + "/" + kHeaderFile, "-Wfatal-errors"});
+  // GCC refuses the precompiled header if any of its sources mentions one of these macros.
+  if (!isClang(tools)) job.command.emplace_back("-Werror=invalid-pch");
+  for (const std::string& macro : opening.macros) job.command.push_back("-D" + macro);
+  if (!opening.headers.contains("bits/stdc++.h")) return;
+  // It has no guard, so the program's own #include would read a hundred headers again only to skip them.
+  job.files["bits/stdc++.h"] = job::Blob(
+      "#pragma GCC system_header\n#ifdef _JUDGE_OPENED\n#include_next <bits/stdc++.h>\n#endif\n"
+      "#define _JUDGE_OPENED\n");
+  job.command.push_back("-I" + job::kFilesFolder);
+}
+
+/// Whether the plain compiler would surely have kept to its limits too, and said the same.
+bool standsForPlain(const job::Outcome& outcome, const sandbox::Limits& limits, int savedMs) {
+  const auto says = [&](const std::string& text) {
+    return outcome.errorOutput.find(text) != std::string::npos;
+  };
+  return outcome.succeeded() && outcome.output.size() == 0 && !says("<command") && !says("<built-in>") &&
+         !says("/include/") && !says(job::kFilesFolder) && !says("unused-command-line-argument") &&
+         2 * (outcome.cpuMs + savedMs) < limits.cpuSeconds * 1000 &&
+         2 * outcome.memoryKib * kKiB < limits.memoryBytes;
+}
+
+job::Job withArchive(job::Job job, const job::Blob& archive) {
+  job.files[kArchiveFile] = archive;
+  job.command.push_back("-J-XX:SharedArchiveFile=" + job::kFilesFolder + "/" + kArchiveFile);
+  return trial(std::move(job));
+}
+
+/// Whether a Python program could tell that `site` has not run, which adds `exit` and the installed packages.
+bool needsSite(const SourceFiles& files, const WordSet& loadedBySite) {
+  static const WordSet kAdded = wordSet("exit quit help copyright credits license");
+  static const WordSet kPrying =
+      wordSet("__builtins__ __import__ eval exec globals vars modules flags path id hash");
+  WordSet importable = wordSet(
+      "__future__ abc array bisect cmath collections copy csv dataclasses datetime decimal enum fractions "
+      "functools heapq io itertools json math operator os queue random re statistics string sys threading "
+      "time "
+      "typing");
+  for (const SourceFile& file : files) {
+    const std::string module = stemOf(file.name.substr(0, file.name.find('/')));
+    if (loadedBySite.contains(module)) return true;
+    importable.insert(module);
+  }
+  bool hasClass = false;
+  bool hasSet = false;
+  for (const SourceFile& file : files) {
+    if (source::syntaxOf(file.name) != source::Syntax::Python) return true;
+    std::string_view before;
+    enum { Code, From, Import } within = Code;
+    for (const source::Token& token : source::tokensOf(file.text, source::Syntax::Python)) {
+      const std::string_view word = token.text;
+      if (token.startsLine || word == ";") within = Code;
+      const bool namesModule =
+          before == "from" || (within == Import && (before == "import" || before == ","));
+      if (namesModule && !importable.contains(word)) return true;
+      if (word == "from") within = From;
+      if (word == "import" && within == Code) within = Import;
+      if (kAdded.contains(word) && before != "." && within != From) return true;
+      if (kPrying.contains(word) && (word != "path" || before == "." || within == From)) return true;
+      hasClass |= word == "class";
+      hasSet |= word == "set" || word == "frozenset" || word == "{";
+      before = word;
+    }
+  }
+  // A set of objects is in the order of their addresses, which a shorter start changes.
+  return hasClass && hasSet;
+}
+
+job::Job withoutSite(job::Job job) {
+  job.command.insert(job.command.begin() + 1, "-S");
+  return job;
+}
+
+}  // namespace
+
+int FastBuild::Wants::cost() const {
+  int total = 0;
+  for (const HeaderSet& set : headers) total += costOf(set);
+  return total;
+}
+
+FastBuild::Wants FastBuild::wantsOf(const Toolchain& tools, const BuildRequest& request) const {
+  if (!runner_.allowsFastBuild() || !request.extraFlags.empty()) return {};
+  if (isJavac(tools)) return {&tools};
+  if (!canPrecompile(tools) || std::ranges::any_of(request.files, reachesIntoLibrary) ||
+      (request.files.size() > 1 && searchesOwnFolder(tools)))
+    return {};
+  Wants wants{&tools};
+  for (const std::string& source : tools.language->sourcesAmong(request.files)) {
+    Opening opening = openingOf(source, request.files);
+    // Clang does not check a macro against the header.
+    wants.headers.push_back(isClang(tools) && !opening.macros.empty() ? HeaderSet()
+                                                                      : std::move(opening.headers));
+  }
+  return wants;
+}
+
+std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<Wants>& builds, int workers) {
+  std::map<const Toolchain*, std::vector<HeaderSet>> wanted;
+  for (const Wants& build : builds) {
+    if (build.tools != nullptr) std::ranges::copy(build.headers, std::back_inserter(wanted[build.tools]));
+    if (build.tools != nullptr && isJavac(*build.tools)) wanted[build.tools].emplace_back();
+  }
+  std::vector<std::function<void()>> work;
+  for (const auto& [key, sets] : wanted) {
+    const Toolchain& tools = *key;
+    if (!isJavac(tools)) {
+      for (const HeaderSet& headers : setsWorthBuilding(sets, readySets(tools), workers))
+        work.emplace_back([this, &tools, headers] { precompile(tools, headers); });
+    } else if (std::ssize(sets) >= kJavaBuildsToPay && !runner_.isCached(nameInCache(tools, kArchiveFile))) {
+      work.emplace_back([this, &tools] { archiveJavac(tools); });
+    }
+  }
+  return work;
+}
+
+job::Outcome FastBuild::makeHeader(const Toolchain& tools, const HeaderSet& headers, Templates templates) {
+  std::vector<std::string> inputs{"-w", "-x", "c++-header"};
+  for (const std::string& header : headers) inputs.insert(inputs.end(), {"-include", header});
+  // Clang looks for the header's own file at each use, and every sandbox has this one.
+  inputs.emplace_back(isClang(tools) ? "/dev/null" : kHeaderFile);
+  job::Job job = withoutLinking(tools.job(tools.compileCommand(inputs)));
+  job.limits.cpuSeconds = 60;
+  job.scratch[kHeaderFile] = job::Blob(templates == Templates::Instantiated ? "#pragma instantiate\n" : "");
+  if (templates == Templates::Instantiated && isClang(tools)) {
+    job.command.emplace_back("-fpch-instantiate-templates");
+  } else if (templates == Templates::Instantiated) {
+    job::Job plugin = trial(tools.job({tools.compile[0], "-shared", "-fPIC", "-nostdlib", "plugin.cpp"}));
+    plugin.scratch["plugin.cpp"] = job::Blob(probeFile("plugin.cpp").text);
+    job.files["instantiate.so"] = runner_.run(plugin).files["a.out"];
+    job.command.push_back("-fplugin=" + job::kFilesFolder + "/instantiate.so");
+  }
+  return runner_.runUncached(job);
+}
+
+std::optional<FastBuild::Templates> FastBuild::provenTemplates(const Toolchain& tools) {
+  const job::Outcome proof = runner_.runBy(nameInCache(tools, "proof"), [&]() -> job::Outcome {
+    BuildRequest probe;
+    probe.files = {probeFile("probe.cpp"), probeFile("probe_helper.cpp")};
+    // Debugging information names the header, and the course's warnings are not the probe's business.
+    probe.extraFlags = {"-g0", "-w"};
+    // Clang takes the fast way only where no macro comes first.
+    if (isClang(tools)) probe.files[0].text.insert(0, "#include <string>\n");
+    const job::Outcome plain =
+        runner_.runUncached(trial(tools.compileJob(probe.files, probe.limits, probe.extraFlags)));
+    for (const Templates templates : {Templates::Instantiated, Templates::Pending}) {
+      job::Outcome header = makeHeader(tools, {"string"}, templates);
+      if (!plain.succeeded() || !header.succeeded()) continue;
+      const auto fast = compileUnits(tools, probe, [&](const HeaderSet& headers) {
+        return headers.empty() ? std::nullopt : std::optional(header.files[kProgramFile]);
+      });
+      if (fast && fast->succeeded() && fast->files.at(kProgramFile) == plain.files.at(kProgramFile))
+        return {{.exitCode = static_cast<int>(templates)}};
+    }
+    return {{.exitCode = -1}};
+  });
+  return proof.exitCode < 0 ? std::nullopt : std::optional(static_cast<Templates>(proof.exitCode));
+}
+
+void FastBuild::precompile(const Toolchain& tools, const HeaderSet& headers) {
+  const auto make = [&] {
+    // The proof nearly always holds, so the slow part need not wait for it.
+    std::optional<job::Outcome> hopeful;
+    if (!runner_.isCached(nameInCache(tools, "proof")))
+      hopeful = makeHeader(tools, headers, Templates::Instantiated);
+    const std::optional<Templates> proven = provenTemplates(tools);
+    if (hopeful && proven == Templates::Instantiated) return *hopeful;
+    return proven ? makeHeader(tools, headers, *proven) : job::Outcome();
+  };
+  job::Outcome made = runner_.runBy(nameOfHeader(tools, headers), make, &job::Outcome::succeeded);
+  if (!made.succeeded()) return;
+  loaded_.get(job::keyOf(nameOfHeader(tools, headers)), [&] { return made.files[kProgramFile]; });
+  const std::lock_guard lock(listMutex_);
+  std::vector<HeaderSet> sets = readySets(tools);
+  if (std::ranges::count(sets, headers) == 0) sets.push_back(headers);
+  std::string list;
+  for (const HeaderSet& set : sets) list += joined({set.begin(), set.end()}, " ") + "\n";
+  runner_.remember(nameOfHeaderList(tools), list);
+}
+
+std::vector<HeaderSet> FastBuild::readySets(const Toolchain& tools) {
+  std::vector<HeaderSet> sets;
+  for (const std::string& line : splitLines(runner_.recall(nameOfHeaderList(tools)))) {
+    const std::vector<std::string> words = splitWords(line);
+    HeaderSet headers(words.begin(), words.end());
+    if (runner_.isCached(nameOfHeader(tools, headers))) sets.push_back(std::move(headers));
+  }
+  return sets;
+}
+
+std::optional<job::Blob> FastBuild::readyFile(const job::Job& name) {
+  if (!runner_.isCached(name)) return std::nullopt;
+  try {
+    return loaded_.get(job::keyOf(name), [&] {
+      const auto gone = []() -> job::Outcome { throw JudgeError("it has left the cache"); };
+      return runner_.runBy(name, gone).files.at(kProgramFile);
+    });
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+void FastBuild::archiveJavac(const Toolchain& tools) {
+  runner_.runBy(nameInCache(tools, kArchiveFile), [&] {
+    const job::Job plain = trial(tools.compileJob({probeFile("Probe.java")}, {.cpuSeconds = 60}));
+    job::Job dump = plain;
+    dump.command.push_back("-J-XX:ArchiveClassesAtExit=" + kArchiveFile);
+    job::Outcome made = runner_.runUncached(dump);
+    auto archive = made.files.extract(kArchiveFile);
+    if (!made.succeeded() || !archive) return job::Outcome();
+    const job::Outcome fast = runner_.runUncached(withArchive(plain, archive.mapped()));
+    if (!standsForPlain(fast, plain.limits, 0) || fast.files != made.files) return job::Outcome();
+    made.files = {{kProgramFile, archive.mapped()}};
+    return made;
+  });
+}
+
+std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, const BuildRequest& request,
+                                                    const Precompiled& precompiled) {
+  const job::Job whole = trial(tools.compileJob(request.files, request.limits, request.extraFlags));
+  const std::vector<std::string> sources = tools.language->sourcesAmong(request.files);
+  std::vector<job::Job> units;
+  for (const std::string& source : sources) {
+    job::Job unit = whole;
+    unit.command = tools.compileCommand({asArgument(source)}, request.extraFlags);
+    const Opening opening = openingOf(source, request.files);
+    const bool isChecked = opening.macros.empty() || !isClang(tools);
+    if (const auto header = isChecked ? precompiled(opening.headers) : std::nullopt)
+      startFromHeader(unit, tools, opening, *header);
+    units.push_back(std::move(unit));
+  }
+  if (std::ranges::all_of(units, [](const job::Job& unit) { return unit.files.empty(); }))
+    return std::nullopt;
+  if (units.size() == 1) return runner_.runUncached(units[0]);
+
+  // One command takes only one precompiled header, so each source is compiled by itself.
+  job::Outcome before;
+  job::Job link = whole;
+  std::vector<std::string> objects{"-x", "none"};
+  for (const job::Job& unit : units) {
+    job::Outcome compiled = runner_.runUncached(withoutLinking(unit));
+    if (!compiled.succeeded()) return compiled;
+    before.errorOutput += compiled.errorOutput;
+    before.cpuMs += compiled.cpuMs;
+    before.memoryKib = std::max(before.memoryKib, compiled.memoryKib);
+    objects.push_back(fmt::format("judge-{}.o", objects.size()));
+    link.scratch[objects.back()] = compiled.files[kProgramFile];
+  }
+  link.command = tools.compileCommand(objects, request.extraFlags);
+  job::Outcome linked = runner_.runUncached(link);
+  if (!linked.errorOutput.empty()) return job::Outcome();
+  linked.errorOutput = before.errorOutput;
+  linked.cpuMs += before.cpuMs;
+  linked.memoryKib = std::max(linked.memoryKib, before.memoryKib);
+  for (const std::string& object : objects) linked.files.erase(object);
+  return linked;
+}
+
+std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const BuildRequest& request) {
+  const Wants wants = wantsOf(tools, request);
+  if (wants.tools == nullptr) return std::nullopt;
+  std::optional<job::Outcome> outcome;
+  if (!isJavac(tools)) {
+    const std::vector<HeaderSet> ready = readySets(tools);
+    outcome = compileUnits(tools, request, [&](const HeaderSet& included) {
+      const HeaderSet best = bestSubset(ready, included);
+      return best.empty() ? std::nullopt : readyFile(nameOfHeader(tools, best));
+    });
+  } else if (const auto archive = readyFile(nameInCache(tools, kArchiveFile))) {
+    outcome = runner_.runUncached(withArchive(tools.compileJob(request.files, request.limits), *archive));
+  }
+  return outcome && !standsForPlain(*outcome, request.limits, wants.cost()) ? job::Outcome() : outcome;
+}
+
+const std::optional<WordSet>& FastBuild::modulesOfSite(const Toolchain& tools) {
+  job::Job plain = tools.job(tools.runCommand("probe.py"));
+  plain.files["probe.py"] = job::Blob(probeFile("probe.py").text);
+  return siteModules_.get(job::keyOf(plain), [&]() -> std::optional<WordSet> {
+    const auto linesOf = [&](const job::Job& job) {
+      return splitLines(runner_.run(trial(job)).output.text());
+    };
+    const std::vector<std::string> usual = linesOf(plain);
+    const std::vector<std::string> shorter = linesOf(withoutSite(plain));
+    if (usual.size() != 2 || shorter.size() != 2 || usual[0] != shorter[0]) return std::nullopt;
+    return wordSet(usual[1]);
+  });
+}
+
+void FastBuild::shortenStart(const Toolchain& tools, const SourceFiles& files, job::Job& start) {
+  if (!runner_.allowsFastBuild() || tools.language->family != Family::Python) return;
+  if (const auto& modules = modulesOfSite(tools); modules && !needsSite(files, *modules))
+    start = withoutSite(std::move(start));
+}
+
+std::string FastBuild::describe(const Toolchain& tools) {
+  const bool isPython = tools.language->family == Family::Python;
+  if (!isPython && !isJavac(tools) && !canPrecompile(tools)) return "";
+  if (!runner_.allowsFastBuild()) return "fast build: turned off";
+  if (isPython) {
+    if (modulesOfSite(tools))
+      return "fast build: a shorter start for programs that need no installed package";
+  } else if (isJavac(tools)) {
+    archiveJavac(tools);
+    if (readyFile(nameInCache(tools, kArchiveFile))) return "fast build: a class-data archive for javac";
+  } else if (const std::optional<Templates> proven = provenTemplates(tools)) {
+    return *proven == Templates::Instantiated
+               ? "fast build: precompiled headers, with their templates instantiated"
+               : "fast build: precompiled headers only, as instantiating their templates failed its proof";
+  }
+  return "fast build: none, as the probe did not come out the same; programs are built the plain way";
+}
+
+}  // namespace judge::build

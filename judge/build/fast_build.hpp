@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+
+#include "base/memo.hpp"
+#include "base/words.hpp"
+#include "build/header_sets.hpp"
+#include "build/program.hpp"
+#include "build/toolchain.hpp"
+
+namespace judge::build {
+
+/// Quicker ways to the same program: precompiled headers for C++, a class-data archive for javac, and a
+/// shorter start for Python. Each is first proved on the very compiler, by building a probe both ways.
+/// Thread-safe.
+class FastBuild {
+ public:
+  /// What one build could gain from.
+  struct Wants {
+    const Toolchain* tools = nullptr;
+    std::vector<HeaderSet> headers;  ///< Of each C++ source.
+
+    int cost() const;
+  };
+
+  explicit FastBuild(job::Runner& runner) : runner_(runner) {}
+
+  Wants wantsOf(const Toolchain& tools, const BuildRequest& request) const;
+
+  /// The work that pays for these builds, slowest first. It can run beside them: a build takes what is ready.
+  std::vector<std::function<void()>> preparationsFor(const std::vector<Wants>& builds, int workers);
+  void precompile(const Toolchain& tools, const HeaderSet& headers);
+  void archiveJavac(const Toolchain& tools);
+
+  /// Nothing if no faster way is ready. Any outcome but a success is for the plain compiler to decide.
+  std::optional<job::Outcome> compile(const Toolchain& tools, const BuildRequest& request);
+
+  /// Lets a Python program start without the `site` module, if it cannot tell.
+  void shortenStart(const Toolchain& tools, const SourceFiles& files, job::Job& start);
+
+  /// For `judge doctor`: the faster way that this toolchain has proved, or why it has none.
+  std::string describe(const Toolchain& tools);
+
+ private:
+  enum class Templates { Instantiated, Pending };
+  using Precompiled = std::function<std::optional<job::Blob>(const HeaderSet&)>;
+
+  job::Outcome makeHeader(const Toolchain& tools, const HeaderSet& headers, Templates templates);
+  std::optional<job::Outcome> compileUnits(const Toolchain& tools, const BuildRequest& request,
+                                           const Precompiled& precompiled);
+  std::optional<Templates> provenTemplates(const Toolchain& tools);
+  std::vector<HeaderSet> readySets(const Toolchain& tools);
+  std::optional<job::Blob> readyFile(const job::Job& name);
+  /// The modules that Python's usual start loads. Nothing if the shorter start differs in more than those.
+  const std::optional<WordSet>& modulesOfSite(const Toolchain& tools);
+
+  job::Runner& runner_;
+  std::mutex listMutex_;
+  Memo<job::Blob> loaded_;
+  Memo<std::optional<WordSet>> siteModules_;
+};
+
+}  // namespace judge::build
