@@ -1,5 +1,7 @@
 #include "grading/submission.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/deductions.hpp"
@@ -55,6 +57,8 @@ Verdict ungradedVerdict(const Grader& grader, const std::string& student, std::s
 }
 
 build::BuildRequest buildRequestOf(const Grader& grader, const Submission& submission) {
+  const auto isUnit = [](const package::TestCase& test) { return test.unit.has_value(); };
+  if (grader.problem().rules.unitTests && std::ranges::all_of(grader.problem().tests, isUnit)) return {};
   ReadWork work;
   readWork(grader, submission, work);
   return std::move(work.request);

@@ -18,7 +18,7 @@ Graded gradeSubmission(Grader& grader, const Submission& submission);
 /// The JE of work that cannot be graded.
 Verdict ungradedVerdict(const Grader& grader, const std::string& student, std::string_view cause);
 
-/// What gradeSubmission() would build; it has no language if that is nothing.
+/// What gradeSubmission() would build as a whole program; it has no language if that is nothing.
 build::BuildRequest buildRequestOf(const Grader& grader, const Submission& submission);
 
 }  // namespace judge::grading

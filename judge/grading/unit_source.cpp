@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "base/pattern.hpp"
-#include "source/lexer.hpp"
+#include "grading/unit_build.hpp"
+#include "source/facts.hpp"
 
 namespace judge::grading {
 namespace {
@@ -157,10 +158,9 @@ void removeUnused(const std::string& text, const std::vector<Declaration>& decla
   }
 }
 
-/// Nothing if a secret test cannot be found.
-std::optional<std::string> withoutSecretTests(const SourceFile& file,
-                                              const std::vector<package::TestCase>& tests,
-                                              std::vector<package::TestCase>& kept) {
+/// Adds the tests that remain to `kept`.
+std::string withoutSecretTests(const SourceFile& file, const std::vector<package::TestCase>& tests,
+                               std::vector<package::TestCase>& kept) {
   const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
   const std::vector<Declaration> declarations = declarationsOf(file, tokens);
   const auto indexOf = [&](const package::TestCase& test) -> std::size_t {
@@ -174,31 +174,50 @@ std::optional<std::string> withoutSecretTests(const SourceFile& file,
     isTest[indexOf(test)] = true;
     if (test.secret) removed[indexOf(test)] = true;
   }
-  if (removed.back()) return std::nullopt;
   removeUnused(file.text, declarations, isTest, removed);
   std::ranges::copy_if(tests, std::back_inserter(kept),
                        [&](const auto& test) { return !removed[indexOf(test)]; });
 
   std::string text;
   std::size_t copied = 0;
-  WordSet removedNames;
   for (std::size_t index = 0; index < declarations.size(); ++index) {
     const Declaration& one = declarations[index];
     if (!removed[index]) continue;
-    removedNames.emplace(one.name());
     text += file.text.substr(copied, one.begin - copied);
     const std::size_t lineStart = file.text.rfind('\n', one.tokens.front().offset) + 1;
     if (one.opensBlock)
       text += "\n" + file.text.substr(lineStart, one.tokens.front().offset - lineStart) + "pass";
     copied = one.end;
   }
-  text += file.text.substr(copied);
-  static const Pattern kUnityCall(R"([ \t]*\bRUN_TEST\s*\(\s*(\w+)[^;]*;(?:[ \t]*\r?\n)?)");
-  const std::vector<Pattern::Match> calls = kUnityCall.findAll(text);
+  return text + file.text.substr(copied);
+}
+
+/// Unity's runner names each test, as RUN_TEST(name) or RUN_TEST_CASE(group, name).
+void removeCallsOfOthers(const std::vector<package::TestCase>& kept, std::string& text) {
+  static const Pattern kCall(
+      R"([ \t]*\bRUN_TEST(?:_CASE)?\s*\(\s*(\w+)\s*(?:,\s*([A-Za-z_]\w*))?[^;\n]*;(?:[ \t]*\r?\n)?)");
+  const std::vector<Pattern::Match> calls = kCall.findAll(text);
   for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-    if (removedNames.contains(call->groups[1])) text.erase(call->begin, call->end - call->begin);
+    const auto isCalled = [&](const package::TestCase& test) {
+      return test.unit->selector == call->groups[1] ||
+             test.unit->selector == call->groups[1] + "." + call->groups[2];
+    };
+    if (std::ranges::none_of(kept, isCalled)) text.erase(call->begin, call->end - call->begin);
   }
-  return text;
+}
+
+/// Whether the files that are kept need one that holds no test.
+bool isNeeded(const SourceFile& helper, const SourceFiles& kept) {
+  static const WordSet kAlways = wordSet("conftest.py __init__.py pytest.ini");
+  const fs::path path = helper.name;
+  if (kAlways.contains(path.filename().string()) || path.extension() == ".jar" || isOfFramework(helper.name))
+    return true;
+  if (source::syntaxOf(helper.name) == Syntax::C && source::factsOf(helper).canStart) return true;
+  return std::ranges::any_of(kept, [&](const SourceFile& file) {
+    const bool isCode = source::syntaxOf(helper.name) != Syntax::Unknown;
+    return isCode ? wordsIn(file.text).contains(path.stem().string())
+                  : file.text.find(path.filename().string()) != std::string::npos;
+  });
 }
 
 }  // namespace
@@ -234,17 +253,30 @@ std::pair<int, int> linesOfTest(const SourceFile& file, const std::string& name,
 VisibleUnitTests visibleUnitTests(const package::Problem& problem) {
   VisibleUnitTests visible;
   const SourceFiles& files = problem.rules.unitTests->files;
-  const auto isLost = [&](const package::TestCase& test) {
-    return test.unit && test.secret && std::ranges::count(files, test.unit->file, &SourceFile::name) == 0;
+  const auto isLost = [](const package::TestCase& test) {
+    return test.unit && test.secret && test.unit->firstLine == 0;
   };
   if (std::ranges::any_of(problem.tests, isLost)) return visible;
+  SourceFiles helpers;
   for (const SourceFile& file : files) {
     std::vector<package::TestCase> own;
     std::ranges::copy_if(problem.tests, std::back_inserter(own),
                          [&](const auto& test) { return test.unit && test.unit->file == file.name; });
-    if (!own.empty() && std::ranges::all_of(own, &package::TestCase::secret)) continue;
-    if (const auto text = own.empty() ? file.text : withoutSecretTests(file, own, visible.tests))
-      visible.files.push_back({file.name, *text});
+    if (own.empty()) helpers.push_back(file);
+    if (!std::ranges::all_of(own, &package::TestCase::secret))
+      visible.files.push_back({file.name, withoutSecretTests(file, own, visible.tests)});
+  }
+  if (visible.tests.empty()) return {};
+  for (std::size_t before = 0; std::exchange(before, visible.files.size()) != visible.files.size();) {
+    for (const SourceFile& helper : helpers) {
+      if (std::ranges::count(visible.files, helper.name, &SourceFile::name) == 0 &&
+          isNeeded(helper, visible.files))
+        visible.files.push_back(helper);
+    }
+  }
+  for (SourceFile& file : visible.files) {
+    if (source::syntaxOf(file.name) == Syntax::C && !isOfFramework(file.name))
+      removeCallsOfOthers(visible.tests, file.text);
   }
   return visible;
 }

@@ -18,8 +18,8 @@ struct VisibleUnitTests {
   std::vector<package::TestCase> tests;  ///< Those that the files still hold.
 };
 
-/// The test files without the secret tests, and without the helpers and data that only those use. A file is
-/// left out if a secret test cannot be found in it. `problem` is that of a prepared Grader.
+/// The test files without the secret tests, and without the helpers and data that only those use. There are
+/// none if a secret test cannot be found in them. `problem` is that of a prepared Grader.
 VisibleUnitTests visibleUnitTests(const package::Problem& problem);
 
 }  // namespace judge::grading

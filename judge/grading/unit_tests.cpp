@@ -1,7 +1,8 @@
 // A driver in data/unit/ runs the framework. Before any code of the student's runs, it reads a request from
 // stdin: a mark, a word for success, and the name and selector of one test, or neither for all tests. For
 // each test that ends it writes a record to stdout: the mark, a status, the test's name and selector, a file,
-// a line and a message. The status is that word, or "fail", "error" or "skip". Every field ends with a NUL.
+// a line and a message. The status is that word, or "fail", "error" or "skip". A last record says "end".
+// Every field ends with a NUL.
 //
 // The mark and the word come from a hash of the teacher's files, so no output or exit code of a program
 // passes for a result, and yet equal runs are equal jobs for the cache.
@@ -43,6 +44,7 @@ struct UnitRecord {
 struct DriverRun {
   job::Outcome outcome;
   std::vector<UnitRecord> records;
+  bool ended = false;  ///< Whether the framework came to its end.
 };
 
 /// Unity has printed why a test failed, as in `stack_test.c:12:test_pop:FAIL: Expected 1 Was 2`.
@@ -78,7 +80,8 @@ DriverRun runDriver(Grader& grader, const build::Program& program, const TestCas
     for (std::size_t end = 0; fields.size() < 6 && (end = output.find('\0', at)) != std::string::npos;
          at = end + 1)
       fields.push_back(output.substr(at, end - at));
-    if (fields.size() < 6) break;
+    run.ended = fields.size() == 6 && fields[0] == "end";
+    if (fields.size() < 6 || run.ended) break;
     using Status = UnitRecord::Status;
     const Status status = fields[0] == success   ? Status::Passed
                           : fields[0] == "skip"  ? Status::Skipped
@@ -192,11 +195,11 @@ class UnitLister {
   }
 
   void addTestsOf(const build::Program& reference, const std::string& executable,
-                  std::vector<TestCase>& tests) const {
+                  std::vector<TestCase>& tests) {
     TestCase all;
     all.unit = {.executable = executable, .secret = secret_};
     const DriverRun run = runDriver(grader_, reference, all, limits_);
-    if (!run.outcome.succeeded()) {
+    if (!run.outcome.succeeded() || !run.ended) {
       refuse(fmt::format("{} {} while it ran the tests{}\n{}", problem_.reference->name,
                          build::endingInWords(run.outcome, limits_),
                          run.records.empty() ? "" : ", after " + printableLine(run.records.back().name),
@@ -218,10 +221,23 @@ class UnitLister {
         test.name += fmt::format(
             " ({})", same->unit->file != record.file ? record.file : std::to_string(tests.size() + 1));
       test.unit = {executable, record.selector, record.file, 0, 0, secret_};
-      const auto file = std::ranges::find(rules_.files, record.file, &SourceFile::name);
-      if (file != rules_.files.end())
-        std::tie(test.unit->firstLine, test.unit->lastLine) = linesOfTest(*file, record.name, record.line);
+      locate(*test.unit, record);
+      if (record.status != UnitRecord::Status::Passed)
+        failures_[test.name] = messageOf(record, *test.unit, rules_.files);
       tests.push_back(std::move(test));
+    }
+  }
+
+  /// Unity's runner, and a subclass in Java, may stand in another file than the test.
+  void locate(package::UnitCase& unit, const UnitRecord& record) const {
+    for (const bool asReported : {true, false}) {
+      for (const SourceFile& file : rules_.files) {
+        if (unit.firstLine > 0 || asReported != (file.name == record.file) || isOfFramework(file.name))
+          continue;
+        std::tie(unit.firstLine, unit.lastLine) =
+            linesOfTest(file, record.name, asReported ? record.line : 0);
+        if (unit.firstLine > 0) unit.file = file.name;
+      }
     }
   }
 
@@ -233,8 +249,11 @@ class UnitLister {
     const UnitRecord* record = decidingRecord(run, test);
     if (run.outcome.succeeded() && record != nullptr && record->status == UnitRecord::Status::Passed)
       return "";
-    return fmt::format("{} fails {}, when that test runs alone, so no student could pass it: {}",
-                       problem_.reference->name, printableLine(test.name),
+    const std::string& solution = problem_.reference->name;
+    if (const auto failure = failures_.find(test.name); failure != failures_.end())
+      return fmt::format("{} fails {}: {}", solution, printableLine(test.name), failure->second);
+    return fmt::format("{} fails {}, when that test runs alone as it will for students: {}", solution,
+                       printableLine(test.name),
                        record != nullptr && run.outcome.succeeded()
                            ? messageOf(*record, *test.unit, rules_.files)
                            : "it " + build::endingInWords(run.outcome, limits_));
@@ -268,6 +287,7 @@ class UnitLister {
   const package::UnitTests& rules_;
   sandbox::Limits limits_;
   std::string secret_;
+  std::map<std::string, std::string> failures_;  ///< By name, in the run of all tests.
 };
 
 }  // namespace
@@ -278,6 +298,9 @@ Judged UnitTest::run(const Trial& trial) {
   DriverRun run = runDriver(trial.grader, trial.program, test, trial.limits);
   run.outcome.output = job::Blob();  // Nothing may show the mark.
   if (const std::optional<Judgement> failure = trial.failureOf(run.outcome)) return {run.outcome, *failure};
+  if (trial.grader.problem().rules.unitTests->framework == package::Framework::Unity) {
+    for (UnitRecord& one : run.records) one.file = test.unit->file;  // Unity names its runner's.
+  }
   const UnitRecord* record = decidingRecord(run, test);
   if (record == nullptr)
     return {run.outcome,

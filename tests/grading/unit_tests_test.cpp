@@ -201,6 +201,7 @@ TEST_F(UnityTests, TheTeachersOwnFilesGetARunner) {
        {"names-a-function-write", "add.c", addInC("return a + b;") + "void write(void) { abort(); }\n", "AC"},
        {"exits-once", "add.c",
         addInC(R"(if (a == 77) exit(puts("tests/a.c:6:test_large:PASS") < 0); return a + b;)"), "RTE"},
+       {"other-types", "add.c", "double add(double a) { return a; }\n", "WA", "conflicting types for"},
        {"lacks-it", "add.c", "int other;\n", "CE", "undefined reference to `add'"}});
   EXPECT_EQ(resultsOf("exits-once"), "AC RTE AC");
 }
@@ -237,6 +238,12 @@ TEST_F(UnityTests, ShardsAndExplanationsWork) {
   EXPECT_EQ(course_.judge({"grade", "--explain"}).exitCode, 0);
   EXPECT_EQ(field("reads-null", "/explanation/file"), "add.c");
   EXPECT_EQ(field("reads-null", "/explanation/line"), "6");
+  EXPECT_EQ(field("multiplies", "/explanation/counterexample"), "(absent)");
+}
+
+TEST_F(UnityTests, TheyRunWithoutNamespacesToo) {
+  writeUnityLab();
+  expectVerdicts(course_, {{"right", "add.c", addInC("return a + b;"), "AC"}}, {"--isolation", "none"});
 }
 
 TEST_F(UnityTests, AFaultOfTheTestsStopsTheGradingAndIsNamed) {
@@ -255,6 +262,8 @@ TEST_F(UnityTests, AFaultOfTheTestsStopsTheGradingAndIsNamed) {
   course_.write(
       {{"problems/sum/solution.c", addInC("static int calls; return calls++ == 0 && a == 77 ? 0 : a + b;")}});
   EXPECT_THAT(errorOfGrading(), HasSubstr("fails test_large, when that test runs alone"));
+  course_.write({{"problems/sum/solution.c", addInC("if (a == 77) exit(0); return a + b;")}});
+  EXPECT_THAT(errorOfGrading(), HasSubstr("ended with exit code 0 while it ran the tests, after test_small"));
   course_.write({{"problems/sum/grading.yaml", "unit_tests: {framework: unity, files: [tests]}"}});
   EXPECT_THAT(errorOfGrading(), HasSubstr("Unity is not on this machine; list your unity.c"));
 }
@@ -378,11 +387,11 @@ TEST_F(UnitTests, JUnitCompilesTheTestsWithEachProgram) {
 /// The file with only its first test. Each test is given by its name and the line that its framework reports.
 std::string withFirstTestOnly(const SourceFile& file, const std::vector<std::pair<std::string, int>>& tests) {
   package::Problem problem;
-  problem.rules.unitTests = {.files = {file}};
+  problem.rules.unitTests = {.files = {file, {"answers.txt", "78"}}};
   for (const auto& [name, line] : tests) {
     const auto [first, last] = linesOfTest(file, name, line);
     package::TestCase test{.name = name, .secret = !problem.tests.empty()};
-    test.unit = {.file = file.name, .firstLine = first, .lastLine = last};
+    test.unit = {.selector = name, .file = file.name, .firstLine = first, .lastLine = last};
     problem.tests.push_back(test);
   }
   const VisibleUnitTests visible = visibleUnitTests(problem);

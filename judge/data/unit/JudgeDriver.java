@@ -39,6 +39,7 @@ public final class JudgeDriver implements TestExecutionListener {
         ? DiscoverySelectors.selectClasspathRoots(Set.of(Paths.get(args[0])))
         : List.of(DiscoverySelectors.selectUniqueId(driver.selector));
     LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request().selectors(wanted).build(), driver);
+    driver.write("end", "", "", "", 0, "");
     System.exit(0);
   }
 
@@ -85,8 +86,12 @@ public final class JudgeDriver implements TestExecutionListener {
       if (status.equals("error")) message += place;
     }
     String name = test.isTest() || wantedName.isEmpty() ? nameOf(test) : wantedName;
-    String record = String.join("\0", mark, status, name, test.getUniqueId(), file, String.valueOf(line),
-        message.replace("\0", "\\0"), "");
+    write(status, name, test.getUniqueId(), file, line, message);
+  }
+
+  private void write(String status, String name, String id, String file, int line, String message) {
+    String record =
+        String.join("\0", mark, status, name, id, file, String.valueOf(line), message.replace("\0", "\\0"), "");
     try {
       System.out.flush();
       channel.write(record.getBytes(StandardCharsets.UTF_8));

@@ -75,5 +75,5 @@ extern "C" int __wrap_main(int, char** argv) {
 #else
   Catch::Session().run(count, arguments);
 #endif
-  return 0;
+  return judge_end();
 }

@@ -33,5 +33,5 @@ extern "C" int __wrap_main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   (void)!RUN_ALL_TESTS();
 #endif
-  return 0;
+  return judge_end();
 }

@@ -64,7 +64,7 @@ class Recorder:
         self.assertions = assertions()
 
     def write(self, status: str, name: str, selector: str, file: str, line: int, message: str = "") -> None:
-        if assertions() != self.assertions:
+        if status == self.passed and assertions() != self.assertions:
             status, message = "fail", "the program changed the assertions of unittest"
         fields = [self.mark, status, name, selector, file.replace(self.folder, ""), str(line), message[:10000]]
         text = "".join(field.replace("\0", "\\0") + "\0" for field in fields)
@@ -176,6 +176,7 @@ def main() -> None:
         (run_pytest if for_pytest else run_unittest)(recorder, files)
     except Exception as error:
         recorder.write_error(recorder.name or "(loading the tests)", "", error, error.__traceback__, False)
+    recorder.write("end", "", "", "", 0)
 
 
 main()

@@ -53,3 +53,9 @@ static void judge_record(const char* status, const char* name, const char* file,
   judge_field(number);
   judge_field(message);
 }
+
+/* The exit code of a run that came to its end, whatever the tests' results. */
+static int judge_end(void) {
+  judge_record("end", "", "", 0, "");
+  return 0;
+}

@@ -47,7 +47,7 @@ void __wrap_UnityTestRunner(Step* start, Step* test, Step* end, const char* titl
 
 int __wrap_main(int argc, char** argv) {
   __real_main(argc, argv);
-  return 0;
+  return judge_end();
 }
 
 #ifdef __cplusplus
