@@ -1,4 +1,6 @@
 #include "base/text.hpp"
+#include "cli/findings.hpp"
+#include "cli/similar.hpp"
 #include "cli/spread_flags.hpp"
 #include "report/terminal.hpp"
 
@@ -11,39 +13,8 @@ struct GradeFlags {
   SharedFlags shared;
   explain::ExplainOptions explain;
   SpreadFlags spread;
+  session::SimilarOptions similar;
 };
-
-std::string describedFiles(const Submission& submission) {
-  const std::size_t count = submission.files.size();
-  return submission.shownPath + (count > 1 ? " and " + counted(count - 1, "more file") : "");
-}
-
-report::TextTable findingsTable(const Class& found) {
-  std::map<std::string, std::map<std::string, report::TextTable::Cell>> work;
-  for (const Submission& each : found.submissions) work[each.student][each.problem] = {describedFiles(each)};
-  for (const UndecidedWork& each : found.undecided) {
-    work[each.student][each.problem] = {"undecided: " + each.reason, Result::JE};
-  }
-  report::TextTable table;
-  table.addRow({{"student"}, {"id"}, {"problem"}, {"found"}});
-  for (const Student& student : found.students) {
-    auto& problems = work[student.key];
-    if (problems.empty()) problems["-"] = {"nothing", Result::Missing};
-    for (const auto& [problem, cell] : problems) table.addRow({{student.key}, {student.id}, {problem}, cell});
-  }
-  return table;
-}
-
-/// Who and what was found, for --dry-run.
-void printFindings(const Class& found) {
-  std::string text = findingsTable(found).text(report::Palette(stdout));
-  if (!found.unmatched.empty()) text += "\nNot graded:\n";
-  for (const UnmatchedFile& file : found.unmatched) text += fmt::format("  {}: {}\n", file.path, file.reason);
-  text += fmt::format("\n{}, {}, {} undecided, {} unmatched\n", counted(found.students.size(), "student"),
-                      counted(found.submissions.size(), "submission"), found.undecided.size(),
-                      found.unmatched.size());
-  report::printUntrusted(stdout, text);
-}
 
 int gradePart(const cluster::SpreadClass& work, const GradeFlags& flags) {
   const cluster::Shard shard = *flags.spread.shard;
@@ -81,6 +52,9 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
   };
   if (flags.spread.shard) return gradePart(spread(), flags);
 
+  // First, so that a mistake in its flags costs no grading, and programs cannot see the earlier years.
+  const std::string alike =
+      flags.report.linksSimilarity ? reportSimilar(session, found, flags.similar, true) : "";
   std::optional<session::Pipeline> here;
   if (!flags.spread.slurm) here.emplace(session, flags.explain);
   report::Publisher publisher(flags.shared.out, flags.report, outline, flags.shared.quiet());
@@ -90,7 +64,9 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
   } else {
     cluster::gradeOnSlurm(spread(), slurmOptionsOf(command, flags.spread), publisher);
   }
-  return publisher.finish();
+  const int exitCode = publisher.finish();
+  if (!flags.shared.quiet() && !alike.empty()) report::printUntrusted(stdout, "\n" + alike);
+  return exitCode;
 }
 
 Subcommand::Action defineGrade(CLI::App& command) {
@@ -101,6 +77,10 @@ Subcommand::Action defineGrade(CLI::App& command) {
   addExplainFlags(command, flags->explain);
   addSharedFlags(command, flags->shared);
   addSpreadFlags(command, flags->spread);
+  addSimilarFlags(
+      command, flags->similar,
+      command.add_flag("--similar", flags->report.linksSimilarity, "Also show which programs are alike")
+          ->excludes("--shard"));
   return [&command, flags] { return gradeClass(command, *flags); };
 }
 

@@ -12,6 +12,7 @@ namespace {
 const std::set<std::string> kWholeClassFlags{"--fail-under", "--expect", "--gradebook", "--gradebook-column"};
 const std::set<std::string> kFlagsOfEachTask{"--shard",      "--slurm", "--slurm-shards", "--slurm-arg",
                                              "--slurm-plan", "--out",   "--jobs",         "--quiet"};
+const std::set<std::string> kSimilarFlags{"--similar", "--base", "--past", "--top", "--anonymous"};
 const std::set<std::string> kFlagsThatMayDiffer{"SUBMISSIONS",  "--problems",     "--config",    "--roster",
                                                 "--time-limit", "--memory-limit", "--isolation", "--cache",
                                                 "--cache-size", "--no-cache",     "--assignment"};
@@ -23,7 +24,8 @@ std::string longNameOf(const CLI::Option& option) {
 std::vector<const CLI::Option*> optionsForTasks(const CLI::App& command) {
   return command.get_options([](const CLI::Option* option) {
     const std::string name = longNameOf(*option);
-    return option->count() > 0 && !kWholeClassFlags.contains(name) && !kFlagsOfEachTask.contains(name);
+    return option->count() > 0 && !kWholeClassFlags.contains(name) && !kFlagsOfEachTask.contains(name) &&
+           !kSimilarFlags.contains(name);
   });
 }
 

@@ -1,7 +1,6 @@
 #include "report/class_page.hpp"
 
 #include <fmt/core.h>
-#include <openssl/sha.h>
 
 #include <algorithm>
 
@@ -20,14 +19,6 @@ constexpr std::size_t kLongestUnsharedPart = 120;
 constexpr std::size_t kPartNameDigits = 20;
 /// Parts lie in one element for each start of a name, since a browser is slow to make an element for each.
 constexpr std::size_t kPartShelfDigits = 2;
-
-/// Lets the page's security policy allow this script and no other.
-std::string scriptDigest(std::string_view script) {
-  std::string digest(SHA256_DIGEST_LENGTH, '\0');
-  SHA256(reinterpret_cast<const unsigned char*>(script.data()), script.size(),
-         reinterpret_cast<unsigned char*>(digest.data()));
-  return base64(digest);
-}
 
 /// Every '<' of a student's is escaped by now, so nothing in `html` can end the element.
 std::string inertText(std::string_view id, std::string_view html) {
@@ -57,8 +48,9 @@ void addMarkColumns(PageData& row, const Mark& mark) {
   row.text("mark_address", pageAddress({{"student", mark.student}}));
 }
 
-std::string classPageTop(const ClassResults& results) {
+std::string classPageTop(const ClassResults& results, bool linksSimilarity) {
   PageData page;
+  page.flag("links_similarity", linksSimilarity);
   page.markup("style", dataFile("report/page.css")).markup("class_style", dataFile("report/class.css"));
   page.markup("script_digest", scriptDigest(dataFile("report/class.js")));
   page.text("counts", results.overview()).markup("overview", classOverviewHtml(results));
@@ -74,8 +66,12 @@ std::string classPageTop(const ClassResults& results) {
 
 }  // namespace
 
-ClassPage::ClassPage(const ClassResults& results, Spool& spool)
-    : results_(results), spool_(spool), entries_(results.cells().size()), tallies_(results.problemCount()) {}
+ClassPage::ClassPage(const ClassResults& results, Spool& spool, bool linksSimilarity)
+    : results_(results),
+      spool_(spool),
+      linksSimilarity_(linksSimilarity),
+      entries_(results.cells().size()),
+      tallies_(results.problemCount()) {}
 
 std::string ClassPage::share(std::string html) {
   if (html.size() <= kLongestUnsharedPart) return html;
@@ -137,7 +133,7 @@ void ClassPage::writeSharedParts(StreamedFile& page, std::uint64_t room) const {
 
 void ClassPage::write(const fs::path& file, std::uint64_t maxBytes) const {
   StreamedFile page(file);
-  page.write(classPageTop(results_));
+  page.write(classPageTop(results_, linksSimilarity_));
   const bool withLateness = isAnyoneLate(results_);
   for (std::size_t student = 0; student < results_.studentCount(); ++student)
     page.write(rowHtml(student, withLateness));

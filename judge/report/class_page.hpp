@@ -11,7 +11,7 @@ class ClassPage {
  public:
   static constexpr std::uint64_t kMaxSubmissionsBytes = 128 * kMiB;
 
-  ClassPage(const ClassResults& results, Spool& spool);
+  ClassPage(const ClassResults& results, Spool& spool, bool linksSimilarity = false);
 
   /// Threads may add different cells at once. `sources` is the verdict's sourcesHtml().
   void add(std::size_t cell, const Verdict& verdict, const std::string& sources);
@@ -32,6 +32,7 @@ class ClassPage {
 
   const ClassResults& results_;
   Spool& spool_;
+  bool linksSimilarity_;
   std::vector<Entry> entries_;
   std::vector<ProblemTally> tallies_;
   std::mutex partsMutex_;

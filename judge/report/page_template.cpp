@@ -1,6 +1,7 @@
 #include "report/page_template.hpp"
 
 #include <openssl/evp.h>
+#include <openssl/sha.h>
 
 #include <algorithm>
 #include <map>
@@ -96,6 +97,13 @@ std::string base64(std::string_view bytes) {
                               reinterpret_cast<const unsigned char*>(bytes.data()),
                               static_cast<int>(bytes.size())));
   return text;
+}
+
+std::string scriptDigest(std::string_view script) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(script.data()), script.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return base64(digest);
 }
 
 }  // namespace judge::report

@@ -30,4 +30,7 @@ std::string pageAddress(std::initializer_list<std::pair<std::string_view, std::s
 
 std::string base64(std::string_view bytes);
 
+/// Lets the page's security policy allow this script and no other.
+std::string scriptDigest(std::string_view script);
+
 }  // namespace judge::report

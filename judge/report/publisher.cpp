@@ -191,7 +191,7 @@ class Publisher::Work {
   ResultsFolder folder_;
   Spool spool_;
   JunitReport junit_{results_, spool_};
-  ClassPage classPage_{results_, spool_};
+  ClassPage classPage_{results_, spool_, flags_.linksSimilarity};
   FeedbackPages feedback_{results_, spool_};
   ClassAnnotations annotations_;
 };

@@ -18,6 +18,7 @@ struct ReportFlags {
   bool isPublic = false;
   std::string encoding;  ///< Of the sheets where they are not Unicode; empty to detect it.
   std::optional<course::Assignment> assignment;
+  bool linksSimilarity = false;
 };
 
 /// Turns the verdicts of a class into every result file. It keeps only a few hundred bytes of each in memory.

@@ -16,11 +16,6 @@ namespace {
 constexpr std::array kReportFiles{ResultsFolder::kSummary, ResultsFolder::kGrades, ResultsFolder::kJunit,
                                   ResultsFolder::kMarkdown, ResultsFolder::kReport};
 
-[[noreturn]] void refuseToReplace(const fs::path& file) {
-  throw OperatorError("{}: the judge did not write this and would replace it; move it, or give another --out",
-                      file.string());
-}
-
 UniqueFd lockFolder(const fs::path& folder) {
   UniqueFd fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   // Any other failure is a file system without locks, where grading should still work.
@@ -29,15 +24,6 @@ UniqueFd lockFolder(const fs::path& folder) {
     flock(fd.get(), LOCK_EX);
   }
   return fd;
-}
-
-void makeWritableFolder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error || access(folder.c_str(), R_OK | W_OK | X_OK) != 0) {
-    throw OperatorError("{}: cannot write results there: {}", folder.string(),
-                        error ? error.message() : lastError());
-  }
 }
 
 /// Whether temporarySibling() gave this name.
@@ -61,6 +47,20 @@ std::vector<fs::path> sweep(const fs::path& folder) {
 }
 
 }  // namespace
+
+void refuseToReplace(const fs::path& file) {
+  throw OperatorError("{}: the judge did not write this and would replace it; move it, or give another --out",
+                      file.string());
+}
+
+void makeWritableFolder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error || access(folder.c_str(), R_OK | W_OK | X_OK) != 0) {
+    throw OperatorError("{}: cannot write results there: {}", folder.string(),
+                        error ? error.message() : lastError());
+  }
+}
 
 ResultsFolder::ResultsFolder(fs::path root, const ClassOutline& outline) : root_(std::move(root)) {
   makeWritableFolder(root_);

@@ -56,6 +56,12 @@ class ResultsFolder {
   UniqueFd lock_;
 };
 
+/// An OperatorError unless results can be written there.
+void makeWritableFolder(const fs::path& folder);
+
+/// Throws the OperatorError for somebody else's file in the place of a result.
+[[noreturn]] void refuseToReplace(const fs::path& file);
+
 /// False for a link, and for whatever cannot be read.
 bool fileStartsWith(const fs::path& file, std::string_view start);
 

@@ -1,5 +1,4 @@
-#include <unistd.h>
-
+#include "support/browser.hpp"
 #include "base/text.hpp"
 #include "report/published.hpp"
 
@@ -61,28 +60,11 @@ void publishForBrowser(const Published& results) {
   fs::copy(sourceFolder() / "tests/report/use_pages.html", results / "");
 }
 
-/// What use_pages.html saw, one line for each observation.
-std::string seenInBrowser(const Published& results, std::vector<std::string> args) {
-  publishForBrowser(results);
-  args.push_back("file://" + (results / "use_pages.html").string());
-  const CommandResult run = runCommand(args, {.environment = {{"HOME", results.beside("profile")}}});
-  EXPECT_EQ(run.exitCode, 0) << run.err;
-  std::vector<std::string> lines = splitLines(run.out);
-  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("saw "); });
-  return replaced(joined(lines, "\n"), "&amp;", "&");
-}
-
 TEST(Pages, WorkInChromium) {
   if (!isInstalled("chromium")) GTEST_SKIP() << "chromium is not installed";
   const Published results;
-  std::vector<std::string> args = splitWords(
-      "timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
-      "--disable-background-networking "
-      "--disable-component-update --disable-sync --allow-file-access-from-files --virtual-time-budget=60000 "
-      "--dump-dom");
-  if (geteuid() == 0) args.emplace_back("--no-sandbox");
-  args.push_back("--user-data-dir=" + results.beside("profile").string());
-  EXPECT_EQ(seenInBrowser(results, args), kSeen);
+  publishForBrowser(results);
+  EXPECT_EQ(seenInChromium(results / "use_pages.html"), kSeen);
 }
 
 TEST(Pages, WorkInFirefox) {
@@ -94,8 +76,10 @@ TEST(Pages, WorkInFirefox) {
     user_pref("security.fileuri.strict_origin_policy", false);
     user_pref("datareporting.policy.dataSubmissionEnabled", false);
     user_pref("browser.startup.homepage_override.mstone", "ignore");)");
-  EXPECT_EQ(seenInBrowser(results, {"timeout", "180", "firefox-esr", "--headless", "--offline", "--no-remote",
-                                    "--profile", results.beside("profile")}),
+  publishForBrowser(results);
+  EXPECT_EQ(seenInBrowser({"timeout", "180", "firefox-esr", "--headless", "--offline", "--no-remote",
+                           "--profile", results.beside("profile")},
+                          results / "use_pages.html", results.beside("profile")),
             kSeen);
 }
 
