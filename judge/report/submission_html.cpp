@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "report/page_template.hpp"
@@ -137,8 +138,47 @@ void addTests(PageData& page, const Verdict& verdict, const PageStyle& style) {
   }
 }
 
-Excerpt startOf(const std::string& text) {
-  return {.text = shownText(text)};
+/// Where line `line` starts, or the end of a text that has fewer.
+std::size_t startOfLine(std::string_view text, std::int64_t line) {
+  std::size_t at = 0;
+  for (; line > 1 && at < text.size(); --line) at = std::min(text.find('\n', at), text.size() - 1) + 1;
+  return at;
+}
+
+/// A counterexample holds its texts whole. A long one is cut to its start, or to the lines round `differsAt`.
+Excerpt partOf(std::string_view text, std::optional<std::size_t> differsAt = std::nullopt) {
+  constexpr std::int64_t kLinesShownWhole = 40;
+  constexpr std::int64_t kLinesEachSide = 5;
+  std::int64_t first = 1;
+  std::int64_t last = kLinesShownWhole;
+  if (differsAt && startOfLine(text, last + 1) < text.size()) {
+    const std::int64_t line = 1 + std::ranges::count(text.substr(0, *differsAt), '\n');
+    first = std::max<std::int64_t>(1, line - kLinesEachSide);
+    last = line + kLinesEachSide;
+  }
+  const std::size_t start = startOfLine(text, first);
+  const std::size_t end = startOfLine(text, last + 1);
+  Excerpt part{shownText(text.substr(start, end - start)), first, start > 0, end < text.size()};
+  if (differsAt && *differsAt - start < kMaxShownTextBytes) part.differsAt = *differsAt - start;
+  return part;
+}
+
+/// The expected and the actual output, marked where they part on the line that the comparison names. A
+/// checker names none.
+std::pair<Excerpt, Excerpt> outputsOf(const Counterexample& example) {
+  static const Pattern kNamesLine(R"(\Aline (\d{1,9}): expected )");
+  const auto named = kNamesLine.find(example.message);
+  if (!named) return {partOf(example.expected), partOf(example.output)};
+  const std::size_t expectedStart = startOfLine(example.expected, std::stoi(named->groups[1]));
+  const std::size_t outputStart = startOfLine(example.output, std::stoi(named->groups[1]));
+  const std::string_view expected = std::string_view(example.expected).substr(expectedStart);
+  const std::string_view output = std::string_view(example.output).substr(outputStart);
+  std::size_t same = std::ranges::mismatch(expected, output).in1 - expected.begin();
+  const auto isInWord = [&](std::string_view text) {
+    return same < text.size() && !trimmed(text.substr(same, 1)).empty();
+  };
+  if (isInWord(expected) && isInWord(output)) same = expected.substr(0, same).find_last_of(" \t\n") + 1;
+  return {partOf(example.expected, expectedStart + same), partOf(example.output, outputStart + same)};
 }
 
 }  // namespace
@@ -148,10 +188,11 @@ std::string_view styleOf(Result result, std::string_view meaning) {
 }
 
 std::string counterexampleHtml(const Counterexample& example, const std::string& language) {
+  const auto [expected, output] = outputsOf(example);
   return PageData()
-      .markup("input", inputHtml(startOf(example.input)))
-      .markup("expected", outputHtml(startOf(example.expected)))
-      .markup("output", outputHtml(startOf(example.output)))
+      .markup("input", inputHtml(partOf(example.input)))
+      .markup("expected", outputHtml(expected))
+      .markup("output", outputHtml(output))
       .text("message", shownMessage(example.message, language))
       .markup("svg", base64(example.pictureSvg))
       .text("picture", shownText(example.pictureText))

@@ -49,6 +49,17 @@ TEST(Listing, ColoursSourceAndMarksALineInsideAComment) {
       "<mark><s></s><i>two */</i> <b>int</b> x = <u>1</u> &lt; <q>'&amp;'</q>;\n</mark></pre>\n");
 }
 
+TEST(Listing, CutsALongCounterexampleRoundItsDifference) {
+  std::string expected;
+  for (int line = 1; line <= 500; ++line) expected += fmt::format("n = {}\n", line);
+  const std::string output = replaced(expected, "= 300", "= 399");
+  const std::string html = counterexampleHtml({"500", expected, output, "line 300: expected 300, got 399"});
+  EXPECT_THAT(html, testing::ContainsRegex("line 294.*n = <mark>300</mark>.*n = <mark>399</mark>"));
+  EXPECT_THAT(html, Not(testing::ContainsRegex("= 294|= 306")));
+  EXPECT_THAT(counterexampleHtml({"500", expected, output, "a checker's words"}),
+              Not(testing::ContainsRegex("<mark|= 41")));
+}
+
 Verdict failing(const std::string& student, const std::string& cause, const std::string& input) {
   Verdict verdict = sampleVerdict(student, Result::WA);
   verdict.explanation = Explanation{.counterexample = Counterexample{input}, .cause = cause};

@@ -103,6 +103,24 @@ messages:
   "the bytes of the file {} are not the expected ones": 文件 {} 的内容与期望的不同
   "in the file {}, {*}": 文件 {} 中，{}
 
+  # Unit tests.
+  "{}: the tests use `{}`, which the program does not have": "{}: 测试用到了 `{}`，但程序中没有它"
+  "{}: the tests cannot use `{}` as it is declared; check its parameters and its type":
+    "{}: 测试无法按现在的声明使用 `{}`；请检查它的参数和类型"
+  "error: the tests do not compile with this program": "error: 测试无法与这个程序一起编译"
+  "{}: it is missing, or is defined with other parameters": "{}：没有定义它，或者定义的参数不同"
+  "error: on the tests, the compiler {*}": "error: 编译测试时，编译器{}"
+  "{}: error: `{}` belongs to the test framework; choose another name": "{}: error: `{}` 是测试框架使用的名字；请换一个"
+  "this problem's {} tests cannot call a program in {}": 本题的 {} 测试无法调用 {} 程序
+  the test was skipped: 测试被跳过
+  the test failed: 测试未通过
+  the test was expected to fail: 这个测试本应失败
+  no exception was thrown: 没有抛出异常
+  "{} ) is not true": "{} ) 不成立"
+  the program changed the assertions of unittest: 程序改动了 unittest 的断言
+  the program ended, with exit code 0, before the test did: 测试尚未完成，程序就以退出码 0 结束了
+  "at {}:{}": 位于 {}:{}
+
   # Deductions.
   "{*}; see also {}": "{}；另见 {}"
   "{} is not allowed in this problem": 本题不允许使用 {}
@@ -145,7 +163,7 @@ messages:
   "no {} source file": 没有 {} 源文件
   "this problem does not allow {}, only {}": 本题不允许使用 {}，只能使用 {}
   "no class has the method `public static void main(String[] args)`": 没有哪个类含有方法 `public static void main(String[] args)`
-  "the code is over the limit of {} KiB": 代码超过了 {} KiB 的限制
+  "the source files together are over the limit of {} KiB": 源文件合计超过了 {} KiB 的限制
   "{} holds no source file in a known language": "{} 中没有可以评测的源文件"
   "{} is a link to a file that is not in the submission": "{} 是一个链接，指向的文件不在提交的内容中"
 
@@ -158,6 +176,7 @@ messages:
   "{} fits no problem, but may be meant to replace {}; rename it": "{} 与任何题目都对不上，但可能是用来替换 {} 的；请改名"
   "{} could each be the answer to {}; keep one": "{} 都可能是 {} 的答案；请只保留一个"
   "{} could be the answer to {}; rename it": "{} 可能是 {} 的答案；请改名"
+  "{} asks only for {}": "{} 只要求提交 {}"
   no graded program includes it: 没有哪个参加评测的程序包含它
   is a file of a project or a build, and not its source: 是工程文件或编译产物，不是源代码
   is not source code in a known language: 不是可以评测的源代码
