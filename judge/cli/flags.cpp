@@ -106,6 +106,9 @@ void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags) {
 void addExplainFlags(CLI::App& command, explain::ExplainOptions& options) {
   command.add_flag("--explain", options.enabled,
                    "Say why a program fails, with its line and a small input that is in no secret test");
+  command.add_flag_callback(
+      "--no-repair", [&options] { options.repairs = false; },
+      "With --explain, try no small edits, which saves most of its time");
   command
       .add_option("--lang", options.language, "The language of explanations and feedback pages (default: en)")
       ->type_name("CODE")
