@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Makes the problems and classes that bench/run times.
 
+students=${STUDENTS:-30}
+
 # make_tests FOLDER COUNT: different open 10 by 10 mazes, so the answer is the distance along the axes.
 make_tests() {
   mkdir -p "$1"
@@ -71,9 +73,9 @@ varied_includes() {
   for header in "${headers[@]}"; do echo "$RANDOM #include <$header>"; done | sort -n | cut -d' ' -f2-
 }
 
-# make_cpp_class FOLDER INCLUDES FIRST: 30 students, numbered from FIRST.
+# make_cpp_class FOLDER INCLUDES FIRST: the students are numbered from FIRST.
 make_cpp_class() {
-  for ((student = $3; student < $3 + 30; student++)); do
+  for ((student = $3; student < $3 + students; student++)); do
     mkdir -p "$1/variant-$student"
     { "$2" "$student" && cpp_solver "$student"; } >"$1/variant-$student/maze.cpp"
   done
@@ -146,5 +148,84 @@ PROGRAM
   for ((number = 0; number < $3; number++)); do
     mkdir -p "$2/student-$number"
     heap_source "$number" >"$2/student-$number/heap.cpp"
+  done
+}
+
+# make_split_class FOLDER FIRST: C++ programs of a header and two sources each.
+make_split_class() {
+  for ((student = $2; student < $2 + students; student++)); do
+    local folder=$1/variant-$student/maze
+    mkdir -p "$folder"
+    printf '%s\n' '#ifndef SEARCH_H' '#define SEARCH_H' "$(same_includes "$student")" '#include <string>' \
+      'void search(const std::vector<std::string>& grid, int n, int m);' '#endif' >"$folder/search.h"
+    {
+      printf '%s\n' '#include "search.h"' 'using namespace std;' 'void search(const vector<string>& grid, int n, int m) {'
+      cpp_solver "$student" | tail -n +7
+    } >"$folder/search.cpp"
+    {
+      printf '%s\n' '#include <iostream>' '#include "search.h"'
+      cpp_solver "$student" | sed -n 1,6p
+      echo '  search(grid, n, m); }'
+    } >"$folder/main.cpp"
+  done
+}
+
+# make_python_class FOLDER FIRST: every other one imports deque, and one in ten calls exit().
+make_python_class() {
+  for ((student = $2; student < $2 + students; student++)); do
+    local import='' queue=list take='pop(0)' end=break
+    ((student % 2)) || import='from collections import deque' queue=deque take='popleft()'
+    ((student % 10 != 5)) || end='exit()'
+    mkdir -p "$1/variant-$student"
+    cat >"$1/variant-$student/maze.py" <<PROGRAM
+$import
+n, m = map(int, input().split())
+grid = [input() for _ in range(n)]
+far = $((1000000 + student))
+dist = [[0 if cell == "S" else far for cell in row] for row in grid]
+todo = $queue((r, c) for r in range(n) for c in range(m) if grid[r][c] == "S")
+while todo:
+    r, c = todo.$take
+    if grid[r][c] == "G":
+        print(dist[r][c])
+        $end
+    for y, x in (r + 1, c), (r, c + 1), (r - 1, c), (r, c - 1):
+        if 0 <= y < n and 0 <= x < m and grid[y][x] != "#" and dist[y][x] == far:
+            dist[y][x] = dist[r][c] + 1
+            todo.append((y, x))
+PROGRAM
+  done
+}
+
+# make_java_class FOLDER FIRST: the programs read with Scanner and with BufferedReader in turn.
+make_java_class() {
+  for ((student = $2; student < $2 + students; student++)); do
+    local reader='Scanner in = new Scanner(System.in)' line=nextLine
+    ((student % 2)) || reader='BufferedReader in = new BufferedReader(new InputStreamReader(System.in))' line=readLine
+    mkdir -p "$1/variant-$student"
+    cat >"$1/variant-$student/Maze.java" <<PROGRAM
+import java.io.*;
+import java.util.*;
+public class Maze {
+  public static void main(String[] args) throws IOException {
+    $reader;
+    int n = Integer.parseInt(in.$line().split(" ")[0]), far = $((1000000 + student));
+    char[][] grid = new char[n][];
+    Deque<int[]> open = new ArrayDeque<>();
+    for (int r = 0; r < n; r++) {
+      grid[r] = in.$line().toCharArray();
+      for (int c = 0; c < grid[r].length; c++) if (grid[r][c] == 'S') open.add(new int[] {r, c, 0});
+    }
+    while (!open.isEmpty()) {
+      int[] at = open.poll();
+      int r = at[0], c = at[1];
+      if (r < 0 || c < 0 || r >= n || c >= grid[r].length || grid[r][c] == '#' || at[2] > far) continue;
+      if (grid[r][c] == 'G') System.out.println(at[2]);
+      grid[r][c] = '#';
+      for (int k = -3; k <= 3; k += 2) open.add(new int[] {r + k / 3, c + k % 3, at[2] + 1});
+    }
+  }
+}
+PROGRAM
   done
 }
