@@ -64,6 +64,9 @@ void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& un
       "--cache-size", "MIB", 1, 1e9, [&](double mib) { flags.cacheBytes = mib * kMiB; },
       "The most that the cache keeps (default: 5120)");
   command.add_flag("--no-cache", flags.noCache, "Reuse nothing from earlier runs, and keep nothing");
+  CLI::Option* plain = command.add_flag("--no-fast-build", flags.noFastBuild,
+                                        "Build and start programs by the plain commands");
+  if (unused.find("--isolation") != std::string::npos) plain->group("");  // The command runs no program.
   addNumber(
       "--time-limit", "SECONDS", 0.001, 86400, [&](double seconds) { flags.grading.timeSeconds = seconds; },
       "CPU time for each test, in place of the problem's");

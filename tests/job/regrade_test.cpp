@@ -40,6 +40,16 @@ TEST(Regrade, DoesOnlyTheWorkThatChanged) {
   EXPECT_EQ(regrade(), "f ffff, f ffff");
 }
 
+TEST(Regrade, WithoutTheFastBuildReusesNothingOfIt) {
+  const Course course;
+  course.addSumProblem();
+  course.write({{"sum.py", "print(sum(map(int, input().split())))"}});
+  course.judge({"run", "sum", "sum.py"});
+  const CommandResult plain = course.judge({"run", "sum", "sum.py", "--json", "--no-fast-build"});
+  EXPECT_EQ(cacheMarks(plain.out), "f fff");
+  EXPECT_EQ(plain.exitCode, 0);
+}
+
 TEST(Regrade, ReusesNothingFromAnotherBuildOfTheJudge) {
   const Course course;
   course.addSumProblem();
