@@ -100,6 +100,11 @@ void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
     if (lowerAscii(entry.stem().string()) != name && lowerAscii(entry.filename().string()) != name) continue;
     throw OperatorError("{}: exists already; choose another --name", entry.string());
   }
+  for (const package::TestCase& test : problem.tests) {
+    if (test.command && test.name == place.stem)
+      throw OperatorError("{}: has a test named {} already; choose another --name",
+                          problem.rules.file.string(), test.name);
+  }
   for (const package::TestRecipe& recipe : package::readGeneratorPlan(problem).tests) {
     if (lowerAscii("data/" + recipe.name) != lowerAscii(place.stem)) continue;
     throw OperatorError("{}: makes a test named {} already; choose another --name", recipe.where,
@@ -130,7 +135,8 @@ std::pair<TestPlace, job::Blob> firstValidForm(grading::Grader& grader, const Ne
 void refuseDuplicate(const package::Problem& problem, const grading::TestData& data,
                      const std::string& source) {
   for (const package::TestCase& test : problem.tests) {
-    if (test.args != data.test.args || std::cmp_not_equal(fs::file_size(test.input), data.input.size()))
+    if (test.command || test.args != data.test.args ||
+        std::cmp_not_equal(fs::file_size(test.input), data.input.size()))
       continue;
     if (job::Blob::ofFile(test.input) == data.input)
       throw OperatorError("{}: is a duplicate of the test {}", source, test.name);
@@ -207,6 +213,10 @@ AddedTest addTest(grading::Workbench& bench, const package::Problem& asRead, con
     throw OperatorError("{}: has no solution to answer a test with; add {}", problem.origin.string(),
                         problem.format == package::Format::Bare ? "one, such as solution.cpp"
                                                                 : "one to submissions/accepted");
+  }
+  if (problem.rules.unitTests && problem.tests.empty()) {
+    throw OperatorError("{}: has only unit tests, which read no input; add a test to {}",
+                        problem.origin.string(), problem.rules.unitTests->files.at(0).name);
   }
   grading::Grader before(bench, problem, options);
   const auto [place, input] = firstValidForm(before, test);

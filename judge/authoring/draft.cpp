@@ -19,8 +19,19 @@ void openUp(const fs::path& folder) {
 
 }  // namespace
 
-Draft::Draft(const package::Problem& original) : original_(original), root_(scratch_.path() / original.name) {
-  fs::create_symlink(fs::canonical(original.root), root_);
+Draft::Draft(const package::Problem& original) : original_(original) {
+  // grading.yaml may name files above the problem, so the draft lies as deep as the original.
+  const fs::path real = fs::canonical(original.root);
+  root_ = scratch_.path() / real.parent_path().relative_path() / original.name;
+  fs::create_directories(root_.parent_path());
+  fs::create_symlink(real, root_);
+  for (const fs::path& file : original.rules.namedFiles) {
+    const fs::path name = file.lexically_relative(original.root);
+    const fs::path link = (root_ / name).lexically_normal();
+    if (isWithin(link, root_) || !isWithin(link, scratch_.path()) || fs::is_symlink(link)) continue;
+    fs::create_directories(link.parent_path());
+    fs::create_symlink(real / name, link);
+  }
   openUp(root_);
 }
 

@@ -154,18 +154,73 @@ std::string validateAndAnswer(grading::Grader& grader, const package::TestCase& 
   return "";
 }
 
+/// Renews the files that a test of grading.yaml expects, if the reference does not give them. Returns a fault
+/// or nothing.
+std::string answerListedTest(grading::Grader& grader, const package::TestCase& test,
+                             std::map<fs::path, job::Blob>& answers) {
+  const package::Problem& problem = grader.problem();
+  const auto fault = [&](const std::string& cause) {
+    return fmt::format("{}: {}: {}", (problem.origin / package::kGradingFile).string(), test.name, cause);
+  };
+  // By the name under which the program writes each, and "" for stdout.
+  std::map<std::string, fs::path> expected = test.command->expectedFiles;
+  if (!test.storedAnswer.empty()) expected[""] = test.storedAnswer;
+  const bool isComplete =
+      std::ranges::all_of(expected, [](const auto& file) { return fs::exists(file.second); });
+  if (!problem.reference)
+    return isComplete ? "" : fault("an expected file is missing, and there is no solution to make it");
+
+  grading::TestData data = grading::dataOf(test);
+  const Answer made = answerOf(grader, *problem.reference, data);
+  if (!made.fault.empty()) return fault(made.fault);
+  const auto trial = [&] {
+    return grader.runTest(grader.example(*problem.reference), data, grader.limits()).result;
+  };
+  if (isComplete && trial().verdict == Result::AC) return "";
+  const auto isInput = [&](const fs::path& file) {
+    return std::ranges::any_of(problem.tests, [&](const package::TestCase& other) {
+      return other.storedInput == file ||
+             (other.command && std::ranges::any_of(other.command->files,
+                                                   [&](const auto& given) { return given.second == file; }));
+    });
+  };
+  for (const auto& [name, file] : expected) {
+    // What the program must not change has no other source.
+    if (isInput(file) || (!name.empty() && !made.files.contains(name))) continue;
+    const std::string reason = name.empty() ? reasonToKeep(grader, data, made, *problem.reference) : "";
+    if (!reason.empty()) return fault("its answer was kept, since " + reason);
+    answers[file] = (name.empty() ? data.answer : data.expectedFiles[name]) =
+        name.empty() ? made.text : made.files.at(name);
+  }
+  const TestResult result = trial();
+  return result.verdict == Result::AC ? ""
+                                      : fault(fmt::format("{} gets {}: {}", problem.reference->name,
+                                                          nameOf(result.verdict), result.message));
+}
+
 void answerTests(grading::Workbench& bench, Draft& draft, const std::map<std::string, AnswerRule>& rules) {
   const package::Problem problem = draft.loadUnfinished();
   grading::Grader grader(bench, problem);
-  std::vector<std::optional<job::Blob>> answers(problem.tests.size());
+  std::vector<std::map<fs::path, job::Blob>> answers(problem.tests.size());
   throwIfAny(faultsOfEach(bench.pool, answers.size(), [&](std::size_t index) {
-    const auto listed = rules.find(problem.tests[index].name);
-    const AnswerRule rule = listed != rules.end() ? listed->second : AnswerRule{problem.reference};
-    return validateAndAnswer(grader, problem.tests[index], rule, answers[index]);
+    const package::TestCase& test = problem.tests[index];
+    if (test.command) return answerListedTest(grader, test, answers[index]);
+    const auto listed = rules.find(test.name);
+    std::optional<job::Blob> answer;
+    std::string fault = validateAndAnswer(
+        grader, test, listed != rules.end() ? listed->second : AnswerRule{problem.reference}, answer);
+    if (answer) answers[index][test.storedAnswer] = *answer;
+    return fault;
   }));
-  for (std::size_t index = 0; index < answers.size(); ++index) {
-    if (answers[index])
-      draft.put(problem.tests[index].storedAnswer.lexically_relative(problem.root), *answers[index]);
+  std::map<fs::path, job::Blob> all;
+  for (const auto& files : answers) {
+    for (const auto& [file, content] : files) {
+      const fs::path name = file.lexically_relative(problem.root);
+      if (all.emplace(name, content).first->second != content)
+        throw OperatorError("{}: two tests expect this file, and their outputs differ",
+                            (problem.origin / name).string());
+      draft.put(name, content);
+    }
   }
 }
 
@@ -227,7 +282,7 @@ Generation generateTests(grading::Workbench& bench, const package::Problem& unfi
   Generation generation{.tests = finished.tests.size(), .warnings = plan.warnings};
   for (const auto& [name, content] : draft.changes()) generation.changed.push_back(name);
   for (const package::TestCase& test : finished.tests) {
-    if (plan.present && !rules.contains(test.name)) generation.unlisted.push_back(test.name);
+    if (plan.present && !test.command && !rules.contains(test.name)) generation.unlisted.push_back(test.name);
   }
   generation.removed = {draft.removals().begin(), draft.removals().end()};
   if (compareOnly || (generation.isUpToDate() && unfinished.unpacked)) return generation;

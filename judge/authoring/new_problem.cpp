@@ -13,14 +13,20 @@ std::string randomUuid() {
   return to_string(boost::uuids::random_generator()());
 }
 
-void writeNewProblem(const fs::path& folder) {
+void writeNewProblem(const fs::path& folder, const std::string& kind, const std::string& language) {
   if (fs::exists(fs::symlink_status(folder)) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw OperatorError("{}: exists already; name a new or an empty folder", folder.string());
   }
-  constexpr std::string_view kPrefix = "new_problem/";
+  std::vector<std::string> prefixes{"new_problem/"};
+  if (!kind.empty())
+    prefixes = {fmt::format("new_lab/{}/all/", kind), fmt::format("new_lab/{}/{}/", kind, language)};
   for (const auto& [name, text] : dataFiles()) {
-    if (!name.starts_with(kPrefix)) continue;
-    writeFile(folder / name.substr(kPrefix.size()), replaced(std::string(text), "\"@UUID@\"", randomUuid()));
+    for (const std::string& prefix : prefixes) {
+      if (!name.starts_with(prefix)) continue;
+      writeFile(
+          folder / name.substr(prefix.size()),
+          replaced(replaced(std::string(text), "\"@UUID@\"", randomUuid()), "\"@LANGUAGE@\"", language));
+    }
   }
 }
 

@@ -74,8 +74,8 @@ Answer answerOf(grading::Grader& grader, const package::PackageProgram& solution
   job::Job job = grader.submissionJob(program, data, limits);
   job.keepScratch = true;
   const job::Outcome outcome = grader.bench().runner.run(job);
-  Answer answer{outcome.output, outcome.succeeded() ? "" : faultOf(solution, outcome, job), outcome,
-                outcome.files};
+  const bool endedWell = outcome.exitedWith(data.test.command ? data.test.command->exitCode.value_or(0) : 0);
+  Answer answer{outcome.output, endedWell ? "" : faultOf(solution, outcome, job), outcome, outcome.files};
   std::erase_if(answer.files, [&](const auto& file) {
     const auto given = job.scratch.find(file.first);
     return given != job.scratch.end() && given->second == file.second;

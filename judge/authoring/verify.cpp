@@ -130,11 +130,20 @@ std::string faultOnJunk(grading::Grader& grader, const grading::TestData& data) 
   return fault;
 }
 
+/// Those whose printed output is checked.
+std::vector<grading::TestData> testsWithOutput(const grading::Grader& grader) {
+  std::vector<grading::TestData> tests = grader.tests();
+  std::erase_if(tests, [](const grading::TestData& data) {
+    return data.test.unit || (data.test.command && !data.test.command->comparesOutput);
+  });
+  return tests;
+}
+
 /// The format lets an answer be empty, or only a hint for the checker. Then none passes as an output.
 void checkAnswersAsOutputs(grading::Grader& grader, Findings& findings) {
   std::atomic<bool> anyPassed = false;
   const std::vector<std::string> faults =
-      faultsOfTests(grader, grader.tests(), [&](const grading::TestData& data) {
+      faultsOfTests(grader, testsWithOutput(grader), [&](const grading::TestData& data) {
         if (!data.test.output.empty() || data.answer.size() == 0) return std::string();
         std::string fault = faultOfOutput(grader, data, data.answer, "its answer", Result::AC);
         if (fault.empty()) anyPassed = true;
@@ -153,7 +162,7 @@ void checkInputs(grading::Grader& grader, Findings& findings) {
   const package::Problem& problem = grader.problem();
   if (problem.inputValidators.empty()) return;
   const DataCheck isValid = [&](const grading::TestData& data) {
-    const auto refusal = refusalOf(grader, data);
+    const auto refusal = data.test.unit || data.test.command ? std::nullopt : refusalOf(grader, data);
     return refusal ? "invalid input: " + *refusal : "";
   };
   requireOfEach(grader, grader.tests(), findings, isValid);
@@ -172,7 +181,7 @@ void checkAnswers(grading::Grader& grader, Findings& findings) {
   requireOfEach(grader, grader.tests(), findings, [&](const grading::TestData& data) {
     return data.test.output.empty() ? "" : faultOfOutFile(grader, data, Result::AC);
   });
-  requireOfEach(grader, grader.tests(), findings,
+  requireOfEach(grader, testsWithOutput(grader), findings,
                 [&](const grading::TestData& data) { return faultOnJunk(grader, data); });
   requireOfEach(grader, dataOfAll(problem.validOutputs), findings,
                 [&](const grading::TestData& data) { return faultOfOutFile(grader, data, Result::AC); });
@@ -312,6 +321,7 @@ Verification verifyProblem(grading::Workbench& bench, const package::Problem& pr
   if (!attempt([&] { grader.prepare(); })) return verification;
   attempt([&] { checkInputs(grader, findings); });
   attempt([&] { checkAnswers(grader, findings); });
+  for (const package::TestCase& test : grader.problem().tests) verification.tests.push_back(test.name);
   verification.timeLimitSeconds = grader.limits().cpuSeconds;
   if (attempt([&] { runExamples(grader, onExample, verification); })) checkTimeMargin(problem, verification);
   return verification;

@@ -21,6 +21,7 @@ struct ExampleResult {
 struct Verification {
   Findings findings;
   std::vector<ExampleResult> examples;  ///< Those that ran.
+  std::vector<std::string> tests;       ///< Their names, those of unit tests included.
   double timeLimitSeconds = 0;
   /// The longest that an accepted submission took on a test, divided by its language's time factor.
   double slowestMs = 0;

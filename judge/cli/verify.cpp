@@ -38,16 +38,16 @@ std::string examplesTable(const std::vector<authoring::ExampleResult>& examples,
   return table.text(palette);
 }
 
-std::string catchMatrix(const package::Problem& problem,
+std::string catchMatrix(const std::vector<std::string>& tests,
                         const std::vector<authoring::ExampleResult>& examples,
                         const report::Palette& palette) {
   std::vector<std::vector<report::TextTable::Cell>> rows{{{"test"}}};
-  for (const package::TestCase& test : problem.tests) rows.push_back({{printableLine(test.name)}});
+  for (const std::string& test : tests) rows.push_back({{printableLine(test)}});
   bool anySkipped = false;
   for (const authoring::ExampleResult& example : examples) {
     if (!isInMatrix(example)) continue;
     rows[0].push_back({std::to_string(rows[0].size()), {}, kRightAligned});
-    for (std::size_t index = 0; index < problem.tests.size(); ++index) {
+    for (std::size_t index = 0; index < tests.size(); ++index) {
       const Result result = example.verdict.tests[index].verdict;
       anySkipped = anySkipped || result == Result::Skipped;
       const char letter = result == Result::AC ? '.' : result == Result::Skipped ? '-' : nameOf(result)[0];
@@ -62,11 +62,10 @@ std::string catchMatrix(const package::Problem& problem,
                      table.text(palette));
 }
 
-std::string verificationText(const package::Problem& problem, const authoring::Verification& verification,
-                             const report::Palette& palette) {
+std::string verificationText(const authoring::Verification& verification, const report::Palette& palette) {
   if (verification.examples.empty()) return "";
   std::string text = examplesTable(verification.examples, palette) + "\n" +
-                     catchMatrix(problem, verification.examples, palette);
+                     catchMatrix(verification.tests, verification.examples, palette);
   if (verification.slowestRun.empty()) return text;
   return text +
          fmt::format("The time limit of {:g} s is {} times the slowest accepted run: {} ms, {}.\n",
@@ -89,8 +88,7 @@ bool verifyAndPrint(grading::Workbench& bench, const package::Problem& problem, 
     return authoring::verifyProblem(bench, problem, flags.grading, [&] { stage.advance(); });
   }();
   const auto& [errors, warnings] = verification.findings;
-  if (!flags.quiet())
-    report::printUntrusted(stdout, verificationText(problem, verification, report::Palette(stdout)));
+  if (!flags.quiet()) report::printUntrusted(stdout, verificationText(verification, report::Palette(stdout)));
   for (const std::string& warning : problem.warnings) flags.console.warn(warning);
   for (const std::string& warning : warnings)
     flags.console.warn(fmt::format("{}: {}", problem.name, warning));
@@ -100,7 +98,7 @@ bool verifyAndPrint(grading::Workbench& bench, const package::Problem& problem, 
     const std::size_t notRun = problem.examples.size() - verification.examples.size();
     report::printUntrusted(
         stdout, printable(fmt::format("{}: verified, with {} and {}{}\n\n", problem.name,
-                                      counted(problem.tests.size(), "test"),
+                                      counted(verification.tests.size(), "test"),
                                       counted(verification.examples.size(), "example submission"),
                                       notRun == 0 ? "" : fmt::format(" ({} more not run)", notRun))));
   }

@@ -1,0 +1,4 @@
+# A program that reads standard input and prints its answer.
+points: 20
+languages: [c]
+compare: lines

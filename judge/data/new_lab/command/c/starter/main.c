@@ -1,0 +1,6 @@
+#include <stdio.h>
+
+int main(int argc, char** argv) {
+  /* Count the lines of the file that the first argument names. */
+  return 0;
+}

@@ -1,0 +1,1 @@
+# Count the lines of the file that the first argument names.

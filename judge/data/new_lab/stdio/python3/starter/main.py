@@ -1,0 +1,1 @@
+# Read the numbers, and print their total.

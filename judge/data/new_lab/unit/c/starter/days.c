@@ -1,0 +1,5 @@
+#include "days.h"
+
+int days_in(int year) {
+  return 0;
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+int days_in(int year);

@@ -1,0 +1,5 @@
+#include "days.hpp"
+
+int days_in(int year) {
+  return 0;
+}

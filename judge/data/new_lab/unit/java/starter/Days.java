@@ -1,0 +1,5 @@
+public class Days {
+  public static int daysIn(int year) {
+    return 0;
+  }
+}
