@@ -109,6 +109,8 @@ Program Builder::buildByMake(const BuildRequest& request) {
     return program;
   }
   program.start = tools.job({job::kFilesFolder + "/" + name});
+  // The Makefile may turn on a sanitizer, whose search for leaks cannot work in the sandbox.
+  program.start.environment.emplace("LSAN_OPTIONS", "detect_leaks=0");
   program.start.files = outcome.files;
   if (isLinkedProgram(start)) {
     std::erase_if(program.start.files, [&](const auto& file) {

@@ -1,5 +1,7 @@
 #include "build/toolchain.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -110,9 +112,13 @@ Toolchain findToolchain(job::Runner& runner, const Language& language) {
 }
 
 job::Job Toolchain::job(std::vector<std::string> command) const {
+  std::map<std::string, std::string> environment = language->environment;
+  // LeakSanitizer needs ptrace, which the sandbox refuses, so it would fail every program as it ends.
+  if (std::ranges::any_of(language->flags, [](const auto& flag) { return flag.starts_with("-fsanitize="); }))
+    environment.emplace("LSAN_OPTIONS", "detect_leaks=0");
   return {.kind = job::JobKind::Build,
           .command = std::move(command),
-          .environment = language->environment,
+          .environment = std::move(environment),
           .mayFork = language->mayFork,
           .readable = readable,
           .toolchain = identity};

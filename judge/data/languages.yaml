@@ -29,7 +29,7 @@ cpp:
   install: sudo apt install g++
   probe: |
     #include <cstdio>
-    int main() { return std::puts(new char[3]{'o', 'k'}) < 0; }
+    int main() { return std::puts(new char[3]()) < 0; }
 
 python3:
   name: Python 3

@@ -79,7 +79,6 @@ class Inspection {
     if (request_.language->family != build::Family::Gnu || finished.empty()) return {};
     std::ranges::stable_sort(finished, {}, [&](std::size_t index) { return results[index].secret; });
     const build::Program program = trackedProgram();
-    if (!program.compile.ok) return {};
     sandbox::Limits limits = grader_.limits();
     limits.cpuSeconds *= kTrackedTimeFactor;
     limits.memoryBytes = std::min(kTrackedMemoryFactor * limits.memoryBytes, limits.memoryBytes + kGiB);
@@ -139,6 +138,10 @@ class Inspection {
   build::Program trackedProgram() const {
     build::Program program = rebuilt({"-g", "-w", "-fno-sanitize=all", "-O0"});
     if (!program.compile.ok) program = rebuilt({"-g", "-w", "-fno-sanitize=all"});
+    if (!program.compile.ok) {
+      throw JudgeError("cannot look for leaks: the program does not build with -g:\n{}",
+                       program.compile.message);
+    }
     for (job::Job* start : {&program.start, &program.unitStart}) {
       start->files[kTrackerFile] = tracker();
       start->environment["LD_PRELOAD"] = job::kFilesFolder + "/" + kTrackerFile;

@@ -120,6 +120,7 @@ TEST(WholeProgram, AMakefileBuildsIt) {
       {"right", "Makefile", makefile, "AC"},
       {"from-windows", "makefile", replaced(makefile, "\n", "\r\n"), "AC"},
       {"help-first", "Makefile", "help:\n\techo make total\n" + makefile, "AC"},
+      {"sanitized", "Makefile", replaced(makefile, "gcc", "gcc -fsanitize=address"), "AC"},
       {"other-name", "Makefile", replaced(makefile, "-o total", "-o a.out"), "CE", "no program named total"},
       {"spaces", "Makefile", replaced(makefile, "\t", "  "), "CE", "missing separator"},
       {"text", "Makefile", "total:\n\techo 3 > total\n", "CE", "no program named total"},
