@@ -96,7 +96,9 @@ const Dictionary* dictionaryOf(const std::string& language) {
 std::vector<std::string> pageLanguages() {
   std::vector<std::string> codes{kEnglish};
   for (const auto& [name, text] : dataFiles()) {
-    if (name.starts_with(kLanguageFolder)) codes.push_back(fs::path(name).stem());
+    // The files of the folders below add to these.
+    if (name.starts_with(kLanguageFolder) && name.rfind('/') < kLanguageFolder.size())
+      codes.push_back(fs::path(name).stem());
   }
   return codes;
 }
