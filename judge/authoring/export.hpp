@@ -1,16 +1,42 @@
 #pragma once
 
-#include "package/problem.hpp"
+#include "grading/grader.hpp"
 
 namespace judge::authoring {
 
-struct ExportResult {
-  std::size_t files = 0;
-  std::vector<std::string> warnings;
+struct ExportedFile {
+  job::Blob content;
+  bool executable = false;
 };
 
-/// Writes a zip that needs nothing outside itself: links become copies, and tests get LF line ends. A bare
-/// folder becomes a 2025-09 package with the same limits and scores.
-ExportResult exportProblem(const package::Problem& problem, const fs::path& zip);
+/// A problem as files for someone else. It needs nothing outside itself: links become copies, and tests get
+/// LF line ends.
+struct Export {
+  std::map<std::string, ExportedFile> files;
+  std::size_t tests = 0;
+  std::vector<std::string> warnings;
+
+  void add(const std::string& name, std::string text);
+  void addFile(const std::string& name, const fs::path& file);
+  void addProgram(const std::string& folder, const SourceFiles& program);
+};
+
+/// Gives the problem's prepared Grader. An export asks only if something must be run.
+using PreparedGrader = std::function<grading::Grader&()>;
+
+enum class ExportFormat {
+  Own,         ///< A Kattis package as it is; anything else as version 2025-09, with its scores.
+  Legacy,      ///< For problemtools.
+  Version2025  ///< For BAPCtools, which reads no scores.
+};
+
+Export exportPackage(const package::Problem& problem, ExportFormat format, const PreparedGrader& grader);
+
+/// Makes or replaces a zip, atomically. Equal files give equal bytes.
+void writeZip(const package::Problem& problem, const Export& exported, const fs::path& zip);
+
+/// A YAML scalar for any text.
+std::string yamlText(std::string_view text);
+std::string yamlList(const std::vector<std::string>& texts);
 
 }  // namespace judge::authoring

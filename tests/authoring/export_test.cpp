@@ -1,3 +1,5 @@
+#include <array>
+
 #include "authoring/new_course.hpp"
 #include "package/load.hpp"
 
@@ -60,6 +62,56 @@ TEST(Export, ReplacesNothingButAZip) {
   EXPECT_TRUE(ended(course.judge({"export", "sum", "--out", "notes.txt"}), 2, "ends in .zip"));
   EXPECT_TRUE(ended(course.judge({"export", "sum"}), 2, "--out"));
   EXPECT_EQ(course.read("notes.txt"), "mine");
+}
+
+TEST(Export, ForEachKattisToolKeepsWhatThatCanRead) {
+  const NewCourse course;
+  const std::string wrong = course.problem() / "submissions/wrong_answer/int-total.cpp";
+  EXPECT_TRUE(ended(course.run({"export", "p", "--format", "legacy", "--out", "old.zip"}), 0));
+  EXPECT_TRUE(ended(course.run({"run", "old.zip", wrong}), 1, "40 / 100"));
+  EXPECT_TRUE(ended(course.run({"verify", "old.zip"}), 0, "partially_accepted/int-total.cpp"));
+  const package::Problem old = package::loadProblem(course / "old.zip");
+  EXPECT_EQ(old.format, package::Format::Legacy);
+  EXPECT_EQ(old.limits.timeSeconds, 1);
+  EXPECT_THAT(readFile(old.root / "problem_statement/problem.en.tex"),
+              ::testing::AllOf(HasSubstr("\\problemname{The Best Stretch}"), HasSubstr("\\section*{Input}"),
+                               HasSubstr("$1 \\le n \\le 1000$")));
+
+  EXPECT_TRUE(ended(course.run({"export", "p", "--format", "2025-09", "--out", "new.zip"}), 0,
+                    "exported as pass-fail"));
+  EXPECT_TRUE(ended(course.run({"run", "new.zip", wrong}), 1, " 0 / 100"));
+  EXPECT_TRUE(ended(course.run({"verify", "new.zip"}), 0, "9 tests and 3 example submissions"));
+}
+
+TEST(Export, NamesWhatKattisCannotExpress) {
+  const Course course;
+  course.judge({"new", "problems/c", "--kind", "command", "--language", "c"});
+  const CommandResult result = course.judge({"export", "c", "--out", "c.zip"});
+  EXPECT_TRUE(ended(result, 0, "exit_code and stderr_contains in the test missing-file"));
+  EXPECT_TRUE(ended(result, 0, "expect_files in the test writes-count"));
+  EXPECT_TRUE(ended(course.judge({"run", "c.zip", "problems/c/solution.c"}), 0, "100 / 100"));
+  course.judge({"new", "problems/u", "--kind", "unit", "--language", "python3"});
+  EXPECT_TRUE(ended(course.judge({"export", "u", "--out", "u.zip"}), 2, "cannot express unit_tests"));
+}
+
+TEST(Export, ForStudentsRunsAndHoldsNothingSecret) {
+  const NewCourse course;
+  const std::vector<std::array<std::string, 4>> cases{
+      {"stdio", "problems/stdio/solution.py", "3000000000", "numbers[:count]"},
+      {"command", "problems/command/solution.py", "nothing.txt", "OSError"},
+      {"unit", "problems/unit/solution/days.py", "1900", "% 400"},
+      {"p", "problems/p/submissions/accepted/reference.cpp", "only-losses", "endingToday"}};
+  for (const auto& [name, solution, secret, code] : cases) {
+    if (name != "p") course.run({"new", "problems/" + name, "--kind", name, "--language", "python3"});
+    ASSERT_TRUE(
+        ended(course.run({"export", name, "--for-students"}), 0, name == "p" ? "problem.en.md" : "starter/"));
+    EXPECT_TRUE(ended(course.run({"run", name + "-students.zip", solution}), 0, "100 / 100"));
+    const package::Problem exported = package::loadProblem(course / (name + "-students.zip"));
+    for (const auto& [file, text] : snapshotOf(exported.root)) {
+      EXPECT_THAT(file + text, Not(HasSubstr(secret)));
+      EXPECT_THAT(text, Not(HasSubstr(code)));
+    }
+  }
 }
 
 }  // namespace judge::authoring

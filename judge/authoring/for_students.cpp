@@ -1,0 +1,208 @@
+// Each file is here because a rule below chose it. Nothing is copied for merely lying in the problem's
+// folder.
+
+#include "authoring/for_students.hpp"
+
+#include "authoring/kattis_package.hpp"
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "grading/unit_source.hpp"
+#include "package/layout.hpp"
+#include "package/load.hpp"
+
+namespace judge::authoring {
+namespace {
+
+/// The name of a file of `program` that the reference solution has too, or nothing.
+std::string sharedWithReference(const package::Problem& problem, const SourceFiles& program) {
+  if (!problem.reference) return "";
+  for (const SourceFile& own : package::readProgram(problem, *problem.reference)) {
+    const auto isSame = [&](const SourceFile& file) { return splitWords(file.text) == splitWords(own.text); };
+    if (own.name == "testlib.h" || std::ranges::any_of(problem.rules.provided, isSame)) continue;
+    if (const auto same = std::ranges::find_if(program, isSame); same != program.end()) return same->name;
+  }
+  return "";
+}
+
+/// The keys of grading.yaml that say how a program is built and compared.
+std::string publicRules(const package::Problem& problem, bool hasChecker, Export& out) {
+  const package::GradingRules& rules = problem.rules;
+  if (rules.file.empty()) return "";
+  const Yaml own = Yaml::parse(savedText(readFile(rules.file), problem.encoding), rules.file.string());
+  std::string text;
+  for (const std::string key :
+       {"points", "compare", "checker_scale", "languages", "submit", "build", "program", "deductions"}) {
+    if (!own[key] || (key == "checker_scale" && !hasChecker)) continue;
+    const std::string value = replaced(std::string(trimmed(own[key].dump())), "\n", "\n  ");
+    text += fmt::format("{}:{}{}\n", key, own[key].isScalar() ? " " : "\n  ", value);
+  }
+  std::vector<std::string> names;
+  names.reserve(rules.provided.size());
+  for (const SourceFile& file : rules.provided) names.push_back(file.name);
+  out.addProgram("", rules.provided);
+  return names.empty() ? text : text + fmt::format("provide: {}\n", yamlList(names));
+}
+
+std::string listedTest(const package::TestCase& test, const std::string& folder, Export& out) {
+  const package::CommandTest& command = *test.command;
+  const auto stored = [&](const std::string& name, const fs::path& file) {
+    out.addFile(folder + name, file);
+    return yamlText(folder + name);
+  };
+  const auto filesByName = [&](const char* key, const std::map<std::string, fs::path>& files) {
+    std::string lines = files.empty() ? "" : fmt::format("    {}:\n", key);
+    for (const auto& [name, file] : files)
+      lines += fmt::format("      {}: {}\n", yamlText(name), stored(fmt::format("{}/{}", key, name), file));
+    return lines;
+  };
+  std::string text = fmt::format("  - name: {}\n    args: {}\n    points: {}\n", yamlText(test.name),
+                                 yamlList(test.args), test.points > 0 ? test.points : 1);
+  if (!fs::is_empty(test.input)) text += fmt::format("    stdin_file: {}\n", stored("stdin", test.input));
+  if (command.comparesOutput) text += fmt::format("    stdout_file: {}\n", stored("stdout", test.answer));
+  if (command.exitCode) text += fmt::format("    exit_code: {}\n", *command.exitCode);
+  if (!command.errorOutputHolds.empty())
+    text += fmt::format("    stderr_contains: {}\n", yamlList(command.errorOutputHolds));
+  return text + filesByName("files", command.files) + filesByName("expect_files", command.expectedFiles);
+}
+
+std::string visibleUnitRules(const package::Problem& prepared, Export& out) {
+  const grading::VisibleUnitTests visible = grading::visibleUnitTests(prepared);
+  const package::UnitTests& all = *prepared.rules.unitTests;
+  const auto isVisible = [](const package::TestCase& test) { return test.unit && !test.secret; };
+  if (std::cmp_less(visible.tests.size(), std::ranges::count_if(prepared.tests, isVisible)))
+    out.warnings.emplace_back(
+        "some visible unit tests are left out, since they cannot be parted from secret ones; give them a "
+        "file of their own");
+  if (visible.tests.empty()) return "";
+  std::vector<std::string> names;
+  for (const SourceFile& file : visible.files) {
+    names.push_back(file.name);
+    if (std::ranges::count(all.files, file) == 0)
+      out.warnings.push_back(fmt::format(
+          "the secret tests were cut out of {}; read what is left before you hand it out", file.name));
+  }
+  out.addProgram("", visible.files);
+  out.tests += visible.tests.size();
+  std::string text =
+      fmt::format("unit_tests:\n  framework: {}\n  files: {}\n  list:\n",
+                  package::kFrameworkNames.at(static_cast<std::size_t>(all.framework)), yamlList(names));
+  for (const package::TestCase& test : visible.tests) {
+    const package::UnitCase unit = test.unit.value_or(package::UnitCase());
+    text += fmt::format("    - {{name: {}, selector: {}, file: {}{}}}\n", yamlText(test.name),
+                        yamlText(unit.selector), yamlText(unit.file),
+                        unit.executable.empty() ? "" : ", executable: " + yamlText(unit.executable));
+  }
+  return text;
+}
+
+void addBarePairs(const package::Problem& shown, Export& out) {
+  for (const package::TestCase& test : shown.tests) {
+    out.addFile(test.name + ".in", test.input);
+    out.addFile(test.name + ".ans", test.answer);
+  }
+  for (const package::Checker& checker : shown.checkers) {
+    const bool isFolder = fs::is_directory(checker.program.path);
+    out.addProgram(isFolder ? checker.program.name + "/" : "", package::readProgram(shown, checker.program));
+  }
+  if (!shown.tests.empty() && shown.checkers.empty() && shown.rules.file.empty() &&
+      !shown.tests[0].checkerArgs.empty())
+    out.add("domjudge-problem.ini",
+            fmt::format("special_compare_args = {}\n", joined(shown.tests[0].checkerArgs, " ")));
+}
+
+/// What needs a package, such as an interactor or a test's own arguments, stays one: with samples alone.
+Export samplesAsPackage(package::Problem shown, const PreparedGrader& grader) {
+  shown.format = package::isKattisPackage(shown) ? shown.format : package::Format::Version2025;
+  shown.scoring = package::Scoring::PassFail;
+  shown.groups = {{}};
+  shown.rules = {.provided = shown.rules.file.empty() ? shown.rules.provided : SourceFiles()};
+  shown.examples = {};
+  shown.inputValidators = {};
+  shown.invalidInputs = shown.invalidOutputs = shown.validOutputs = {};
+  shown.visualizer = shown.reference = std::nullopt;
+  for (package::TestCase& test : shown.tests) {
+    test.name =
+        "sample/" + replaced(test.name.starts_with("sample/") ? test.name.substr(7) : test.name, "/", "-");
+    test.group = 0;
+    test.validatorArgs = {};
+  }
+  Export out = asKattisPackage(shown, ExportFormat::Own, grader);
+  out.warnings.clear();
+  if (fs::is_directory(shown.root / "include"))
+    out.warnings.emplace_back("include/ is part of the export, since programs are built with it");
+  return out;
+}
+
+void addStarterFiles(const package::Problem& problem, Export& out) {
+  const fs::path starter = problem.root / "starter";
+  for (const fs::path& file :
+       fs::is_directory(starter) ? package::filesUnder(starter) : std::vector<fs::path>()) {
+    const std::string name = file.lexically_relative(problem.root);
+    const bool isSolution = !sharedWithReference(problem, {{name, readFile(file)}}).empty() &&
+                            !name.ends_with(".h") && !name.ends_with(".hpp");
+    if (isSolution) out.warnings.push_back(name + " is the same as a file of the reference solution");
+    out.addFile(name, file);
+  }
+  for (const std::string& name : problem.rules.submit) {
+    if (fs::exists(problem.root / name) && !fs::exists(starter / name))
+      out.warnings.push_back(fmt::format(
+          "{} is left out, as it may be a solution; put what students start from in starter/", name));
+  }
+}
+
+}  // namespace
+
+Export exportForStudents(const package::Problem& problem, bool withChecker, const PreparedGrader& grader) {
+  package::Problem shown = problem;
+  if (!shown.limits.timeSeconds) shown.limits.timeSeconds = grader().limits().cpuSeconds;
+  std::erase_if(shown.tests, [](const package::TestCase& test) { return test.secret || test.command; });
+  std::vector<std::string> warnings;
+  for (const package::Checker& checker : problem.checkers) {
+    const std::string shared =
+        withChecker ? "" : sharedWithReference(problem, package::readProgram(problem, checker.program));
+    const std::string cause =
+        fmt::format("{} has {}, as the reference solution does", checker.program.name, shared);
+    if (shared.empty()) {
+      warnings.push_back(
+          checker.program.name +
+          " is part of the export, since it decides what is right; make sure that it gives nothing away");
+    } else if (problem.interactive || problem.limits.passes > 1) {
+      throw OperatorError("{}: {}, and no test can run without it; --with-checker hands it out",
+                          problem.origin.string(), cause);
+    } else {
+      warnings.push_back(
+          cause +
+          ", so it is left out, and only the very answer of a test passes; --with-checker hands it out");
+      shown.checkers.clear();
+      for (package::TestCase& test : shown.tests) test.checkerArgs.clear();
+    }
+  }
+
+  Export out;
+  if (problem.format != package::Format::Bare && !shown.tests.empty()) {
+    out = samplesAsPackage(shown, grader);
+  } else {
+    addBarePairs(shown, out);
+    for (const fs::path& file : statementFilesOf(problem)) out.addFile(file.filename(), file);
+  }
+  out.tests = shown.tests.size();
+  out.warnings.insert(out.warnings.end(), warnings.begin(), warnings.end());
+  addStarterFiles(problem, out);
+
+  std::string rules =
+      fmt::format("time_limit: {}\nmemory_limit: {}\nfeedback: all\n{}", shown.limits.timeSeconds.value_or(1),
+                  static_cast<double>(problem.limits.memoryBytes) / kMiB,
+                  publicRules(problem, !shown.checkers.empty(), out));
+  std::string listed;
+  for (const package::TestCase& test : problem.tests) {
+    if (test.command && !test.secret) listed += listedTest(test, fmt::format("listed/{}/", ++out.tests), out);
+  }
+  if (!listed.empty()) rules += "tests:\n" + listed;
+  if (problem.rules.unitTests) rules += visibleUnitRules(grader().problem(), out);
+  out.add(package::kGradingFile, rules);
+  if (out.tests == 0) out.warnings.emplace_back("no test is visible, so students have none to run");
+  return out;
+}
+
+}  // namespace judge::authoring
