@@ -103,6 +103,7 @@ std::string UnitMessages::ofCompiler(const std::string& said, const SourceFiles&
   static const Pattern kName(R"((\w+))");
   static const Pattern kCall(R"((\w+)\s*\()");
   static const Pattern kNoFile(R"(^([\w./-]+): No such file)");
+  static const Pattern kNoMember(R"((\w+)\W is not a member|no member named \W(\w+))");
   const WordSet own = identifiersOf(program);
   std::vector<std::string> shown;
   std::vector<std::string> misfits;
@@ -112,6 +113,7 @@ std::string UnitMessages::ofCompiler(const std::string& said, const SourceFiles&
     if (diagnostic.isInProgram) addOnce(shown, diagnostic.text);
     if (diagnostic.isInProgram || !diagnostic.isError) continue;
     failed = true;
+    const auto absent = kNoMember.find(diagnostic.headline);
     const auto file = kNoFile.find(diagnostic.headline);
     if (file && diagnostic.testLine.find("include") != std::string::npos &&
         diagnostic.testLine.find(file->groups[1]) != std::string::npos) {
@@ -121,7 +123,8 @@ std::string UnitMessages::ofCompiler(const std::string& said, const SourceFiles&
     const WordSet blamed =
         namesMatching(kName, diagnostic.headline, namesMatching(kName, diagnostic.testLine, shared_));
     for (const std::string& name : blamed) {
-      if (own.contains(name) || file) continue;
+      if ((own.contains(name) && !(absent && absent->groups[1] + absent->groups[2] == name)) || file)
+        continue;
       addOnce(shown, missingSentence("error", name));
       lacksName = true;
     }

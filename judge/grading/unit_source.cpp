@@ -196,13 +196,14 @@ std::string withoutSecretTests(const SourceFile& file, const std::vector<package
 void removeCallsOfOthers(const std::vector<package::TestCase>& kept, std::string& text) {
   static const Pattern kCall(
       R"([ \t]*\bRUN_TEST(?:_CASE)?\s*\(\s*(\w+)\s*(?:,\s*([A-Za-z_]\w*))?[^;\n]*;(?:[ \t]*\r?\n)?)");
-  const std::vector<Pattern::Match> calls = kCall.findAll(text);
-  for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
+  std::vector<Pattern::Match> calls = kCall.findAll(text);
+  std::ranges::reverse(calls);
+  for (const Pattern::Match& call : calls) {
     const auto isCalled = [&](const package::TestCase& test) {
-      return test.unit->selector == call->groups[1] ||
-             test.unit->selector == call->groups[1] + "." + call->groups[2];
+      return test.unit->selector == call.groups[1] ||
+             test.unit->selector == call.groups[1] + "." + call.groups[2];
     };
-    if (std::ranges::none_of(kept, isCalled)) text.erase(call->begin, call->end - call->begin);
+    if (std::ranges::none_of(kept, isCalled)) text.erase(call.begin, call.end - call.begin);
   }
 }
 
@@ -226,7 +227,7 @@ WordSet identifiersOf(const SourceFiles& files) {
   WordSet identifiers;
   for (const SourceFile& file : files) {
     const Syntax syntax = source::syntaxOf(file.name);
-    if (syntax == Syntax::Unknown) continue;
+    if (syntax == Syntax::Unknown || isOfFramework(file.name)) continue;
     for (const Token& token : source::tokensOf(file.text, syntax)) {
       if (token.kind == TokenKind::Identifier) identifiers.emplace(token.text);
     }

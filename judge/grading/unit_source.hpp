@@ -7,7 +7,7 @@
 
 namespace judge::grading {
 
-/// The identifiers of the files that are code.
+/// The identifiers of the files that are code, apart from a framework's.
 WordSet identifiersOf(const SourceFiles& files);
 
 /// The first and last line of the test `name`, which its framework places at `line`; zeros if unknown.

@@ -12,7 +12,8 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cmath>
+#include <map>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -148,10 +149,11 @@ class UnitLister {
       for (TestCase* test : testsMatching("visible", pattern, tests)) test->secret = false;
     }
     // A whole name outranks a wildcard, and an earlier wildcard a later one.
+    const std::vector lastFirst(rules_.points.rbegin(), rules_.points.rend());
     for (const bool wantsWildcard : {true, false}) {
-      for (auto rule = rules_.points.rbegin(); rule != rules_.points.rend(); ++rule) {
-        if ((rule->first.find_first_of("*?") != std::string::npos) != wantsWildcard) continue;
-        for (TestCase* test : testsMatching("points", rule->first, tests)) test->points = rule->second;
+      for (const auto& [pattern, points] : lastFirst) {
+        if ((pattern.find_first_of("*?") != std::string::npos) != wantsWildcard) continue;
+        for (TestCase* test : testsMatching("points", pattern, tests)) test->points = points;
       }
     }
     if (problem_.tests.empty() &&
@@ -277,6 +279,7 @@ class UnitLister {
       if (!matching.empty()) return matching;
     }
     std::vector<std::string> names;
+    names.reserve(tests.size());
     for (const TestCase& test : tests) names.push_back(printableLine(test.name));
     refuse(fmt::format("'{}' under {} matches no test{}\nThe tests are: {}", printableLine(pattern), key,
                        didYouMean(pattern, names), shortened(joined(names, ", "), kKiB)));

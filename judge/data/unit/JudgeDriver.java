@@ -32,13 +32,17 @@ public final class JudgeDriver implements TestExecutionListener {
     System.setIn(InputStream.nullInputStream());
     // Closing the real one would close the channel too.
     System.setOut(new PrintStream(System.out, true) {
-      @Override public void close() { flush(); }
+      @Override
+      public void close() {
+        flush();
+      }
     });
     JudgeDriver driver = new JudgeDriver(request, Arrays.asList(args).subList(1, args.length));
     List<? extends DiscoverySelector> wanted = driver.selector.isEmpty()
         ? DiscoverySelectors.selectClasspathRoots(Set.of(Paths.get(args[0])))
         : List.of(DiscoverySelectors.selectUniqueId(driver.selector));
-    LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request().selectors(wanted).build(), driver);
+    LauncherFactory.create().execute(
+        LauncherDiscoveryRequestBuilder.request().selectors(wanted).build(), driver);
     driver.write("end", "", "", "", 0, "");
     System.exit(0);
   }
@@ -46,18 +50,21 @@ public final class JudgeDriver implements TestExecutionListener {
   /** Such as StackTest.pops, or StackTest.pops[2] for one case of a parameterized test. */
   private static String nameOf(TestIdentifier test) {
     TestSource source = test.getSource().orElse(null);
-    if (!(source instanceof MethodSource)) return test.getDisplayName();
+    if (!(source instanceof MethodSource))
+      return test.getDisplayName();
     MethodSource method = (MethodSource) source;
     StringBuilder name = new StringBuilder(method.getClassName() + "." + method.getMethodName());
     for (UniqueId.Segment part : UniqueId.parse(test.getUniqueId()).getSegments()) {
-      if (part.getValue().startsWith("#")) name.append("[" + part.getValue().substring(1) + "]");
+      if (part.getValue().startsWith("#"))
+        name.append("[" + part.getValue().substring(1) + "]");
     }
     return name.toString();
   }
 
   private String testFileNamed(String name) {
     for (String file : testFiles) {
-      if (("/" + file).endsWith("/" + name)) return file;
+      if (("/" + file).endsWith("/" + name))
+        return file;
     }
     return "";
   }
@@ -65,9 +72,11 @@ public final class JudgeDriver implements TestExecutionListener {
   @Override
   public void executionFinished(TestIdentifier test, TestExecutionResult result) {
     boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
-    if (!test.isTest() && !failed) return;
+    if (!test.isTest() && !failed)
+      return;
     String status = result.getStatus() == TestExecutionResult.Status.SUCCESSFUL ? passed : "skip";
-    String file = testFileNamed(nameOf(test).replaceAll("(\\$.*|\\.[^.]*)$", "").replaceAll(".*\\.", "") + ".java");
+    String file =
+        testFileNamed(nameOf(test).replaceAll("(\\$.*|\\.[^.]*)$", "").replaceAll(".*\\.", "") + ".java");
     int line = 0;
     String message = "";
     if (failed) {
@@ -83,15 +92,16 @@ public final class JudgeDriver implements TestExecutionListener {
           place = " (" + frame.getFileName() + ", line " + frame.getLineNumber() + ")";
         }
       }
-      if (status.equals("error")) message += place;
+      if (status.equals("error"))
+        message += place;
     }
     String name = test.isTest() || wantedName.isEmpty() ? nameOf(test) : wantedName;
     write(status, name, test.getUniqueId(), file, line, message);
   }
 
   private void write(String status, String name, String id, String file, int line, String message) {
-    String record =
-        String.join("\0", mark, status, name, id, file, String.valueOf(line), message.replace("\0", "\\0"), "");
+    String record = String.join(
+        "\0", mark, status, name, id, file, String.valueOf(line), message.replace("\0", "\\0"), "");
     try {
       System.out.flush();
       channel.write(record.getBytes(StandardCharsets.UTF_8));

@@ -47,7 +47,9 @@ class JudgeRecorder : public Listener {
 
   void testCaseEnded(const Catch::TestCaseStats& stats) override {
     const Catch::Counts& counts = stats.totals.testCases;
-    const char* status = counts.failed > 0 ? "fail" : counts.passed + counts.failedButOk > 0 ? judge_pass : "skip";
+    const char* status = counts.failed > 0                        ? "fail"
+                         : counts.passed + counts.failedButOk > 0 ? judge_pass
+                                                                  : "skip";
     judge_record(status, name_.c_str(), file_.c_str(), line_, message_.c_str());
   }
 

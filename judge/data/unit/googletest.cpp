@@ -15,10 +15,14 @@ class Recorder : public testing::EmptyTestEventListener {
       const testing::TestPartResult& part = result.GetTestPartResult(index);
       if (!part.failed()) continue;
       message = part.message();
-      if (part.file_name() != nullptr && strcmp(part.file_name(), test.file()) == 0) line = part.line_number();
+      if (part.file_name() != nullptr && strcmp(part.file_name(), test.file()) == 0)
+        line = part.line_number();
     }
     const std::string name = std::string(test.test_suite_name()) + "." + test.name();
-    judge_record(result.Failed() ? "fail" : result.Passed() ? judge_pass : "skip", name.c_str(), test.file(), line, message.c_str());
+    judge_record(result.Failed()   ? "fail"
+                 : result.Passed() ? judge_pass
+                                   : "skip",
+                 name.c_str(), test.file(), line, message.c_str());
   }
 };
 

@@ -66,7 +66,8 @@ class Recorder:
     def write(self, status: str, name: str, selector: str, file: str, line: int, message: str = "") -> None:
         if status == self.passed and assertions() != self.assertions:
             status, message = "fail", "the program changed the assertions of unittest"
-        fields = [self.mark, status, name, selector, file.replace(self.folder, ""), str(line), message[:10000]]
+        file = file.replace(self.folder, "")
+        fields = [self.mark, status, name, selector, file, str(line), message[:10000]]
         text = "".join(field.replace("\0", "\\0") + "\0" for field in fields)
         self.channel.write(text.encode(errors="backslashreplace"))
         self.channel.flush()
@@ -125,7 +126,8 @@ def run_unittest(recorder: Recorder, files: list[str]) -> None:
         if os.path.basename(file) == "__init__.py":
             continue
         is_in_package = os.path.join(os.path.dirname(file), "__init__.py") in files
-        module = importlib.import_module((file if is_in_package else os.path.basename(file))[:-3].replace("/", "."))
+        path = file if is_in_package else os.path.basename(file)
+        module = importlib.import_module(path[:-3].replace("/", "."))
         cases = cases_in(unittest.TestLoader().loadTestsFromModule(module))
         unittest.TestSuite(case for case in cases if wanted in ("", case.id())).run(Result())
 
@@ -157,13 +159,15 @@ def run_pytest(recorder: Recorder, files: list[str]) -> None:
                 error = call.excinfo.value
                 if isinstance(error, pytest.Collector.CollectError):
                     error = error.__cause__ or error
-                recorder.write_error(recorder.name or node.nodeid, node.nodeid, error, error.__traceback__, False)
+                name = recorder.name or node.nodeid
+                recorder.write_error(name, node.nodeid, error, error.__traceback__, False)
 
     sys.path.insert(0, recorder.folder)
     tests = [file for file in files if os.path.basename(file) not in ("__init__.py", "conftest.py")]
     if recorder.selector:
         tests = [recorder.selector.partition("::")[0]]
-    pytest.main(["-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "--rootdir=.", *tests], [Plugin()])
+    options = ["-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "--rootdir=."]
+    pytest.main(options + tests, [Plugin()])
 
 
 def main() -> None:

@@ -1,4 +1,5 @@
-/* The linker sends the calls of RUN_TEST here, so the tests' own main runs one test and passes over the rest. */
+/* The linker sends the calls of RUN_TEST here, so the tests' own main runs one test and passes over the rest.
+ */
 #include JUDGE_FRAMEWORK_HEADER
 #include "record.h"
 
@@ -10,7 +11,9 @@ typedef void Step(void);
 
 int __real_main(int argc, char** argv);
 void __real_UnityDefaultTestRun(Step* test, const char* name, int line);
-__attribute__((weak)) void __real_UnityTestRunner(Step* before, Step* test, Step* after, const char* title, const char* group, const char* name, const char* file, unsigned line);
+__attribute__((weak)) void __real_UnityTestRunner(Step* before, Step* test, Step* after, const char* title,
+                                                  const char* group, const char* name, const char* file,
+                                                  unsigned line);
 
 __attribute__((weak)) void setUp(void) {}
 __attribute__((weak)) void tearDown(void) {}
@@ -36,7 +39,8 @@ void __wrap_UnityDefaultTestRun(Step* test, const char* name, int line) {
 }
 
 /* The same for the tests of unity_fixture.h. */
-void __wrap_UnityTestRunner(Step* start, Step* test, Step* end, const char* title, const char* group, const char* name, const char* file, unsigned line) {
+void __wrap_UnityTestRunner(Step* start, Step* test, Step* end, const char* title, const char* group,
+                            const char* name, const char* file, unsigned line) {
   const struct UNITY_STORAGE_T before = Unity;
   char full[1024];
   sprintf(full, "%.500s.%.500s", group, name);
