@@ -77,7 +77,7 @@ std::string ClassPage::share(std::string html) {
   if (html.size() <= kLongestUnsharedPart) return html;
   const std::string name = sha256(html).substr(0, kPartNameDigits);
   const std::lock_guard lock(partsMutex_);
-  if (!parts_.contains(name)) parts_[name] = spool_.put(fmt::format("<data value={}>{}</data>", name, html));
+  if (!parts_.contains(name)) parts_[name] = spool_.put(fmt::format("<hr id={}>{}", name, html));
   return fmt::format("<data value={}></data>", name);
 }
 

@@ -25,7 +25,8 @@ class ClassPage {
     std::string_view tag;  ///< A word under its mark.
   };
 
-  /// Keeps one copy of an input or an output for the whole class, and gives a reference to it.
+  /// Keeps one copy of an input, an output or a whole failed test for the whole class, and gives a reference
+  /// to it.
   std::string share(std::string html);
   std::string rowHtml(std::size_t student, bool withLateness) const;
   void writeSharedParts(StreamedFile& page, std::uint64_t room) const;

@@ -68,7 +68,7 @@ PageData failureBox(const Verdict& verdict, const TestResult& test, const PageSt
   box.text("says", shownMessage(test.message, style.language)).text("stderr", shownText(test.errorOutput));
   if (test.teamMessage != test.message) box.text("team_says", shownText(test.teamMessage.value_or("")));
   if (test.evidence) addEvidence(box, *test.evidence, style);
-  return box;
+  return std::move(PageData().markup("box", style.shared(box.render("failed_test.html", style.language))));
 }
 
 PageData testRow(const TestResult& test, const std::string& language) {

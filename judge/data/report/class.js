@@ -139,16 +139,16 @@ function showPosition() {
   byId("position").value = at < 0 ? "" : `${at + 1} of ${shown.length}`;
 }
 
-// An input or output that many submissions share is stored once.
-function fillSharedParts() {
-  const shelves = {};
-  for (const reference of details.querySelectorAll("data:empty")) {
-    const shelf = `parts-${reference.value.slice(0, 2)}`;
-    const text = (shelves[shelf] ??= byId(shelf)?.textContent ?? "");
-    const start = text.indexOf(`<data value=${reference.value}>`);
-    if (start < 0) reference.textContent = noRoom();
-    else reference.outerHTML = text.slice(start, text.indexOf("</data>", start));
-  }
+// What many submissions share is stored once, and may itself refer to other parts.
+function withSharedParts(html) {
+  return html.replace(/<data value=(\w+)><\/data>/g, (reference, name) => {
+    const shelf = byId(`parts-${name.slice(0, 2)}`)?.textContent ?? "";
+    const heading = `<hr id=${name}>`;
+    const start = shelf.indexOf(heading);
+    if (start < 0) return paragraph(noRoom()).outerHTML;
+    const end = shelf.indexOf("<hr id=", start + 1);
+    return withSharedParts(shelf.slice(start + heading.length, end < 0 ? shelf.length : end));
+  });
 }
 
 const noRoom = () => `This page has no room for it. See verdicts/${view.student}/${view.problem}.json.`;
@@ -162,8 +162,7 @@ function showDetails() {
   const text = column < 0 ? null : byId(`text-${student.index * problems.length + column}`);
   let mark = byId(`mark-${student.index}`)?.textContent ?? "";
   if (mark && text) mark = `<details><summary>The whole mark, with your comments</summary>${mark}</details>`;
-  details.innerHTML = mark + (text?.textContent ?? "");
-  fillSharedParts();
+  details.innerHTML = mark + withSharedParts(text?.textContent ?? "");
   if (text || !view.problem) return;
   const isMissing = column < 0 || verdictOf(student, column) === "missing";
   details.append(paragraph(isMissing ? `Nothing was handed in for ${view.problem}.` : noRoom()));
