@@ -68,9 +68,12 @@ void readLibraries(const Yaml& value, Language& language) {
 }
 
 void readLanguage(const Yaml& entry, Language& language) {
-  entry.requireKnownKeys({"name", "family", "extensions", "also_compiles", "compiler", "standard", "flags",
-                          "libraries", "compile", "run", "version", "environment", "readable",
-                          "out_of_memory", "time_factor", "extra_memory", "processes", "install", "probe"});
+  entry.requireKnownKeys({"name",         "family",      "extensions", "also_compiles", "compiler",
+                          "standard",     "flags",       "libraries",  "compile",       "run",
+                          "version",      "environment", "readable",   "out_of_memory", "time_factor",
+                          "extra_memory", "processes",   "install",    "probe",         "fallback"});
+  // Whoever names a language means to use it.
+  language.isFallback = entry["fallback"] && entry["fallback"].flag();
   if (const Yaml value = entry["name"]) language.name = value.text();
   if (const Yaml value = entry["family"]) language.family = familyNamed(value);
   if (const Yaml value = entry["extensions"]) language.extensions = extensionList(value);
@@ -117,6 +120,9 @@ std::vector<std::string> Language::sourcesAmong(const SourceFiles& files) const 
     const std::string extension = sourceExtension(file);
     if (listed(extension, extensions) || listed(extension, alsoCompiles)) names.push_back(file.name);
   }
+  // A compiler that is not told where the program starts may want each file after those that it uses.
+  if (family == Family::Other && !names.empty() && !listed("{main}", compile))
+    std::rotate(names.begin(), names.begin() + 1, names.end());
   return names;
 }
 
@@ -129,6 +135,9 @@ void readLanguages(const Yaml& table, std::vector<Language>& languages) {
     const std::size_t index = std::find(codes.begin(), codes.end(), code) - codes.begin();
     if (index == languages.size()) languages.push_back({.code = code, .name = key});
     Language& language = languages[index];
+    // A whole entry may have been written before the language was built in, and expects no part of ours.
+    if (language.isFallback && entry["extensions"] && entry["run"])
+      language = {.code = code, .name = language.name};
     readLanguage(entry, language);
     checkLanguage(entry, language, codes);
     for (Language& other : languages) {
@@ -136,6 +145,7 @@ void readLanguages(const Yaml& table, std::vector<Language>& languages) {
       std::erase_if(other.extensions, [&](const auto& taken) { return listed(taken, language.extensions); });
     }
   }
+  std::erase_if(languages, [](const Language& each) { return each.isFallback && each.extensions.empty(); });
 }
 
 std::vector<std::string> extensionsOf(const std::vector<Language>& languages) {
@@ -146,15 +156,26 @@ std::vector<std::string> extensionsOf(const std::vector<Language>& languages) {
   return all;
 }
 
+std::vector<std::string> fallbackExtensionsOf(const std::vector<Language>& languages) {
+  std::vector<std::string> all;
+  for (const Language& language : languages) {
+    if (language.isFallback) all.insert(all.end(), language.extensions.begin(), language.extensions.end());
+  }
+  return all;
+}
+
 const Language* languageOf(const SourceFiles& files, const std::vector<Language>& languages) {
   std::vector<const Language*> present;
   std::size_t sourceCount = 0;
-  for (const Language& language : languages) {
-    const auto count = std::count_if(files.begin(), files.end(), [&](const SourceFile& file) {
-      return listed(sourceExtension(file), language.extensions);
-    });
-    if (count > 0) present.push_back(&language);
-    sourceCount += count;
+  for (const bool isFallback : {false, true}) {
+    if (!present.empty()) break;
+    for (const Language& language : languages) {
+      const auto count = std::count_if(files.begin(), files.end(), [&](const SourceFile& file) {
+        return language.isFallback == isFallback && listed(sourceExtension(file), language.extensions);
+      });
+      if (count > 0) present.push_back(&language);
+      sourceCount += count;
+    }
   }
   for (const Language* language : present) {
     if (language->sourcesAmong(files).size() >= sourceCount) return language;

@@ -45,11 +45,12 @@ struct Language {
   double timeFactor = 1;
   std::int64_t extraMemoryBytes = 0;
   bool mayFork = false;
+  bool isFallback = false;  ///< Whether its files count only where no other language has any.
   std::string install;
   std::string probe;
   std::string variant;  ///< Tells it from entries of the same code that other problems have changed.
 
-  /// The names of the files that go on the compiler's command line.
+  /// The names of the files that go on the compiler's command line. `files` has the one that starts first.
   std::vector<std::string> sourcesAmong(const SourceFiles& files) const;
 };
 
@@ -57,6 +58,7 @@ struct Language {
 void readLanguages(const Yaml& table, std::vector<Language>& languages);
 
 std::vector<std::string> extensionsOf(const std::vector<Language>& languages);
+std::vector<std::string> fallbackExtensionsOf(const std::vector<Language>& languages);
 
 /// The language that the files' extensions show, or null if they show none. Throws JudgeError if they show
 /// several.

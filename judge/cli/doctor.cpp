@@ -6,6 +6,7 @@
 #include "report/console.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
+#include "sandbox/process.hpp"
 
 namespace judge::cli {
 namespace {
@@ -39,6 +40,15 @@ void examineLanguage(grading::Workbench& bench, const build::Language& language,
   }
 }
 
+/// Trying each of these would take a minute, and most courses use none.
+void lookForFallback(const build::Language& language) {
+  const bool isThere = !sandbox::findExecutables(language.compiler).empty();
+  printFinding(language.name, isThere,
+               isThere ? fmt::format("{} is installed; to try it here, name '{}' in judge.yaml",
+                                     language.compiler, language.code)
+                       : fmt::format("to use it, run `{}`", language.install));
+}
+
 void examineFramework(grading::Workbench& bench, package::Framework framework) {
   const std::string title(grading::factsOf(framework).title);
   try {
@@ -68,8 +78,13 @@ int examineMachine(SharedFlags& flags) {
   grading::Workbench& bench = session.bench();
   fmt::print("\nLanguages, under {}{}\n", nameOf(bench.runner.isolation()),
              bench.settings.file.empty() ? "" : " and " + bench.settings.file.string());
-  for (const build::Language& language : bench.settings.languages)
-    examineLanguage(bench, language, flags.grading);
+  for (const build::Language& language : bench.settings.languages) {
+    if (language.isFallback) {
+      lookForFallback(language);
+    } else {
+      examineLanguage(bench, language, flags.grading);
+    }
+  }
   fmt::print("\nFrameworks for unit tests\n");
   for (std::size_t index = 0; index < package::kFrameworkNames.size(); ++index)
     examineFramework(bench, static_cast<package::Framework>(index));

@@ -12,7 +12,8 @@ std::vector<std::string> Settings::sourceExtensions() const {
 
 Settings loadSettings(const fs::path& file) {
   Settings settings{.file = file};
-  build::readLanguages(Yaml::parse(dataFile("languages.yaml"), "languages.yaml"), settings.languages);
+  for (const char* table : {"languages.yaml", "more_languages.yaml"})
+    build::readLanguages(Yaml::parse(dataFile(table), table), settings.languages);
   if (file.empty()) return settings;
 
   const Yaml root = Yaml::load(file);

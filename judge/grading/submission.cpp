@@ -24,7 +24,7 @@ void readWork(const Grader& grader, const Submission& submission, ReadWork& work
   const std::vector<build::Language>& languages = languagesFor(grader.bench(), problem);
   const std::vector<std::string> extensions = build::extensionsOf(languages);
   work.submitted = intake::readSubmission(submission, problem.limits.codeBytes, extensions, settings.encoding,
-                                          wantedFilesOf(problem));
+                                          wantedFilesOf(problem), build::fallbackExtensionsOf(languages));
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
   nameAsSubmitted(work.submitted.files, problem.rules, work.submitted.start);

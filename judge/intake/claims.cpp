@@ -169,10 +169,11 @@ Choice chooseAmongRead(const Claims& claims, const std::string& problem, const P
 
 }  // namespace
 
-std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const ProblemIndex& problems) {
+std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const ProblemIndex& problems,
+                               bool ofFallbacks) {
   source::Candidates readable;
   for (const HandedFile& file : files) {
-    if (file.fault.empty()) readable.push_back(&file);
+    if (file.fault.empty() && file.isFallback == ofFallbacks) readable.push_back(&file);
   }
   std::vector<Parts> programs;
   for (const source::Candidates& found : source::programsAmong(readable)) {
@@ -184,7 +185,7 @@ std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const Probl
   for (const Parts& program : programs)
     claims.push_back(claimOf(program, isAloneInFolder(program, programs), problems));
   for (const HandedFile& file : files) {
-    if (!file.fault.empty() && (file.isCode() || file.hidesFiles))
+    if (!file.fault.empty() && file.isFallback == ofFallbacks && (file.isCode() || file.hidesFiles))
       claims.push_back(claimOf({&file}, true, problems));
   }
   claimWantedFiles(claims, files, problems);

@@ -18,8 +18,10 @@ struct Claim {
   bool isUnread() const { return !start().fault.empty(); }
 };
 
-/// `files` are those of one attempt. A claim with no problems fits none.
-std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const ProblemIndex& problems);
+/// `files` are those of one attempt. A claim with no problems fits none. Programs in fallback languages are
+/// found apart from the others.
+std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const ProblemIndex& problems,
+                               bool ofFallbacks);
 
 /// The claim that counts for one problem, or why none can be said to.
 struct Choice {

@@ -284,9 +284,9 @@ void sortLists(Class& found) {
   std::ranges::stable_sort(found.unmatched, {}, &UnmatchedFile::path);
 }
 
-}  // namespace
-
-Class readClass(const fs::path& path, const IntakeRules& rules) {
+/// Files with `layoutExtensions` are those that show where a student's work begins.
+Class classIn(const fs::path& path, const IntakeRules& rules,
+              const std::vector<std::string>& layoutExtensions) {
   const std::optional<people::Roster> roster =
       rules.roster.empty() ? std::nullopt : std::optional(people::readRoster(rules.roster, rules.encoding));
   const Entry top = entryAt(path, rules.encoding);
@@ -295,14 +295,11 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
   const ProblemIndex problems(rules.problems);
   std::vector<Author> authors;
   try {
-    authors = ClassWalker(explorer, problems, rules.sourceExtensions, found.unmatched).run(top);
+    authors = ClassWalker(explorer, problems, layoutExtensions, found.unmatched).run(top);
   } catch (const OperatorError& fault) {
     throw OperatorError("{}: {}", path.string(), fault.what());
   }
-  if (authors.empty() && !roster) {
-    throw OperatorError("{}: no student's work is here; it belongs in <student>/<problem>.<ext>",
-                        path.string());
-  }
+  if (authors.empty() && !roster) return found;
   auto listings = roster ? applyRoster(*roster, authors) : std::map<std::string, people::Enrolled>();
   std::vector<Student*> students;
   students.reserve(authors.size());
@@ -318,8 +315,9 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
     const std::size_t undecided = found.undecided.size();
     refuseLinkedFolders(author);
     try {
-      addWork(student, handedFiles(author.handins, explorer, rules.sourceExtensions), problems, found,
-              choice.files);
+      addWork(student,
+              handedFiles(author.handins, explorer, rules.sourceExtensions, rules.fallbackExtensions),
+              problems, found, choice.files);
     } catch (const OperatorError& fault) {
       if (choice.files.empty()) throw;
       throw OperatorError("{}: file: {}", choice.where, fault.what());
@@ -337,6 +335,27 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
       found.undecided.push_back({student.key, problem, listing.doubt});
   }
   sortLists(found);
+  return found;
+}
+
+}  // namespace
+
+Class readClass(const fs::path& path, const IntakeRules& rules) {
+  std::vector<std::string> firstChoices = rules.sourceExtensions;
+  std::erase_if(firstChoices, [&](const std::string& each) {
+    return std::ranges::count(rules.fallbackExtensions, each) > 0;
+  });
+  Class found = classIn(path, rules, firstChoices);
+  // A teacher's script is no student, unless the class writes in nothing but such languages.
+  const auto isFirstChoice = [&](const Submission& work) {
+    return isSourceName(work.files.front().name, firstChoices);
+  };
+  if (!rules.fallbackExtensions.empty() && std::ranges::none_of(found.submissions, isFirstChoice))
+    found = classIn(path, rules, rules.sourceExtensions);
+  if (found.students.empty() && rules.roster.empty()) {
+    throw OperatorError("{}: no student's work is here; it belongs in <student>/<problem>.<ext>",
+                        path.string());
+  }
   return found;
 }
 

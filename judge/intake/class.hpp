@@ -31,6 +31,8 @@ struct IntakeRules {
   std::string encoding;  ///< Of names and of the roster where they are not Unicode; empty to detect it.
   std::vector<fs::path> ownFolders;  ///< The problems and the results, which may lie among the students.
   std::vector<FileChoice> choices;
+  /// Those of `sourceExtensions` whose files count only where there is no other answer.
+  std::vector<std::string> fallbackExtensions;
 };
 
 /// Reads a folder or an archive.

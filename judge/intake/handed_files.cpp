@@ -118,11 +118,12 @@ class FileCollector {
 };
 
 void readFacts(std::vector<HandedFile>& files, const std::string& encoding) {
-  std::map<std::string, int> codeByAttempt;
-  for (const HandedFile& file : files) codeByAttempt[file.handin->attempt] += file.isCode() ? 1 : 0;
+  std::map<std::pair<std::string, bool>, int> codeByAttempt;
+  for (const HandedFile& file : files)
+    codeByAttempt[{file.handin->attempt, file.isFallback}] += file.isCode() ? 1 : 0;
   for (HandedFile& file : files) {
     if (!file.isCode() || !file.fault.empty()) continue;
-    if (codeByAttempt[file.handin->attempt] > kMaxCodeFiles) {
+    if (codeByAttempt[{file.handin->attempt, file.isFallback}] > kMaxCodeFiles) {
       file.fault = fmt::format("is among more than the limit of {} source files", kMaxCodeFiles);
     } else if (linkRefusal(file.path, file.root).empty()) {
       try {
@@ -138,11 +139,17 @@ void readFacts(std::vector<HandedFile>& files, const std::string& encoding) {
 }  // namespace
 
 std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Explorer& explorer,
-                                    const std::vector<std::string>& sourceExtensions) {
+                                    const std::vector<std::string>& sourceExtensions,
+                                    const std::vector<std::string>& fallbackExtensions) {
   FileCollector collector(explorer, sourceExtensions);
   for (const Handin& handin : handins) collector.add(handin);
   std::vector<HandedFile> files = std::move(collector).files();
-  if (std::ranges::count(files, FileKind::Source, &HandedFile::kind) == 0) {
+  for (HandedFile& file : files)
+    file.isFallback = !file.hidesFiles && isSourceName(file.name, fallbackExtensions);
+  const auto isFirstChoice = [](const HandedFile& file) {
+    return file.kind == FileKind::Source && !file.isFallback;
+  };
+  if (std::ranges::none_of(files, isFirstChoice)) {
     for (HandedFile& file : files) {
       if (file.hidesFiles || !isScratchName(file.name) || !isSourceName(file.name, sourceExtensions))
         continue;

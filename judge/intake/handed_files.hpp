@@ -20,12 +20,14 @@ struct HandedFile : source::Candidate {
   std::string fault;        ///< Why it cannot be read, or empty.
   bool hidesFiles = false;  ///< Whether it is a folder or an archive with a fault.
   const Handin* handin = nullptr;
+  bool isFallback = false;  ///< Source that counts only for a problem to which there is no other answer.
 };
 
 /// Every file that one student handed in, out of archives too, with the facts of the code among them. The
 /// limits hold for all of them together.
 std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Explorer& explorer,
-                                    const std::vector<std::string>& sourceExtensions);
+                                    const std::vector<std::string>& sourceExtensions,
+                                    const std::vector<std::string>& fallbackExtensions = {});
 
 /// Why `path` may not be read as a part of the work under `root`, or nothing.
 std::string linkRefusal(const fs::path& path, const fs::path& root);

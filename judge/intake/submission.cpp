@@ -66,13 +66,13 @@ SubmittedFiles readWithData(const Submission& submission, std::int64_t maxBytes,
 /// The operator has said which problem it is for, so it is read as that problem's folder.
 SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_t maxBytes,
                           const std::vector<std::string>& sourceExtensions, const std::string& encoding,
-                          const WantedFiles& wanted) {
+                          const WantedFiles& wanted, const std::vector<std::string>& fallbackExtensions) {
   const TempFolder scratch;
   entry.shown = printableLine(entry.name);
   entry.name = submission.problem;
   const std::vector<Handin> handins{{entry}};
   Class found;
-  addWork({}, handedFiles(handins, Explorer(scratch.path(), encoding), sourceExtensions),
+  addWork({}, handedFiles(handins, Explorer(scratch.path(), encoding), sourceExtensions, fallbackExtensions),
           ProblemIndex({{submission.problem, {}, wanted}}), found);
   if (!found.undecided.empty()) throw OperatorError("{}", found.undecided.front().reason);
   if (found.submissions.empty())
@@ -84,12 +84,12 @@ SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_
 
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
                               const std::vector<std::string>& sourceExtensions, const std::string& encoding,
-                              const WantedFiles& wanted) {
+                              const WantedFiles& wanted, const std::vector<std::string>& fallbackExtensions) {
   if (!submission.files.empty()) return readWithData(submission, maxBytes, encoding);
   if (linkRefusal(submission.path, submission.root).empty()) {
     const Entry entry = entryAt(submission.path, encoding);
     if (entry.holdsFiles())
-      return readFolder(submission, entry, maxBytes, sourceExtensions, encoding, wanted);
+      return readFolder(submission, entry, maxBytes, sourceExtensions, encoding, wanted, fallbackExtensions);
   }
   const std::string name =
       sourceName(savedText(submission.path.filename().native(), encoding), sourceExtensions);

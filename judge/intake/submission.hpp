@@ -31,6 +31,7 @@ struct SubmittedFiles {
 /// and `encoding` is the stated one.
 SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
                               const std::vector<std::string>& sourceExtensions,
-                              const std::string& encoding = "", const WantedFiles& wanted = {});
+                              const std::string& encoding = "", const WantedFiles& wanted = {},
+                              const std::vector<std::string>& fallbackExtensions = {});
 
 }  // namespace judge::intake

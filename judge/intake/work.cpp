@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
@@ -147,12 +148,22 @@ class WorkFinder {
     std::map<std::string, std::vector<HandedFile>, std::greater<>> attempts;
     for (const HandedFile& file : files) attempts[file.handin->attempt].push_back(named(file));
     ClaimsByAttempt claims;
-    for (const auto& [attempt, handed] : attempts) claims[attempt] = claimsAmong(handed, problems_);
+    ClaimsByAttempt fallbacks;
+    ClaimsByAttempt all;
+    for (const auto& [attempt, handed] : attempts) {
+      all[attempt] = claims[attempt] = claimsAmong(handed, problems_, false);
+      if (std::ranges::any_of(handed, &HandedFile::isFallback))
+        fallbacks[attempt] = claimsAmong(handed, problems_, true);
+      std::erase_if(fallbacks[attempt], [](const Claim& claim) { return !claim.start().isFallback; });
+      std::ranges::copy(fallbacks[attempt], std::back_inserter(all[attempt]));
+    }
     for (const auto& [problem, name] : chosen) {
-      const Claim& claim = claimNamed(name, claims);
+      const Claim& claim = claimNamed(name, all);
       decide(problem, {&claim}, attempts[claim.start().handin->attempt]);
     }
     for (const auto& [attempt, handed] : attempts) readAttempt(claims[attempt], handed);
+    laterStray_.clear();
+    for (const auto& [attempt, handed] : attempts) readAttempt(fallbacks[attempt], handed);
     std::map<std::string, std::vector<std::string>> pathsByReason;
     for (const auto& attempt : attempts) {
       for (const HandedFile& file : attempt.second) {

@@ -117,6 +117,8 @@ void allowProcesses(FilterBuilder& filter, bool mayFork) {
   const std::uint32_t forking = mayFork ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(EPERM);
   filter.add(forking, "clone", {masked(0, CLONE_THREAD | CLONE_PARENT | kNamespaces, 0)});
   filter.add(forking, "fork vfork");
+  // Mono ends if it cannot set a thread's priority. The call does nothing.
+  filter.add(SCMP_ACT_ERRNO(0), "sched_setscheduler");
   filter.allow("prlimit64", {equals(0, 0)});
   filter.allowValues("prctl", 0, {PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE});
   // On aarch64, the C library and the JVM ask about vector lengths and pointer tags. 63 and 64 are for SME.

@@ -107,6 +107,16 @@ std::vector<std::string> sourceExtensionsOf(const Session& session) {
   return all;
 }
 
+/// Without those of the languages that a problem asks for.
+std::vector<std::string> fallbackExtensionsOf(const Session& session) {
+  std::vector<std::string> all = build::fallbackExtensionsOf(session.settings.languages);
+  for (const package::Problem& problem : session.problems) {
+    const auto own = build::fallbackExtensionsOf(grading::changedLanguages(session.settings, problem));
+    std::erase_if(all, [&](const std::string& extension) { return std::ranges::count(own, extension) == 0; });
+  }
+  return all;
+}
+
 std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
   std::vector<intake::ProblemNames> all;
   auto unusedAliases = session.settings.aliases;
@@ -178,7 +188,8 @@ Class Session::readClass(const fs::path& path, const fs::path& roster) {
              .roster = roster,
              .encoding = settings.encoding,
              .ownFolders = {options.problems, options.out, assignment ? Options().out : options.out},
-             .choices = fileChoicesOf(*this)});
+             .choices = fileChoicesOf(*this),
+             .fallbackExtensions = fallbackExtensionsOf(*this)});
 }
 
 Submission Session::readSource(const fs::path& source) {

@@ -103,6 +103,10 @@ Prepared prepare(SourceFiles files, const Wishes& wishes) {
   if (!wishes.entryPoint.empty()) starts = {{wishes.entryPoint}};
   for (const Start& start : starts) prepared.entryPoints.push_back(start.entryPoint);
   prepared.hasShortMain = starts.size() == 1 && starts[0].hasShortMain;
+  const auto first =
+      std::ranges::find(prepared.files, starts.empty() ? "" : starts[0].entryPoint, &SourceFile::name);
+  if (first != prepared.files.end() && syntaxOf(first->name) == Syntax::Unknown)
+    std::rotate(prepared.files.begin(), first, first + 1);
   return prepared;
 }
 
