@@ -163,8 +163,11 @@ Choice chooseAmongRead(const Claims& claims, const std::string& problem, const P
   const auto differs = [&](const Claim* other) {
     return contentOf(other->parts) != contentOf(left.front()->parts);
   };
-  if (std::any_of(left.begin() + 1, left.end(), differs)) return {.doubt = doubtBetween(left, problem)};
-  return {left.front()};
+  if (std::none_of(left.begin() + 1, left.end(), differs)) return {left.front()};
+  Choice choice{.doubt = doubtBetween(left, problem)};
+  for (const Claim* claim : left)
+    choice.rivals.insert(choice.rivals.end(), claim->parts.begin(), claim->parts.end());
+  return choice;
 }
 
 }  // namespace

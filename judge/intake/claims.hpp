@@ -27,6 +27,7 @@ std::vector<Claim> claimsAmong(const std::vector<HandedFile>& files, const Probl
 struct Choice {
   const Claim* winner = nullptr;
   std::string doubt;
+  Parts rivals;  ///< The files of all the programs that the doubt is between, if it is of that kind.
 };
 
 /// Neither a winner nor a doubt if nothing claims the problem.

@@ -227,6 +227,8 @@ class WorkFinder {
       outcomes_[problem] = fmt::format("{} counts for {} instead", start.shown, problem);
     } else if (!choice.doubt.empty()) {
       found_.undecided.push_back({student_.key, problem, choice.doubt});
+      for (const HandedFile* file : choice.rivals)
+        found_.undecided.back().rivals.push_back({file->shown, file->path, file->root});
       outcomes_[problem] = choice.doubt;
     }
   }

@@ -26,6 +26,7 @@ struct UndecidedWork {
   std::string problem;
   std::string reason;
   Stamp stamp;
+  std::vector<ProgramFile> rivals;  ///< If several programs could be the answer, the files of them all.
 };
 
 /// Who handed in what. Every list is sorted.

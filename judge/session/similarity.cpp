@@ -1,6 +1,7 @@
 #include "session/similarity.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "base/encoding.hpp"
@@ -53,6 +54,16 @@ void addPrograms(Similarity& similarity, const package::Problem& problem, const 
   for (const Submission& submission : found.submissions) {
     if (submission.problem == problem.name) submissions.push_back(&submission);
   }
+  // Whichever of a student's programs counts, all of them were handed in.
+  std::deque<Submission> joint;
+  for (const UndecidedWork& work : found.undecided) {
+    if (work.problem != problem.name) continue;
+    if (work.rivals.empty()) {
+      similarity.leftOut.push_back(fmt::format("{}{}: {}", prefix, work.student, work.reason));
+    } else {
+      submissions.push_back(&joint.emplace_back(Submission{.student = work.student, .files = work.rivals}));
+    }
+  }
   std::vector<intake::SubmittedFiles> read(submissions.size());
   const std::vector<std::string> extensions = settings.sourceExtensions();
   pool.forEach(read.size(), [&](std::size_t i) {
@@ -77,10 +88,6 @@ void addPrograms(Similarity& similarity, const package::Problem& problem, const 
     } else {
       similarity.leftOut.push_back(fmt::format("{}{}: {}", prefix, key, printableLine(read[i].refusal)));
     }
-  }
-  for (const UndecidedWork& work : found.undecided) {
-    if (work.problem == problem.name)
-      similarity.leftOut.push_back(fmt::format("{}{}: {}", prefix, work.student, work.reason));
   }
 }
 

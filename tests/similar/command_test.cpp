@@ -27,20 +27,26 @@ class Similar : public testing::Test {
 };
 
 TEST_F(Similar, WritesThePairsAndRunsNothing) {
-  course_.write({{"judge.yaml", "languages: {c: {compiler: no-such-cc}}"},
-                 {"submissions/undecided/sum.c", "int main() {}"},
-                 {"submissions/undecided/sum.py", ""}});
+  course_.write(
+      {{"judge.yaml", "languages: {c: {compiler: no-such-cc}}"}, {"submissions/undecided/sum.zip", "cut"}});
   const CommandResult run = course_.judge({"similar", "--top", "2"});
   ASSERT_EQ(run.exitCode, 0) << run.err;
   EXPECT_THAT(run.out, HasSubstr("alike: lends and renames"));
   EXPECT_EQ(json("/pairs/0/matches/0"), R"({"a":{"file":"sum.c","first_line":2,"last_line":12},)"
                                         R"("b":{"file":"sum_renames.c","first_line":27,"last_line":37}})");
   EXPECT_EQ(json("/problems/0/clusters"), R"([["lends","renames"]])");
-  EXPECT_THAT(json("/problems/0/not_compared/0"), HasSubstr("could each be the answer"));
+  EXPECT_THAT(json("/problems/0/not_compared/0"), HasSubstr("undecided/sum.zip"));
   EXPECT_THAT(page(), HasSubstr("<td class=\"number\">2</td><td>"));
   EXPECT_THAT(page(), Not(HasSubstr("<td class=\"number\">3</td><td>")));
   for (const char* word : {"copied", "plagiar", "cheat", "://", "report.html"})
     EXPECT_THAT(page(), Not(HasSubstr(word)));
+}
+
+TEST_F(Similar, ProgramsThatCouldEachBeTheAnswerAreComparedTogether) {
+  course_.write({{"submissions/two-versions/sum.c", programOf(7)},
+                 {"submissions/two-versions/sum_final.c", programOf(1)}});
+  ASSERT_EQ(course_.judge({"similar"}).exitCode, 0);
+  EXPECT_THAT(json("/problems/0/clusters"), HasSubstr(R"(["honest-1","two-versions"])"));
 }
 
 TEST_F(Similar, TheJsonFitsItsSchema) {
@@ -82,7 +88,7 @@ TEST_F(Similar, SaysWhenAProblemIsTooSmall) {
 }
 
 TEST_F(Similar, AnonymousLeavesNoName) {
-  course_.write({{"submissions/undecided/sum.c", "int main() {}"}, {"submissions/undecided/sum.py", ""}});
+  course_.write({{"submissions/undecided/sum.zip", "cut"}});
   const CommandResult run = course_.judge({"similar", "--anonymous"});
   const std::string all = lowerAscii(run.out + run.err + page() + json(""));
   for (const char* name : {"lends", "enames", "honest-", "undecided"}) EXPECT_THAT(all, Not(HasSubstr(name)));
