@@ -62,8 +62,9 @@ judge_library(statement judge_package judge_report judge_katex
 judge_library(similar judge_source)
 judge_library(session judge_explain judge_similar judge_course)
 judge_library(cluster judge_session judge_report)
+judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIBRARY} ${POCO_FOUNDATION_LIBRARY})
 
 add_executable(judge)
 judge_folder_sources(judge cli)
-target_link_libraries(judge PRIVATE judge_cluster judge_statement CLI11::CLI11)
+target_link_libraries(judge PRIVATE judge_cluster judge_serve CLI11::CLI11)
 include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)

@@ -3,6 +3,7 @@
 #include "cli/similar.hpp"
 #include "cli/spread_flags.hpp"
 #include "report/terminal.hpp"
+#include "serve/stored_class.hpp"
 
 namespace judge::cli {
 namespace {
@@ -29,13 +30,25 @@ int gradePart(const cluster::SpreadClass& work, const GradeFlags& flags) {
   return kJudgeFailed;
 }
 
+Class readServedClass(session::Session& session, GradeFlags& flags) {
+  if (flags.spread.shard || flags.spread.slurm || !flags.intake.roster.empty())
+    throw OperatorError("{}: a server's folder has its own roster, and is graded on one machine",
+                        flags.intake.submissions.string());
+  serve::StoredClass stored = serve::readStoredClass(session, flags.intake.submissions, flags.intake.dryRun);
+  flags.report.assignment = stored.assignment;
+  flags.report.terms = stored.terms;
+  return stored.counted;
+}
+
 int gradeClass(const CLI::App& command, GradeFlags& flags) {
   defaultOutToAssignment(command, flags.shared);
   session::Session session = flags.shared.open(flags.intake.submissions);
   flags.report.encoding = session.settings.encoding;
   flags.report.assignment = session.assignment;
   session.loadProblems();
-  const Class found = session.readClass(flags.intake.submissions, flags.intake.roster);
+  const Class found = serve::Records::areIn(flags.intake.submissions)
+                          ? readServedClass(session, flags)
+                          : session.readClass(flags.intake.submissions, flags.intake.roster);
   if (flags.intake.dryRun) {
     printFindings(found);
     return kDone;

@@ -68,6 +68,7 @@ int main(int argc, char** argv) {
   // A reader that leaves early must not cost the result files, and an ignored SIGCHLD would lose exit codes.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   try {
     judge::handleInterrupts();
     return judge::cli::runCommandLine(argc, argv);

@@ -5,6 +5,7 @@
 #include "report/console.hpp"
 #include "report/results_folder.hpp"
 #include "report/similarity_report.hpp"
+#include "serve/stored_class.hpp"
 
 namespace judge::cli {
 namespace {
@@ -19,7 +20,9 @@ int compareClass(const CLI::App& command, SimilarFlags& flags) {
   defaultOutToAssignment(command, flags.shared);
   session::Session session = flags.shared.open(flags.intake.submissions);
   session.loadProblems({}, true);
-  const Class found = session.readClass(flags.intake.submissions, flags.intake.roster);
+  const Class found = serve::Records::areIn(flags.intake.submissions)
+                          ? serve::readStoredClass(session, flags.intake.submissions, true).counted
+                          : session.readClass(flags.intake.submissions, flags.intake.roster);
   if (flags.intake.dryRun) {
     printFindings(found);
     return kDone;

@@ -6,7 +6,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "package/layout.hpp"
+#include "package/digest.hpp"
 
 namespace judge::cluster {
 namespace {
@@ -15,28 +15,6 @@ constexpr std::string_view kDigestMark = "sha256:";
 
 std::string marked(const std::string& digest) {
   return std::string(kDigestMark) + digest;
-}
-
-void addProblemFiles(const fs::path& root, const fs::path& folder, FieldHasher& hasher) {
-  for (const fs::path& entry : listFolder(folder)) {
-    // DOMjudge keeps a limit in a hidden file, but limits have an entry of their own.
-    if (package::isClutter(entry)) continue;
-    if (fs::is_regular_file(entry)) {
-      hasher.add(entry.lexically_relative(root).string(), sha256OfFile(entry));
-    } else if (fs::is_directory(entry) && !fs::exists(entry / "verdicts")) {  // Results may lie in a problem.
-      package::refuseLinkLoop(entry);
-      addProblemFiles(root, entry, hasher);
-    }
-  }
-}
-
-std::string problemDigest(const package::Problem& problem) {
-  FieldHasher hasher;
-  addProblemFiles(problem.root, problem.root, hasher);
-  for (const fs::path& file : problem.rules.namedFiles) {  // Some may be hidden, or lie outside the folder.
-    hasher.add(file.lexically_relative(problem.root).string(), sha256OfFile(file));
-  }
-  return marked(hasher.finish());
 }
 
 std::string submissionDigest(const Submission& submission, std::int64_t maxBytes,
@@ -85,7 +63,7 @@ Fingerprint fingerprintOf(grading::Workbench& bench, const std::vector<package::
   for (const package::Problem& problem : problems) {
     const sandbox::Limits limits = grading::Grader(bench, problem, options).limits();
     const std::string name = printableLine(problem.name);
-    fingerprint["problem " + name] = problemDigest(problem);
+    fingerprint["problem " + name] = marked(package::digestOf(problem));
     fingerprint["the limits of " + name] =
         fmt::format("{} s and {} MiB", limits.cpuSeconds, static_cast<double>(limits.memoryBytes) / kMiB);
   }

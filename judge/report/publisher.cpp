@@ -92,7 +92,7 @@ class Publisher::Work {
   }
 
   std::vector<course::Terms> termsOfClass() const {
-    if (!flags_.assignment) return {};
+    if (!flags_.assignment || !flags_.terms.empty()) return flags_.terms;
     return course::termsOf(*flags_.assignment, known_,
                            course::readMarksFile(*flags_.assignment, flags_.encoding));
   }

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/files.hpp"
-#include "course/assignment.hpp"
+#include "course/marking.hpp"
 #include "model/class.hpp"
 #include "model/mark.hpp"
 #include "model/verdict.hpp"
@@ -19,6 +19,8 @@ struct ReportFlags {
   std::string encoding;  ///< Of the sheets where they are not Unicode; empty to detect it.
   std::optional<course::Assignment> assignment;
   bool linksSimilarity = false;
+  /// For each student in order, where a server has settled them; else they come from the assignment's files.
+  std::vector<course::Terms> terms;
 };
 
 /// Turns the verdicts of a class into every result file. It keeps only a few hundred bytes of each in memory.

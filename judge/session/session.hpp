@@ -45,6 +45,8 @@ class Session {
   Submission readSource(const fs::path& source);
   ClassOutline outlineOf(const Class& found) const;
 
+  /// Keeps one more path from programs.
+  void hide(const fs::path& path) { work_.push_back(path); }
   /// The first call sets up the sandbox and the cache, and hides from programs all that was read until then.
   grading::Workbench& bench();
 

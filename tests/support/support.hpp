@@ -49,6 +49,10 @@ class Command {
 
   int pid() const { return pid_; }
   CommandResult wait();
+  /// What it has written so far.
+  CommandResult printed() const {
+    return {-1, readFile(streams_.path() / "out"), readFile(streams_.path() / "err")};
+  }
 
  private:
   TempFolder streams_;

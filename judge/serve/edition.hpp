@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/memo.hpp"
+#include "serve/ledger.hpp"
+#include "session/pipeline.hpp"
+
+namespace judge::serve {
+
+struct ServeOptions {
+  session::Options session;
+  std::vector<fs::path> assignments;
+  fs::path roster;
+  fs::path data;
+  std::string url;  ///< As students reach the server.
+  explain::ExplainOptions explain;
+};
+
+/// The problems and assignments as they were read at one moment. A regrade makes a new one, and work that is
+/// under way keeps the old. Thread-safe.
+class Edition {
+ public:
+  /// Any fault of the teacher's files is an OperatorError.
+  Edition(const ServeOptions& options, session::Status& status);
+
+  std::vector<Ledger> readLedgers(Records& records) const;
+  const package::Problem& problem(const std::string& name) const;
+  /// Changes with whatever can change a verdict on the problem. Empty for one that is not served.
+  std::string digestOf(const std::string& problem) const {
+    return digests_.contains(problem) ? digests_.at(problem) : "";
+  }
+  /// Those that the problem allows and this machine has.
+  std::vector<const build::Language*> languagesFor(const package::Problem& problem) const;
+  const std::string& statementOf(const package::Problem& problem, const std::string& language) const {
+    return statements_.at({problem.name, language});
+  }
+  /// Empty if it has no starter files.
+  const std::string& starterZipOf(const package::Problem& problem) const {
+    return starters_.at(problem.name);
+  }
+
+  session::Pipeline& pipeline() { return *pipeline_; }
+  session::Pipeline& explainingIn(const std::string& language);
+
+  session::Session session;
+
+ private:
+  std::vector<course::Assignment> assignments_;
+  std::map<std::string, std::string> digests_;
+  std::map<std::pair<std::string, std::string>, std::string> statements_;
+  std::map<std::string, std::string> starters_;
+  std::vector<const build::Language*> installed_;
+  std::optional<session::Pipeline> pipeline_;
+  Memo<std::shared_ptr<session::Pipeline>> explaining_;
+};
+
+}  // namespace judge::serve

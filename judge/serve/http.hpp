@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include "base/source_file.hpp"
+#include "base/units.hpp"
+
+namespace judge::serve {
+
+constexpr std::int64_t kMaxBodyBytes = 2 * kMiB;
+
+struct Request {
+  std::string method;
+  std::string target;                          ///< The path and the query, as sent.
+  std::map<std::string, std::string> headers;  ///< By name in lower case.
+  std::string body;
+
+  std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
+};
+
+struct Response {
+  int status = 200;
+  std::string type = "text/html; charset=utf-8";
+  std::string body;
+  std::vector<std::pair<std::string, std::string>> headers;
+};
+
+/// A request that is not served. Whoever sent it may read the message.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(int httpStatus, const std::string& message) : std::runtime_error(message), status(httpStatus) {}
+
+  int status;
+};
+
+/// What a server serves. Several threads call it at once, and whatever it throws is given to refuse().
+class Site {
+ public:
+  virtual ~Site() = default;
+
+  /// Sees a request before its body is read, and throws to keep it out. It must not block.
+  virtual void admit(const Request& request) = 0;
+  virtual Response answer(const Request& request) = 0;
+  virtual Response refuse(const Request& request, const std::exception& error) = 0;
+};
+
+/// HTTP/1.1 within limits of size, time and connections. One thread waits for all clients, so a slow one
+/// holds up nobody.
+class HttpServer {
+ public:
+  /// `address` is HOST:PORT. One that cannot be listened on is an OperatorError.
+  explicit HttpServer(const std::string& address);
+  ~HttpServer();
+
+  /// "http://HOST:PORT", with the port that was taken.
+  std::string url() const;
+  bool isOnLoopback() const;
+  /// Serves until the process ends.
+  void run(Site& site);
+
+ private:
+  struct State;
+  class Connection;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace judge::serve
