@@ -158,6 +158,9 @@ class PackageWriter {
   void keepWhatFits() {
     const package::GradingRules& rules = problem_.rules;
     if (!(problem_.inputFile + problem_.outputFile).empty()) refuse("input and output through named files");
+    if (problem_.takesAnswers)
+      throw OperatorError("{}: a submit-answer problem can be exported only as it is",
+                          source_.origin.string());
     if (legacy_ && problem_.limits.passes > 1) refuse("a multi-pass problem");
     if (problem_.checkers.size() > 1) refuse("more than one checker or interactor");
     if (std::ranges::any_of(problem_.tests,

@@ -275,6 +275,15 @@ job::Job Grader::submissionJob(const build::Program& program, const TestData& da
                                const sandbox::Limits& limits) const {
   job::Job job = program.job(job::JobKind::Submission, limits, data.test.args);
   (problem_.inputFile.empty() ? job.input : job.scratch[problem_.inputFile]) = data.input;
+  if (problem_.takesAnswers && program.language != nullptr &&
+      program.language->code == package::kAnswersLanguage) {
+    // A sample's answer is public, so nobody need hand it in.
+    job.input = data.test.name.starts_with("sample/") && !data.test.secret ? data.answer : job::Blob();
+    for (const auto& [name, content] : std::exchange(job.files, {})) {
+      if (std::ranges::count(data.test.answerNames, fs::path(name).filename().string()) > 0)
+        job.input = content;
+    }
+  }
   job.outputFile = problem_.outputFile;
   job.scratch.erase(job.outputFile == problem_.inputFile ? "" : job.outputFile);
   for (const auto& [name, blob] : data.files) job.scratch[name] = blob;

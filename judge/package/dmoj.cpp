@@ -66,7 +66,9 @@ class DmojReader {
           (problem_.root / kDmojFile).string());
     }
     for (const char* key : {"hints", "unbuffered"}) {
-      if (root_[key]) reading_.warn("{}: '{}' has no effect here", root_[key].where(), key);
+      if (root_[key])
+        reading_.warn("{}: '{}' has no effect here; programs get no help, and must flush their own output",
+                      root_[key].where(), key);
     }
     if (const Yaml archive = root_["archive"]) {
       archive_ = madeFile(problem_, "archive");

@@ -38,11 +38,8 @@ class FpsItem {
   std::string title() const { return joined(splitWords(text("title")), " "); }
 
   FileTexts files() {
-    for (const char* key : {"prepend", "append", "interactor"}) {
-      for (const pugi::xml_node part : item_.children(key)) {
-        if (!trimmed(textOfElement(part)).empty()) refuse(fmt::format("<{}> is not supported", key));
-      }
-    }
+    if (!trimmed(text("interactor")).empty()) refuse("<interactor> is not supported");
+    const std::string languages = languagesWithoutAddedCode();
     addPairs("sample");
     addPairs("test");
     if (files_.empty()) refuse("it has no tests");
@@ -50,6 +47,7 @@ class FpsItem {
     files_["grading.yaml"] =
         fmt::format("time_limit: {}\nmemory_limit: {}\n{}", limit("time_limit", "s", "ms", 1000),
                     limit("memory_limit", "mb", "kb", 1024), hasChecker ? "" : "compare: lines\n");
+    files_["grading.yaml"] += languages;
     files_["domjudge-problem.ini"] = fmt::format("name = \"{}\"\n", replaced(title(), "\"", "'"));
     files_["statement.html"] = statement();
     addPrograms("solution", "solution");
@@ -72,6 +70,24 @@ class FpsItem {
     if (!number || (given != unit && given != smallUnit))
       refuse(fmt::format("<{}> is not a number of {} or {}", key, unit, smallUnit));
     return given == unit ? *number : *number / ratio;
+  }
+
+  /// HUSTOJ can put code around the programs of a language. Here they would lack it, so that language is not
+  /// accepted.
+  std::string languagesWithoutAddedCode() const {
+    std::vector<std::string> languages{"c", "cpp", "java", "python3"};
+    bool isLimited = false;
+    for (const pugi::xml_node part : item_.children()) {
+      if (!isOneOf(part.name(), {"prepend", "append"}) || trimmed(textOfElement(part)).empty()) continue;
+      const std::string language = lowerAscii(part.attribute("language").value());
+      if (isOneOf(language, {"c", "c++", "cc", "cpp", "clang", "clang++"}) || language.starts_with("sql"))
+        refuse(fmt::format("<{}> is not supported", part.name()));
+      warn(fmt::format("<{}> is not supported, so {} is not accepted", part.name(),
+                       part.attribute("language").value()));
+      std::erase(languages, language.starts_with("py") ? "python3" : language);
+      isLimited = true;
+    }
+    return isLimited ? fmt::format("languages: [{}]\n", joined(languages, ", ")) : "";
   }
 
   /// Inputs and outputs belong together by name, else by position.

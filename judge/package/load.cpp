@@ -128,6 +128,27 @@ void refuseBareTestsInPackage(const Reading& reading) {
   }
 }
 
+/// Answer files are a language of this problem alone, whose program repeats the file of each test.
+void askForAnswers(Problem& problem) {
+  GradingRules& rules = problem.rules;
+  const std::string metadata = (problem.root / "problem.yaml").string();
+  if (rules.languageTable || !rules.submit.empty())
+    throw OperatorError("{}: a submit-answer problem cannot set 'languages' or 'submit'",
+                        rules.file.string());
+  rules.languageTable = Yaml::parse(
+      kAnswersLanguage + R"(: {name: Answers, extensions: [.ans, .out], compiler: cat, run: ["{compiler}"]})",
+      metadata);
+  if (!problem.languages.empty()) problem.languages.push_back(kAnswersLanguage);
+  problem.limits.codeBytes = std::max(problem.limits.codeBytes, problem.limits.outputBytes);
+  if (!problem.limits.timeSeconds) problem.limits.timeSeconds = 10;
+  for (TestCase& test : problem.tests) {
+    const std::string stem =
+        replaced(test.name.starts_with("secret/") ? test.name.substr(7) : test.name, "/", "-");
+    test.answerNames = {stem + ".ans", stem + ".out"};
+    rules.submit.insert(rules.submit.end(), test.answerNames.begin(), test.answerNames.end());
+  }
+}
+
 void readPackage(Reading& reading) {
   Faults& faults = reading.faults;
   refuseBareTestsInPackage(reading);
@@ -178,6 +199,7 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
       readBareFolder(reading);
     }
     applyGradingFile(reading);
+    if (problem.takesAnswers) askForAnswers(problem);
     tidyTests(reading);
   });
   if (!reading.faults.messages().empty()) {

@@ -33,7 +33,9 @@ void readType(Reading& reading, const Yaml& metadata) {
       readWords(metadata["validation"], {"default", "custom", "interactive", "multi-pass", "score"});
   const auto either = [&](const char* word) { return isOneOf(word, type) || isOneOf(word, validation); };
 
-  if (either("submit-answer")) typeValue.fail("submit-answer problems are not supported");
+  problem.takesAnswers = either("submit-answer");
+  if (problem.takesAnswers && (either("interactive") || either("multi-pass")))
+    typeValue.fail("a submit-answer problem cannot be interactive or multi-pass");
   if (either("scoring") && either("pass-fail")) typeValue.fail("cannot be both pass-fail and scoring");
   if (either("score") && !either("scoring")) metadata["validation"].fail("'score' needs 'type: scoring'");
   if (either("scoring")) {

@@ -58,8 +58,11 @@ struct TestCase {
   /// The package left these out. Grader::prepare() makes them, at `input` and `answer`.
   std::optional<TestMaker> generator;
   bool needsAnswer = false;
+  std::vector<std::string> answerNames;  ///< Under which an answer to it can be handed in.
   std::optional<UnitCase> unit;  ///< Such a test has no input or answer. Grader::prepare() adds these.
 };
+
+inline const std::string kAnswersLanguage = "answers";
 
 enum class Aggregation { PassFail, Sum, Min, Max, Average };
 
@@ -151,8 +154,9 @@ struct Problem {
   std::string encoding;  ///< Of its files that are not Unicode, if the operator stated one.
   ProblemLimits limits;
   bool interactive = false;
-  std::string inputFile;               ///< That a program reads in place of stdin, or empty.
-  std::string outputFile;              ///< That it writes in place of stdout, or empty.
+  bool takesAnswers = false;  ///< Whether answer files may be handed in, as the language kAnswersLanguage.
+  std::string inputFile;      ///< That a program reads in place of stdin, or empty.
+  std::string outputFile;     ///< That it writes in place of stdout, or empty.
   std::vector<std::string> languages;  ///< The codes that it allows; empty for all.
   std::vector<TestCase> tests;         ///< In name order, samples first; then those of grading.yaml.
   std::vector<Checker> checkers;       ///< All must accept. None means the default comparison.

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "support/support.hpp"
+#include "support/verdicts.hpp"
 
 namespace judge::grading {
 namespace {
@@ -211,6 +211,28 @@ TEST(LegacyPackage, WhereTheLowestScoreWinsGivesTheHighestMarkToIt) {
   writeProblem(course, {{"grading.yaml", "points: 100\n"}});
   EXPECT_EQ(resultOfExpression(course, "5"), "AC 75");
   EXPECT_EQ(resultOfExpression(course, "'no'"), "WA 0");
+}
+
+TEST(SubmitAnswer, JudgesTheFilesThatAreHandedIn) {
+  const Course course;
+  writeProblem(course, {{"problem.yaml", "problem_format_version: 2025-09\ntype: [scoring, submit-answer]\n"},
+                        {"data/sample/1.in", "1 1\n"},
+                        {"data/sample/1.ans", "2\n"},
+                        {"data/secret/1.in", "1 2\n"},
+                        {"data/secret/1.ans", "3\n"},
+                        {"data/secret/2.in", "5 6\n"},
+                        {"data/secret/2.ans", "11\n"}});
+  course.write({{"class/both/p/1.ans", "3\n"},
+                {"class/both/p/2.out", "11\r\n"},
+                {"class/one/2.ans", "11"},
+                {"class/swapped/1.ans", "11\n"},
+                {"class/swapped/2.ans", "3\n"}});
+  const CommandResult graded = course.judge({"grade", "class"});
+  ASSERT_EQ(graded.exitCode, 0) << graded.out << graded.err;
+  EXPECT_EQ(jsonAt(verdictFile(course, "both", "p"), "/verdict"), "AC");
+  EXPECT_EQ(jsonAt(verdictFile(course, "one", "p"), "/score"), "50");
+  EXPECT_EQ(jsonAt(verdictFile(course, "swapped", "p"), "/score"), "0");
+  EXPECT_EQ(resultOfExpression(course, "a + b"), "AC 100");
 }
 
 }  // namespace judge::grading

@@ -58,7 +58,7 @@ TEST(Metadata, RefusesWhatCouldChangeAVerdict) {
       {{{"problem.yaml", "limits: {memory: -1}"}}, "above 0"},
       {{{"problem.yaml", "limits: {memory: 1e30}"}}, "at most"},
       {{{"problem.yaml", "problem_format_version: 2031-01"}}, "got '2031-01'"},
-      {{{"problem.yaml", "type: submit-answer"}}, "not supported"},
+      {{{"problem.yaml", "type: submit-answer interactive"}}, "cannot be interactive"},
       {{{"problem.yaml", "type: scoring\ngrading: {objective: min}"}, {"grading.yaml", "points: 5"}},
        "needs a finite 'range'"},
       {{{"problem.yaml", "type: scoring"}, {"data/testdata.yaml", "grading: custom"}},
