@@ -67,4 +67,8 @@ judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIB
 add_executable(judge)
 judge_folder_sources(judge cli)
 target_link_libraries(judge PRIVATE judge_cluster judge_serve CLI11::CLI11)
+# These do little work for each submission, and optimising them would make the first build much slower.
+foreach(target judge judge_authoring judge_cluster judge_course judge_serve judge_session judge_statement)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
 include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)

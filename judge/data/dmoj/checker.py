@@ -106,7 +106,7 @@ def rstripped(output: bytes, answer: bytes, filter_new_line: bool = False, **_: 
 
 
 def in_any_order(output: bytes, answer: bytes, split_on: str = "lines", **_: Any) -> bool:
-    split = {"lines": lines_of, "whitespace": bytes.split}[split_on]
+    split: Any = {"lines": lines_of, "whitespace": bytes.split}[split_on]
     got, expected = (sorted(part.split() for part in split(text)) for text in (output, answer))
     return got == expected
 
@@ -136,7 +136,7 @@ def linematches(
     weighted = list(zip(lines_of(answer), point_distribution, strict=True))
     if filler_lines_required and len(got) != len(weighted):
         return CheckerResult(False, 0)
-    earned = sum(weight for at, (line, weight) in enumerate(weighted) if got[at : at + 1] == [line])
+    earned = sum(weight for at, (line, weight) in enumerate(weighted) if got[at:at + 1] == [line])
     return CheckerResult(earned > 0, point_value * earned / sum(point_distribution))
 
 

@@ -20,7 +20,7 @@ class HiddenTests:
 
     def __init__(self, files: list[str], for_pytest: bool) -> None:
         self.codes: dict[str, CodeType] = {}
-        for path in map(os.path.abspath, files):
+        for path in [os.path.abspath(name) for name in files]:
             if os.path.basename(path) == "__init__.py":
                 continue
             with open(path, "r+b") as file:
