@@ -97,8 +97,10 @@ struct CrashReport {
 std::vector<SourcePlace> framesIn(const std::string& text, const Pattern& frame, const OwnSources& sources) {
   std::vector<SourcePlace> frames;
   for (const Pattern::Match& match : frame.findAll(text)) {
-    if (const auto place = sources.placeOf(match.groups[1], match.groups[2], match.groups[3]))
-      frames.push_back(*place);
+    const auto place = sources.placeOf(match.groups[1], match.groups[2], match.groups[3]);
+    // Code that the compiler adds is given a line that has none, often the first.
+    const std::string code(trimmed(place ? sources.codeAt(place->file, place->line) : ""));
+    if (!code.empty() && !code.starts_with("#include")) frames.push_back(*place);
   }
   return frames;
 }

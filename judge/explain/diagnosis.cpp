@@ -1,8 +1,10 @@
 #include "explain/diagnosis.hpp"
 
+#include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "build/toolchain.hpp"
 #include "explain/crash_report.hpp"
+#include "explain/instrumented.hpp"
 
 namespace judge::explain {
 namespace {
@@ -65,15 +67,23 @@ std::optional<Finding> whyItNeverEnds(const Evidence& evidence) {
   if (ending == sandbox::Ending::WallLimit)
     return findingAt({}, evidence.grader.problem().interactive ? "waits" : "sleeps");
   if (ending == sandbox::Ending::ScratchLimit) return std::nullopt;
-  if (endsWithMoreInput(evidence)) return findingAt({}, "wants-more-input");
-  if (auto finding = undefinedBehaviourIn(evidence)) return finding;
-  if (ending == sandbox::Ending::CpuLimit) return findingAt({}, "computes");
-  const std::int64_t kept = evidence.failure.run.outcome.output.size();
-  const bool isSurplus = kept > evidence.failure.data.answer.size();
-  const auto place = isSurplus ? placeThatPrinted(evidence, kept - 1) : std::nullopt;
-  Finding finding = findingAt(place.value_or(SourcePlace()), "endless-output");
-  if (place) finding.note = findingAt(*place, "printed-surplus").kind;
-  return finding;
+  const FailedRun& failure = evidence.failure;
+  const auto withItsLine = [&](const Finding& finding) {
+    const std::int64_t kept = failure.run.outcome.output.size();
+    if (!printsItsAnswer(evidence.grader.problem(), failure.data)) return finding;
+    if (ending == sandbox::Ending::OutputLimit)
+      return kept > failure.data.answer.size()
+                 ? withTracedLine(finding, evidence, kept - 1, "printed-surplus")
+                 : finding;
+    // On a large input, the run might still be reading.
+    return failure.data.input.size() < kKiB ? withTracedLine(finding, evidence, std::nullopt, "stopped-at")
+                                            : finding;
+  };
+  if (endsWithMoreInput(evidence)) return withItsLine(findingAt({}, "wants-more-input"));
+  const std::optional<Finding> undefined = undefinedBehaviourIn(evidence);
+  if (undefined && undefined->place.line > 0) return undefined;
+  return withItsLine(
+      undefined.value_or(findingAt({}, ending == sandbox::Ending::CpuLimit ? "computes" : "endless-output")));
 }
 
 Finding exitCodeFinding(int code) {
@@ -84,6 +94,31 @@ Finding exitCodeFinding(int code) {
 
 }  // namespace
 
+Finding withTracedLine(Finding finding, const Evidence& evidence, std::optional<std::size_t> offset,
+                       const std::string& note) {
+  Trace trace;
+  try {
+    trace = traceOf(evidence.grader, evidence.graded.request, evidence.graded.program, evidence.failure.data,
+                    offset);
+  } catch (const JudgeError& error) {
+    evidence.warn(error.what());
+  }
+  if (offset) {
+    const std::size_t same = note == "printed-in-second-run" ? *offset : *offset + 1;
+    if (std::cmp_not_equal(trace.output.size(), *offset + 1) ||
+        trace.output.text(same) != evidence.failure.run.outcome.output.text(same))
+      return finding;
+  }
+  for (const auto& [file, line] : trace.stack) {
+    const auto place = evidence.sources.placeOf(file, line);
+    if (!place) continue;
+    finding.place = *place;
+    finding.note = findingAt(*place, note).kind;
+    break;
+  }
+  return finding;
+}
+
 std::optional<Finding> diagnose(const Evidence& evidence) {
   const job::Outcome& outcome = evidence.failure.run.outcome;
   const Result verdict = evidence.failure.verdict();
@@ -93,8 +128,18 @@ std::optional<Finding> diagnose(const Evidence& evidence) {
   if (auto finding = crashIn(outcome.errorOutput, evidence.sources)) return finding;
   std::optional<Finding> nearMiss = verdict == Result::WA ? nearMissIn(evidence) : std::nullopt;
   // Printing nothing is a symptom, which may have a line behind it.
-  if (nearMiss && !nearMiss->kind.key.starts_with("no-output")) return nearMiss;
-  if (auto finding = undefinedBehaviourIn(evidence)) return finding;
+  if (nearMiss && !nearMiss->kind.key.starts_with("no-output")) {
+    // A sanitizer may have ended the traced run before it printed that much.
+    const auto undefined = nearMiss->place.line == 0 ? undefinedBehaviourIn(evidence) : std::nullopt;
+    if (undefined && undefined->place.line > 0) {
+      nearMiss->place = undefined->place;
+      nearMiss->note = undefined->kind;
+    }
+    return nearMiss;
+  }
+  if (auto finding = undefinedBehaviourIn(evidence))
+    return finding->place.line == 0 && verdict == Result::WA ? withLineOfFirstDifference(*finding, evidence)
+                                                             : finding;
   if (verdict == Result::RTE && outcome.ending == sandbox::Ending::Exited &&
       !evidence.failure.data.test.unit) {
     return exitCodeFinding(outcome.exitCode);

@@ -34,13 +34,18 @@ std::optional<Finding> nearMissIn(const Evidence& evidence);
 /// For any other wrong answer: the first wrong word, with the line that printed it.
 std::optional<Finding> wrongWordIn(const Evidence& evidence);
 
-/// The line that printed the byte at `offset` of the failed run's output, if a traced run prints the same.
-std::optional<SourcePlace> placeThatPrinted(const Evidence& evidence, std::size_t offset);
+/// Adds the line that printed the byte at `offset` of the failed run's output, with the sentence `note`, if a
+/// traced run prints the same. Without an offset, the line at which a traced run is stopped.
+Finding withTracedLine(Finding finding, const Evidence& evidence, std::optional<std::size_t> offset,
+                       const std::string& note);
+
+/// The same for the first wrong byte, in a program that prints something else there in each build.
+Finding withLineOfFirstDifference(const Finding& finding, const Evidence& evidence);
 
 /// For C and C++: what sanitizers and the compiler's warnings show.
 std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence);
 
-/// The same for a program that passes every test. Throws JudgeError if it does not build with sanitizers.
-std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded);
+/// The same for a program that passes every test.
+std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded, const Warn& warn);
 
 }  // namespace judge::explain

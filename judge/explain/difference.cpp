@@ -43,7 +43,8 @@ std::string spacingKey(std::string_view got, std::string_view wanted) {
   const auto more = [&](char c) { return std::ranges::count(got, c) - std::ranges::count(wanted, c); };
   if (more('\n') != 0) return more('\n') < 0 ? "missing-line-end" : "extra-line-end";
   if (more('\t') < 0) return "missing-tab";
-  if (more('\t') > 0 || more(' ') == 0) return "other-spacing";
+  if (more('\t') > 0) return "extra-tab";
+  if (more(' ') == 0) return "other-spacing";
   return more(' ') < 0 ? "missing-space" : "extra-space";
 }
 
@@ -94,9 +95,11 @@ std::optional<OutputDifference> differenceOf(const std::string& output, const st
   const TextPlace wantedWord = isBetweenWords ? wanted.afterBlanks() : wanted;
   difference.got = gotWord.atEnd() && isBetweenWords ? "" : gotWord.runWithout(kBlanks);
   difference.wanted = wantedWord.atEnd() && isBetweenWords ? "" : wantedWord.runWithout(kBlanks);
-  const bool isSpacing =
-      !rules.numbersOnly && (!got.inWord() || !wanted.inWord()) &&
-      ((isBetweenWords && difference.got == difference.wanted) || squeezed(output) == squeezed(answer));
+  const bool keepsLines = !difference.got.empty() && !difference.wanted.empty() &&
+                          !spacingKey(got.runOf(kBlanks), wanted.runOf(kBlanks)).ends_with("line-end");
+  const bool isSpacing = !rules.numbersOnly && (!got.inWord() || !wanted.inWord()) &&
+                         ((isBetweenWords && (keepsLines || difference.got == difference.wanted)) ||
+                          squeezed(output) == squeezed(answer));
   difference.isOfForm = true;
   if (isSpacing) {
     difference.key = spacingKey(got.runOf(kBlanks), wanted.runOf(kBlanks));

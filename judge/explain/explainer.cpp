@@ -127,7 +127,7 @@ class ClassReview {
   }
 
   void checkLuck(grading::Graded& graded) {
-    const auto finding = graded.verdict.verdict == Result::AC ? luckIn(grader_, graded) : std::nullopt;
+    const auto finding = graded.verdict.verdict == Result::AC ? luckIn(grader_, graded, warn_) : std::nullopt;
     if (!finding) return;
     std::vector<Message> sentences = sentencesOf(*finding, false);
     sentences.push_back({"luck"});

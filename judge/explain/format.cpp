@@ -178,7 +178,9 @@ class FormatLearner {
     for (FormatSteps& steps :
          OutlineSearch(few, mayBeOpen || isEven).run(level == Level::WordsOfLine ? 400 : 6000)) {
       std::optional<LearntFormat> learnt = filled(std::move(steps), few, level);
-      if (learnt && (!best || learnt->bits < best->bits)) best = std::move(learnt);
+      // To miss a count is worse than to see one that is not there.
+      if (learnt && (!best || std::pair(learnt->isOpen, learnt->bits) < std::pair(best->isOpen, best->bits)))
+        best = std::move(learnt);
     }
     if (const Specimens usual = usualOf(specimens); !usual.empty() && (!best || best->isOpen))
       return filled(FormatSteps(usual[0].texts.size()), usual, level);

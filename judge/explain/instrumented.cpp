@@ -11,7 +11,7 @@ namespace {
 
 /// The tracers in data/explain read this variable, and print this line to stderr before the stack.
 const std::string kOffsetVariable = "JUDGE_TRACE_OFFSET";
-const std::string kStackHeading = "\njudge: printed by\n";
+const std::string kStackHeading = "\njudge: stopped at\n";
 
 std::string tracerText(const std::string& name) {
   return std::string(dataFile("explain/" + name));
@@ -19,6 +19,7 @@ std::string tracerText(const std::string& name) {
 
 /// Python runs a module of this name before the program.
 void addPythonTracer(build::Program& program) {
+  std::erase(program.start.command, "-S");  // The shorter start would skip it.
   program.start.files["judge-trace/sitecustomize.py"] = job::Blob(tracerText("trace.py"));
   std::string& path = program.start.environment["PYTHONPATH"];
   path = job::kFilesFolder + "/judge-trace" + (path.empty() ? "" : ":" + path);
@@ -119,8 +120,8 @@ grading::TestRun sanitizedRun(grading::Grader& grader, build::Program program, c
   return grader.runTest(program, data, roomyLimits(grader, real));
 }
 
-PrintTrace tracePrinting(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
-                         const grading::TestData& data, std::size_t offset) {
+Trace traceOf(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
+              const grading::TestData& data, std::optional<std::size_t> offset) {
   const build::Family family = program.language != nullptr ? program.language->family : build::Family::Other;
   const bool isNative = canSanitize(grader.problem(), request);
   if (isNative) {
@@ -128,14 +129,14 @@ PrintTrace tracePrinting(grading::Grader& grader, const build::BuildRequest& req
     program.start.environment["ASAN_OPTIONS"] = "stack_trace_format='%s:%l':";
   } else if (family == build::Family::Python) {
     addPythonTracer(program);
-  } else if (family != build::Family::Java || !addJavaTracer(grader, program)) {
+  } else if (family != build::Family::Java || !offset || !addJavaTracer(grader, program)) {
     return {};
   }
-  program.start.environment[kOffsetVariable] = std::to_string(offset);
+  program.start.environment[kOffsetVariable] = offset ? std::to_string(*offset) : "time";
   const job::Outcome outcome = isNative
                                    ? sanitizedRun(grader, program, data).outcome
                                    : grader.runTest(program, data, roomyLimits(grader, Result::WA)).outcome;
-  PrintTrace trace{outcome.output};
+  Trace trace{outcome.output};
   const std::size_t heading = outcome.errorOutput.rfind(kStackHeading);
   if (heading == std::string::npos) return trace;
   static const Pattern frame(R"(^(.+):(\d+)$)");

@@ -25,15 +25,16 @@ build::Program sanitizedBuild(grading::Grader& grader, build::BuildRequest reque
 grading::TestRun sanitizedRun(grading::Grader& grader, build::Program program, const grading::TestData& data,
                               Result real = Result::AC);
 
-/// A run that stops as soon as it has printed the byte at `offset`.
-struct PrintTrace {
+/// Where a run was stopped.
+struct Trace {
   job::Blob output;
   std::vector<std::pair<std::string, std::string>> stack;  ///< Files and lines, innermost first.
 };
 
-/// For C, C++, Python and Java. It throws JudgeError if the tracing build fails.
-PrintTrace tracePrinting(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
-                         const grading::TestData& data, std::size_t offset);
+/// Stops a run as soon as it has printed the byte at `offset`, in C, C++, Python or Java. Without an offset
+/// it stops it after 0.2 s of computing, but not in Java. Throws JudgeError if the tracing build fails.
+Trace traceOf(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
+              const grading::TestData& data, std::optional<std::size_t> offset);
 
 /// Files, each with lines of it that have code and that the run does not reach. Empty if that is not known.
 std::map<std::string, std::set<int>> linesNotReached(grading::Grader& grader,

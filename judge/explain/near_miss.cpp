@@ -56,13 +56,9 @@ Finding quotingFinding(const std::string& key, std::string_view text) {
 }
 
 /// Adds the line that printed the byte at `offset`.
-Finding withPrintingLine(Finding finding, const Evidence& evidence, std::optional<std::size_t> offset,
+Finding withPrintingLine(const Finding& finding, const Evidence& evidence, std::optional<std::size_t> offset,
                          const std::string& note = "printed-there") {
-  if (const auto place = offset ? placeThatPrinted(evidence, *offset) : std::nullopt) {
-    finding.place = *place;
-    finding.note = findingAt(*place, note).kind;
-  }
-  return finding;
+  return offset ? withTracedLine(finding, evidence, offset, note) : finding;
 }
 
 /// Nothing if a checker judges: no word is then known to be wrong.
@@ -186,6 +182,12 @@ std::optional<Finding> nearMissIn(const Evidence& evidence) {
   }
   if (auto finding = extraTextIn(evidence)) return finding;
   return offByOneIn(evidence);
+}
+
+Finding withLineOfFirstDifference(const Finding& finding, const Evidence& evidence) {
+  const auto difference = differenceIn(evidence);
+  return withPrintingLine(finding, evidence, difference ? difference->offset : std::nullopt,
+                          "printed-in-second-run");
 }
 
 std::optional<Finding> wrongWordIn(const Evidence& evidence) {

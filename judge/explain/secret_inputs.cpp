@@ -82,10 +82,15 @@ SecretParts::SecretParts(const std::vector<grading::TestData>& tests,
     if (text.size() < 4) continue;
     const std::size_t length = std::min(text.size(), tellingLength(text));
     for (std::size_t at = 0; at + length <= text.size(); ++at) {
-      const std::string part = text.substr(at, length);
-      // 1000 and aaab could be anybody's.
-      if (std::set(part.begin(), part.end()).size() > 2 && shown.find(part) == std::string::npos)
-        partsByLength_[length].insert(part);
+      // 1000 and aaab could be anybody's, so a part goes on until it has three different characters.
+      const std::string longest = text.substr(at, length + 32);
+      const std::size_t second = longest.find_first_not_of(longest[0]);
+      const std::size_t third = second == std::string::npos
+                                    ? second
+                                    : longest.find_first_not_of(std::string{longest[0], longest[second]});
+      if (third == std::string::npos) continue;
+      const std::string part = longest.substr(0, std::max(length, third + 1));
+      if (shown.find(part) == std::string::npos) partsByLength_[part.size()].insert(part);
     }
   }
 }

@@ -151,35 +151,7 @@ std::optional<Finding> sanitizedFindingIn(const Evidence& evidence) {
   return run.outcome.ending != failure.run.outcome.ending ? sanitized.unsetVariable() : std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence) {
-  if (!canSanitize(evidence.grader.problem(), evidence.graded.request)) return std::nullopt;
-  try {
-    return sanitizedFindingIn(evidence);
-  } catch (const JudgeError& error) {
-    evidence.warn(error.what());
-    return std::nullopt;
-  }
-}
-
-std::optional<SourcePlace> placeThatPrinted(const Evidence& evidence, std::size_t offset) {
-  const grading::Graded& graded = evidence.graded;
-  try {
-    const PrintTrace trace =
-        tracePrinting(evidence.grader, graded.request, graded.program, evidence.failure.data, offset);
-    if (trace.output != job::Blob(evidence.failure.run.outcome.output.text(offset + 1))) return std::nullopt;
-    for (const auto& [file, line] : trace.stack) {
-      if (auto place = evidence.sources.placeOf(file, line)) return place;
-    }
-  } catch (const JudgeError& error) {
-    evidence.warn(error.what());
-  }
-  return std::nullopt;
-}
-
-std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded) {
-  if (!canSanitize(grader.problem(), graded.request)) return std::nullopt;
+std::optional<Finding> sanitizedLuckIn(grading::Grader& grader, const grading::Graded& graded) {
   static const std::set<std::string> defined{"recursion", "large-locals", "no-memory", "assertion",
                                              "exception"};
   const OwnSources sources(graded);
@@ -201,6 +173,27 @@ std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& gr
     if (run.result.verdict != Result::AC || budget.isSpent()) break;
   }
   return sanitized.unsetVariable();
+}
+
+}  // namespace
+
+std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence) {
+  if (!canSanitize(evidence.grader.problem(), evidence.graded.request)) return std::nullopt;
+  try {
+    return sanitizedFindingIn(evidence);
+  } catch (const JudgeError& error) {
+    evidence.warn(error.what());
+    return std::nullopt;
+  }
+}
+
+std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded, const Warn& warn) {
+  try {
+    return canSanitize(grader.problem(), graded.request) ? sanitizedLuckIn(grader, graded) : std::nullopt;
+  } catch (const JudgeError& error) {
+    warn(error.what());
+    return std::nullopt;
+  }
 }
 
 }  // namespace judge::explain

@@ -39,6 +39,17 @@ const std::vector<Cause> kCauses{
      totalProgram("q.push(x); q.pop(); sum += q.front();", "", "#include <queue>\nstd::queue<int> q;"), 9,
      "from an empty queue"},
     {"ExitCode", "a.c", totalProgram("", "return 3;"), 0, "the exit code 3"},
+    {"PythonLoop",
+     "a.py",
+     "n = 1\nwhile n > 0: pass\n",
+     2,
+     "stopped while it was at line 2",
+     {"--time-limit", "0.2"}},
+    {"UnsetArray", "a.c",
+     totalProgram("sum += x;", R"({ signed char s[2], *volatile p = s; putchar(p[1] == -2 ? '7' : '8'); })"),
+     10, "In a second run, line 10 printed"},
+    {"NoPlace", "a.c", totalProgram("", R"(fputs("a.c:1:1: runtime error: index 1\n", stderr); return 3;)"),
+     0, "the exit code 3"},
     {"PythonIndex", "a.py",
      "def at(a, i):\n    return a[i]\nn = int(input())\nprint(at(input().split(), n))\n", 2,
      "index that is out of range"},
@@ -53,9 +64,9 @@ const std::vector<Cause> kCauses{
     {"LocalFile", "a.c",
      totalProgram("", "", R"(__attribute__((constructor)) void f() { freopen("in.txt", "r", stdin); })"), 2,
      "opens the file `in.txt`"},
-    {"WaitsForInput", "a.c", totalProgram("sum += x;", "while (getchar() != '0') {}"), 0,
+    {"WaitsForInput", "a.c", totalProgram("sum += x;", "while (getchar() != '0') {}"), 10,
      "keeps waiting for input", kShortLimit},
-    {"Computes", "a.c", totalProgram("sum += x;", "for (volatile int k = 0; n > 1;) k = 1;"), 0,
+    {"Computes", "a.c", totalProgram("sum += x;", "for (volatile int k = 0; n > 1;) k = 1;"), 10,
      "still computing", kShortLimit},
 };
 
@@ -91,6 +102,20 @@ TEST(Explain, BlamesNothingThatTheProgramDoesNotDo) {
   EXPECT_EQ(verdict.explanation.value().summary,
             "Line 1 of the output has `5` where `1` is expected.\n"
             "Line 15 of the program printed that part.\nIt gives a wrong answer on this input.");
+}
+
+TEST(Explain, NamesTheFunctionThatTheLinkerLacks) {
+  const Explanation misspelt =
+      explained("a.c", "\nint mian(void) { return 0; }\n").verdict.explanation.value();
+  EXPECT_THAT(misspelt.summary,
+              testing::AllOf(HasSubstr("no function `main`"), HasSubstr("Line 2 has `mian`")));
+  EXPECT_EQ(misspelt.cause, "missing-main");
+  for (const char* file : {"a.c", "a.cpp"}) {
+    const Explanation lacking =
+        explained(file, "int twice(int);\nint main(void) { return twice(1); }\n").verdict.explanation.value();
+    EXPECT_THAT(lacking.summary, HasSubstr("The function `twice` is used but never defined"));
+    EXPECT_EQ(lacking.line, 0);
+  }
 }
 
 TEST(Explain, GivesTheLineOfACompileErrorInChinese) {

@@ -105,7 +105,7 @@ TEST(Explain, ChangesNoMarkEvenIfThePackagesToolsAreBroken) {
     return course.judge(args);
   };
   ASSERT_EQ(with({"plain"}).exitCode, 0);
-  const CommandResult result = with({"explained", "--explain"});
+  const CommandResult result = with({"explained", "--explain", "--no-repair"});
   EXPECT_EQ(result.exitCode, 0);
   EXPECT_EQ(course.read("explained/grades.csv"), course.read("plain/grades.csv"));
   for (const char* tool :

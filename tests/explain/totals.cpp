@@ -80,7 +80,7 @@ void addVariant(const std::string& name, const std::map<std::string, std::string
 Explained explained(const std::string& file, const std::string& text, const std::string& problem,
                     const std::vector<std::string>& flags) {
   sharedCourse().write({{"work/" + file, text}});
-  std::vector<std::string> args{"run", problem, "work/" + file, "--explain", "--json"};
+  std::vector<std::string> args{"run", problem, "work/" + file, "--explain", "--no-repair", "--json"};
   args.insert(args.end(), flags.begin(), flags.end());
   const CommandResult result = sharedCourse().judge(args);
   EXPECT_LE(result.exitCode, 1) << result.err;

@@ -16,7 +16,7 @@ public class JudgeTrace extends OutputStream {
     output.write(value);
     if (--left >= 0) return;
     output.flush();
-    StringBuilder stack = new StringBuilder("\njudge: printed by\n");
+    StringBuilder stack = new StringBuilder("\njudge: stopped at\n");
     String callee = "";
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       String name = frame.getClassName();

@@ -194,6 +194,12 @@ missing-tab:
 missing-tab-at:
   en: "Line {row} of the output lacks a tab."
   zh: "输出的第 {row} 行少了制表符。"
+extra-tab:
+  en: "The output has a tab where the answer has none."
+  zh: "输出中多了制表符。"
+extra-tab-at:
+  en: "Line {row} of the output has a tab where the answer has none."
+  zh: "输出的第 {row} 行多了制表符。"
 other-spacing:
   en: "The output has other spacing than the answer."
   zh: "输出的空白与答案不同。"
@@ -251,6 +257,12 @@ printed-before:
 printed-first-wrong:
   en: "Line {line} of the program printed the first wrong number."
   zh: "第一个错误的数是程序的第 {line} 行输出的。"
+printed-in-second-run:
+  en: "In a second run, line {line} printed at the place where the output first goes wrong."
+  zh: "再运行一次时，输出中最先出错的位置是程序的第 {line} 行输出的。"
+stopped-at:
+  en: "A second run was stopped while it was at line {line}."
+  zh: "再运行一次并中途停止时，程序正执行到第 {line} 行。"
 printed-surplus:
   en: "Line {line} of the program was still printing when the output was already longer than the answer."
   zh: "输出已经比答案长时，程序的第 {line} 行还在输出。"

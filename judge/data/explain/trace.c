@@ -1,23 +1,32 @@
 /* Built into a sanitized program, as C90 or as C++. With JUDGE_TRACE_OFFSET set, it stops the program at the
-   call that prints that byte of its output, and writes the stack to stderr. */
+   call that prints that byte of its output, and writes the stack to stderr. If its value is "time", it does
+   so after 0.2 s of computing. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 void __sanitizer_print_stack_trace(void);
-void _exit(int);
 int __real_setvbuf(FILE*, char*, int, size_t);
 void __real_setbuf(FILE*, char*);
 
 static FILE* realOutput;
 static size_t bytesLeft;
+
+static void stop(int unused) {
+  fputs("\njudge: stopped at\n", stderr);
+  __sanitizer_print_stack_trace();
+  _exit(0);
+}
 
 static ssize_t passOn(void* unused, const char* bytes, size_t count) {
   if (count <= bytesLeft) {
@@ -26,9 +35,8 @@ static ssize_t passOn(void* unused, const char* bytes, size_t count) {
   }
   fwrite(bytes, 1, bytesLeft + 1, realOutput);
   fflush(realOutput);
-  fputs("\njudge: printed by\n", stderr);
-  __sanitizer_print_stack_trace();
-  _exit(0);
+  stop(0);
+  return 0;
 }
 
 static void startTracing(int count, char** arguments, char** environment) {
@@ -36,6 +44,12 @@ static void startTracing(int count, char** arguments, char** environment) {
   static cookie_io_functions_t functions;
   for (; *environment != NULL; ++environment) {
     if (strncmp(*environment, name, sizeof name - 1) != 0) continue;
+    if (strcmp(*environment + sizeof name - 1, "time") == 0) {
+      static const struct itimerval soon = {{0, 0}, {0, 200000}};
+      signal(SIGPROF, stop);
+      setitimer(ITIMER_PROF, &soon, NULL);
+      return;
+    }
     bytesLeft = strtoul(*environment + sizeof name - 1, NULL, 10);
     functions.write = passOn;
     realOutput = stdout;

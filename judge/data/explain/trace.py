@@ -1,8 +1,9 @@
 """Runs before a student's program, as sitecustomize.
 
 With JUDGE_TRACE_OFFSET set, it stops the program at the call that prints that
-byte of its output, and writes the stack to stderr. Without, it lists the lines
-that the run does not reach in judge.lines, as gcov would.
+byte of its output, and writes the stack to stderr. If its value is "time", it
+does so after 0.2 s of computing. Without it, it lists the lines that the run
+does not reach in judge.lines, as gcov would.
 """
 
 from __future__ import annotations
@@ -11,9 +12,19 @@ import atexit
 import dis
 import io
 import os
+import signal
 import sys
 from types import CodeType, FrameType
 from typing import Any
+
+
+def stop(number: int, frame: FrameType | None) -> None:
+    stack = "\njudge: stopped at\n"
+    while frame:
+        stack += f"{frame.f_code.co_filename}:{frame.f_lineno}\n"
+        frame = frame.f_back
+    os.write(2, os.fsencode(stack))
+    os._exit(0)
 
 
 class CountedOutput(io.RawIOBase):
@@ -30,13 +41,7 @@ class CountedOutput(io.RawIOBase):
         written = os.write(1, bytes(data)[: self.left + 1])
         self.left -= written
         if self.left < 0:
-            stack = "\njudge: printed by\n"
-            frame: FrameType | None = sys._getframe()
-            while frame:
-                stack += f"{frame.f_code.co_filename}:{frame.f_lineno}\n"
-                frame = frame.f_back
-            os.write(2, os.fsencode(stack))
-            os._exit(0)
+            stop(0, sys._getframe())
         return written
 
 
@@ -72,7 +77,10 @@ def list_lines_not_reached() -> None:
     sys.settrace(step)
 
 
-if "JUDGE_TRACE_OFFSET" in os.environ:
+if os.environ.get("JUDGE_TRACE_OFFSET") == "time":
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, 0.2)
+elif "JUDGE_TRACE_OFFSET" in os.environ:
     output: Any = CountedOutput(int(os.environ["JUDGE_TRACE_OFFSET"]))
     encoding, errors = sys.stdout.encoding, sys.stdout.errors
     sys.stdout = io.TextIOWrapper(output, encoding, errors, write_through=True)
