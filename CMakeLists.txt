@@ -20,7 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The judge waits for other programs, so more optimisation would only slow the first build.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+add_compile_options(-pipe -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${JUDGE_WERROR}>:-Werror>)
 
 include(cmake/Folders.cmake)

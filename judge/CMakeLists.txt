@@ -25,7 +25,7 @@ judge_embed(judge_data NAMESPACE judge::base FUNCTION dataFiles
 
 judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive
               ${YAML_CPP_LIBRARY} ${CSV_LIBRARY} Threads::Threads)
-target_compile_definitions(judge_base PRIVATE JUDGE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(judge_base PUBLIC JUDGE_VERSION="${PROJECT_VERSION}")
 target_link_options(judge_base INTERFACE -Wl,--build-id=sha1) # For buildIdentity().
 # From 12.2, fmt/core.h has fmt::format only on request. In older releases it is far lighter than format.h.
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)
@@ -67,8 +67,19 @@ judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIB
 add_executable(judge)
 judge_folder_sources(judge cli)
 target_link_libraries(judge PRIVATE judge_cluster judge_serve CLI11::CLI11)
-# These do little work for each submission, and optimising them would make the first build much slower.
-foreach(target judge judge_authoring judge_cluster judge_course judge_serve judge_session judge_statement)
-  target_compile_options(${target} PRIVATE -O0)
-endforeach()
+
+# The first build is part of a teacher's first grading, so GCC parses the standard headers once, and spends
+# less on the folders that do little for each submission.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT JUDGE_SANITIZE)
+  set(light authoring build cluster course explain intake package people sandbox serve session statement)
+  list(TRANSFORM light PREPEND judge_)
+  target_precompile_headers(judge_base PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <mutex>
+                                               <optional> <set> <sstream> <vector> <fmt/core.h>)
+  foreach(target judge ${light} judge_grading judge_job judge_report judge_similar judge_source)
+    target_precompile_headers(${target} REUSE_FROM judge_base)
+  endforeach()
+  foreach(target judge ${light})
+    target_compile_options(${target} PRIVATE -Og)
+  endforeach()
+endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)

@@ -117,7 +117,6 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
         if (parser_->is_header_done() && !isAdmitted_) admit();
       }
     } catch (const std::exception& error) {
-      isAdmitted_ = false;
       return respond(server_.site->refuse(request_, error), false);
     }
     if (parser_->is_done()) return answer();
@@ -145,6 +144,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     request_.method = std::string(parser_->get().method_string());
     for (const auto& field : parser_->get())
       request_.headers[lowerAscii(std::string(field.name_string()))] = std::string(field.value());
+    if (request_.method != "POST" && !parser_->is_done()) throw Refusal(400, "only a POST may have a body");
     server_.site->admit(request_);
     isAdmitted_ = true;
     closeAfter(kTimeForBody);
@@ -170,6 +170,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void respond(const Response& response, bool keepAlive) {
+    isAdmitted_ = false;  // Or else one student could hold every connection by reading slowly.
     unsent_ += bytesOf(response, keepAlive, request_.method != "HEAD");
     closeAfter(kTimeForBody);
     send(keepAlive ? &Connection::startRequest : &Connection::finish);
@@ -179,7 +180,6 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
   void finish() {
     Failure ignored;
     socket_.shutdown(Tcp::socket::shutdown_send, ignored);
-    isAdmitted_ = false;
     closeAfter(kTimeToReadRefusal);
     discard();
   }

@@ -97,9 +97,7 @@ class CourseSite : public Site {
 
   void admit(const Request& request) override {
     const Form form(request);
-    if (request.method == "GET" && staticFile(form) && request.header("content-length").empty() &&
-        request.header("transfer-encoding").empty())
-      return;
+    if (isRead(request) && staticFile(form)) return;
     const std::optional<Caller> caller = callerOf(request, form);
     // Strangers share one allowance, and using it up keeps nobody else out.
     const std::int64_t who = !caller ? kStrangers : caller->student ? caller->student->id : kTeacher;

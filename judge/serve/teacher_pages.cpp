@@ -28,7 +28,7 @@ void addMistakes(report::PageData& section, const Visit& visit, const std::vecto
     report::PageData row;
     row.number("count", members.size())
         .text("problem", members[0]->problem)
-        .text("mistake", members[0]->mistake);
+        .text("mistake", members[0]->mistake.substr(0, members[0]->mistake.find('\n')));
     section.item("mistakes", std::move(row.markup("result", visit.resultHtml(*members[0]))));
   }
 }

@@ -4,6 +4,7 @@
 #include <duktape.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "base/error.hpp"

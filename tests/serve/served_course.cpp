@@ -11,7 +11,7 @@ namespace judge::serve {
 namespace {
 
 bool comesTrue(const std::function<bool()>& condition) {
-  for (int round = 0; round < 4000; ++round) {
+  for (int round = 0; round < 3000; ++round) {
     if (condition()) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(30));
   }

@@ -147,6 +147,7 @@ TEST_F(Trust, PastALimitComesARefusalWhileOthersAreServed) {
   EXPECT_TRUE(handIn("101", std::string(3 << 20, 'x')).json().contains("error"));
   EXPECT_EQ(send("GET", "/", "Long: " + std::string(40'000, 'x')).status, 431);
   EXPECT_EQ(exchange("\x16\x03\x01 nonsense\r\n\r\n").status, 400);
+  EXPECT_EQ(send("GET", "/", as("101") + "\r\nContent-Length: 1000").status, 400);
   EXPECT_EQ(get("101", "/%zz").status, 400);
 
   int status = 0;
