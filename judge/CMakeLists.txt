@@ -64,21 +64,25 @@ judge_library(session judge_explain judge_similar judge_course)
 judge_library(cluster judge_session judge_report)
 judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIBRARY} ${POCO_FOUNDATION_LIBRARY})
 
+# Objects and not an archive, from which the linker would drop the commands that only register themselves.
+add_library(judge_cli OBJECT)
+judge_folder_sources(judge_cli cli)
+target_link_libraries(judge_cli PUBLIC judge_cluster judge_serve CLI11::CLI11)
 add_executable(judge)
-judge_folder_sources(judge cli)
-target_link_libraries(judge PRIVATE judge_cluster judge_serve CLI11::CLI11)
+target_link_libraries(judge PRIVATE judge_cli)
+target_link_options(judge PRIVATE $<TARGET_PROPERTY:judge_cli,LINK_OPTIONS>) # The sanitizers.
 
 # The first build is part of a teacher's first grading, so GCC parses the standard headers once, and spends
 # less on the folders that do little for each submission.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT JUDGE_SANITIZE)
-  set(light authoring build cluster course explain intake package people sandbox serve session statement)
+  set(light authoring build cli cluster course explain intake package people sandbox serve session statement)
   list(TRANSFORM light PREPEND judge_)
   target_precompile_headers(judge_base PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <mutex>
                                                <optional> <set> <sstream> <vector> <fmt/core.h>)
-  foreach(target judge ${light} judge_grading judge_job judge_report judge_similar judge_source)
+  foreach(target ${light} judge_grading judge_job judge_report judge_similar judge_source)
     target_precompile_headers(${target} REUSE_FROM judge_base)
   endforeach()
-  foreach(target judge ${light})
+  foreach(target ${light})
     target_compile_options(${target} PRIVATE -Og)
   endforeach()
 endif()

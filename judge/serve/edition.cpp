@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/version.hpp"
 #include "base/zip_writer.hpp"
+#include "grading/problem_rules.hpp"
 #include "package/digest.hpp"
 #include "package/layout.hpp"
 #include "report/translation.hpp"
@@ -18,6 +19,23 @@ namespace {
 session::Options withoutHelpers(session::Options options) {
   options.workers = 1;
   return options;
+}
+
+std::vector<const build::Language*> languagesOffered(grading::Workbench& bench,
+                                                     const package::Problem& problem) {
+  std::vector<const build::Language*> offered;
+  for (const build::Language& language : grading::languagesFor(bench, problem)) {
+    if (problem.languages.empty() ? language.isFallback
+                                  : std::ranges::count(problem.languages, language.code) == 0)
+      continue;
+    try {
+      bench.builder.toolchain(language);
+      offered.push_back(&language);
+    } catch (const JudgeError&) {
+      continue;  // `judge doctor` says why.
+    }
+  }
+  return offered;
 }
 
 /// Only what is meant for students by its place. Unlike an export, nobody reads it over first.
@@ -68,6 +86,7 @@ Edition::Edition(const ServeOptions& options, session::Status& status)
                                  .add("time", limits.cpuSeconds)
                                  .add("memory", limits.memoryBytes)
                                  .finish();
+    languages_[problem.name] = languagesOffered(session.bench(), problem);
     starters_[problem.name] = starterZip(problem);
     std::set<std::string> warnings;
     for (const std::string& language : report::pageLanguages()) {
@@ -80,14 +99,6 @@ Edition::Edition(const ServeOptions& options, session::Status& status)
       statements_[{problem.name, language}] = std::move(text.html);
     }
     for (const std::string& warning : warnings) status.warn(warning);
-  }
-  for (const build::Language& language : session.settings.languages) {
-    try {
-      session.bench().builder.toolchain(language);
-      installed_.push_back(&language);
-    } catch (const JudgeError&) {
-      continue;  // `judge doctor` says why.
-    }
   }
 }
 
@@ -104,14 +115,6 @@ const package::Problem& Edition::problem(const std::string& name) const {
   const auto found = std::ranges::find(session.problems, name, &package::Problem::name);
   if (found == session.problems.end()) throw JudgeError("'{}' is no longer served", name);
   return *found;
-}
-
-std::vector<const build::Language*> Edition::languagesFor(const package::Problem& problem) const {
-  std::vector<const build::Language*> usable = installed_;
-  std::erase_if(usable, [&](const build::Language* language) {
-    return !problem.languages.empty() && std::ranges::count(problem.languages, language->code) == 0;
-  });
-  return usable;
 }
 
 session::Pipeline& Edition::explainingIn(const std::string& language) {

@@ -28,8 +28,10 @@ class Edition {
   std::string digestOf(const std::string& problem) const {
     return digests_.contains(problem) ? digests_.at(problem) : "";
   }
-  /// Those that the problem allows and this machine has.
-  std::vector<const build::Language*> languagesFor(const package::Problem& problem) const;
+  /// For pasted code: the problem's own or else the course's main ones, where this machine has them.
+  const std::vector<const build::Language*>& languagesFor(const package::Problem& problem) const {
+    return languages_.at(problem.name);
+  }
   const std::string& statementOf(const package::Problem& problem, const std::string& language) const {
     return statements_.at({problem.name, language});
   }
@@ -48,7 +50,7 @@ class Edition {
   std::map<std::string, std::string> digests_;
   std::map<std::pair<std::string, std::string>, std::string> statements_;
   std::map<std::string, std::string> starters_;
-  std::vector<const build::Language*> installed_;
+  std::map<std::string, std::vector<const build::Language*>> languages_;
   std::optional<session::Pipeline> pipeline_;
   Memo<std::shared_ptr<session::Pipeline>> explaining_;
 };

@@ -96,7 +96,7 @@ TEST(Verify, NamesWhatItCannotRun) {
   const CommandResult result = course.run({"verify"});
   EXPECT_TRUE(ended(result, 0, "(1 more not run)"));
   EXPECT_THAT(result.err, HasSubstr("a.cob: not run"));
-  EXPECT_THAT(result.err, HasSubstr(".ctd validators are not supported"));
+  EXPECT_THAT(result.err, HasSubstr("format.ctd: never run, since checktestdata is not installed"));
 }
 
 TEST(Verify, StartsAPythonSubmissionAndNotAnIncludedLibrary) {

@@ -57,7 +57,10 @@ TEST(GradingFile, ListedTestsCountBesideThePairs) {
                                         {"sample/1", "secret/1", "secret/2"})
                               .load();
   EXPECT_EQ(scoreOf(scoring, "FPFP"), 80);
-  EXPECT_EQ(scoreOf(SamplePackage({{"problem.yaml", kCurrent}, {"grading.yaml", tests}}).load(), "P"), 100);
+  EXPECT_EQ(
+      scoreOf(SamplePackage(SamplePackage::Files{{"problem.yaml", kCurrent}, {"grading.yaml", tests}}).load(),
+              "P"),
+      100);
 }
 
 TEST(GradingFile, FilesThatItNamesAreNoPairsOrCheckers) {

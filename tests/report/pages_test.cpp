@@ -202,7 +202,7 @@ TEST(Translation, CoversEveryTemplateMessageFormAndHabit) {
     if (language == kEnglish) continue;
     for (const auto& [name, text] : dataFiles()) {
       if (name.starts_with("report/") && name.ends_with(".html")) {
-        EXPECT_NO_THROW(PageData().render(fs::path(name).filename(), language)) << name;
+        EXPECT_NO_THROW(PageData().render(fs::path(name).lexically_relative("report"), language)) << name;
       }
     }
     const Yaml dictionary = Yaml::parse(dataFile("report/lang/" + language + ".yaml"), language);

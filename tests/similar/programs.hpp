@@ -38,8 +38,10 @@ inline std::string functionOf(unsigned seed, const std::string& language = "c",
       replaced(replaced(replaced(heading, "{0}", disguise.prefix), "{1}", std::to_string(seed)), "{{", "{");
   for (int line = 0; line < 9; ++line) {
     text += "  ";
-    if (random() % 3 == 0)
-      text += (random() % 2 == 0 ? "if (" : "while (") + expression() + (isPython ? "): " : ") ");
+    if (random() % 3 == 0) {
+      text += random() % 2 == 0 ? "if (" : "while (";
+      text += expression() + (isPython ? "): " : ") ");
+    }
     text += name() + " = ";
     text += expression() + end + "\n";
     if (!disguise.pads) continue;
