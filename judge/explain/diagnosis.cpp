@@ -80,7 +80,7 @@ std::optional<Finding> whyItNeverEnds(const Evidence& evidence) {
                                             : finding;
   };
   if (endsWithMoreInput(evidence)) return withItsLine(findingAt({}, "wants-more-input"));
-  const std::optional<Finding> undefined = undefinedBehaviourIn(evidence);
+  std::optional<Finding> undefined = undefinedBehaviourIn(evidence);
   if (undefined && undefined->place.line > 0) return undefined;
   return withItsLine(
       undefined.value_or(findingAt({}, ending == sandbox::Ending::CpuLimit ? "computes" : "endless-output")));

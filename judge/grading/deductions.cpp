@@ -144,7 +144,7 @@ class Inspection {
     }
     for (job::Job* start : {&program.start, &program.unitStart}) {
       start->files[kTrackerFile] = tracker();
-      start->environment["LD_PRELOAD"] = job::kFilesFolder + "/" + kTrackerFile;
+      start->environment["LD_PRELOAD"] = fs::path(job::kFilesFolder) / kTrackerFile;
     }
     return program;
   }

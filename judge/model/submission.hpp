@@ -20,7 +20,7 @@ struct Stamp {
   std::string time;  ///< As the site wrote it, most often with no time zone. Empty if it gave none.
   bool isLate = false;
 
-  auto operator<=>(const Stamp&) const = default;
+  auto operator<=>(const Stamp&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 /// What one student handed in for one problem.

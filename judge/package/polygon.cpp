@@ -67,7 +67,7 @@ class PolygonReader {
   }
 
   fs::path fileAt(xml_node node, const std::string& name) const {
-    const fs::path file = (problem_.root / replaced(name, "\\", "/"));
+    fs::path file = (problem_.root / replaced(name, "\\", "/"));
     if (name.empty() || !isWithin(file.lexically_normal(), problem_.root.lexically_normal()))
       xml_.fail(node, fmt::format("'{}' is no file of the package", name));
     return file;

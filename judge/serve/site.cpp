@@ -152,7 +152,7 @@ class CourseSite : public Site {
 
   std::string languageOf(const Request& request, const Form& form) const {
     const std::vector<std::string> known = report::pageLanguages();
-    const std::string stated = room_.options.explain.language;
+    const std::string& stated = room_.options.explain.language;
     for (const std::string& code :
          {form["lang"], form.cookies.contains("lang") ? form.cookies.at("lang") : "",
           stated == report::kEnglish ? request.header("accept-language").substr(0, 2) : stated}) {

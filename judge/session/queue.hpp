@@ -19,7 +19,7 @@ class Queue {
     std::uint64_t turn = 0;
     std::uint64_t number = 0;
 
-    auto operator<=>(const Ticket&) const = default;
+    auto operator<=>(const Ticket&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
 
   /// A task starts only when none of a lower `rank` waits.

@@ -155,8 +155,9 @@ TEST(MarksFile, IsReadAsSpreadsheetsSaveIt) {
            "bien\r\n;;;\r\nleft;style;;\r\n",
            encodeText("comment\tpoints\tstudent\titem\r\nTrès bien\t7.5\tWorker, Hard\tstyle\r\n",
                       {"UTF-16LE", true}),
-           encodeText(kHeadings + "HW@example.org,style,\"7,5\",Très bien\n" + kHeadings,
-                      {"windows-1252"})}) {
+           encodeText(
+               std::string(kHeadings).append("HW@example.org,style,\"7,5\",Très bien\n").append(kHeadings),
+               {"windows-1252"})}) {
     const MarkItem item = Lab{.marks = marks}.mark().items.at(2);
     EXPECT_EQ(std::tie(item.points, item.comment), std::tuple(7.5, "Très bien")) << marks;
   }

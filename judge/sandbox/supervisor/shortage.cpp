@@ -23,10 +23,10 @@ pid_t startEmptyTask(int index) {
                nullptr);
 }
 
-bool hasRoomForTasks(pid_t program, int mostSeen, int spare) {
+bool hasRoomForTasks(pid_t program, int spare) {
   const pid_t next = startEmptyTask(0);
   // Ids are given out in order, so the program had no more tasks than there are ids between these.
-  const int used = std::min(next > program ? next - program : kMaxTasks, mostSeen);
+  const int used = next > program ? std::min(next - program, kMaxTasks) : kMaxTasks;
   bool hasRoom = next > 0;
   for (int index = 1; hasRoom && index <= used + spare; ++index) hasRoom = startEmptyTask(index) > 0;
   while (wait(nullptr) > 0) {
@@ -64,12 +64,10 @@ Shortage shortageAfter(const Setup& setup, const Request& request, const Usage& 
     struct statvfs disk {};
     if (usesDisk && statvfs(".", &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail == 0)
       return Shortage::Disk;
-    const int mostSeen = traces.mostTasks > 0 ? traces.mostTasks : kMaxTasks;
-    return isFarFromTaskLimit() || hasRoomForTasks(traces.program, mostSeen, 0) ? Shortage::None
-                                                                                : Shortage::Tasks;
+    return isFarFromTaskLimit() || hasRoomForTasks(traces.program, 0) ? Shortage::None : Shortage::Tasks;
   }
   if (usage.ending > Ending::WallLimit) return Shortage::None;
-  if (!hasRoomForTasks(traces.program, kMaxTasks, request.spareTasks)) return Shortage::Tasks;
+  if (!hasRoomForTasks(traces.program, request.spareTasks)) return Shortage::Tasks;
   if (!hasRoomInMemory(usage.memoryKib * kKiB + 256 * kMiB)) return Shortage::Memory;
   // A compiler that fills the disk frees it again as it fails.
   if (usesDisk && !hasRoomOnDisk(boxFolder, std::min(traces.bytesWritten + kMiB, setup.scratchBytes)))

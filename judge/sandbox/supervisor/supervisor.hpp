@@ -50,7 +50,6 @@ Report runAndWatch(const Setup& setup, const Request& request, std::vector<Uniqu
 /// What a run took from the machine, beyond its Usage.
 struct Traces {
   pid_t program = 0;
-  int mostTasks = 0;  ///< In any sample.
   std::int64_t bytesWritten = 0;
 };
 

@@ -193,9 +193,9 @@ class Watch {
     usage_.ending = stopped ? *stopped : ownEnding(totals.status);
     usage_.signalledItself = broker_.sawOwnSignal();
     const bool countsWrites = usesDisk && !usage_.exitedWith(0);
-    usage_.shortage = shortageAfter(
-        setup_, request, usage_,
-        {program, mostTasks_, countsWrites ? ProcessTree::bytesWritten() - writtenBefore : 0}, places_.box);
+    usage_.shortage =
+        shortageAfter(setup_, request, usage_,
+                      {program, countsWrites ? ProcessTree::bytesWritten() - writtenBefore : 0}, places_.box);
     Report report{.usage = usage_};
     capture_.moveInto(report);
     return report;
@@ -239,7 +239,6 @@ class Watch {
     if (now.waitsForDisk) diskMs_ += sampledAtMs_ - previousMs;
     usage_.cpuMs = std::max(usage_.cpuMs, now.cpuMs);
     usage_.memoryKib = std::max(usage_.memoryKib, now.memoryKib);
-    mostTasks_ = std::max(mostTasks_, now.tasks);
     usage_.waitedMs = std::min(sampledAtMs_, now.waitedMs + diskMs_);
 
     const double wallLimitMs = limits_.wallSeconds() * 1000;
@@ -272,7 +271,6 @@ class Watch {
   Capture capture_;
   ProcessTree tree_;
   Broker broker_;
-  int mostTasks_ = 0;
   Usage usage_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double sampledAtMs_ = 0;
