@@ -73,17 +73,20 @@ target_link_libraries(judge PRIVATE judge_cli)
 target_link_options(judge PRIVATE $<TARGET_PROPERTY:judge_cli,LINK_OPTIONS>) # The sanitizers.
 
 # The first build is part of a teacher's first grading, so GCC parses the standard headers once, and spends
-# less on the folders that do little for each submission.
+# less on the folders that do little for each submission. A build file by file needs the first even more.
+set(light authoring build cli cluster course explain intake package people sandbox serve session statement)
+list(TRANSFORM light PREPEND judge_)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT JUDGE_SANITIZE)
-  set(light authoring build cli cluster course explain intake package people sandbox serve session statement)
-  list(TRANSFORM light PREPEND judge_)
+  set(first_build ON)
+  foreach(target ${light})
+    target_compile_options(${target} PRIVATE -Og)
+  endforeach()
+endif()
+if(first_build OR NOT JUDGE_UNITY)
   target_precompile_headers(judge_base PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <mutex>
                                                <optional> <set> <sstream> <vector> <fmt/core.h>)
   foreach(target ${light} judge_grading judge_job judge_report judge_similar judge_source)
     target_precompile_headers(${target} REUSE_FROM judge_base)
-  endforeach()
-  foreach(target ${light})
-    target_compile_options(${target} PRIVATE -Og)
   endforeach()
 endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)
