@@ -19,10 +19,11 @@ struct SimilarFlags {
 int compareClass(const CLI::App& command, SimilarFlags& flags) {
   defaultOutToAssignment(command, flags.shared);
   session::Session session = flags.shared.open(flags.intake.submissions);
-  session.loadProblems({}, true);
-  const Class found = serve::Records::areIn(flags.intake.submissions)
-                          ? serve::readStoredClass(session, flags.intake.submissions, true).counted
-                          : session.readClass(flags.intake.submissions, flags.intake.roster);
+  // Which of a server's attempts count depends on scores, which only a finished problem has.
+  const bool isServed = serve::Records::areIn(flags.intake.submissions);
+  session.loadProblems({}, !isServed);
+  const Class found = isServed ? serve::readStoredClass(session, flags.intake.submissions, true).counted
+                               : session.readClass(flags.intake.submissions, flags.intake.roster);
   if (flags.intake.dryRun) {
     printFindings(found);
     return kDone;

@@ -150,6 +150,16 @@ TEST_F(Journeys, AnAttemptPastTheLastDayDoesNotWipeOutAnEarlierOne) {
   EXPECT_EQ(totalOf("101"), "27");
 }
 
+TEST_F(Journeys, TheDataFolderIsAClassForSimilarToo) {
+  fs::copy(sourceFolder() / "tests/fixtures/version-1/problems/stretch", course / "problems/stretch",
+           fs::copy_options::recursive);
+  start();
+  handIn("101", sumProgram());
+  const CommandResult found = course.judge({"similar", "data", "--dry-run"});
+  EXPECT_EQ(found.exitCode, 0) << found.err;
+  EXPECT_THAT(found.out, HasSubstr("attempt 1: sum.c"));
+}
+
 TEST_F(Journeys, ANewRosterKeepsLinksAndWork) {
   start();
   handIn("102", sumProgram());
