@@ -240,7 +240,7 @@ Generation storeMadeFiles(grading::Workbench& bench, const package::Problem& pro
   grading::Grader(bench, problem).prepare();
   Draft draft(problem);
   for (const package::TestCase& test : problem.tests) {
-    if (test.generator)
+    if (test.generator && problem.format == package::Format::Polygon)
       draft.put(test.storedInput.lexically_relative(problem.root), job::Blob::ofFile(test.input));
     if (test.needsAnswer)
       draft.put(test.storedAnswer.lexically_relative(problem.root), job::Blob::ofFile(test.answer));

@@ -382,24 +382,33 @@ class PackageWriter {
     const bool isTestlib = checker.protocol == CheckerProtocol::Testlib;
     const bool keepsForm =
         isTestlib && package::usesTestlibProtocol(files) && (!forTools_ || problem_.interactive);
+    if (!checker.program.flags.empty()) refuse("the compiler flags of " + checker.program.name);
+    if (problem_.unbuffered && problem_.interactive)
+      lose("'unbuffered', so programs must flush their output");
     if (keepsForm)
       out_.warnings.push_back(checker.program.name + " follows testlib's conventions, which Kattis does not");
     const bool isWrapped = !keepsForm && checker.protocol != CheckerProtocol::Kattis;
     if (!isWrapped) out_.addProgram(folder, files);
     if (isWrapped && problem_.interactive) refuse("the conventions of " + checker.program.name);
     if (isWrapped) {
-      addWrapped(folder, checker.program,
-                 fmt::format("\"$1\" {} 2>\"$3/judgemessage.txt\"",
-                             isTestlib                                     ? "\"$3/team.out\" \"$2\""
-                             : checker.protocol == CheckerProtocol::Hustoj ? "\"$2\" \"$3/team.out\""
-                                                                           : "\"$3/team.out\""));
+      const std::map<std::string, std::string> paths{{package::kInputArgument, R"("$1" )"},
+                                                     {package::kAnswerArgument, R"("$2" )"},
+                                                     {package::kOutputArgument, R"("$3/team.out" )"}};
+      std::string call;
+      for (const std::string& word : checker.arguments()) {
+        if (!paths.contains(word)) refuse("the arguments of " + checker.program.name);
+        call += paths.at(word);
+      }
+      addWrapped(folder, checker.program, call + R"(2>"$3/judgemessage.txt")");
       ExportedFile& run = out_.files[folder + "run"];
       run.content = job::Blob(replaced(run.content.text(), "# @SAVE@", "cat >\"$3/team.out\""));
     }
     for (const SourceFile& file : files) {
       const auto mentions = [&](const char* text) { return file.text.find(text) != std::string::npos; };
       if (file.name == "testlib.h" || !(forTools_ || isWrapped)) continue;
-      if (mentions("score.txt") || mentions("score_multiplier.txt") || mentions("quitp") || mentions("_pc("))
+      if (mentions("score.txt") || mentions("score_multiplier.txt") || mentions("quitp") ||
+          mentions("_pc(") || checker.protocol == CheckerProtocol::Coci ||
+          checker.protocol == CheckerProtocol::Peg)
         out_.warnings.push_back(fmt::format("any partial scores of {} are not kept", checker.program.name));
     }
   }

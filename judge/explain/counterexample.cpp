@@ -26,8 +26,8 @@ void addPicture(Counterexample& example, const FreshInputs& inputs, const Failed
     data.test.checkerArgs = data.test.visualizerArgs;
     // What a program wrote before it was stopped is no answer.
     const job::Blob output = failure.verdict() == Result::WA ? failure.run.outcome.output : job::Blob();
-    const job::Job job = grading::checkerJob(grader.tool(*visualizer), package::CheckerProtocol::Kattis,
-                                             grader.toolLimits(), data, output, files);
+    const job::Job job = grading::checkerJob(grader.tool(*visualizer), {*visualizer}, grader.toolLimits(),
+                                             data, output, files);
     const job::Outcome outcome = grader.bench().runner.run(job);
     if (!outcome.succeeded())
       return inputs.warn(visualizer->name + " " + build::endingInWords(outcome, job.limits));

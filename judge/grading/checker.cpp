@@ -7,6 +7,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "sandbox/process.hpp"
 
 namespace judge::grading {
 namespace {
@@ -105,7 +106,7 @@ std::optional<Judgement> testlibJudgement(const job::Outcome& outcome) {
 }
 
 std::optional<Judgement> spjJudgement(const job::Outcome& outcome, package::CheckerProtocol protocol) {
-  const bool failed = protocol == package::CheckerProtocol::Qingdao && outcome.exitCode > 1;
+  const bool failed = protocol != package::CheckerProtocol::Hustoj && outcome.exitCode > 1;
   if (outcome.ending != sandbox::Ending::Exited || failed) return std::nullopt;
   // This is how Python and Java crash.
   for (const char* sign : {"Traceback (most recent call last)", "Exception in thread"}) {
@@ -116,13 +117,65 @@ std::optional<Judgement> spjJudgement(const job::Outcome& outcome, package::Chec
   return Judgement{Result::WA, said.empty() ? kRejection : said};
 }
 
+/// As testlib, but a share of the points is the line `partial 2/3`.
+std::optional<Judgement> cociJudgement(const job::Outcome& outcome) {
+  if (!outcome.exitedWith(kPoints)) return testlibJudgement(outcome);
+  static const Pattern kShare(R"((?m)^partial (\d{1,15})/(\d{1,15})$)");
+  const auto match = kShare.find(outcome.errorOutput);
+  if (!match) return std::nullopt;
+  const double part = parseNumber(match->groups[1]).value_or(0);
+  const double whole = parseNumber(match->groups[2]).value_or(0);
+  if (whole == 0 || part > whole) return std::nullopt;
+  const std::string said = checkerMessage(outcome.errorOutput);
+  return part == 0 ? Judgement{Result::WA, said} : Judgement{Result::AC, said, {.multiplier = part / whole}};
+}
+
+/// Two numbers on lines that follow each other are the points and the most there are, whatever the exit code.
+std::optional<Judgement> pegJudgement(const job::Outcome& outcome) {
+  std::optional<Judgement> judgement = spjJudgement(outcome, package::CheckerProtocol::Peg);
+  const std::vector<std::string> lines = splitLines(outcome.output.text(64 * kKiB));
+  for (std::size_t at = 1; judgement && at < lines.size(); ++at) {
+    const double part = parseNumber(trimmed(lines[at - 1])).value_or(0);
+    const double whole = parseNumber(trimmed(lines[at])).value_or(0);
+    if (whole == 0 || part / whole <= 0) continue;
+    if (part / whole > 1) throw JudgeError("the checker gave {:g} points out of {:g}", part, whole);
+    return Judgement{
+        Result::AC, fmt::format("{:g} of {:g} points", part, whole), {.multiplier = part / whole}};
+  }
+  return judgement;
+}
+
+std::optional<Judgement> judgementBy(package::CheckerProtocol protocol, const job::Outcome& outcome) {
+  switch (protocol) {
+    case package::CheckerProtocol::Kattis:
+      return kattisJudgement(outcome);
+    case package::CheckerProtocol::Testlib:
+      return testlibJudgement(outcome);
+    case package::CheckerProtocol::Coci:
+      return cociJudgement(outcome);
+    case package::CheckerProtocol::Peg:
+      return pegJudgement(outcome);
+    default:
+      return spjJudgement(outcome, protocol);
+  }
+}
+
 }  // namespace
 
 int acceptingCode(package::CheckerProtocol protocol) {
   return protocol == package::CheckerProtocol::Kattis ? kKattisAccepted : 0;
 }
 
-job::Job checkerJob(const build::Program& checker, package::CheckerProtocol protocol,
+void turnOffBuffering(job::Job& job) {
+  const std::vector<fs::path> found = sandbox::findExecutables("stdbuf");
+  if (found.empty()) throw JudgeError("this problem needs stdbuf: run `sudo apt install coreutils`");
+  job.command.insert(job.command.begin(), {found.back(), "-o0"});
+  job.environment["PYTHONUNBUFFERED"] = "1";
+  // It preloads a library, which a program built with a sanitizer would refuse.
+  job.environment["ASAN_OPTIONS"].insert(0, "verify_asan_link_order=0:");
+}
+
+job::Job checkerJob(const build::Program& checker, const package::Checker& source,
                     const sandbox::Limits& limits, const TestData& data,
                     const std::optional<job::Blob>& output, const job::Blobs& feedback) {
   job::Job job = checker.job(job::JobKind::Tool, limits);
@@ -130,19 +183,20 @@ job::Job checkerJob(const build::Program& checker, package::CheckerProtocol prot
     job.files[name] = content;
     return job::kFilesFolder + "/" + name;
   };
-  const std::string input = file("judge-test.in", data.input);
-  const std::string answer = file("judge-test.ans", data.answer);
-  if (protocol == package::CheckerProtocol::Kattis) {
-    job.command.insert(job.command.end(), {input, answer, job::kScratchFolder + "/"});
-    job.input = output.value_or(job::Blob());
-  } else if (protocol != package::CheckerProtocol::Testlib) {
-    job.command.push_back(input);
-    if (protocol == package::CheckerProtocol::Hustoj) job.command.push_back(answer);
-    job.command.push_back(file("judge-test.out", output.value_or(job::Blob())));
-  } else {
-    job.command.insert(job.command.end(),
-                       {input, output ? file("judge-test.out", *output) : kInteractorOutput, answer});
+  const bool isKattis = source.protocol == package::CheckerProtocol::Kattis;
+  const std::map<std::string, std::string> paths{
+      {package::kInputArgument, file("judge-test.in", data.input)},
+      {package::kAnswerArgument, file("judge-test.ans", data.answer)},
+      {package::kOutputArgument, output && !isKattis ? file("judge-test.out", *output) : kInteractorOutput}};
+  for (std::string word : source.arguments()) {
+    for (const auto& [name, path] : paths) word = replaced(std::move(word), name, path);
+    job.command.push_back(std::move(word));
   }
+  if (isKattis) {
+    job.command.push_back(job::kScratchFolder + "/");
+    job.input = output.value_or(job::Blob());
+  }
+  if (source.unbuffered) turnOffBuffering(job);
   job.command.insert(job.command.end(), data.test.checkerArgs.begin(), data.test.checkerArgs.end());
   // What the author's last try left in the checker's folder must not pass for its word now.
   for (const char* name :
@@ -157,10 +211,7 @@ Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker
                       package::CheckerProtocol protocol, const sandbox::Limits& limits) {
   const bool isKattis = protocol == package::CheckerProtocol::Kattis;
   try {
-    std::optional<Judgement> judgement = isKattis ? kattisJudgement(outcome)
-                                         : protocol == package::CheckerProtocol::Testlib
-                                             ? testlibJudgement(outcome)
-                                             : spjJudgement(outcome, protocol);
+    std::optional<Judgement> judgement = judgementBy(protocol, outcome);
     if (!judgement) {
       const std::string said =
           checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);

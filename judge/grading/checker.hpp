@@ -15,9 +15,12 @@ int acceptingCode(package::CheckerProtocol protocol);
 
 /// A run of a checker or an output visualizer. Its feedback folder is its working folder, and starts with
 /// `feedback`. An interactive one has no `output`.
-job::Job checkerJob(const build::Program& checker, package::CheckerProtocol protocol,
+job::Job checkerJob(const build::Program& checker, const package::Checker& source,
                     const sandbox::Limits& limits, const TestData& data,
                     const std::optional<job::Blob>& output, const job::Blobs& feedback = {});
+
+/// Makes each write to stdout reach the other side at once.
+void turnOffBuffering(job::Job& job);
 
 /// A checker that ends in any way that its protocol does not name gives a JE.
 Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,

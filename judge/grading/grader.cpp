@@ -158,6 +158,7 @@ build::BuildRequest Grader::packageRequest(const package::PackageProgram& progra
     if (isExample) return requestFor(std::move(files), language, wishes);
     request = {source::prepare(files, wishes), &language};
     request.workingFiles = dataFilesOf(program, files, bench_.settings);
+    if (language.family == build::Family::Gnu) request.extraFlags = program.flags;
   }
   request.limits.cpuSeconds = kToolCompileSeconds;
   return request;
@@ -303,11 +304,11 @@ Judgement Grader::check(const TestData& data, const job::Blob& output, const job
     return {Result::AC, "", {package::TestCredit::State::Passed}};
   }
   Judgement judgement;
-  for (const auto& [source, protocol] : checkers) {
-    const build::Program& checker = tool(source);
-    const job::Job job = checkerJob(checker, protocol, toolLimits(), data, output, feedback);
-    const job::Outcome outcome = bench_.runner.run(job, unlessJudgeError(checker, protocol));
-    judgement = judgementOf(outcome, checker, protocol, job.limits);
+  for (const package::Checker& source : checkers) {
+    const build::Program& checker = tool(source.program);
+    const job::Job job = checkerJob(checker, source, toolLimits(), data, output, feedback);
+    const job::Outcome outcome = bench_.runner.run(job, unlessJudgeError(checker, source.protocol));
+    judgement = judgementOf(outcome, checker, source.protocol, job.limits);
     judgement.cached = outcome.cached;
     if (judgement.verdict != Result::AC) break;
   }

@@ -18,16 +18,33 @@ std::string failureOfTool(const package::PackageProgram& program, const job::Out
                      said.empty() ? "" : ": ", said);
 }
 
-job::Blob generatedInput(Grader& grader, const package::TestMaker& maker) {
-  job::Job job = grader.tool(maker.program).job(job::JobKind::Tool, kMakingLimits, maker.args);
-  job.keepScratch = !maker.file.empty();
-  const job::Outcome outcome = grader.bench().runner.run(job);
-  if (!outcome.succeeded()) throw JudgeError("{}", failureOfTool(maker.program, outcome, job.limits));
+job::Blob generatedInput(const package::TestMaker& maker, const job::Outcome& outcome) {
   if (maker.file.empty()) return outcome.output;
   for (const std::string& name : {maker.file, "0" + maker.file, "00" + maker.file}) {
     if (outcome.files.contains(name)) return outcome.files.at(name);
   }
   throw JudgeError("{} did not write the file {}", maker.program.name, maker.file);
+}
+
+void generateTest(Grader& grader, const package::TestMaker& maker, const package::TestCase& test) {
+  const std::string answerFile = "judge-test.ans";
+  job::Job job = grader.tool(maker.program).job(job::JobKind::Tool, kMakingLimits, maker.args);
+  if (!maker.input.empty()) job.input = job::Blob::ofFile(maker.input);
+  job.keepScratch = !maker.file.empty() || maker.writesAnswer;
+  // An outcome holds only the start and the end of stderr.
+  if (maker.writesAnswer)
+    job.command.insert(job.command.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@" 2>)" + answerFile});
+  job::Outcome outcome = grader.bench().runner.run(job);
+  if (!outcome.succeeded()) {
+    outcome.errorOutput += outcome.fileText(answerFile, kKiB);
+    throw JudgeError("{}", failureOfTool(maker.program, outcome, job.limits));
+  }
+  if (maker.writesAnswer) {
+    std::string answer = replaced(replaced(outcome.files[answerFile].text(), "\r\n", "\n"), "\r", "\n");
+    if (!answer.empty() && !answer.ends_with('\n')) answer += '\n';
+    writeFile(test.answer, answer);
+  }
+  if (!fs::exists(test.input)) generatedInput(maker, outcome).saveAs(test.input);
 }
 
 job::Blob referenceAnswer(Grader& grader, const package::PackageProgram& reference, const TestData& data) {
@@ -41,10 +58,11 @@ job::Blob referenceAnswer(Grader& grader, const package::PackageProgram& referen
     if (!outcome.succeeded()) throw JudgeError("{}", failureOfTool(reference, outcome, job.limits));
     return outcome.output;
   }
-  const auto& [source, protocol] = problem.checkers.at(0);
-  const build::Program& interactor = grader.tool(source);
+  const package::Checker& source = problem.checkers.at(0);
+  const package::CheckerProtocol protocol = source.protocol;
+  const build::Program& interactor = grader.tool(source.program);
   job.input = job::Blob();
-  const job::Job other = checkerJob(interactor, protocol, kMakingLimits, data, std::nullopt);
+  const job::Job other = checkerJob(interactor, source, kMakingLimits, data, std::nullopt);
   const job::Dialogue dialogue =
       grader.bench().runner.run(job, other, acceptingCode(protocol), unlessJudgeError(interactor, protocol));
   const Judgement judgement = judgementOf(dialogue.validator, interactor, protocol, other.limits);
@@ -58,7 +76,8 @@ job::Blob referenceAnswer(Grader& grader, const package::PackageProgram& referen
 void makeMissingFiles(Grader& grader, const package::TestCase& test) {
   const package::Problem& problem = grader.problem();
   try {
-    if (test.generator && !fs::exists(test.input)) generatedInput(grader, *test.generator).saveAs(test.input);
+    if (test.generator && !fs::exists(test.generator->writesAnswer ? test.answer : test.input))
+      generateTest(grader, *test.generator, test);
     if (test.needsAnswer && problem.reference && !fs::exists(test.answer))
       referenceAnswer(grader, *problem.reference, dataOf(test)).saveAs(test.answer);
   } catch (const JudgeError& error) {

@@ -51,12 +51,14 @@ struct BatchTest {
 struct InteractiveTest {
   static Judged run(const Trial& trial) {
     Grader& grader = trial.grader;
-    const auto& [source, protocol] = grader.problem().checkers.at(0);
-    const build::Program& checker = grader.tool(source);
+    const package::Checker& source = grader.problem().checkers.at(0);
+    const package::CheckerProtocol protocol = source.protocol;
+    const build::Program& checker = grader.tool(source.program);
     job::Job job = grader.submissionJob(trial.program, trial.data, trial.limits);
     job.input = job::Blob();
+    if (grader.problem().unbuffered) turnOffBuffering(job);
     job::Job validator =
-        checkerJob(checker, protocol, grader.toolLimits(), trial.data, std::nullopt, trial.feedback);
+        checkerJob(checker, source, grader.toolLimits(), trial.data, std::nullopt, trial.feedback);
     validator.limits.extraWallSeconds = job.limits.wallSeconds();
     const job::Dialogue dialogue = grader.bench().runner.run(job, validator, acceptingCode(protocol),
                                                              unlessJudgeError(checker, protocol));
@@ -65,7 +67,8 @@ struct InteractiveTest {
                            dialogue.program.ending == sandbox::Ending::Cancelled ||
                            (judgement.verdict == Result::WA && dialogue.validatorFirst);
     if (!cameFirst) judgement = trial.failureOf(dialogue.program).value_or(judgement);
-    if (judgement.verdict == Result::AC && protocol == package::CheckerProtocol::Testlib)
+    const bool hasOutput = std::ranges::count(source.arguments(), package::kOutputArgument) > 0;
+    if (judgement.verdict == Result::AC && protocol == package::CheckerProtocol::Testlib && hasOutput)
       judgement = checkWhatWasWritten(trial, judgement);
     return {dialogue.program, judgement, Evidence{.input = excerptOf(trial.data.input)}};
   }
@@ -113,7 +116,7 @@ TestKind kindOf(const Trial& trial) {
 bool settleCredit(const Trial& trial, package::TestCredit& credit) {
   const package::Problem& problem = trial.grader.problem();
   if (!credit.score && !credit.multiplier) return false;
-  if (problem.checkers.back().protocol == package::CheckerProtocol::Testlib) {
+  if (problem.checkers.back().protocol != package::CheckerProtocol::Kattis) {
     const auto pointsOfAnswer = [&] {
       return trial.grader.check(trial.data, trial.data.answer).credit.score;
     };

@@ -32,11 +32,12 @@ double dmojPoints(const Yaml& value) {
 }
 
 void requireSupportedKeys(const Yaml& scope, std::vector<std::string> keys) {
-  for (const char* key : {"generator", "custom_judge", "signature_grader", "symlinks", "file_io"}) {
+  for (const char* key : {"custom_judge", "signature_grader", "symlinks", "file_io"}) {
     if (scope[key]) scope[key].fail("is not supported");
   }
-  keys.insert(keys.end(), {"in", "out", "points", "checker", "binary_data", "output_limit_length",
-                           "output_prefix_length", "wall_time_factor"});
+  keys.insert(keys.end(),
+              {"in", "out", "points", "checker", "binary_data", "output_limit_length", "output_prefix_length",
+               "wall_time_factor", "generator", "generator_args", "generator_in"});
   scope.requireKnownKeys(keys);
 }
 
@@ -65,11 +66,9 @@ class DmojReader {
           "in grading.yaml",
           (problem_.root / kDmojFile).string());
     }
-    for (const char* key : {"hints", "unbuffered"}) {
-      if (root_[key])
-        reading_.warn("{}: '{}' has no effect here; programs get no help, and must flush their own output",
-                      root_[key].where(), key);
-    }
+    // Java has these two as it is.
+    for (const Yaml& hint : root_["hints"].items()) readChoice(hint, {"unicode", "nobuf"});
+    problem_.unbuffered = root_["unbuffered"] && root_["unbuffered"].flag();
     if (const Yaml archive = root_["archive"]) {
       archive_ = madeFile(problem_, "archive");
       fs::create_directory(archive_);
@@ -94,31 +93,76 @@ class DmojReader {
     value.fail(fmt::format("there is no file '{}'", name));
   }
 
-  /// A checker or interactor that is a program of its own.
-  void readBridge(const Yaml& args, bool interacts) {
-    args.requireKnownKeys({"files", "lang", "type", "feedback", "flags", "args_format_string", "time_limit",
-                           "memory_limit", "compiler_time_limit", "preprocessing_time"});
-    if (args["args_format_string"]) args["args_format_string"].fail("is not supported");
-    for (const std::string& flag : args["flags"].texts()) {
-      if (!flag.starts_with("-O") && !flag.starts_with("-W"))
-        args["flags"].fail(fmt::format("'{}' is not supported", flag));
-    }
-    const std::string type = args["type"] ? readChoice(args["type"], {"default", "testlib"}) : "default";
-    if (interacts && type != "testlib") args.fail("only an interactor of the type testlib is supported");
-    const std::vector<std::string> files = args["files"].texts();
-    if (files.empty()) args.fail("needs 'files'");
-    PackageProgram program = programAt(problem_, fileNamed(args["files"], files[0]));
-    for (std::size_t index = 1; index < files.size(); ++index) {
-      const fs::path file = fileNamed(args["files"], files[index]);
+  PackageProgram programOf(const Yaml& files) const {
+    const std::vector<std::string> names = files.texts();
+    if (names.empty()) files.fail("names no file");
+    PackageProgram program = programAt(problem_, fileNamed(files, names[0]));
+    for (std::size_t index = 1; index < names.size(); ++index) {
+      const fs::path file = fileNamed(files, names[index]);
       if (std::ranges::count(program.companions, file) == 0) program.companions.push_back(file);
     }
+    return program;
+  }
+
+  PackageProgram programWith(const Yaml& settings, const char* filesKey, const char* languageKey) const {
+    if (!settings[filesKey]) settings.fail(fmt::format("needs '{}'", filesKey));
+    PackageProgram program = programOf(settings[filesKey]);
+    if (const Yaml language = settings[languageKey]; language && isOneOf(language.text(), {"PY2", "PYPY"}))
+      program.language = "python2";
+    program.flags = settings["flags"].texts();
+    return program;
+  }
+
+  /// A checker or interactor that is a program of its own.
+  void readBridge(const Yaml& args, bool interacts) {
+    static const std::map<std::string, CheckerProtocol> kTypes{{"default", CheckerProtocol::Dmoj},
+                                                               {"testlib", CheckerProtocol::Testlib},
+                                                               {"coci", CheckerProtocol::Coci},
+                                                               {"peg", CheckerProtocol::Peg}};
+    args.requireKnownKeys({"files", "lang", "type", "feedback", "flags", "args_format_string", "time_limit",
+                           "memory_limit", "compiler_time_limit", "preprocessing_time", "cached",
+                           "unbuffered"});
+    const std::string type =
+        args["type"] ? readChoice(args["type"], {"default", "testlib", "coci", "peg"}) : "default";
+    if (interacts && type == "peg") args["type"].fail("is a type of checker, and not of interactor");
+    Checker checker{programWith(args, "files", "lang"), kTypes.at(type)};
+    if (const Yaml format = args["args_format_string"]) {
+      checker.ownArguments = splitCommand(format.text());
+      if (!checker.ownArguments) format.fail("has a quote that is not closed");
+    } else if (interacts && type != "testlib") {
+      checker.ownArguments = {kInputArgument, kAnswerArgument};
+    }
+    if (interacts) {
+      // DMOJ throws away what an interactor writes to its output file.
+      std::vector<std::string> words = checker.arguments();
+      for (std::string& word : words) word = replaced(word, kOutputArgument, "/dev/null");
+      checker.ownArguments = words;
+      checker.unbuffered = !args["unbuffered"] || args["unbuffered"].flag();
+    }
     problem_.interactive = interacts;
-    useChecker(args, {program, CheckerProtocol::Testlib});
+    useChecker(args, checker);
+  }
+
+  /// It prints the input, and writes the answer to stderr.
+  TestMaker makerOf(const Scopes& scopes) const {
+    const Yaml given = nearestSetting(scopes, "generator");
+    if (given.isMap()) {
+      given.requireKnownKeys(
+          {"source", "language", "flags", "args", "time_limit", "memory_limit", "compiler_time_limit"});
+    }
+    TestMaker maker{given.isMap() ? programWith(given, "source", "language") : programOf(given),
+                    nearestSetting(scopes, "generator_args").texts()};
+    if (maker.args.empty() && given.isMap()) maker.args = given["args"].texts();
+    if (const Yaml input = nearestSetting(scopes, "generator_in"))
+      maker.input = fileNamed(input, input.text());
+    return maker;
   }
 
   void useChecker(const Yaml& value, const Checker& checker) {
     if (problem_.checkers.empty()) problem_.checkers.push_back(checker);
-    if (problem_.checkers[0].program.path != checker.program.path)
+    const Checker& first = problem_.checkers[0];
+    if (first.program.path != checker.program.path || first.program.flags != checker.program.flags ||
+        first.protocol != checker.protocol || first.arguments() != checker.arguments())
       value.fail("a bridged checker must be the same for every case");
   }
 
@@ -165,9 +209,21 @@ class DmojReader {
     const bool isBinary =
         nearestSetting(scopes, "binary_data") && nearestSetting(scopes, "binary_data").flag();
     TestCase test{.name = fmt::format("{:02}", ++cases_)};
-    test.input = caseFile(input, test.name + ".in", isBinary);
-    test.answer = caseFile(answer, test.name + ".ans", isBinary);
-    if (!isBinary) std::tie(test.storedInput, test.storedAnswer) = std::tie(test.input, test.answer);
+    const bool isGenerated = nearestSetting(scopes, "generator") && (input.empty() || answer.empty());
+    if (isGenerated) {
+      test.generator = makerOf(scopes);
+      test.generator->writesAnswer = answer.empty();
+      if (!input.empty() && (nearestSetting(scopes, "generator_args") || !test.generator->input.empty()))
+        scopes[0].fail("has both an input and the arguments to generate one");
+    }
+    const auto place = [&](const fs::path& file, const std::string& name, fs::path& stored) {
+      if (isGenerated && file.empty()) return madeFile(problem_, name);
+      fs::path ended = caseFile(file, name, isBinary);
+      if (!isBinary) stored = ended;
+      return ended;
+    };
+    test.input = place(input, test.name + ".in", test.storedInput);
+    test.answer = place(answer, test.name + ".ans", test.storedAnswer);
     if (!problem_.interactive) test.checkerArgs = checkerArgsOf(nearestSetting(scopes, "checker"), points);
     if (const Yaml limit = nearestSetting(scopes, "output_limit_length"))
       problem_.limits.outputBytes = std::llround(std::min(limit.positiveNumber(), 1e12));

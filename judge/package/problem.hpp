@@ -23,6 +23,7 @@ struct PackageProgram {
   std::string entryPoint;  ///< If the package states one.
   /// Files from beside a single source that it needs, such as testlib.h.
   std::vector<fs::path> companions;
+  std::vector<std::string> flags;  ///< For the compiler, if it is in C or C++.
 };
 
 /// Arguments by the name of the program that gets them. Those under "" go to every program.
@@ -32,7 +33,9 @@ using ArgsByProgram = std::map<std::string, std::vector<std::string>>;
 struct TestMaker {
   PackageProgram program;
   std::vector<std::string> args;
-  std::string file;  ///< That it writes the input to; empty for stdout.
+  std::string file;           ///< That it writes the input to; empty for stdout.
+  fs::path input;             ///< That it reads, or empty.
+  bool writesAnswer = false;  ///< To stderr.
 };
 
 struct TestCase {
@@ -101,12 +104,29 @@ enum class Format { Bare, Legacy, Draft2023, Version2025, Polygon, Dmoj };
 /// How a problem is scored: all or nothing, by `test_group.yaml`, or by the legacy default grader.
 enum class Scoring { PassFail, Groups, LegacyGrader };
 
-/// The last two are the "special judges" of those systems, which accept by exiting with 0.
-enum class CheckerProtocol { Kattis, Testlib, Hustoj, Qingdao };
+/// How a checker is called and how it answers. All but the first accept by exiting with 0.
+enum class CheckerProtocol { Kattis, Testlib, Hustoj, Qingdao, Dmoj, Coci, Peg };
+
+/// In a checker's arguments, these stand for the paths of a test's files.
+inline const std::string kInputArgument = "{input_file}";
+inline const std::string kOutputArgument = "{output_file}";
+inline const std::string kAnswerArgument = "{answer_file}";
 
 struct Checker {
   PackageProgram program;
   CheckerProtocol protocol = CheckerProtocol::Kattis;
+  std::optional<std::vector<std::string>> ownArguments;  ///< In place of its protocol's.
+  bool unbuffered = false;                               ///< An interactor that need not flush.
+
+  /// Kattis's protocol adds the feedback folder, and gives the output on stdin.
+  std::vector<std::string> arguments() const {
+    if (ownArguments) return *ownArguments;
+    if (protocol == CheckerProtocol::Kattis) return {kInputArgument, kAnswerArgument};
+    if (protocol == CheckerProtocol::Hustoj) return {kInputArgument, kAnswerArgument, kOutputArgument};
+    if (protocol == CheckerProtocol::Qingdao) return {kInputArgument, kOutputArgument};
+    if (protocol == CheckerProtocol::Peg) return {kAnswerArgument, kOutputArgument, kInputArgument};
+    return {kInputArgument, kOutputArgument, kAnswerArgument};
+  }
 };
 
 struct ProblemLimits {
@@ -154,6 +174,7 @@ struct Problem {
   std::string encoding;  ///< Of its files that are not Unicode, if the operator stated one.
   ProblemLimits limits;
   bool interactive = false;
+  bool unbuffered = false;    ///< Whether a program need not flush what it says to the interactor.
   bool takesAnswers = false;  ///< Whether answer files may be handed in, as the language kAnswersLanguage.
   std::string inputFile;      ///< That a program reads in place of stdin, or empty.
   std::string outputFile;     ///< That it writes in place of stdout, or empty.

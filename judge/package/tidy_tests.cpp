@@ -76,7 +76,7 @@ class Tidier {
       tidyFile(test.answer, answer, isFreeForm);
       test.recoded = answer.isRecoded();
     }
-    if (test.storedInput.empty() || test.generator) return;
+    if (test.storedInput.empty() || (test.generator && !fs::exists(test.input))) return;
     // A package's inputs can be huge, and a checkout on Windows shows in their first lines.
     Saved input = howSaved(test.input, test.recoded ? answer.encoding.name : problem_.encoding,
                            isFreeForm || !answer.isAscii || answer.hasMarks);

@@ -152,6 +152,76 @@ test_cases:
   EXPECT_EQ(resultOfExpression(course, R"('1\n2 OK')"), "WA 0");
 }
 
+TEST(Dmoj, RunsEachTypeOfBridgedChecker) {
+  const Course course;
+  const auto resultWith = [&](const std::string& settings, const std::string& checker) {
+    writeProblem(course, {{"init.yml", "checker: {name: bridged, args: {files: check.py, " + settings +
+                                           "}}\ntest_cases: [{in: 1.in, out: 1.out, points: 12}]\n"},
+                          {"1.in", "1 2\n"},
+                          {"1.out", "answer\n"},
+                          {"check.py",
+                           "import sys\ndef texts(): return [open(n).read().strip() for n in "
+                           "sys.argv[1:]]\n" +
+                               checker}});
+    return resultOfExpression(course, "a + b");
+  };
+  EXPECT_EQ(resultWith("lang: PY3", "sys.exit(texts() != ['1 2', '3', 'answer'])"), "AC 12");
+  EXPECT_EQ(resultWith("type: default", "sys.exit(1)"), "WA 0");
+  EXPECT_THAT(resultWith("type: default", "sys.exit(2)"), ::testing::StartsWith("JE"));
+  EXPECT_THAT(resultWith("type: default", "1 / 0"), ::testing::StartsWith("JE"));
+  EXPECT_THAT(resultWith("type: coci", "print('partial 2/3', file=sys.stderr); sys.exit(7)"),
+              ::testing::EndsWith(" 8"));
+  EXPECT_THAT(resultWith("type: coci", "print('partial 4/3', file=sys.stderr); sys.exit(7)"),
+              ::testing::StartsWith("JE"));
+  EXPECT_THAT(
+      resultWith("type: peg", "print('hi\\n1\\n4' * (texts() == ['answer', '3', '1 2'])); sys.exit(1)"),
+      ::testing::EndsWith(" 3"));
+  EXPECT_EQ(resultWith(R"(args_format_string: '{output_file} "a b"')",
+                       "sys.exit(sys.argv.pop() != 'a b' or texts() != ['3'])"),
+            "AC 12");
+}
+
+TEST(Dmoj, NeitherSideOfAnUnbufferedProblemNeedsToFlush) {
+  const Course course;
+  writeProblem(course, {{"init.yml",
+                         "unbuffered: true\ninteractive: {files: ask.c, flags: [-DSUM=5]}\n"
+                         "test_cases: [{points: 7}]\n"},
+                        {"ask.c",
+                         "#include <stdio.h>\nint main() { int sum = 0; puts(\"2 3\"); scanf(\"%d\", &sum); "
+                         "puts(\"bye\"); return sum != SUM; }"}});
+  course.write({{"student/p.c",
+                 "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); "
+                 "printf(\"%d\\n\", a + b); scanf(\"%*s\"); }"}});
+  for (const char* isolation : {"namespaces", "landlock"}) {
+    if (!hasIsolation(isolation)) continue;
+    EXPECT_THAT(course.judge({"run", "p", "student/p.c", "--json", "--isolation", isolation}).out,
+                HasSubstr(R"("score": 7)"));
+  }
+  EXPECT_EQ(resultOfExpression(course, "a * b"), "WA 0");
+  writeProblem(course, {{"init.yml", "hints: [nobigmath]\ntest_cases: [{}]\n"}});
+  EXPECT_THAT(resultOfExpression(course, "a"), HasSubstr("init.yml:1: hints"));
+}
+
+TEST(Dmoj, GeneratesInputsAndAnswers) {
+  const Course course;
+  writeProblem(course, {{"init.yml", R"(generator: {source: gen.py, args: [1]}
+checker: identical
+test_cases:
+- {points: 1}
+- {points: 2, generator_args: [20]}
+- {points: 4, generator_in: seed}
+- {points: 8, in: 4.in, out: 4.out}
+)"},
+                        {"gen.py",
+                         "import sys\na = int(sys.stdin.read() or sys.argv[1])\nprint(a, 1)\n"
+                         "sys.stderr.write(str(a + 1))\n"},
+                        {"seed", "300"},
+                        {"4.in", "4000 1\r\n"},
+                        {"4.out", "4001"}});
+  EXPECT_EQ(resultOfExpression(course, "a + b"), "AC 15");
+  EXPECT_EQ(resultOfExpression(course, "min(a + b, 21)"), "WA 3");
+}
+
 TEST(Fps, ImportsWhatItCanAndNamesTheRest) {
   const Course course;
   const std::string item = R"(<item><title><![CDATA[A + B]]></title>
