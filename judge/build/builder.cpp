@@ -140,9 +140,9 @@ Program Builder::build(const BuildRequest& request) {
     if (outcome.files.empty()) return refused(program, "the compiler made no program");
   }
   program.start = tools.job(tools.runCommand(main));
-  if (request.dataFiles.empty() && request.workingFiles.empty())
-    fast_.shortenStart(tools, request.files, program.start);
   program.start.files = std::move(outcome.files);
+  if (request.dataFiles.empty() && request.workingFiles.empty())
+    fast_.start().shorten(tools, request.files, program.start);
   program.start.scratch = blobsOf(request.workingFiles);
   for (const auto& [name, blob] : blobsOf(request.dataFiles)) {
     program.start.scratch.emplace(name, blob);

@@ -2,33 +2,27 @@
 
 #include <algorithm>
 
-#include "base/data.hpp"
-#include "base/error.hpp"
 #include "base/text.hpp"
-#include "source/lexer.hpp"
 
 namespace judge::build {
 namespace {
 
 const std::string kHeaderFile = "judge-opening.h";
 const std::string kArchiveFile = "javac.jsa";
-/// Making javac's archive takes as long as about this many uses of it save.
-constexpr std::ptrdiff_t kJavaBuildsToPay = 12;
-
-SourceFile probeFile(const std::string& name) {
-  return {name, std::string(dataFile("fast_build/" + name))};
-}
+const std::string kShortLink = "short link";
+/// Proving the shorter link, or what Java gains from, takes as long as about this many programs save.
+constexpr std::ptrdiff_t kBuildsToPay = 12;
 
 bool isClang(const Toolchain& tools) {
   return tools.version.find("clang version") != std::string::npos;
 }
 
-bool isJavac(const Toolchain& tools) {
-  return tools.language->family == Family::Java && tools.version.find("javac ") != std::string::npos;
+bool compilesCpp(const Toolchain& tools) {
+  return tools.language->family == Family::Gnu && std::ranges::count(tools.compile, "c++") > 0;
 }
 
 bool canPrecompile(const Toolchain& tools) {
-  if (tools.language->family != Family::Gnu || std::ranges::count(tools.compile, "c++") == 0) return false;
+  if (!compilesCpp(tools)) return false;
   // A header that the operator forces in must stay the first.
   return joined(tools.compileCommand({""}), " ").find(" -include") == std::string::npos;
 }
@@ -40,11 +34,6 @@ bool searchesOwnFolder(const Toolchain& tools) {
   });
 }
 
-/// Never run: its key names in the cache something that several jobs make.
-job::Job nameInCache(const Toolchain& tools, const std::string& name) {
-  return tools.job(tools.compileCommand({name}));
-}
-
 job::Job nameOfHeader(const Toolchain& tools, const HeaderSet& headers) {
   return nameInCache(tools, "precompiled " + joined({headers.begin(), headers.end()}, " "));
 }
@@ -52,13 +41,6 @@ job::Job nameOfHeader(const Toolchain& tools, const HeaderSet& headers) {
 /// The cache has no index, so a note in it lists the sets, one a line.
 std::string nameOfHeaderList(const Toolchain& tools) {
   return job::keyOf(nameInCache(tools, "header sets"));
-}
-
-/// Nobody reads its failure, so that need not be confirmed.
-job::Job trial(job::Job job) {
-  job.keepScratch = true;
-  job.confirmsFailure = false;
-  return job;
 }
 
 job::Job withoutLinking(job::Job job) {
@@ -93,55 +75,31 @@ bool standsForPlain(const job::Outcome& outcome, const sandbox::Limits& limits, 
          2 * outcome.memoryKib * kKiB < limits.memoryBytes;
 }
 
+/// GNU ld copies its whole table of symbols before each library that it may not need, and puts the copy back
+/// if it did not. So leaving those out leaves the program as it is, and one that needs them fails to link.
+job::Job withShortLink(job::Job job, const Toolchain& tools) {
+  std::erase(job.command, "-lm");
+  if (!isClang(tools)) job.command.emplace_back("-fno-use-linker-plugin");
+  const std::vector<std::string> words =
+      splitWords(fmt::format("-nodefaultlibs {} -lgcc -Wl,--no-as-needed -l:libc.so.6 -l:libc_nonshared.a",
+                             compilesCpp(tools) ? "-lstdc++ -l:libm.so.6 -lgcc_s" : "-l:libm.so.6"));
+  job.command.insert(job.command.end(), words.begin(), words.end());
+  return trial(std::move(job));
+}
+
+/// Another library, or a flag for the linker, could need what the shorter link leaves out.
+bool linksUsually(const Toolchain& tools) {
+  return tools.language->family == Family::Gnu &&
+         std::ranges::none_of(tools.compileCommand({""}), [](const std::string& word) {
+           return (word.starts_with("-l") && word != "-lm") || word.starts_with("-Wl,") ||
+                  word.starts_with("-f") || word.starts_with("-static") || word.starts_with("-X");
+         });
+}
+
 job::Job withArchive(job::Job job, const job::Blob& archive) {
   job.files[kArchiveFile] = archive;
   job.command.push_back("-J-XX:SharedArchiveFile=" + job::kFilesFolder + "/" + kArchiveFile);
   return trial(std::move(job));
-}
-
-/// Whether a Python program could tell that `site` has not run, which adds `exit` and the installed packages.
-bool needsSite(const SourceFiles& files, const WordSet& loadedBySite) {
-  static const WordSet kAdded = wordSet("exit quit help copyright credits license");
-  static const WordSet kPrying =
-      wordSet("__builtins__ __import__ eval exec globals vars modules flags path id hash");
-  WordSet importable = wordSet(
-      "__future__ abc array bisect cmath collections copy csv dataclasses datetime decimal enum fractions "
-      "functools heapq io itertools json math operator os queue random re statistics string sys threading "
-      "time "
-      "typing");
-  for (const SourceFile& file : files) {
-    const std::string module = stemOf(file.name.substr(0, file.name.find('/')));
-    if (loadedBySite.contains(module)) return true;
-    importable.insert(module);
-  }
-  bool hasClass = false;
-  bool hasSet = false;
-  for (const SourceFile& file : files) {
-    if (source::syntaxOf(file.name) != source::Syntax::Python) return true;
-    std::string_view before;
-    enum { Code, From, Import } within = Code;
-    for (const source::Token& token : source::tokensOf(file.text, source::Syntax::Python)) {
-      const std::string_view word = token.text;
-      if (token.startsLine || word == ";") within = Code;
-      const bool namesModule =
-          before == "from" || (within == Import && (before == "import" || before == ","));
-      if (namesModule && !importable.contains(word)) return true;
-      if (word == "from") within = From;
-      if (word == "import" && within == Code) within = Import;
-      if (kAdded.contains(word) && before != "." && within != From) return true;
-      if (kPrying.contains(word) && (word != "path" || before == "." || within == From)) return true;
-      hasClass |= word == "class";
-      hasSet |= word == "set" || word == "frozenset" || word == "{";
-      before = word;
-    }
-  }
-  // A set of objects is in the order of their addresses, which a shorter start changes.
-  return hasClass && hasSet;
-}
-
-job::Job withoutSite(job::Job job) {
-  job.command.insert(job.command.begin() + 1, "-S");
-  return job;
 }
 
 }  // namespace
@@ -155,10 +113,11 @@ int FastBuild::Wants::cost() const {
 FastBuild::Wants FastBuild::wantsOf(const Toolchain& tools, const BuildRequest& request) const {
   if (!runner_.allowsFastBuild() || !request.extraFlags.empty()) return {};
   if (isJavac(tools)) return {&tools};
+  if (tools.language->family != Family::Gnu) return {};
+  Wants wants{&tools};
   if (!canPrecompile(tools) || std::ranges::any_of(request.files, reachesIntoLibrary) ||
       (request.files.size() > 1 && searchesOwnFolder(tools)))
-    return {};
-  Wants wants{&tools};
+    return wants;
   for (const std::string& source : tools.language->sourcesAmong(request.files)) {
     Opening opening = openingOf(source, request.files);
     // Clang does not check a macro against the header.
@@ -169,20 +128,28 @@ FastBuild::Wants FastBuild::wantsOf(const Toolchain& tools, const BuildRequest& 
 }
 
 std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<Wants>& builds, int workers) {
-  std::map<const Toolchain*, std::vector<HeaderSet>> wanted;
+  struct Wanted {
+    std::ptrdiff_t builds = 0;
+    std::vector<HeaderSet> sets;
+  };
+  std::map<const Toolchain*, Wanted> wanted;
   for (const Wants& build : builds) {
-    if (build.tools != nullptr) std::ranges::copy(build.headers, std::back_inserter(wanted[build.tools]));
-    if (build.tools != nullptr && isJavac(*build.tools)) wanted[build.tools].emplace_back();
+    if (build.tools == nullptr) continue;
+    ++wanted[build.tools].builds;
+    std::ranges::copy(build.headers, std::back_inserter(wanted[build.tools].sets));
   }
   std::vector<std::function<void()>> work;
-  for (const auto& [key, sets] : wanted) {
+  for (const auto& [key, all] : wanted) {
     const Toolchain& tools = *key;
-    if (!isJavac(tools)) {
-      for (const HeaderSet& headers : setsWorthBuilding(sets, readySets(tools), workers))
-        work.emplace_back([this, &tools, headers] { precompile(tools, headers); });
-    } else if (std::ssize(sets) >= kJavaBuildsToPay && !runner_.isCached(nameInCache(tools, kArchiveFile))) {
+    for (const HeaderSet& headers : setsWorthBuilding(all.sets, readySets(tools), workers))
+      work.emplace_back([this, &tools, headers] { precompile(tools, headers); });
+    if (all.builds < kBuildsToPay) continue;
+    if (linksUsually(tools) && !runner_.isCached(nameInCache(tools, kShortLink)))
+      work.emplace_back([this, &tools] { proveShortLink(tools); });
+    if (isJavac(tools) && !start_.hasTriedJavaRuntime(tools))
+      work.emplace_back([this, &tools] { start_.makeJavaRuntime(tools); });
+    if (isJavac(tools) && !runner_.isCached(nameInCache(tools, kArchiveFile)))
       work.emplace_back([this, &tools] { archiveJavac(tools); });
-    }
   }
   return work;
 }
@@ -242,7 +209,7 @@ void FastBuild::precompile(const Toolchain& tools, const HeaderSet& headers) {
   };
   job::Outcome made = runner_.runBy(nameOfHeader(tools, headers), make, &job::Outcome::succeeded);
   if (!made.succeeded()) return;
-  loaded_.get(job::keyOf(nameOfHeader(tools, headers)), [&] { return made.files[kProgramFile]; });
+  ready_.add(nameOfHeader(tools, headers), made.files);
   const std::lock_guard lock(listMutex_);
   std::vector<HeaderSet> sets = readySets(tools);
   if (std::ranges::count(sets, headers) == 0) sets.push_back(headers);
@@ -262,15 +229,24 @@ std::vector<HeaderSet> FastBuild::readySets(const Toolchain& tools) {
 }
 
 std::optional<job::Blob> FastBuild::readyFile(const job::Job& name) {
-  if (!runner_.isCached(name)) return std::nullopt;
-  try {
-    return loaded_.get(job::keyOf(name), [&] {
-      const auto gone = []() -> job::Outcome { throw JudgeError("it has left the cache"); };
-      return runner_.runBy(name, gone).files.at(kProgramFile);
-    });
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
+  const job::Blobs files = ready_.of(name);
+  const auto found = files.find(kProgramFile);
+  return found == files.end() ? std::nullopt : std::optional(found->second);
+}
+
+void FastBuild::proveShortLink(const Toolchain& tools) {
+  if (!linksUsually(tools)) return;
+  runner_.runBy(nameInCache(tools, kShortLink), [&] {
+    const job::Job plain =
+        trial(tools.compileJob({probeFile("link_probe.c")}, {.cpuSeconds = 60}, {"-g0", "-w"}));
+    job::Outcome made = runner_.runUncached(plain);
+    const job::Outcome fast = runner_.runUncached(withShortLink(plain, tools));
+    return made.succeeded() && fast.files == made.files ? made : job::Outcome();
+  });
+}
+
+bool FastBuild::hasShortLink(const Toolchain& tools) {
+  return readyFile(nameInCache(tools, kShortLink)).has_value();
 }
 
 void FastBuild::archiveJavac(const Toolchain& tools) {
@@ -304,7 +280,10 @@ std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, cons
   }
   if (std::ranges::all_of(units, [](const job::Job& unit) { return unit.files.empty(); }))
     return std::nullopt;
-  if (units.size() == 1) return runner_.runUncached(units[0]);
+  const auto runAndLink = [&](const job::Job& job) {
+    return runner_.runUncached(hasShortLink(tools) ? withShortLink(job, tools) : job);
+  };
+  if (units.size() == 1) return runAndLink(units[0]);
 
   // One command takes only one precompiled header, so each source is compiled by itself.
   job::Outcome before;
@@ -320,7 +299,7 @@ std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, cons
     link.scratch[objects.back()] = compiled.files[kProgramFile];
   }
   link.command = tools.compileCommand(objects, request.extraFlags);
-  job::Outcome linked = runner_.runUncached(link);
+  job::Outcome linked = runAndLink(link);
   if (!linked.errorOutput.empty()) return job::Outcome();
   linked.errorOutput = before.errorOutput;
   linked.cpuMs += before.cpuMs;
@@ -333,54 +312,43 @@ std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const Bui
   const Wants wants = wantsOf(tools, request);
   if (wants.tools == nullptr) return std::nullopt;
   std::optional<job::Outcome> outcome;
-  if (!isJavac(tools)) {
+  if (!wants.headers.empty()) {
     const std::vector<HeaderSet> ready = readySets(tools);
     outcome = compileUnits(tools, request, [&](const HeaderSet& included) {
       const HeaderSet best = bestSubset(ready, included);
       return best.empty() ? std::nullopt : readyFile(nameOfHeader(tools, best));
     });
-  } else if (const auto archive = readyFile(nameInCache(tools, kArchiveFile))) {
-    outcome = runner_.runUncached(withArchive(tools.compileJob(request.files, request.limits), *archive));
+  }
+  const job::Job plain = tools.compileJob(request.files, request.limits);
+  if (const auto archive = readyFile(nameInCache(tools, kArchiveFile))) {
+    outcome = runner_.runUncached(withArchive(plain, *archive));
+  } else if (!outcome && hasShortLink(tools)) {
+    outcome = runner_.runUncached(withShortLink(plain, tools));
   }
   return outcome && !standsForPlain(*outcome, request.limits, wants.cost()) ? job::Outcome() : outcome;
 }
 
-const std::optional<WordSet>& FastBuild::modulesOfSite(const Toolchain& tools) {
-  job::Job plain = tools.job(tools.runCommand("probe.py"));
-  plain.files["probe.py"] = job::Blob(probeFile("probe.py").text);
-  return siteModules_.get(job::keyOf(plain), [&]() -> std::optional<WordSet> {
-    const auto linesOf = [&](const job::Job& job) {
-      return splitLines(runner_.run(trial(job)).output.text());
-    };
-    const std::vector<std::string> usual = linesOf(plain);
-    const std::vector<std::string> shorter = linesOf(withoutSite(plain));
-    if (usual.size() != 2 || shorter.size() != 2 || usual[0] != shorter[0]) return std::nullopt;
-    return wordSet(usual[1]);
-  });
-}
-
-void FastBuild::shortenStart(const Toolchain& tools, const SourceFiles& files, job::Job& start) {
-  if (!runner_.allowsFastBuild() || tools.language->family != Family::Python) return;
-  if (const auto& modules = modulesOfSite(tools); modules && !needsSite(files, *modules))
-    start = withoutSite(std::move(start));
-}
-
 std::string FastBuild::describe(const Toolchain& tools) {
-  const bool isPython = tools.language->family == Family::Python;
-  if (!isPython && !isJavac(tools) && !canPrecompile(tools)) return "";
+  const Family family = tools.language->family;
+  if (family != Family::Python && family != Family::Gnu && !isJavac(tools)) return "";
   if (!runner_.allowsFastBuild()) return "fast build: turned off";
-  if (isPython) {
-    if (modulesOfSite(tools))
-      return "fast build: a shorter start for programs that need no installed package";
-  } else if (isJavac(tools)) {
-    archiveJavac(tools);
-    if (readyFile(nameInCache(tools, kArchiveFile))) return "fast build: a class-data archive for javac";
-  } else if (const std::optional<Templates> proven = provenTemplates(tools)) {
-    return *proven == Templates::Instantiated
-               ? "fast build: precompiled headers, with their templates instantiated"
-               : "fast build: precompiled headers only, as instantiating their templates failed its proof";
+  std::vector<std::string> ways;
+  if (const std::optional<Templates> proven = canPrecompile(tools) ? provenTemplates(tools) : std::nullopt) {
+    ways.emplace_back(*proven == Templates::Instantiated
+                          ? "precompiled headers, with their templates instantiated"
+                          : "precompiled headers only, as instantiating their templates failed its proof");
+  } else if (canPrecompile(tools)) {
+    ways.emplace_back(
+        "no precompiled headers, as their proof failed, so programs are compiled the plain way");
   }
-  return "fast build: none, as the probe did not come out the same; programs are built the plain way";
+  proveShortLink(tools);
+  if (hasShortLink(tools)) ways.emplace_back("a shorter link");
+  if (isJavac(tools)) archiveJavac(tools);
+  if (readyFile(nameInCache(tools, kArchiveFile))) ways.emplace_back("a class-data archive for javac");
+  if (std::string way = start_.describe(tools); !way.empty()) ways.push_back(std::move(way));
+  if (ways.empty())
+    ways.emplace_back("none, as no shortcut passed its proof; programs are built the plain way");
+  return "fast build: " + joined(ways, "; ");
 }
 
 }  // namespace judge::build

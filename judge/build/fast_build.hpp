@@ -2,17 +2,14 @@
 
 #include <optional>
 
-#include "base/memo.hpp"
-#include "base/words.hpp"
 #include "build/header_sets.hpp"
 #include "build/program.hpp"
-#include "build/toolchain.hpp"
+#include "build/short_start.hpp"
 
 namespace judge::build {
 
-/// Quicker ways to the same program: precompiled headers for C++, a class-data archive for javac, and a
-/// shorter start for Python. Each is first proved on the very compiler, by building a probe both ways.
-/// Thread-safe.
+/// Quicker ways to the same program: precompiled headers for C++, a shorter link, and a class-data archive
+/// for javac. Each is first proved on the very compiler, by building a probe both ways. Thread-safe.
 class FastBuild {
  public:
   /// What one build could gain from.
@@ -23,22 +20,22 @@ class FastBuild {
     int cost() const;
   };
 
-  explicit FastBuild(job::Runner& runner) : runner_(runner) {}
+  explicit FastBuild(job::Runner& runner) : runner_(runner), ready_(runner), start_(runner) {}
 
   Wants wantsOf(const Toolchain& tools, const BuildRequest& request) const;
 
   /// The work that pays for these builds, slowest first. It can run beside them: a build takes what is ready.
   std::vector<std::function<void()>> preparationsFor(const std::vector<Wants>& builds, int workers);
   void precompile(const Toolchain& tools, const HeaderSet& headers);
+  void proveShortLink(const Toolchain& tools);
   void archiveJavac(const Toolchain& tools);
 
   /// Nothing if no faster way is ready. Any outcome but a success is for the plain compiler to decide.
   std::optional<job::Outcome> compile(const Toolchain& tools, const BuildRequest& request);
 
-  /// Lets a Python program start without the `site` module, if it cannot tell.
-  void shortenStart(const Toolchain& tools, const SourceFiles& files, job::Job& start);
+  ShortStart& start() { return start_; }
 
-  /// For `judge doctor`: the faster way that this toolchain has proved, or why it has none.
+  /// For `judge doctor`: the faster ways that this toolchain has proved, or why it has none.
   std::string describe(const Toolchain& tools);
 
  private:
@@ -51,13 +48,12 @@ class FastBuild {
   std::optional<Templates> provenTemplates(const Toolchain& tools);
   std::vector<HeaderSet> readySets(const Toolchain& tools);
   std::optional<job::Blob> readyFile(const job::Job& name);
-  /// The modules that Python's usual start loads. Nothing if the shorter start differs in more than those.
-  const std::optional<WordSet>& modulesOfSite(const Toolchain& tools);
+  bool hasShortLink(const Toolchain& tools);
 
   job::Runner& runner_;
   std::mutex listMutex_;
-  Memo<job::Blob> loaded_;
-  Memo<std::optional<WordSet>> siteModules_;
+  ReadyFiles ready_;
+  ShortStart start_;
 };
 
 }  // namespace judge::build

@@ -32,6 +32,7 @@ bool addJavaTracer(grading::Grader& grader, build::Program& program) {
                               program.language};
   const build::Program tracer = grader.bench().builder.build(request);
   if (!tracer.compile.ok) throw JudgeError("cannot build the tracer for Java: {}", tracer.compile.message);
+  program.start.shortcut = nullptr;
   program.start.files.insert(tracer.start.files.begin(), tracer.start.files.end());
   program.start.command.insert(program.start.command.end() - 1, "JudgeTrace");
   return true;

@@ -106,6 +106,24 @@ class BothWays {
     return std::ranges::count(program.start.command, "-S") > 0;
   }
 
+  /// Whether it runs on the small Java runtime. Either way, it must print what the plain one does.
+  bool startsOnSmallRuntime(const std::string& expression) {
+    const SourceFiles files{{"A.java",
+                             "import java.util.*;\nclass A { public static void main(String[] a) { "
+                             "System.out.println(" +
+                                 expression + "); } }"}};
+    const job::Job job =
+        benches_[0]->builder.build(request(files)).job(job::JobKind::Submission, {.cpuSeconds = 10});
+    job::Job plain = job;
+    plain.shortcut = nullptr;
+    const job::Outcome expected = benches_[0]->runner.runUncached(plain);
+    EXPECT_TRUE(expected.succeeded()) << expected.errorOutput;
+    const std::optional<job::Job> sooner = job.shortcut ? job.shortcut(job) : std::nullopt;
+    if (!sooner) return false;
+    EXPECT_EQ(benches_[0]->runner.runUncached(*sooner).output.text(), expected.output.text());
+    return true;
+  }
+
  private:
   Course course_;
   std::vector<std::unique_ptr<Workbench>> benches_;
@@ -118,7 +136,6 @@ TEST(FastBuild, GivesThePlainCompilersProgramOrItsMessage) {
   const std::string body = "int main() { std::stack<int> s; return s.size(); }";
   EXPECT_FALSE(both.fast().compile(both.tools(), both.request({{"a.cpp", includes + body}})));
   both.fast().precompile(both.tools(), {"stack"});
-  EXPECT_THAT(both.fast().describe(both.tools()), HasSubstr("precompiled headers"));
 
   EXPECT_TRUE(
       both.buildsFast({{"a.cpp", "#define FOR(i, n) for (int i = 0; i < n; i++)\n" + includes + body}}));
@@ -130,6 +147,8 @@ TEST(FastBuild, GivesThePlainCompilersProgramOrItsMessage) {
         includes + "int main() { std::map<int, int> forgotten; }",
         includes + "#pragma GCC optimize(0)\nint main() {}"})
     EXPECT_FALSE(both.buildsFast({{"a.cpp", source}})) << source;
+  EXPECT_THAT(both.fast().describe(both.tools()), HasSubstr("precompiled headers"));
+  EXPECT_TRUE(both.buildsFast({{"a.cpp", includes + body}})) << "with the shorter link too";
 }
 
 TEST(FastBuild, WorksWithClang) {
@@ -144,9 +163,9 @@ TEST(FastBuild, WorksWithClang) {
 TEST(FastBuild, IsNotTakenOnACompilerThatFailsItsProof) {
   const TempFolder folder;
   const fs::path compiler = folder.path() / "c++";
-  writeFile(
-      compiler,
-      "#!/bin/sh\ncase $* in *.h\\ -W*) exec g++ \"$@\" -fstack-protector-all;; esac\nexec g++ \"$@\"\n");
+  writeFile(compiler,
+            "#!/bin/sh\ncase $* in *.h\\ -W*|*-nodefaultlibs*) exec g++ \"$@\" -fstack-protector-all;; "
+            "esac\nexec g++ \"$@\"\n");
   fs::permissions(compiler, fs::perms::owner_all);
   BothWays both("a.cpp", "languages: {cpp: {flags: [-O0], compiler: " + compiler.string() + "}}");
   EXPECT_THAT(both.fast().describe(both.tools()), HasSubstr("the plain way"));
@@ -158,6 +177,28 @@ TEST(FastBuild, GivesJavacsOwnClasses) {
   BothWays both("A.java");
   both.fast().archiveJavac(both.tools());
   EXPECT_TRUE(both.buildsFast({{"A.java", "class A { public static void main(String[] a) {} }"}}));
+}
+
+TEST(FastBuild, StartsJavaOnASmallRuntimeOnlyWhereThatCannotShow) {
+  BothWays both("A.java");
+  both.fast().start().makeJavaRuntime(both.tools());
+  EXPECT_TRUE(
+      both.startsOnSmallRuntime(R"(String.format("%,.1f ", new Scanner("1234").nextDouble()) + a.length)"));
+  for (const char* expression : {"new java.awt.Point()", "new HashSet<>(Arrays.asList(a))",
+                                 R"(String.format(Locale.GERMANY, "%.1f", 1.5))"})
+    EXPECT_FALSE(both.startsOnSmallRuntime(expression)) << expression;
+}
+
+TEST(FastBuild, LinksTheSameProgramFromFewerLibraries) {
+  for (const char* file : {"a.c", "a.cpp"}) {
+    BothWays both(file);
+    both.fast().proveShortLink(both.tools());
+    EXPECT_TRUE(
+        both.buildsFast({{file, "int y0;\nint main(int n, char** v) { return __builtin_cos(n + y0); }"}}));
+    // Only the dynamic loader has this, and the shorter link leaves that out.
+    EXPECT_FALSE(both.buildsFast(
+        {{file, "extern void* __libc_stack_end;\nint main() { return !__libc_stack_end; }"}}));
+  }
 }
 
 TEST(FastBuild, StartsPythonWithoutSiteOnlyWhereThatCannotShow) {

@@ -19,7 +19,7 @@ class UnitTests : public testing::Test {
   }
 
   bool lacks(const std::string& framework) {
-    static const std::string findings = course_.judge({"doctor"}).out;
+    static const std::string findings = course_.judge({"doctor", "--no-fast-build"}).out;
     return findings.find(fmt::format("  {:<11} ok", framework)) == std::string::npos;
   }
 
