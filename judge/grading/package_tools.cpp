@@ -1,5 +1,6 @@
 #include "grading/package_tools.hpp"
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
@@ -40,8 +41,9 @@ void generateTest(Grader& grader, const package::TestMaker& maker, const package
     throw JudgeError("{}", failureOfTool(maker.program, outcome, job.limits));
   }
   if (maker.writesAnswer) {
-    std::string answer = replaced(replaced(outcome.files[answerFile].text(), "\r\n", "\n"), "\r", "\n");
-    if (!answer.empty() && !answer.ends_with('\n')) answer += '\n';
+    std::string answer = outcome.files[answerFile].text();
+    if (!maker.isBinary) answer = withLineFeeds(std::move(answer));
+    if (!maker.isBinary && !answer.empty() && !answer.ends_with('\n')) answer += '\n';
     writeFile(test.answer, answer);
   }
   if (!fs::exists(test.input)) generatedInput(maker, outcome).saveAs(test.input);

@@ -17,6 +17,12 @@
 namespace judge::grading {
 namespace {
 
+void requireWorkingRuntime(const Trial& trial) {
+  const build::Language* language = trial.program.language;
+  if (language != nullptr && language->family != build::Family::Gnu)
+    trial.grader.bench().builder.requireWorking(*language, trial.limits);
+}
+
 /// The program reads an input, and its output is checked afterwards.
 struct BatchTest {
   static Judged run(const Trial& trial) {
@@ -67,6 +73,8 @@ struct InteractiveTest {
                            dialogue.program.ending == sandbox::Ending::Cancelled ||
                            (judgement.verdict == Result::WA && dialogue.validatorFirst);
     if (!cameFirst) judgement = trial.failureOf(dialogue.program).value_or(judgement);
+    // What the interactor rejected may be the words of a runtime that could not start.
+    if (cameFirst && judgement.verdict == Result::WA) requireWorkingRuntime(trial);
     const bool hasOutput = std::ranges::count(source.arguments(), package::kOutputArgument) > 0;
     if (judgement.verdict == Result::AC && protocol == package::CheckerProtocol::Testlib && hasOutput)
       judgement = checkWhatWasWritten(trial, judgement);
@@ -155,8 +163,7 @@ std::optional<Judgement> Trial::failureOf(const job::Outcome& outcome) const {
   const auto failure = build::failureOf(outcome, program,
                                         {limits.cpuSeconds * factor, limits.memoryBytes, limits.outputBytes});
   if (!failure) return std::nullopt;
-  const bool hasRuntime = program.language != nullptr && program.language->family != build::Family::Gnu;
-  if (hasRuntime) grader.bench().builder.requireWorking(*program.language, limits);
+  requireWorkingRuntime(*this);
   return Judgement{failure->verdict, failure->message, {package::TestCredit::State::Failed}};
 }
 

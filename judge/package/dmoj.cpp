@@ -213,6 +213,7 @@ class DmojReader {
     if (isGenerated) {
       test.generator = makerOf(scopes);
       test.generator->writesAnswer = answer.empty();
+      test.generator->isBinary = isBinary;
       if (!input.empty() && (nearestSetting(scopes, "generator_args") || !test.generator->input.empty()))
         scopes[0].fail("has both an input and the arguments to generate one");
     }

@@ -36,6 +36,7 @@ struct TestMaker {
   std::string file;           ///< That it writes the input to; empty for stdout.
   fs::path input;             ///< That it reads, or empty.
   bool writesAnswer = false;  ///< To stderr.
+  bool isBinary = false;      ///< Whether that answer keeps its line ends.
 };
 
 struct TestCase {

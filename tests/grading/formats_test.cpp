@@ -198,6 +198,9 @@ TEST(Dmoj, NeitherSideOfAnUnbufferedProblemNeedsToFlush) {
                 HasSubstr(R"("score": 7)"));
   }
   EXPECT_EQ(resultOfExpression(course, "a * b"), "WA 0");
+  course.write({{"student/P.java", "class P { public static void main(String[] a) {} }"}});
+  EXPECT_THAT(course.judge({"run", "p", "student/P.java", "--json", "--memory-limit", "1"}).out,
+              HasSubstr("Java cannot start"));
   writeProblem(course, {{"init.yml", "hints: [nobigmath]\ntest_cases: [{}]\n"}});
   EXPECT_THAT(resultOfExpression(course, "a"), HasSubstr("init.yml:1: hints"));
 }
@@ -220,6 +223,11 @@ test_cases:
                         {"4.out", "4001"}});
   EXPECT_EQ(resultOfExpression(course, "a + b"), "AC 15");
   EXPECT_EQ(resultOfExpression(course, "min(a + b, 21)"), "WA 3");
+  writeProblem(
+      course,
+      {{"init.yml",
+        "generator: gen.py\nchecker: identical\nbinary_data: true\ntest_cases: [{generator_args: [1]}]"}});
+  EXPECT_EQ(resultOfExpression(course, "a + b, end=''"), "AC 1");
 }
 
 TEST(Fps, ImportsWhatItCanAndNamesTheRest) {
