@@ -191,6 +191,9 @@ build::Program Grader::buildWhole(const build::BuildRequest& request) {
   for (const SourceFile& file : package::readIncludedFiles(problem_, request.language->code)) {
     if (!isCode(file.name, bench_.settings)) continue;
     program.start.scratch.erase(file.name);
+    // A driver forks to give each part of the program a memory of its own.
+    const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
+    if (std::ranges::count(tokens, "fork", &source::Token::text) > 0) program.start.mayFork = true;
     if (request.language->sourcesAmong({file}).empty()) program.start.files.erase(file.name);
   }
   const auto isJava = [](const auto& file) { return source::syntaxOf(file.first) == source::Syntax::Java; };

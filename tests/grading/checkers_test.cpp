@@ -220,6 +220,16 @@ TEST_F(Checkers, TheStudentReadsOnlyTheMessageForTheTeam) {
               testing::AllOf(HasSubstr("for-the-team"), Not(HasSubstr("for-judges"))));
 }
 
+TEST_F(Checkers, OnlyAnIncludedDriverThatForksLetsAProgramFork) {
+  writeProblem("pass-fail", "");
+  course_.write({{"problems/sum/include/python3/main.py",
+                  "import os\nif os.fork() == 0: import sum\nelse: os.wait()\n"},
+                 {"problems/sum/include/c/note.h", "// No fork here.\n"}});
+  expectVerdicts(course_,
+                 {{"python", "sum.py", "print(3)", "AC"},
+                  {"c", "sum.c", cProgram(R"(printf("%d\n", 2 - fork());)", "#include <unistd.h>"), "AC"}});
+}
+
 TEST_F(Checkers, IncludedCodeIsGoneWhenAProgramRunsButIncludedDataStays) {
   writeProblem("pass-fail", "");
   course_.write({{"problems/sum/include/default/key.h", "#define KEY 3\n"},
