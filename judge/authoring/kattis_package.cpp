@@ -383,8 +383,14 @@ class PackageWriter {
     const bool keepsForm =
         isTestlib && package::usesTestlibProtocol(files) && (!forTools_ || problem_.interactive);
     if (!checker.program.flags.empty()) refuse("the compiler flags of " + checker.program.name);
-    if (problem_.unbuffered && problem_.interactive)
-      lose("'unbuffered', so programs must flush their output");
+    // A checker that keeps its form will be called in testlib's order.
+    const std::vector<std::string> usual{package::kInputArgument,
+                                         problem_.interactive ? "/dev/null" : package::kOutputArgument,
+                                         package::kAnswerArgument};
+    if (keepsForm && checker.ownArguments.value_or(usual) != usual)
+      refuse("the arguments of " + checker.program.name);
+    if (problem_.interactive && (problem_.unbuffered || checker.unbuffered))
+      lose("'unbuffered', so programs and the interactor must flush their output");
     if (keepsForm)
       out_.warnings.push_back(checker.program.name + " follows testlib's conventions, which Kattis does not");
     const bool isWrapped = !keepsForm && checker.protocol != CheckerProtocol::Kattis;

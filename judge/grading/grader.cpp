@@ -206,12 +206,13 @@ const build::Program& Grader::example(const package::PackageProgram& program) {
 }
 
 const build::Program& Grader::tool(const package::PackageProgram& program) {
-  const build::Program& built = programs_.get("tool " + program.name, [&] {
-    build::Program made = bench_.builder.build(packageRequest(program, false));
-    made.start.files.insert(made.start.scratch.begin(),
-                            made.start.scratch.end());  // It may look beside itself.
-    return made;
-  });
+  const build::Program& built =
+      programs_.get("tool " + program.name + "\n" + joined(program.flags, "\n"), [&] {
+        build::Program made = bench_.builder.build(packageRequest(program, false));
+        made.start.files.insert(made.start.scratch.begin(),
+                                made.start.scratch.end());  // It may look beside itself.
+        return made;
+      });
   if (!built.compile.ok) {
     throw OperatorError("{}: does not compile:\n{}", (problem_.origin / program.name).string(),
                         built.compile.message);

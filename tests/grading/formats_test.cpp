@@ -230,6 +230,30 @@ test_cases:
   EXPECT_EQ(resultOfExpression(course, "a + b, end=''"), "AC 1");
 }
 
+TEST(Dmoj, BuildsAGeneratorWithEachCasesOwnFlags) {
+  const Course course;
+  writeProblem(
+      course,
+      {{"init.yml", R"(test_cases:
+- {points: 1, generator: {source: gen.c, flags: [-DA=1]}}
+- {points: 2, generator: {source: gen.c, flags: [-DA=2]}}
+)"},
+       {"gen.c", "#include <stdio.h>\nint main() { printf(\"%d 0\", A); fprintf(stderr, \"%d\", A); }"}});
+  EXPECT_EQ(resultOfExpression(course, "2"), "WA 2");
+}
+
+TEST(Dmoj, IsNotExportedWithACheckerThatWouldGetOtherArguments) {
+  const Course course;
+  writeProblem(course, {{"init.yml", R"(test_cases: [{}]
+checker: {name: bridged, args: {files: check.cpp, type: testlib, args_format_string: '{answer_file} {output_file}'}}
+)"},
+                        {"check.cpp",
+                         "#include \"testlib.h\"\nint main(int n, char** v) { registerTestlibCmd(n, v); }"},
+                        {"testlib.h", "inline void registerTestlibCmd(int, char**) {}"}});
+  EXPECT_THAT(course.judge({"export", "p", "--out", "p.zip"}).err,
+              HasSubstr("cannot express the arguments of check.cpp"));
+}
+
 TEST(Fps, ImportsWhatItCanAndNamesTheRest) {
   const Course course;
   const std::string item = R"(<item><title><![CDATA[A + B]]></title>
