@@ -50,7 +50,7 @@ judge_library(people judge_base)
 judge_library(course judge_people)
 judge_library(intake judge_people judge_source)
 judge_library(build judge_job judge_source)
-judge_library(grading judge_build judge_package judge_intake)
+judge_library(grading judge_build judge_package)
 judge_library(authoring judge_grading ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
 judge_library(explain judge_authoring)
 judge_library(report judge_course judge_source nlohmann_json::nlohmann_json pugixml::pugixml)
@@ -60,7 +60,7 @@ judge_embed(judge_katex NAMESPACE judge::statement FUNCTION katexFiles
 judge_library(statement judge_package judge_report judge_katex
               ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} ${DUKTAPE_LIBRARY})
 judge_library(similar judge_source)
-judge_library(session judge_explain judge_similar judge_course)
+judge_library(session judge_explain judge_intake judge_similar judge_course)
 judge_library(cluster judge_session judge_report)
 judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIBRARY} ${POCO_FOUNDATION_LIBRARY})
 

@@ -154,9 +154,9 @@ std::optional<double> bestStoredScore(const package::Problem& problem) {
 }
 
 /// A program that cannot run here is Skipped, with the cause as its message.
-std::vector<AddedTest::Trial> tryExamples(grading::Grader& grader, const grading::TestData& data) {
+std::vector<AddedTest::ExampleRun> tryExamples(grading::Grader& grader, const grading::TestData& data) {
   const std::vector<package::ExampleSubmission>& examples = grader.problem().examples;
-  std::vector<AddedTest::Trial> trials(examples.size());
+  std::vector<AddedTest::ExampleRun> trials(examples.size());
   grader.bench().pool.forEach(examples.size(), [&](std::size_t index) {
     const package::ExampleSubmission& example = examples[index];
     trials[index] = {example.program.name, isAcceptedExample(example), {.message = "it does not compile"}};
@@ -199,7 +199,7 @@ std::string tidyInput(std::string text) {
   return tidy;
 }
 
-AddedTest addTest(grading::Workbench& bench, const package::Problem& asRead, const NewTest& test,
+AddedTest addTest(grading::ExecutionContext& bench, const package::Problem& asRead, const NewTest& test,
                   const grading::GradingOptions& options) {
   // Another judge may have added a test since.
   const auto lock = package::lockProblems({asRead.origin});

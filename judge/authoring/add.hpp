@@ -15,7 +15,7 @@ struct NewTest {
 
 struct AddedTest {
   /// An example submission on the new test.
-  struct Trial {
+  struct ExampleRun {
     std::string example;
     bool accepted = false;  ///< Whether it is meant to pass every test.
     TestResult result;
@@ -25,7 +25,7 @@ struct AddedTest {
   fs::path input;
   job::Blob answer;
   bool tidied = false;
-  std::vector<Trial> trials;
+  std::vector<ExampleRun> trials;
   std::vector<std::string> warnings;
 };
 
@@ -35,7 +35,7 @@ std::string tidyInput(std::string text);
 
 /// Tidies, validates, answers and stores a test. An input that is invalid, that a test has already, or that
 /// an accepted solution fails, is an OperatorError, and so is a name in use. Then nothing is stored.
-AddedTest addTest(grading::Workbench& bench, const package::Problem& asRead, const NewTest& test,
+AddedTest addTest(grading::ExecutionContext& bench, const package::Problem& asRead, const NewTest& test,
                   const grading::GradingOptions& options = {});
 
 }  // namespace judge::authoring

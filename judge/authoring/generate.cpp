@@ -198,7 +198,8 @@ std::string answerListedTest(grading::Grader& grader, const package::TestCase& t
                                                           nameOf(result.verdict), result.message));
 }
 
-void answerTests(grading::Workbench& bench, Draft& draft, const std::map<std::string, AnswerRule>& rules) {
+void answerTests(grading::ExecutionContext& bench, Draft& draft,
+                 const std::map<std::string, AnswerRule>& rules) {
   const package::Problem problem = draft.loadUnfinished();
   grading::Grader grader(bench, problem);
   std::vector<std::map<fs::path, job::Blob>> answers(problem.tests.size());
@@ -236,7 +237,8 @@ void copyLinkedFiles(Draft& draft, const package::GeneratorPlan& plan) {
 }
 
 /// A Polygon package keeps the files that it has, and gains those that grading would make each time.
-Generation storeMadeFiles(grading::Workbench& bench, const package::Problem& problem, bool compareOnly) {
+Generation storeMadeFiles(grading::ExecutionContext& bench, const package::Problem& problem,
+                          bool compareOnly) {
   grading::Grader(bench, problem).prepare();
   Draft draft(problem);
   for (const package::TestCase& test : problem.tests) {
@@ -253,7 +255,8 @@ Generation storeMadeFiles(grading::Workbench& bench, const package::Problem& pro
 
 }  // namespace
 
-Generation generateTests(grading::Workbench& bench, const package::Problem& unfinished, bool compareOnly) {
+Generation generateTests(grading::ExecutionContext& bench, const package::Problem& unfinished,
+                         bool compareOnly) {
   if (!package::isKattisPackage(unfinished) && unfinished.format != package::Format::Bare)
     return storeMadeFiles(bench, unfinished, compareOnly);
   const package::GeneratorPlan plan = package::readGeneratorPlan(unfinished);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grading/workbench.hpp"
+#include "grading/execution_context.hpp"
 #include "package/problem.hpp"
 
 namespace judge::authoring {
@@ -18,6 +18,7 @@ struct Generation {
 /// Makes the tests of generators.yaml, validates every input and answers it. It stores the files that differ,
 /// unless `compareOnly`. After any fault, an OperatorError, it has stored nothing. Read the problem under
 /// package::lockProblems().
-Generation generateTests(grading::Workbench& bench, const package::Problem& unfinished, bool compareOnly);
+Generation generateTests(grading::ExecutionContext& bench, const package::Problem& unfinished,
+                         bool compareOnly);
 
 }  // namespace judge::authoring

@@ -301,7 +301,7 @@ void checkTimeMargin(const package::Problem& problem, Verification& verification
 
 }  // namespace
 
-Verification verifyProblem(grading::Workbench& bench, const package::Problem& problem,
+Verification verifyProblem(grading::ExecutionContext& bench, const package::Problem& problem,
                            const grading::GradingOptions& options, const std::function<void()>& onExample) {
   Verification verification{.findings = {.errors = problem.flaws}};
   Findings& findings = verification.findings;

@@ -29,7 +29,7 @@ struct Verification {
 };
 
 /// Checks all that a problem promises. `onExample` hears of each example submission that is done with.
-Verification verifyProblem(grading::Workbench& bench, const package::Problem& problem,
+Verification verifyProblem(grading::ExecutionContext& bench, const package::Problem& problem,
                            const grading::GradingOptions& options, const std::function<void()>& onExample);
 
 }  // namespace judge::authoring

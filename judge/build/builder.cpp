@@ -100,11 +100,11 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
   return runner_.runBy(plain, make);
 }
 
-FastBuild::Wants Builder::wantsOf(const BuildRequest& request) {
+FastBuild::PchCandidates Builder::pchCandidatesOf(const BuildRequest& request) {
   if (request.language == nullptr || !request.madeProgram.empty()) return {};
   const Toolchain& tools = toolchain(*request.language);
   if (tools.compile.empty() || runner_.isCached(tools.compileJob(request.files, request.limits))) return {};
-  return fast_.wantsOf(tools, request);
+  return fast_.pchCandidatesOf(tools, request);
 }
 
 Program Builder::build(const BuildRequest& request) {
@@ -128,10 +128,7 @@ Program Builder::build(const BuildRequest& request) {
   if (usesPlaceholder(language.run, "{main}")) {
     if (request.entryPoints.empty() || (request.hasShortMain && !startsShortMain(tools)))
       return refused(program, "no class has the method `public static void main(String[] args)`");
-    if (request.entryPoints.size() > 1) {
-      throw JudgeError("the program could start in any of {}; name one of them Main",
-                       printableLine(shortened(joined(request.entryPoints, ", "), 200)));
-    }
+    requireOneStart(request);
     main = request.entryPoints.front();
     if (language.family == Family::Java) main = classMadeFrom(main, request.files, outcome.files);
   }
@@ -178,6 +175,12 @@ Program Builder::buildByScript(const BuildRequest& request) {
   }
   program.start.scratch = program.start.files;
   return program;
+}
+
+void requireOneStart(const BuildRequest& request) {
+  if (request.entryPoints.size() < 2 || !usesPlaceholder(request.language->run, "{main}")) return;
+  throw JudgeError("the program could start in any of {}; name one of them Main",
+                   printableLine(shortened(joined(request.entryPoints, ", "), 200)));
 }
 
 }  // namespace judge::build

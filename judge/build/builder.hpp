@@ -19,7 +19,7 @@ class Builder {
   void requireWorking(const Language& language, const sandbox::Limits& limits);
 
   /// What a build could gain from: nothing if it is cached.
-  FastBuild::Wants wantsOf(const BuildRequest& request);
+  FastBuild::PchCandidates pchCandidatesOf(const BuildRequest& request);
   FastBuild& fast() { return fast_; }
 
  private:
@@ -33,5 +33,8 @@ class Builder {
   Memo<Toolchain> toolchains_;
   Memo<bool> proven_;
 };
+
+/// Throws JudgeError if the language must be told where the program starts, and that is not clear.
+void requireOneStart(const BuildRequest& request);
 
 }  // namespace judge::build

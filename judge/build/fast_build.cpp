@@ -49,7 +49,8 @@ job::Job withoutLinking(job::Job job) {
   return trial(std::move(job));
 }
 
-void startFromHeader(job::Job& job, const Toolchain& tools, const Opening& opening, const job::Blob& header) {
+void startFromHeader(job::Job& job, const Toolchain& tools, const LeadingIncludes& opening,
+                     const job::Blob& header) {
   job.files = {{kHeaderFile, job::Blob()}, {kHeaderFile + ".gch", header}};
   job.command.insert(job.command.end(),
                      {"-include", job::kFilesFolder + "/" + kHeaderFile, "-Wfatal-errors"});
@@ -104,22 +105,23 @@ job::Job withArchive(job::Job job, const job::Blob& archive) {
 
 }  // namespace
 
-int FastBuild::Wants::cost() const {
+int FastBuild::PchCandidates::cost() const {
   int total = 0;
   for (const HeaderSet& set : headers) total += costOf(set);
   return total;
 }
 
-FastBuild::Wants FastBuild::wantsOf(const Toolchain& tools, const BuildRequest& request) const {
+FastBuild::PchCandidates FastBuild::pchCandidatesOf(const Toolchain& tools,
+                                                    const BuildRequest& request) const {
   if (!runner_.allowsFastBuild() || !request.extraFlags.empty()) return {};
   if (isJavac(tools)) return {&tools};
   if (tools.language->family != Family::Gnu) return {};
-  Wants wants{&tools};
+  PchCandidates wants{&tools};
   if (!canPrecompile(tools) || std::ranges::any_of(request.files, reachesIntoLibrary) ||
       (request.files.size() > 1 && searchesOwnFolder(tools)))
     return wants;
   for (const std::string& source : tools.language->sourcesAmong(request.files)) {
-    Opening opening = openingOf(source, request.files);
+    LeadingIncludes opening = leadingIncludesOf(source, request.files);
     // Clang does not check a macro against the header.
     wants.headers.push_back(isClang(tools) && !opening.macros.empty() ? HeaderSet()
                                                                       : std::move(opening.headers));
@@ -127,13 +129,14 @@ FastBuild::Wants FastBuild::wantsOf(const Toolchain& tools, const BuildRequest& 
   return wants;
 }
 
-std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<Wants>& builds, int workers) {
+std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<PchCandidates>& builds,
+                                                              int workers) {
   struct Wanted {
     std::ptrdiff_t builds = 0;
     std::vector<HeaderSet> sets;
   };
   std::map<const Toolchain*, Wanted> wanted;
-  for (const Wants& build : builds) {
+  for (const PchCandidates& build : builds) {
     if (build.tools == nullptr) continue;
     ++wanted[build.tools].builds;
     std::ranges::copy(build.headers, std::back_inserter(wanted[build.tools].sets));
@@ -272,7 +275,7 @@ std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, cons
   for (const std::string& source : sources) {
     job::Job unit = whole;
     unit.command = tools.compileCommand({asArgument(source)}, request.extraFlags);
-    const Opening opening = openingOf(source, request.files);
+    const LeadingIncludes opening = leadingIncludesOf(source, request.files);
     const bool isChecked = opening.macros.empty() || !isClang(tools);
     if (const auto header = isChecked ? precompiled(opening.headers) : std::nullopt)
       startFromHeader(unit, tools, opening, *header);
@@ -309,7 +312,7 @@ std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, cons
 }
 
 std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const BuildRequest& request) {
-  const Wants wants = wantsOf(tools, request);
+  const PchCandidates wants = pchCandidatesOf(tools, request);
   if (wants.tools == nullptr) return std::nullopt;
   std::optional<job::Outcome> outcome;
   if (!wants.headers.empty()) {

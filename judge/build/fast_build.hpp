@@ -13,7 +13,7 @@ namespace judge::build {
 class FastBuild {
  public:
   /// What one build could gain from.
-  struct Wants {
+  struct PchCandidates {
     const Toolchain* tools = nullptr;
     std::vector<HeaderSet> headers;  ///< Of each C++ source.
 
@@ -22,10 +22,10 @@ class FastBuild {
 
   explicit FastBuild(job::Runner& runner) : runner_(runner), ready_(runner), start_(runner) {}
 
-  Wants wantsOf(const Toolchain& tools, const BuildRequest& request) const;
+  PchCandidates pchCandidatesOf(const Toolchain& tools, const BuildRequest& request) const;
 
   /// The work that pays for these builds, slowest first. It can run beside them: a build takes what is ready.
-  std::vector<std::function<void()>> preparationsFor(const std::vector<Wants>& builds, int workers);
+  std::vector<std::function<void()>> preparationsFor(const std::vector<PchCandidates>& builds, int workers);
   void precompile(const Toolchain& tools, const HeaderSet& headers);
   void proveShortLink(const Toolchain& tools);
   void archiveJavac(const Toolchain& tools);

@@ -69,7 +69,7 @@ class OpeningReader {
  public:
   explicit OpeningReader(const SourceFiles& files) : files_(files) {}
 
-  Opening opening;
+  LeadingIncludes opening;
 
   /// Whether the opening goes on after this file.
   bool read(const fs::path& name) {
@@ -131,12 +131,12 @@ class OpeningReader {
 
 }  // namespace
 
-Opening openingOf(const std::string& source, const SourceFiles& files) {
+LeadingIncludes leadingIncludesOf(const std::string& source, const SourceFiles& files) {
   OpeningReader reader(files);
   reader.read(source);
-  Opening& opening = reader.opening;
+  LeadingIncludes& opening = reader.opening;
   if (opening.headers.contains("bits/stdc++.h")) opening.headers = {"bits/stdc++.h"};
-  return opening.headers.empty() ? Opening() : std::move(opening);
+  return opening.headers.empty() ? LeadingIncludes() : std::move(opening);
 }
 
 bool reachesIntoLibrary(const SourceFile& file) {

@@ -12,12 +12,12 @@ using HeaderSet = std::set<std::string>;
 
 /// What a C++ source does before anything else, in itself or in the program's own headers. Reading any of
 /// the headers first, in any order but after the macros, leaves its meaning as it is.
-struct Opening {
+struct LeadingIncludes {
   std::vector<std::string> macros;  ///< As `-D` takes them.
   HeaderSet headers;
 };
 
-Opening openingOf(const std::string& source, const SourceFiles& files);
+LeadingIncludes leadingIncludesOf(const std::string& source, const SourceFiles& files);
 
 /// Whether a file could change the standard library's templates after its headers: by adding to namespace
 /// std, or by a pragma of the compiler's.

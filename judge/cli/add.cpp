@@ -73,7 +73,7 @@ int addOneTest(const AddFlags& flags) {
   authoring::NewTest test = flags.test;
   test.source = flags.input == "-" ? "standard input" : flags.input.string();
   test.input = readTypedInput(flags.input, test.source);
-  grading::Workbench& bench = session.bench();
+  grading::ExecutionContext& bench = session.bench();
   const authoring::AddedTest added = authoring::addTest(bench, problems[0], test, flags.shared.grading);
   for (const std::string& warning : added.warnings) flags.shared.console.warn(warning);
   if (!flags.shared.quiet()) report::printUntrusted(stdout, addedText(added));

@@ -24,7 +24,7 @@ std::string isolationDetail(sandbox::Isolation isolation) {
 }
 
 /// Each language builds and runs a program in the real sandbox.
-void examineLanguage(grading::Workbench& bench, const build::Language& language,
+void examineLanguage(grading::ExecutionContext& bench, const build::Language& language,
                      const grading::GradingOptions& options) {
   try {
     const build::Toolchain& toolchain = bench.builder.toolchain(language);
@@ -49,7 +49,7 @@ void lookForFallback(const build::Language& language) {
                        : fmt::format("to use it, run `{}`", language.install));
 }
 
-void examineFramework(grading::Workbench& bench, package::Framework framework) {
+void examineFramework(grading::ExecutionContext& bench, package::Framework framework) {
   const std::string title(grading::factsOf(framework).title);
   try {
     const std::optional<std::string> remedy = grading::lackOf(framework, bench, {});
@@ -75,7 +75,7 @@ int examineMachine(SharedFlags& flags) {
     fmt::print("\nThe judge will not run programs here. For code that you trust, pass --isolation none.\n");
     return kCheckFailed;
   }
-  grading::Workbench& bench = session.bench();
+  grading::ExecutionContext& bench = session.bench();
   fmt::print("\nLanguages, under {}{}\n", nameOf(bench.runner.isolation()),
              bench.settings.file.empty() ? "" : " and " + bench.settings.file.string());
   for (const build::Language& language : bench.settings.languages) {

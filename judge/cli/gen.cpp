@@ -44,7 +44,7 @@ int generateProblems(const GenFlags& flags) {
   const auto locks = package::lockProblems(session.problemPaths(flags.problems));
   session.loadProblems(flags.problems, true);
   const std::vector<package::Problem>& problems = session.problems;
-  grading::Workbench& bench = session.bench();
+  grading::ExecutionContext& bench = session.bench();
   std::vector<authoring::Generation> generations(problems.size());
   std::vector<std::string> faults(problems.size());
   bench.pool.forEach(problems.size(), [&](std::size_t index) {

@@ -58,7 +58,7 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
   const auto spread = [&] {
     return cluster::SpreadClass{session,
                                 outline,
-                                cluster::Deck(found),
+                                cluster::ShardPlan(found),
                                 flags.explain,
                                 flags.report.isPublic,
                                 flagsForFingerprint(command)};

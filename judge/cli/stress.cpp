@@ -76,10 +76,11 @@ void printStressReport(const StressReport& report, bool asJson, bool quiet) {
   }
 }
 
-build::Program stressedProgram(grading::Grader& grader, const Submission& submission) {
-  const build::BuildRequest request = grading::buildRequestOf(grader, submission);
-  build::Program program = request.language != nullptr ? grader.build(request)
-                                                       : grading::gradeSubmission(grader, submission).program;
+build::Program stressedProgram(grading::Grader& grader, const Submission& submission,
+                               const SubmittedFiles& files) {
+  const build::BuildRequest request = grading::buildRequestOf(grader, files);
+  build::Program program =
+      request.language != nullptr ? grader.build(request) : grading::gradeSubmission(grader, files).program;
   if (program.compile.ok) return program;
   throw OperatorError("{}: does not compile:\n{}", submission.shownPath, program.compile.message);
 }
@@ -112,7 +113,7 @@ int stressOneSource(const StressFlags& flags) {
   session::Pipeline pipeline(session);
   grading::Grader& grader = pipeline.grader(problem.name);
   const auto warn = [&](const std::string& text) { session.status.warn(text); };
-  const build::Program program = stressedProgram(grader, submission);
+  const build::Program program = stressedProgram(grader, submission, session.read(submission));
   const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));
   if (problem.inputValidators.empty() && !inputs.variations().empty()) {
     inputs.warn("there is no input validator, so inputs are unchecked and keep the generators' sizes");

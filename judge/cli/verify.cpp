@@ -82,7 +82,8 @@ void printFailedCheck(const std::string& problem, const std::vector<std::string>
       stdout, printable(fmt::format("{}: FAILED, with {}\n", problem, counted(errors.size(), "error"))));
 }
 
-bool verifyAndPrint(grading::Workbench& bench, const package::Problem& problem, const SharedFlags& flags) {
+bool verifyAndPrint(grading::ExecutionContext& bench, const package::Problem& problem,
+                    const SharedFlags& flags) {
   const authoring::Verification verification = [&] {
     session::Stage stage(flags.console, problem.name, problem.examples.size());
     return authoring::verifyProblem(bench, problem, flags.grading, [&] { stage.advance(); });
@@ -119,7 +120,7 @@ int verifyProblems(const VerifyFlags& flags) {
     }
   }
   bool passed = problems.size() == paths.size();
-  grading::Workbench& bench = session.bench();
+  grading::ExecutionContext& bench = session.bench();
   for (const package::Problem& problem : problems)
     passed = verifyAndPrint(bench, problem, flags.shared) && passed;
   return passed ? kDone : kCheckFailed;

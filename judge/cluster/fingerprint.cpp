@@ -22,7 +22,8 @@ std::string submissionDigest(const Submission& submission, std::int64_t maxBytes
   FieldHasher hasher;
   hasher.add(submission.student, submission.problem);
   try {
-    for (const SourceFile& file : intake::readSubmission(submission, maxBytes, extensions).files) {
+    for (const SourceFile& file :
+         intake::readSubmission(submission, {.maxBytes = maxBytes, .sourceExtensions = extensions}).files) {
       hasher.add(file.name, file.text);
     }
   } catch (const std::exception&) {
@@ -31,7 +32,7 @@ std::string submissionDigest(const Submission& submission, std::int64_t maxBytes
   return hasher.finish();
 }
 
-std::string classDigest(grading::Workbench& bench, const std::vector<package::Problem>& problems,
+std::string classDigest(grading::ExecutionContext& bench, const std::vector<package::Problem>& problems,
                         const Class& found, const ClassOutline& outline) {
   std::map<std::string, std::int64_t> codeBytes;
   for (const package::Problem& problem : problems) codeBytes[problem.name] = problem.limits.codeBytes;
@@ -51,8 +52,8 @@ std::string classDigest(grading::Workbench& bench, const std::vector<package::Pr
 
 }  // namespace
 
-Fingerprint fingerprintOf(grading::Workbench& bench, const std::vector<package::Problem>& problems,
-                          const grading::GradingOptions& options, const Deck& deck,
+Fingerprint fingerprintOf(grading::ExecutionContext& bench, const std::vector<package::Problem>& problems,
+                          const grading::GradingOptions& options, const ShardPlan& deck,
                           const ClassOutline& outline, const std::string& flags) {
   Fingerprint fingerprint{{"the judge's version", version()},
                           {"the class", classDigest(bench, problems, deck.whole(), outline)}};

@@ -13,8 +13,8 @@ namespace judge::cluster {
 using Fingerprint = std::map<std::string, std::string>;
 
 /// Every problem must have its time limit settled. `flags` are the other flags that can change a verdict.
-Fingerprint fingerprintOf(grading::Workbench& bench, const std::vector<package::Problem>& problems,
-                          const grading::GradingOptions& options, const Deck& deck,
+Fingerprint fingerprintOf(grading::ExecutionContext& bench, const std::vector<package::Problem>& problems,
+                          const grading::GradingOptions& options, const ShardPlan& deck,
                           const ClassOutline& outline, const std::string& flags);
 
 /// What `found` has that `expected` does not, in words.

@@ -5,7 +5,7 @@
 namespace judge::cluster {
 
 /// What every shard of one class is graded by.
-struct ShardPlan {
+struct ShardSettings {
   Fingerprint fingerprint;
   std::map<std::string, double> timeLimits;  ///< In seconds, for each problem that derives its own.
   std::size_t verdicts = 0;                  ///< Of the whole class.
@@ -21,7 +21,7 @@ struct Manifest {
   };
 
   Shard shard;
-  ShardPlan plan;
+  ShardSettings plan;
   bool finished = false;
   std::optional<ClassOutline> outline;  ///< Only the first shard holds it, as it grows with the class.
   std::vector<Entry> entries;

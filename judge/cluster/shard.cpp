@@ -35,7 +35,7 @@ std::optional<Shard> parseShard(std::string_view text) {
   return shard.isValid() ? std::optional(shard) : std::nullopt;
 }
 
-Deck::Deck(Class found) : class_(std::move(found)) {
+ShardPlan::ShardPlan(Class found) : class_(std::move(found)) {
   std::vector<Submission> unsorted = std::exchange(class_.submissions, {});
   std::vector<std::tuple<std::string, std::string, std::string, std::size_t>> order;
   order.reserve(unsorted.size());
@@ -46,7 +46,7 @@ Deck::Deck(Class found) : class_(std::move(found)) {
   for (const auto& place : order) class_.submissions.push_back(std::move(unsorted[std::get<3>(place)]));
 }
 
-Class Deck::partOf(Shard shard) const {
+Class ShardPlan::partOf(Shard shard) const {
   Class part{.unpacked = class_.unpacked};
   const std::size_t submissions = class_.submissions.size();
   for (std::size_t at = shard.index - 1; at < verdictCount(class_); at += shard.count) {

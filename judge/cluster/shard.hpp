@@ -28,9 +28,9 @@ inline std::size_t verdictCount(const Class& found) {
 
 /// The work of a class in the order that it is dealt to shards, which depends on nothing but its names. Work
 /// of one problem and language stands together, so each shard gets an equal share of each kind.
-class Deck {
+class ShardPlan {
  public:
-  explicit Deck(Class found);
+  explicit ShardPlan(Class found);
 
   const Class& whole() const { return class_; }
 

@@ -16,7 +16,7 @@ constexpr std::string_view kProgressFile = "progress";
 
 }  // namespace
 
-ShardWriter::ShardWriter(fs::path folder, Shard shard, ShardPlan plan, const ClassOutline& outline)
+ShardWriter::ShardWriter(fs::path folder, Shard shard, ShardSettings plan, const ClassOutline& outline)
     : folder_(std::move(folder)), manifest_{shard, std::move(plan)} {
   // Refuses the folders that a whole run would, and keeps other shards out until the end of this block.
   const report::ResultsFolder results(folder_, outline);

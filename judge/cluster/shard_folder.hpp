@@ -10,7 +10,7 @@ namespace judge::cluster {
 class ShardWriter {
  public:
   /// Marks the shard as unfinished. A folder that cannot be written is an OperatorError.
-  ShardWriter(fs::path folder, Shard shard, ShardPlan plan, const ClassOutline& outline);
+  ShardWriter(fs::path folder, Shard shard, ShardSettings plan, const ClassOutline& outline);
 
   /// Adopts the verdicts that a killed attempt left, and takes their work out of `part`. The folder must have
   /// seen no other plan. From here on, progressOf() tells how far the shard is.

@@ -48,9 +48,9 @@ class SlurmFolder {
 
 }  // namespace
 
-ShardPlan SpreadClass::settlePlan(const std::map<std::string, double>& timeLimits) const {
+ShardSettings SpreadClass::settlePlan(const std::map<std::string, double>& timeLimits) const {
   const grading::GradingOptions& options = session.options.grading;
-  ShardPlan plan{.verdicts = verdictCount(deck.whole()), .isPublic = isPublic};
+  ShardSettings plan{.verdicts = verdictCount(deck.whole()), .isPublic = isPublic};
   for (package::Problem& problem : session.problems) {
     if (options.timeSeconds || problem.limits.timeSeconds) continue;
     grading::Grader grader(session.bench(), problem, options);
@@ -66,8 +66,8 @@ ShardPlan SpreadClass::settlePlan(const std::map<std::string, double>& timeLimit
 std::vector<std::string> gradeShard(const SpreadClass& work, Shard shard, const fs::path& slurmPlan) {
   // A task takes its time limits from the login node, so that all nodes have the same.
   const bool isTask = !slurmPlan.empty();
-  const ShardPlan submitted = isTask ? readManifest(slurmPlan).plan : ShardPlan();
-  ShardPlan plan = work.settlePlan(submitted.timeLimits);
+  const ShardSettings submitted = isTask ? readManifest(slurmPlan).plan : ShardSettings();
+  ShardSettings plan = work.settlePlan(submitted.timeLimits);
   if (isTask && plan.fingerprint != submitted.fingerprint) {
     throw OperatorError("changed since the job was submitted: {}",
                         differenceOf(plan.fingerprint, submitted.fingerprint));
@@ -90,7 +90,7 @@ void gradeOnSlurm(const SpreadClass& work, const SlurmOptions& options, report::
   }
   SlurmFolder cleanUp(folder);
   Slurm slurm(name, options.sbatch);
-  const ShardPlan plan = work.settlePlan();
+  const ShardSettings plan = work.settlePlan();
   session::Pipeline pipeline(session);
 
   const int shards = slurmShardCount(options.shards, plan.verdicts);

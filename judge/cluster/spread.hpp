@@ -10,14 +10,14 @@ namespace judge::cluster {
 struct SpreadClass {
   session::Session& session;
   ClassOutline outline;
-  Deck deck;
+  ShardPlan deck;
   explain::ExplainOptions explain;
   bool isPublic = false;
   std::string flags;  ///< The others that can change a verdict, and so must agree between shards.
 
   /// Gives each problem that has no time limit the one in `timeLimits`, or else derives one, and says what
   /// all shards must share.
-  ShardPlan settlePlan(const std::map<std::string, double>& timeLimits = {}) const;
+  ShardSettings settlePlan(const std::map<std::string, double>& timeLimits = {}) const;
 };
 
 /// Grades one part into the session's `out`, and returns a line for each JE. A task of a Slurm array has the

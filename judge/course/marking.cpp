@@ -23,19 +23,20 @@ class TermsReader {
   TermsReader(const Assignment& assignment, const ClassOutline& outline, Scope scope)
       : assignment_(assignment), outline_(outline), directory_(outline.students), scope_(scope) {
     for (const Student& student : outline.students)
-      terms_.push_back({student.key, std::vector<Terms::Entry>(assignment.items.size()), assignment.due});
+      terms_.push_back(
+          {student.key, std::vector<StudentOverrides::Entry>(assignment.items.size()), assignment.due});
   }
 
-  std::vector<Terms> run(const std::vector<Decision>& decisions) && {
+  std::vector<StudentOverrides> run(const std::vector<Decision>& decisions) && {
     for (const Assignment::Exception& exception : assignment_.students) add(exception);
     for (const Decision& decision : decisions) add(decision);
-    for (Terms& terms : terms_) addStamps(terms);
+    for (StudentOverrides& terms : terms_) addStamps(terms);
     refuseFaults(faults_);
     return std::move(terms_);
   }
 
  private:
-  Terms* find(const std::string& who, const std::string& where) {
+  StudentOverrides* find(const std::string& who, const std::string& where) {
     if (faults_.size() > kMostFaultsNamed) return nullptr;
     if (scope_ == Scope::Part && directory_.candidates(who).empty()) return nullptr;
     try {
@@ -47,7 +48,7 @@ class TermsReader {
   }
 
   void add(const Assignment::Exception& exception) {
-    Terms* terms = find(exception.who, exception.where);
+    StudentOverrides* terms = find(exception.who, exception.where);
     if (terms == nullptr) return;
     if (const auto [earlier, isNew] = excepted_.emplace(terms, exception.where); !isNew)
       faults_.push_back(fmt::format("{}: {} is about the same student, {}; join them", exception.where,
@@ -58,9 +59,9 @@ class TermsReader {
   }
 
   void add(const Decision& decision) {
-    Terms* terms = find(decision.who, decision.where);
+    StudentOverrides* terms = find(decision.who, decision.where);
     if (terms == nullptr) return;
-    Terms::Entry& entry = terms->entries[decision.item];
+    StudentOverrides::Entry& entry = terms->entries[decision.item];
     if (!decision.comment.empty() && decision.comment != entry.comment)
       entry.comment += (entry.comment.empty() ? "" : "\n") + decision.comment;
     if (!decision.points) return;
@@ -73,11 +74,11 @@ class TermsReader {
   }
 
   /// The last of the work that is graded decides.
-  void addStamps(Terms& terms) {
+  void addStamps(StudentOverrides& terms) {
     const bool needsTime = terms.due && !terms.handedIn && !terms.isExcused;
     const auto [first, last] = outline_.stamps.equal_range(terms.student);
     for (auto each = first; each != last; ++each) {
-      const Stamp& stamp = each->second;
+      const SubmissionTime& stamp = each->second;
       terms.isCalledLate = terms.isCalledLate || stamp.isLate;
       if (!needsTime || stamp.time.empty()) continue;
       try {
@@ -99,13 +100,13 @@ class TermsReader {
   const ClassOutline& outline_;
   const people::Directory directory_;
   Scope scope_;
-  std::vector<Terms> terms_;
+  std::vector<StudentOverrides> terms_;
   std::vector<std::string> faults_;
-  std::map<const Terms*, std::string> excepted_;
-  std::map<const Terms::Entry*, std::string> decided_;
+  std::map<const StudentOverrides*, std::string> excepted_;
+  std::map<const StudentOverrides::Entry*, std::string> decided_;
 };
 
-MarkItem itemOf(const Assignment::Item& item, const Terms::Entry& entry, const Shares& shares) {
+MarkItem itemOf(const Assignment::Item& item, const StudentOverrides::Entry& entry, const Shares& shares) {
   MarkItem line{.item = item.name,
                 .points = entry.points,
                 .maxPoints = item.points.value_or(0),
@@ -121,7 +122,7 @@ MarkItem itemOf(const Assignment::Item& item, const Terms::Entry& entry, const S
 }
 
 /// A day is 24 hours that have passed, whatever the clocks did meanwhile.
-void addLateness(Mark& mark, const Assignment& assignment, const Terms& terms) {
+void addLateness(Mark& mark, const Assignment& assignment, const StudentOverrides& terms) {
   mark.timeZone = assignment.clock.zone();
   if (terms.due) mark.due = assignment.clock.text(*terms.due);
   if (terms.handedIn) mark.handedIn = assignment.clock.text(*terms.handedIn);
@@ -139,12 +140,12 @@ void addLateness(Mark& mark, const Assignment& assignment, const Terms& terms) {
 
 }  // namespace
 
-std::vector<Terms> termsOf(const Assignment& assignment, const ClassOutline& outline,
-                           const std::vector<Decision>& decisions, Scope scope) {
+std::vector<StudentOverrides> termsOf(const Assignment& assignment, const ClassOutline& outline,
+                                      const std::vector<Decision>& decisions, Scope scope) {
   return TermsReader(assignment, outline, scope).run(decisions);
 }
 
-Mark markOf(const Assignment& assignment, const Terms& terms, const Shares& shares) {
+Mark markOf(const Assignment& assignment, const StudentOverrides& terms, const Shares& shares) {
   Mark mark{.student = terms.student, .isExcused = terms.isExcused};
   bool isComplete = true;
   for (std::size_t i = 0; i < assignment.items.size(); ++i) {
@@ -167,7 +168,7 @@ Mark markOfProblem(Assignment assignment, const ClassOutline& outline, std::opti
   if (assignment.items.empty() && !takesAll)
     throw OperatorError("{}: '{}' is not one of its problems", assignment.file.string(), problem.name);
   assignment.fitTo(outline.problems);
-  const std::vector<Terms> terms =
+  const std::vector<StudentOverrides> terms =
       termsOf(assignment, outline, readMarksFile(assignment, encoding, Scope::Part), Scope::Part);
   return markOf(assignment, terms.at(0), {{problem.name, shareOf(score, problem)}});
 }

@@ -3,12 +3,13 @@
 #include "course/marks_file.hpp"
 #include "model/mark.hpp"
 
-// From what programs earned to marks. Reading and checking end in a student's Terms; markOf() is then pure.
+// From what programs earned to marks. Reading and checking end in a student's StudentOverrides; markOf() is
+// then pure.
 
 namespace judge::course {
 
 /// All that the assignment file, the marks file and the course site say about one student.
-struct Terms {
+struct StudentOverrides {
   struct Entry {
     std::optional<double> points;
     std::string comment;
@@ -24,8 +25,8 @@ struct Terms {
 
 /// The terms of each student of `outline`, in order, under a fitted assignment. Whatever
 /// cannot be placed or read is an OperatorError that names its row.
-std::vector<Terms> termsOf(const Assignment& assignment, const ClassOutline& outline,
-                           const std::vector<Decision>& decisions, Scope scope = Scope::Whole);
+std::vector<StudentOverrides> termsOf(const Assignment& assignment, const ClassOutline& outline,
+                                      const std::vector<Decision>& decisions, Scope scope = Scope::Whole);
 
 /// By problem, the share of its maximum score that a student's program earned; none for a JE. A problem that
 /// is not there had no work.
@@ -33,7 +34,7 @@ using Shares = std::map<std::string, std::optional<double>>;
 
 std::optional<double> shareOf(std::optional<double> score, const ClassOutline::ProblemEntry& problem);
 
-Mark markOf(const Assignment& assignment, const Terms& terms, const Shares& shares);
+Mark markOf(const Assignment& assignment, const StudentOverrides& terms, const Shares& shares);
 
 /// The mark for one problem alone, as a site that grades each upload needs it. `outline` has the one student
 /// and the one problem.

@@ -16,7 +16,7 @@ struct Subscript {
 };
 
 /// The place of the bracket that the one at `close` closes.
-std::optional<std::size_t> openingOf(const std::string& code, std::size_t close) {
+std::optional<std::size_t> leadingIncludesOf(const std::string& code, std::size_t close) {
   int depth = 0;
   for (std::size_t at = close + 1; at-- > 0;) {
     if (code[at] == ']') ++depth;
@@ -30,12 +30,13 @@ std::optional<Subscript> subscriptAt(const std::string& code, int column) {
   if (column < 1 || column > std::ssize(code)) return std::nullopt;
   const std::size_t at = column - 1;
   std::size_t close = at;
-  while (code[at] == '[' && close < code.size() && (code[close] != ']' || openingOf(code, close) != at))
+  while (code[at] == '[' && close < code.size() &&
+         (code[close] != ']' || leadingIncludesOf(code, close) != at))
     ++close;
   if (code[close] != ']') return std::nullopt;
-  const std::optional<std::size_t> open = openingOf(code, close);
+  const std::optional<std::size_t> open = leadingIncludesOf(code, close);
   std::optional<std::size_t> first = open;
-  while (first && *first > 0 && code[*first - 1] == ']') first = openingOf(code, *first - 1);
+  while (first && *first > 0 && code[*first - 1] == ']') first = leadingIncludesOf(code, *first - 1);
   if (!first) return std::nullopt;
   std::size_t start = *first;
   while (start > 0 && source::isIdentifierByte(code[start - 1])) --start;

@@ -6,7 +6,7 @@
 namespace judge::explain {
 
 /// A program, and a run of it that failed.
-struct Evidence {
+struct Symptoms {
   grading::Grader& grader;
   const grading::Graded& graded;
   const OwnSources& sources;
@@ -25,25 +25,25 @@ struct Evidence {
 Finding buildFailureOf(const grading::Graded& graded);
 
 /// The likeliest cause of the failure, of those below.
-std::optional<Finding> diagnose(const Evidence& evidence);
+std::optional<Finding> diagnose(const Symptoms& symptoms);
 
 /// For a wrong answer: no output, a prompt, debug lines, spacing, letter case, decimals, or numbers that are
 /// off by one. With the line that printed it.
-std::optional<Finding> nearMissIn(const Evidence& evidence);
+std::optional<Finding> nearMissIn(const Symptoms& symptoms);
 
 /// For any other wrong answer: the first wrong word, with the line that printed it.
-std::optional<Finding> wrongWordIn(const Evidence& evidence);
+std::optional<Finding> wrongWordIn(const Symptoms& symptoms);
 
 /// Adds the line that printed the byte at `offset` of the failed run's output, with the sentence `note`, if a
 /// traced run prints the same. Without an offset, the line at which a traced run is stopped.
-Finding withTracedLine(Finding finding, const Evidence& evidence, std::optional<std::size_t> offset,
+Finding withTracedLine(Finding finding, const Symptoms& symptoms, std::optional<std::size_t> offset,
                        const std::string& note);
 
 /// The same for the first wrong byte, in a program that prints something else there in each build.
-Finding withLineOfFirstDifference(const Finding& finding, const Evidence& evidence);
+Finding withLineOfFirstDifference(const Finding& finding, const Symptoms& symptoms);
 
 /// For C and C++: what sanitizers and the compiler's warnings show.
-std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence);
+std::optional<Finding> undefinedBehaviourIn(const Symptoms& symptoms);
 
 /// The same for a program that passes every test.
 std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded, const Warn& warn);

@@ -56,26 +56,26 @@ Finding quotingFinding(const std::string& key, std::string_view text) {
 }
 
 /// Adds the line that printed the byte at `offset`.
-Finding withPrintingLine(const Finding& finding, const Evidence& evidence, std::optional<std::size_t> offset,
+Finding withPrintingLine(const Finding& finding, const Symptoms& symptoms, std::optional<std::size_t> offset,
                          const std::string& note = "printed-there") {
-  return offset ? withTracedLine(finding, evidence, offset, note) : finding;
+  return offset ? withTracedLine(finding, symptoms, offset, note) : finding;
 }
 
 /// Nothing if a checker judges: no word is then known to be wrong.
-std::optional<OutputDifference> differenceIn(const Evidence& evidence) {
-  const FailedRun& failure = evidence.failure;
+std::optional<OutputDifference> differenceIn(const Symptoms& symptoms) {
+  const FailedRun& failure = symptoms.failure;
   const job::Blob& output = failure.run.outcome.output;
-  if (!evidence.grader.problem().checkers.empty() ||
+  if (!symptoms.grader.problem().checkers.empty() ||
       std::cmp_greater(std::max(output.size(), failure.data.answer.size()), kComparedBytes))
     return std::nullopt;
   return differenceOf(output.text(), failure.data.answer.text(),
                       grading::comparisonRules(failure.data.test.checkerArgs));
 }
 
-Finding findingOf(const OutputDifference& difference, const Evidence& evidence) {
+Finding findingOf(const OutputDifference& difference, const Symptoms& symptoms) {
   Finding finding = findingAt({}, difference.key);
   addDetail(finding, difference.key + "-at", difference.values);
-  return withPrintingLine(finding, evidence, difference.offset,
+  return withPrintingLine(finding, symptoms, difference.offset,
                           difference.isBefore ? "printed-before" : "printed-there");
 }
 
@@ -94,107 +94,107 @@ int offsetOf(const FailedRun& wrong) {
 }
 
 /// Whether `holds` is true of each test that got a wrong answer. The runs come from the cache.
-bool holdsForWrongTests(const Evidence& evidence, const std::function<bool(const FailedRun&)>& holds) {
-  const std::vector<TestResult>& results = evidence.graded.verdict.tests;
+bool holdsForWrongTests(const Symptoms& symptoms, const std::function<bool(const FailedRun&)>& holds) {
+  const std::vector<TestResult>& results = symptoms.graded.verdict.tests;
   for (std::size_t index = 0; index < results.size(); ++index) {
     if (results[index].verdict != Result::WA) continue;
-    const grading::TestData& data = evidence.grader.tests()[index];
-    if (!holds({data, evidence.grader.runTest(evidence.graded.program, data, evidence.grader.limits())}))
+    const grading::TestData& data = symptoms.grader.tests()[index];
+    if (!holds({data, symptoms.grader.runTest(symptoms.graded.program, data, symptoms.grader.limits())}))
       return false;
   }
   return true;
 }
 
-std::optional<Finding> offByOneIn(const Evidence& evidence) {
-  const Verdict& verdict = evidence.graded.verdict;
-  const int offset = offsetOf(evidence.failure);
+std::optional<Finding> offByOneIn(const Symptoms& symptoms) {
+  const Verdict& verdict = symptoms.graded.verdict;
+  const int offset = offsetOf(symptoms.failure);
   const auto wrong = std::count_if(verdict.tests.begin(), verdict.tests.end(),
                                    [](const TestResult& test) { return test.verdict == Result::WA; });
   if (offset == 0 || wrong < 2 || wrong + verdict.passed != verdict.total ||
-      !holdsForWrongTests(evidence, [&](const FailedRun& test) { return offsetOf(test) == offset; })) {
+      !holdsForWrongTests(symptoms, [&](const FailedRun& test) { return offsetOf(test) == offset; })) {
     return std::nullopt;
   }
   const std::string key = std::string(offset > 0 ? "one-too-large" : "one-too-small") +
                           (verdict.passed == 0 ? "" : "-when-wrong");
-  const auto difference = differenceIn(evidence);
-  return withPrintingLine(findingAt({}, key), evidence, difference ? difference->offset : std::nullopt,
+  const auto difference = differenceIn(symptoms);
+  return withPrintingLine(findingAt({}, key), symptoms, difference ? difference->offset : std::nullopt,
                           "printed-first-wrong");
 }
 
-Finding silenceIn(const Evidence& evidence) {
+Finding silenceIn(const Symptoms& symptoms) {
   const auto isSilent = [](const FailedRun& test) {
     return trimmed(test.run.outcome.output.text(kKiB)).empty();
   };
   const auto isWrong = [](const TestResult& test) { return test.verdict == Result::WA; };
   const bool isAlways =
-      std::ranges::all_of(evidence.graded.verdict.tests, isWrong) && holdsForWrongTests(evidence, isSilent);
+      std::ranges::all_of(symptoms.graded.verdict.tests, isWrong) && holdsForWrongTests(symptoms, isSilent);
   return findingAt({}, isAlways ? "no-output" : "no-output-sometimes");
 }
 
 /// The checker decides whether the output would pass without the extra text.
-std::optional<Finding> extraTextIn(const Evidence& evidence) {
+std::optional<Finding> extraTextIn(const Symptoms& symptoms) {
   const auto extraOf = [&](const FailedRun& wrong, std::size_t way) -> std::string {
     const std::string expected = wrong.data.answer.text(kComparedBytes);
     if (trimmed(expected).empty() || std::cmp_greater(wrong.run.outcome.output.size(), kComparedBytes))
       return "";
     const Parted parted = partingsOf(wrong.run.outcome.output.text(), expected)[way];
     const bool passes = !trimmed(parted.extra).empty() &&
-                        evidence.grader.check(wrong.data, job::Blob(parted.answer)).verdict == Result::AC;
+                        symptoms.grader.check(wrong.data, job::Blob(parted.answer)).verdict == Result::AC;
     return passes ? parted.extra : "";
   };
   static const Pattern words(R"(\p{L})");
   for (const std::size_t way : {0, 1, 2, 3}) {
-    const std::string extra = extraOf(evidence.failure, way);
+    const std::string extra = extraOf(symptoms.failure, way);
     const auto passesToo = [&](const FailedRun& test) { return !extraOf(test, way).empty(); };
     // Extra numbers on one input may as well be a part of a wrong answer.
     const bool comesFirst = way % 2 == 1;
-    if (extra.empty() || !(words.find(extra) || (comesFirst && holdsForWrongTests(evidence, passesToo))))
+    if (extra.empty() || !(words.find(extra) || (comesFirst && holdsForWrongTests(symptoms, passesToo))))
       continue;
-    const std::string output = evidence.failure.run.outcome.output.text();
+    const std::string output = symptoms.failure.run.outcome.output.text();
     const std::size_t offset = comesFirst ? output.find(trimmed(extra)) : output.rfind(trimmed(extra));
-    return withPrintingLine(quotingFinding("extra-text", extra), evidence, offset);
+    return withPrintingLine(quotingFinding("extra-text", extra), symptoms, offset);
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Finding> nearMissIn(const Evidence& evidence) {
+std::optional<Finding> nearMissIn(const Symptoms& symptoms) {
   static const Pattern prompt(R"((?i)^.{0,60}?(\b(enter|input|please)\b|输入|輸入).*)");
-  const grading::TestData& data = evidence.failure.data;
+  const grading::TestData& data = symptoms.failure.data;
   // A whole-program test can fail for its exit code or its files.
-  if (!printsItsAnswer(evidence.grader.problem(), data) ||
+  if (!printsItsAnswer(symptoms.grader.problem(), data) ||
       (data.test.command &&
-       evidence.grader.check(data, evidence.failure.run.outcome.output).verdict != Result::WA))
+       symptoms.grader.check(data, symptoms.failure.run.outcome.output).verdict != Result::WA))
     return std::nullopt;
-  const std::string output = evidence.failure.run.outcome.output.text(kComparedBytes);
-  const std::string expected = evidence.failure.data.answer.text(kComparedBytes);
+  const std::string output = symptoms.failure.run.outcome.output.text(kComparedBytes);
+  const std::string expected = symptoms.failure.data.answer.text(kComparedBytes);
   if (trimmed(output).empty())
-    return trimmed(expected).empty() ? std::nullopt : std::optional(silenceIn(evidence));
-  const auto difference = differenceIn(evidence);
-  if (difference && difference->isOfForm) return findingOf(*difference, evidence);
+    return trimmed(expected).empty() ? std::nullopt : std::optional(silenceIn(symptoms));
+  const auto difference = differenceIn(symptoms);
+  if (difference && difference->isOfForm) return findingOf(*difference, symptoms);
   if (std::ranges::count(data.test.checkerArgs, package::kCompareNumbersFlag) > 0)
-    return offByOneIn(evidence);
+    return offByOneIn(symptoms);
   const auto asks = prompt.find(output.substr(0, output.find('\n')));
-  if (asks && !prompt.find(expected) && !prompt.find(evidence.failure.data.input.text(kComparedBytes))) {
-    return withPrintingLine(quotingFinding("prompt", asks->groups[0]), evidence,
+  if (asks && !prompt.find(expected) && !prompt.find(symptoms.failure.data.input.text(kComparedBytes))) {
+    return withPrintingLine(quotingFinding("prompt", asks->groups[0]), symptoms,
                             output.find(asks->groups[1]));
   }
-  if (auto finding = extraTextIn(evidence)) return finding;
-  return offByOneIn(evidence);
+  if (auto finding = extraTextIn(symptoms)) return finding;
+  return offByOneIn(symptoms);
 }
 
-Finding withLineOfFirstDifference(const Finding& finding, const Evidence& evidence) {
-  const auto difference = differenceIn(evidence);
-  return withPrintingLine(finding, evidence, difference ? difference->offset : std::nullopt,
+Finding withLineOfFirstDifference(const Finding& finding, const Symptoms& symptoms) {
+  const auto difference = differenceIn(symptoms);
+  return withPrintingLine(finding, symptoms, difference ? difference->offset : std::nullopt,
                           "printed-in-second-run");
 }
 
-std::optional<Finding> wrongWordIn(const Evidence& evidence) {
-  const auto difference = printsItsAnswer(evidence.grader.problem(), evidence.failure.data)
-                              ? differenceIn(evidence)
+std::optional<Finding> wrongWordIn(const Symptoms& symptoms) {
+  const auto difference = printsItsAnswer(symptoms.grader.problem(), symptoms.failure.data)
+                              ? differenceIn(symptoms)
                               : std::nullopt;
-  return difference ? std::optional(findingOf(*difference, evidence)) : std::nullopt;
+  return difference ? std::optional(findingOf(*difference, symptoms)) : std::nullopt;
 }
 
 }  // namespace judge::explain

@@ -21,10 +21,10 @@ struct RankedEdit {
 };
 
 /// What a Budget counts for one build.
-double buildSecondsOf(const Evidence& evidence) {
-  const build::Language& language = *evidence.graded.request.language;
+double buildSecondsOf(const Symptoms& symptoms) {
+  const build::Language& language = *symptoms.graded.request.language;
   const double alone = language.code == "c" ? 0.1 : language.family == build::Family::Python ? 0.05 : 0.25;
-  return evidence.grader.problem().rules.unitTests ? 3 * alone : alone;
+  return symptoms.grader.problem().rules.unitTests ? 3 * alone : alone;
 }
 
 /// When to try a kind of edit. Nothing if it cannot help.
@@ -43,13 +43,13 @@ std::optional<int> turnOf(const LineEdit& edit, const Finding& finding, bool isO
   return static_cast<int>(edit.kind);
 }
 
-std::vector<RankedEdit> rankedEdits(const Evidence& evidence, const Finding& finding) {
-  const FailedRun& failure = evidence.failure;
+std::vector<RankedEdit> rankedEdits(const Symptoms& symptoms, const Finding& finding) {
+  const FailedRun& failure = symptoms.failure;
   OutputHint hint;
   bool isOfForm = false;
-  if (failure.verdict() == Result::WA && printsItsAnswer(evidence.grader.problem(), failure.data)) {
+  if (failure.verdict() == Result::WA && printsItsAnswer(symptoms.grader.problem(), failure.data)) {
     hint.answer = failure.data.answer.text(kKiB);
-    const bool hasChecker = !evidence.grader.problem().checkers.empty();
+    const bool hasChecker = !symptoms.grader.problem().checkers.empty();
     const auto rules =
         hasChecker ? grading::ComparisonRules() : grading::comparisonRules(failure.data.test.checkerArgs);
     if (const auto difference = differenceOf(failure.run.outcome.output.text(kKiB), hint.answer, rules)) {
@@ -58,7 +58,7 @@ std::vector<RankedEdit> rankedEdits(const Evidence& evidence, const Finding& fin
     }
   }
   std::vector<RankedEdit> ranked;
-  for (const SourceFile& file : evidence.graded.verdict.sources) {
+  for (const SourceFile& file : symptoms.graded.verdict.sources) {
     if (file.text.size() > kLargestRepairedFile) continue;
     for (LineEdit& edit : editsOf(file.text, source::syntaxOf(file.name), hint)) {
       const int distance =
@@ -71,25 +71,25 @@ std::vector<RankedEdit> rankedEdits(const Evidence& evidence, const Finding& fin
   return ranked;
 }
 
-std::set<std::pair<std::string, int>> placesNotReached(const Evidence& evidence) {
+std::set<std::pair<std::string, int>> placesNotReached(const Symptoms& symptoms) {
   std::set<std::pair<std::string, int>> places;
   // Only a run that ends well leaves its counts behind.
-  if (evidence.failure.verdict() != Result::WA ||
-      !printsItsAnswer(evidence.grader.problem(), evidence.failure.data))
+  if (symptoms.failure.verdict() != Result::WA ||
+      !printsItsAnswer(symptoms.grader.problem(), symptoms.failure.data))
     return places;
-  const grading::Graded& graded = evidence.graded;
+  const grading::Graded& graded = symptoms.graded;
   for (const auto& [file, lines] :
-       linesNotReached(evidence.grader, graded.request, graded.program, evidence.failure.data)) {
+       linesNotReached(symptoms.grader, graded.request, graded.program, symptoms.failure.data)) {
     for (const int line : lines) {
-      if (const auto place = evidence.sources.placeOf(file, std::to_string(line)))
+      if (const auto place = symptoms.sources.placeOf(file, std::to_string(line)))
         places.emplace(place->file, line);
     }
   }
   return places;
 }
 
-bool passesEveryTest(const Evidence& evidence, const build::Program& program, Budget& budget) {
-  grading::Grader& grader = evidence.grader;
+bool passesEveryTest(const Symptoms& symptoms, const build::Program& program, Budget& budget) {
+  grading::Grader& grader = symptoms.grader;
   const auto passes = [&](const grading::TestData& data, const sandbox::Limits& limits) {
     const grading::TestRun run = grader.runTest(program, data, limits);
     budget.charge(program, data.input.size(), run.outcome);
@@ -97,7 +97,7 @@ bool passesEveryTest(const Evidence& evidence, const build::Program& program, Bu
   };
   // Many edits make a loop endless, which shows soon on a small input.
   sandbox::Limits quick = grader.limits();
-  const FailedRun& failure = evidence.failure;
+  const FailedRun& failure = symptoms.failure;
   if (program.language->family == build::Family::Gnu && failure.verdict() != Result::TLE &&
       failure.run.result.cpuMs < 20)
     quick.cpuSeconds = std::min(quick.cpuSeconds, 0.2);
@@ -107,25 +107,25 @@ bool passesEveryTest(const Evidence& evidence, const build::Program& program, Bu
 
 }  // namespace
 
-std::optional<Repair> repairOf(const Evidence& evidence, const std::optional<Finding>& finding) {
-  if (evidence.graded.request.language == nullptr) return std::nullopt;
+std::optional<Repair> repairOf(const Symptoms& symptoms, const std::optional<Finding>& finding) {
+  if (symptoms.graded.request.language == nullptr) return std::nullopt;
   Budget budget(kRepairBackstopSeconds, kRepairWork);
   std::optional<std::set<std::pair<std::string, int>>> notReached;
-  for (const auto& [rank, file, edit] : rankedEdits(evidence, finding.value_or(Finding()))) {
+  for (const auto& [rank, file, edit] : rankedEdits(symptoms, finding.value_or(Finding()))) {
     if (budget.isSpent()) break;
     // The first edits are of a line that is known to run, and often settle it.
-    if (!notReached && rank.first > 0) notReached = placesNotReached(evidence);
+    if (!notReached && rank.first > 0) notReached = placesNotReached(symptoms);
     if (notReached && notReached->contains({file, edit.line})) continue;
-    const SourceFile& shown = *std::ranges::find(evidence.graded.verdict.sources, file, &SourceFile::name);
+    const SourceFile& shown = *std::ranges::find(symptoms.graded.verdict.sources, file, &SourceFile::name);
     Repair repair{file, edit.line, splitLines(shown.text).at(edit.line - 1), edit.after};
     // A line that the judge adapted, or cannot show as it is, is left alone.
     const auto request =
-        withLineChanged(evidence.graded.request, {file, edit.line},
+        withLineChanged(symptoms.graded.request, {file, edit.line},
                         [&](const std::string& line) { return line == repair.before ? repair.after : line; });
     if (!request || printable(repair.after) != repair.after) continue;
-    budget.chargeSeconds(buildSecondsOf(evidence));
-    const build::Program program = evidence.grader.build(*request);
-    if (program.compile.ok && passesEveryTest(evidence, program, budget)) return repair;
+    budget.chargeSeconds(buildSecondsOf(symptoms));
+    const build::Program program = symptoms.grader.build(*request);
+    if (program.compile.ok && passesEveryTest(symptoms, program, budget)) return repair;
   }
   return std::nullopt;
 }

@@ -125,27 +125,27 @@ bool fitsTheRealRun(const Finding& finding, const FailedRun& failure) {
 }
 
 /// Whether the sanitized build ends well where the real one fails, or prints something else.
-bool dependsOnTheBuild(const Evidence& evidence, const job::Outcome& sanitized) {
-  const FailedRun& failure = evidence.failure;
+bool dependsOnTheBuild(const Symptoms& symptoms, const job::Outcome& sanitized) {
+  const FailedRun& failure = symptoms.failure;
   const job::Outcome& real = failure.run.outcome;
-  if (failure.verdict() == Result::MLE || !printsItsAnswer(evidence.grader.problem(), failure.data))
+  if (failure.verdict() == Result::MLE || !printsItsAnswer(symptoms.grader.problem(), failure.data))
     return false;
   if (!sanitized.succeeded() || !real.succeeded()) return sanitized.succeeded();
   // A program that prints the time differs from itself too.
   return real.output != sanitized.output &&
-         real.output == runAgain(evidence.grader, evidence.graded.program, failure.data, 1).outcome.output;
+         real.output == runAgain(symptoms.grader, symptoms.graded.program, failure.data, 1).outcome.output;
 }
 
-std::optional<Finding> sanitizedFindingIn(const Evidence& evidence) {
-  const FailedRun& failure = evidence.failure;
+std::optional<Finding> sanitizedFindingIn(const Symptoms& symptoms) {
+  const FailedRun& failure = symptoms.failure;
   const grading::TestRun run =
-      sanitizedRun(evidence.grader, sanitizedBuild(evidence.grader, evidence.graded.request), failure.data,
+      sanitizedRun(symptoms.grader, sanitizedBuild(symptoms.grader, symptoms.graded.request), failure.data,
                    failure.verdict());
   const SanitizedRuns sanitized{
-      evidence.grader, evidence.graded, evidence.sources, failure.verdict(), {{failure.data, run}}};
-  if (const std::optional<Finding> crash = crashIn(run.outcome.errorOutput, evidence.sources))
+      symptoms.grader, symptoms.graded, symptoms.sources, failure.verdict(), {{failure.data, run}}};
+  if (const std::optional<Finding> crash = crashIn(run.outcome.errorOutput, symptoms.sources))
     return fitsTheRealRun(*crash, failure) ? std::optional(sanitized.causeOf(*crash)) : std::nullopt;
-  if (dependsOnTheBuild(evidence, run.outcome))
+  if (dependsOnTheBuild(symptoms, run.outcome))
     return sanitized.unsetVariable().value_or(findingAt({}, "build-dependent"));
   // A loop that starts from the odd value may never end.
   return run.outcome.ending != failure.run.outcome.ending ? sanitized.unsetVariable() : std::nullopt;
@@ -177,12 +177,12 @@ std::optional<Finding> sanitizedLuckIn(grading::Grader& grader, const grading::G
 
 }  // namespace
 
-std::optional<Finding> undefinedBehaviourIn(const Evidence& evidence) {
-  if (!canSanitize(evidence.grader.problem(), evidence.graded.request)) return std::nullopt;
+std::optional<Finding> undefinedBehaviourIn(const Symptoms& symptoms) {
+  if (!canSanitize(symptoms.grader.problem(), symptoms.graded.request)) return std::nullopt;
   try {
-    return sanitizedFindingIn(evidence);
+    return sanitizedFindingIn(symptoms);
   } catch (const JudgeError& error) {
-    evidence.warn(error.what());
+    symptoms.warn(error.what());
     return std::nullopt;
   }
 }

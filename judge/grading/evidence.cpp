@@ -8,12 +8,12 @@ namespace judge::grading {
 namespace {
 
 /// A report holds these for every failed test of a class, so they are small.
-struct Reach {
+struct Extent {
   std::size_t bytes;
   std::ptrdiff_t lines;
 };
-constexpr Reach kFromStart{1024, 40};
-constexpr Reach kEachSide{256, 5};
+constexpr Extent kFromStart{1024, 40};
+constexpr Extent kEachSide{256, 5};
 
 /// Some bytes of a blob, and how many lines end before them.
 struct Window {
@@ -49,14 +49,14 @@ std::size_t characterStart(std::string_view bytes, std::size_t at) {
 }
 
 /// The end of what `reach` takes in from `at` on.
-std::size_t endWithin(std::string_view bytes, std::size_t at, Reach reach) {
+std::size_t endWithin(std::string_view bytes, std::size_t at, Extent reach) {
   const std::size_t end = std::min(bytes.size(), at + reach.bytes);
   for (; at < end && reach.lines > 0; ++at) reach.lines -= static_cast<int>(bytes[at] == '\n');
   return characterStart(bytes, at);
 }
 
 /// The start of what `reach` takes in before `at`: a line's, unless the line is too long.
-std::size_t startWithin(std::string_view bytes, std::size_t at, Reach reach) {
+std::size_t startWithin(std::string_view bytes, std::size_t at, Extent reach) {
   const std::size_t lowest = at - std::min(at, reach.bytes);
   std::optional<std::size_t> lineStart;
   for (std::size_t next = at + 1; next-- > lowest && reach.lines >= 0;) {

@@ -120,7 +120,7 @@ TestRun skippedRun(const package::TestCase& test) {
 
 }  // namespace
 
-Grader::Grader(Workbench& bench, const package::Problem& problem, const GradingOptions& options)
+Grader::Grader(ExecutionContext& bench, const package::Problem& problem, const GradingOptions& options)
     : bench_(bench),
       problem_(problem),
       options_(options),
@@ -133,13 +133,13 @@ sandbox::Limits Grader::toolLimits() const {
 }
 
 build::BuildRequest Grader::requestFor(SourceFiles files, const build::Language& language,
-                                       source::Wishes wishes) const {
-  wishes.extensions = language.extensions;
-  wishes.likelyName = problem_.name;
-  wishes.provided = package::readIncludedFiles(problem_, language.code);
-  build::BuildRequest request{source::prepare(std::move(files), wishes), &language};
+                                       source::EntryPointHints hints) const {
+  hints.extensions = language.extensions;
+  hints.likelyName = problem_.name;
+  hints.provided = package::readIncludedFiles(problem_, language.code);
+  build::BuildRequest request{source::prepare(std::move(files), hints), &language};
   request.limits = {problem_.limits.compileSeconds, problem_.limits.compileMemoryBytes};
-  request.workingFiles = std::move(wishes.provided);
+  request.workingFiles = std::move(hints.provided);
   request.madeProgram = problem_.rules.madeProgram;
   return request;
 }
@@ -154,9 +154,9 @@ build::BuildRequest Grader::packageRequest(const package::PackageProgram& progra
     const build::Language* ofWork = isExample ? fitExample(problem_, languages, files) : nullptr;
     const build::Language& language =
         ofWork != nullptr ? *ofWork : packageLanguage(program, files, languages);
-    const source::Wishes wishes{language.extensions, "", program.entryPoint, program.path.stem()};
-    if (isExample) return requestFor(std::move(files), language, wishes);
-    request = {source::prepare(files, wishes), &language};
+    const source::EntryPointHints hints{language.extensions, "", program.entryPoint, program.path.stem()};
+    if (isExample) return requestFor(std::move(files), language, hints);
+    request = {source::prepare(files, hints), &language};
     request.workingFiles = dataFilesOf(program, files, bench_.settings);
     if (language.family == build::Family::Gnu) request.extraFlags = program.flags;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "grading/execution_context.hpp"
 #include "grading/test_kinds.hpp"
-#include "grading/workbench.hpp"
 
 namespace judge::grading {
 
@@ -17,9 +17,9 @@ struct GradingOptions {
 class Grader {
  public:
   /// Runs nothing. `bench` must outlive it.
-  Grader(Workbench& bench, const package::Problem& problem, const GradingOptions& options = {});
+  Grader(ExecutionContext& bench, const package::Problem& problem, const GradingOptions& options = {});
 
-  Workbench& bench() const { return bench_; }
+  ExecutionContext& bench() const { return bench_; }
   /// After prepare(), it has its unit tests too.
   const package::Problem& problem() const { return problem_; }
 
@@ -35,7 +35,7 @@ class Grader {
 
   /// What to build for a submission, with the problem's included files.
   build::BuildRequest requestFor(SourceFiles files, const build::Language& language,
-                                 source::Wishes wishes = {}) const;
+                                 source::EntryPointHints hints = {}) const;
 
   /// Builds a submission. Sources that do not compile are a value.
   build::Program build(const build::BuildRequest& request);
@@ -68,7 +68,7 @@ class Grader {
   TestRun runScoredTest(const build::Program& program, std::size_t index, const sandbox::Limits& limits);
   double deriveTimeLimit();
 
-  Workbench& bench_;
+  ExecutionContext& bench_;
   package::Problem problem_;
   GradingOptions options_;
   sandbox::Limits limits_;

@@ -66,7 +66,7 @@ std::vector<build::Language> changedLanguages(const Settings& settings, const pa
   return languages;
 }
 
-const std::vector<build::Language>& languagesFor(Workbench& bench, const package::Problem& problem) {
+const std::vector<build::Language>& languagesFor(ExecutionContext& bench, const package::Problem& problem) {
   const package::GradingRules& rules = problem.rules;
   if (!rules.languageTable && !needsWarnings(rules)) return bench.settings.languages;
   const std::string table = rules.languageTable ? rules.languageTable->dump() : "";
@@ -74,9 +74,15 @@ const std::vector<build::Language>& languagesFor(Workbench& bench, const package
                                   [&] { return changedLanguages(bench.settings, problem); });
 }
 
-intake::WantedFiles wantedFilesOf(const package::Problem& problem) {
+SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem& problem) {
+  const std::vector<build::Language> languages = changedLanguages(settings, problem);
   const package::GradingRules& rules = problem.rules;
-  intake::WantedFiles wanted{.submit = rules.submit, .usesMake = !rules.madeProgram.empty()};
+  SubmissionSpec wanted{.submit = rules.submit,
+                        .usesMake = !rules.madeProgram.empty(),
+                        .maxBytes = problem.limits.codeBytes,
+                        .sourceExtensions = build::extensionsOf(languages),
+                        .fallbackExtensions = build::fallbackExtensionsOf(languages),
+                        .encoding = settings.encoding};
   for (const SourceFile& file : rules.provided) wanted.provided.push_back(file.name);
   if (!rules.unitTests) return wanted;
   for (const SourceFile& file : rules.unitTests->files) wanted.provided.push_back(file.name);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "grading/workbench.hpp"
-#include "intake/submission.hpp"
+#include "grading/execution_context.hpp"
+#include "model/submission.hpp"
 #include "package/problem.hpp"
 
 // What grading.yaml changes in how a submission is built.
@@ -11,9 +11,9 @@ namespace judge::grading {
 /// The language table as the problem changes it.
 std::vector<build::Language> changedLanguages(const Settings& settings, const package::Problem& problem);
 /// The same, made once. It lasts as long as `bench`.
-const std::vector<build::Language>& languagesFor(Workbench& bench, const package::Problem& problem);
+const std::vector<build::Language>& languagesFor(ExecutionContext& bench, const package::Problem& problem);
 
-intake::WantedFiles wantedFilesOf(const package::Problem& problem);
+SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem& problem);
 
 /// The language of a student's files. For headers alone it is that of the teacher's files.
 const build::Language* languageOfWork(const SourceFiles& files, const package::Problem& problem,

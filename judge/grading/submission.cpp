@@ -13,18 +13,17 @@ namespace {
 
 /// A submission as read, before anything runs.
 struct ReadWork {
-  intake::SubmittedFiles submitted;
+  SubmittedFiles submitted;
   build::BuildRequest request;
   std::vector<Habit> habits;
 };
 
-void readWork(const Grader& grader, const Submission& submission, ReadWork& work) {
+void readWork(const Grader& grader, ReadWork& work) {
   const Settings& settings = grader.bench().settings;
   const package::Problem& problem = grader.problem();
   const std::vector<build::Language>& languages = languagesFor(grader.bench(), problem);
   const std::vector<std::string> extensions = build::extensionsOf(languages);
-  work.submitted = intake::readSubmission(submission, problem.limits.codeBytes, extensions, settings.encoding,
-                                          wantedFilesOf(problem), build::fallbackExtensionsOf(languages));
+  if (!work.submitted.doubt.empty()) throw JudgeError("{}", work.submitted.doubt);
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
   nameAsSubmitted(work.submitted.files, problem.rules, work.submitted.start);
@@ -45,30 +44,39 @@ void readWork(const Grader& grader, const Submission& submission, ReadWork& work
   }
 }
 
-}  // namespace
-
-Verdict ungradedVerdict(const Grader& grader, const std::string& student, std::string_view cause) {
+Verdict ungradedVerdict(const Grader& grader, std::string_view cause) {
   Verdict verdict = grader.verdictOf({}, {});
-  verdict.student = student;
   verdict.verdict = Result::JE;
   verdict.score.reset();
   verdict.message = printable(cause);
   return verdict;
 }
 
-build::BuildRequest buildRequestOf(const Grader& grader, const Submission& submission) {
+}  // namespace
+
+std::string refusalOf(const Grader& grader, const SubmittedFiles& submitted) try {
+  ReadWork work{submitted};
+  readWork(grader, work);
+  const bool needsStart = work.request.language != nullptr && !grader.problem().rules.unitTests;
+  if (needsStart) build::requireOneStart(work.request);
+  return work.submitted.refusal;
+} catch (const JudgeError& unclear) {
+  return unclear.what();
+}
+
+build::BuildRequest buildRequestOf(const Grader& grader, const SubmittedFiles& submitted) {
   const auto isUnit = [](const package::TestCase& test) { return test.unit.has_value(); };
   if (grader.problem().rules.unitTests && std::ranges::all_of(grader.problem().tests, isUnit)) return {};
-  ReadWork work;
-  readWork(grader, submission, work);
+  ReadWork work{submitted};
+  readWork(grader, work);
   return std::move(work.request);
 }
 
-Graded gradeSubmission(Grader& grader, const Submission& submission) {
+Graded gradeSubmission(Grader& grader, const SubmittedFiles& submitted) {
   Graded graded;
-  ReadWork work;
+  ReadWork work{submitted};
   try {
-    readWork(grader, submission, work);
+    readWork(grader, work);
     graded.program.compile.message = printable(work.submitted.refusal);
     if (work.request.language != nullptr) graded.program = grader.build(work.request);
     build::Program& program = graded.program;
@@ -79,11 +87,10 @@ Graded gradeSubmission(Grader& grader, const Submission& submission) {
         program, program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<TestRun>());
     deduct(grader, work.submitted.files, work.request, graded.verdict);
   } catch (const std::exception& error) {
-    graded.verdict = ungradedVerdict(grader, submission.student, error.what());
+    graded.verdict = ungradedVerdict(grader, error.what());
     if (work.request.language != nullptr) graded.verdict.language = work.request.language->code;
   }
   Verdict& verdict = graded.verdict;
-  verdict.student = submission.student;
   verdict.sha256 = work.submitted.sha256;
   verdict.habits = std::move(work.habits);
   for (const SourceFile& file : work.submitted.files) {

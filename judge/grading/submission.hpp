@@ -1,24 +1,24 @@
 #pragma once
 
 #include "grading/grader.hpp"
-#include "intake/submission.hpp"
+#include "model/submission.hpp"
 
 namespace judge::grading {
 
-/// A student's verdict, and what it came from.
+/// A program's verdict, which names no student yet, and what it came from.
 struct Graded {
   Verdict verdict;
   build::BuildRequest request;  ///< Has no language if the submission could not be built at all.
   build::Program program;
 };
 
-/// Reads, builds, runs and scores. It never throws: a failure of ours is a JE.
-Graded gradeSubmission(Grader& grader, const Submission& submission);
+/// Builds, runs and scores. It never throws: a failure of ours is a JE.
+Graded gradeSubmission(Grader& grader, const SubmittedFiles& submitted);
 
-/// The JE of work that cannot be graded.
-Verdict ungradedVerdict(const Grader& grader, const std::string& student, std::string_view cause);
+/// Why the files are not one program that the problem accepts, or nothing. It runs nothing.
+std::string refusalOf(const Grader& grader, const SubmittedFiles& submitted);
 
 /// What gradeSubmission() would build as a whole program; it has no language if that is nothing.
-build::BuildRequest buildRequestOf(const Grader& grader, const Submission& submission);
+build::BuildRequest buildRequestOf(const Grader& grader, const SubmittedFiles& submitted);
 
 }  // namespace judge::grading

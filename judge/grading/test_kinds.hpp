@@ -40,7 +40,7 @@ struct TestRun {
 };
 
 /// One pass of a program over a test.
-struct Trial {
+struct TestContext {
   Grader& grader;
   const build::Program& program;
   const TestData& data;
@@ -51,14 +51,14 @@ struct Trial {
   std::optional<Judgement> failureOf(const job::Outcome& outcome) const;
 };
 
-/// What a kind of test gives for a trial.
+/// What a kind of test gives for a context.
 struct Judged {
   job::Outcome outcome;  ///< The program's.
   Judgement judgement;
   std::optional<Evidence> evidence;  ///< Only a failed test needs it.
 };
 
-/// Runs the trial as its kind of test. Each kind is a type with `Judged run(const Trial&)`.
-TestRun runOnce(const Trial& trial);
+/// Runs the context as its kind of test. Each kind is a type with `Judged run(const TestContext&)`.
+TestRun runOnce(const TestContext& context);
 
 }  // namespace judge::grading

@@ -520,7 +520,7 @@ class JavaProgram : UnitProgram {
   }
 };
 
-bool canImport(Workbench& bench, const std::string& module) {
+bool canImport(ExecutionContext& bench, const std::string& module) {
   const auto python =
       std::ranges::find(bench.settings.languages, build::Family::Python, &build::Language::family);
   const build::Toolchain& tools = bench.builder.toolchain(*python);
@@ -556,7 +556,7 @@ const FrameworkFacts& factsOf(Framework framework) {
   return kFacts.at(static_cast<std::size_t>(framework));
 }
 
-std::optional<std::string> lackOf(Framework framework, Workbench& bench, const SourceFiles& files) {
+std::optional<std::string> lackOf(Framework framework, ExecutionContext& bench, const SourceFiles& files) {
   const FrameworkFacts& facts = factsOf(framework);
   bool isThere = true;
   if (facts.family == build::Family::Gnu) isThere = !headerOf(framework, files).empty();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grading/workbench.hpp"
+#include "grading/execution_context.hpp"
 #include "package/problem.hpp"
 
 namespace judge::grading {
@@ -20,11 +20,12 @@ const FrameworkFacts& factsOf(package::Framework framework);
 bool isOfFramework(const std::string& path);
 
 /// What to do to get a framework that neither this machine nor the teacher's `files` have; else nothing.
-std::optional<std::string> lackOf(package::Framework framework, Workbench& bench, const SourceFiles& files);
+std::optional<std::string> lackOf(package::Framework framework, ExecutionContext& bench,
+                                  const SourceFiles& files);
 
 /// A program to build with a problem's unit tests.
 struct UnitBuild {
-  Workbench& bench;
+  ExecutionContext& bench;
   const std::vector<build::Language>& languages;
   const package::GradingRules& rules;
   const SourceFiles& reference;  ///< Empty if the problem has none.

@@ -295,13 +295,13 @@ class UnitLister {
 
 }  // namespace
 
-Judged UnitTest::run(const Trial& trial) {
+Judged UnitTest::run(const TestContext& context) {
   using State = package::TestCredit::State;
-  const TestCase& test = trial.data.test;
-  DriverRun run = runDriver(trial.grader, trial.program, test, trial.limits);
+  const TestCase& test = context.data.test;
+  DriverRun run = runDriver(context.grader, context.program, test, context.limits);
   run.outcome.output = job::Blob();  // Nothing may show the mark.
-  if (const std::optional<Judgement> failure = trial.failureOf(run.outcome)) return {run.outcome, *failure};
-  if (trial.grader.problem().rules.unitTests->framework == package::Framework::Unity) {
+  if (const std::optional<Judgement> failure = context.failureOf(run.outcome)) return {run.outcome, *failure};
+  if (context.grader.problem().rules.unitTests->framework == package::Framework::Unity) {
     for (UnitRecord& one : run.records) one.file = test.unit->file;  // Unity names its runner's.
   }
   const UnitRecord* record = decidingRecord(run, test);
@@ -316,7 +316,7 @@ Judged UnitTest::run(const Trial& trial) {
           {!threw        ? Result::WA
            : lacksMemory ? Result::MLE
                          : Result::RTE,
-           messageOf(*record, *test.unit, trial.grader.problem().rules.unitTests->files),
+           messageOf(*record, *test.unit, context.grader.problem().rules.unitTests->files),
            {State::Failed}}};
 }
 

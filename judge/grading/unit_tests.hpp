@@ -6,7 +6,7 @@ namespace judge::grading {
 
 /// One test case of a framework, run in a process of its own.
 struct UnitTest {
-  static Judged run(const Trial& trial);
+  static Judged run(const TestContext& context);
 };
 
 /// The test cases that the reference solution runs, with their points and secrecy. It must pass each when

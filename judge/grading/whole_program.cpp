@@ -12,37 +12,37 @@ Judgement wrongAnswer(std::string message) {
   return {Result::WA, std::move(message), {package::TestCredit::State::Failed}};
 }
 
-std::optional<Judgement> wrongEnding(const Trial& trial, const job::Outcome& outcome) {
-  const std::optional<int> named = trial.data.test.command->exitCode;
-  if (!named || outcome.ending != sandbox::Ending::Exited) return trial.failureOf(outcome);
+std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outcome& outcome) {
+  const std::optional<int> named = context.data.test.command->exitCode;
+  if (!named || outcome.ending != sandbox::Ending::Exited) return context.failureOf(outcome);
   // An exit code may also be that of a runtime that cannot start, or has run out of memory.
-  const build::Language* language = trial.program.language;
+  const build::Language* language = context.program.language;
   if (outcome.exitCode != *named || (language != nullptr && language->family != build::Family::Gnu)) {
-    if (auto failure = trial.failureOf(outcome); failure && failure->verdict != Result::RTE) return failure;
+    if (auto failure = context.failureOf(outcome); failure && failure->verdict != Result::RTE) return failure;
   }
   if (outcome.exitCode == *named) return std::nullopt;
   return wrongAnswer(fmt::format("expected exit code {}, got {}", *named, outcome.exitCode));
 }
 
 /// Text is read like an answer file, and compared like stdout. Anything else must agree byte for byte.
-Judged judgeFile(const Trial& trial, const std::string& name, const job::Blob& expected,
+Judged judgeFile(const TestContext& context, const std::string& name, const job::Blob& expected,
                  const job::Outcome& outcome) {
   constexpr std::size_t kBytesThatShowText = 8 * kKiB;
   const std::string shown = printableLine(name);
   const auto written = outcome.files.find(name);
   if (written == outcome.files.end()) {
     return {outcome, wrongAnswer(fmt::format("the program did not write the file {}", shown)),
-            Evidence{excerptOf(trial.data.input)}};
+            Evidence{excerptOf(context.data.input)}};
   }
   if (written->second == expected) return {outcome, {Result::AC}};
   const std::string start = expected.text(kBytesThatShowText);
   if (start.find('\0') != std::string::npos && !encodingOf(start).bom) {
     return {outcome, wrongAnswer(fmt::format("the bytes of the file {} are not the expected ones", shown)),
-            Evidence{excerptOf(trial.data.input)}};
+            Evidence{excerptOf(context.data.input)}};
   }
-  TestData data = trial.data;
-  data.answer = job::Blob(savedText(expected.text(), trial.grader.problem().encoding));
-  Judged judged{outcome, trial.grader.check(data, written->second)};
+  TestData data = context.data;
+  data.answer = job::Blob(savedText(expected.text(), context.grader.problem().encoding));
+  Judged judged{outcome, context.grader.check(data, written->second)};
   if (judged.judgement.verdict == Result::AC) return judged;
   judged.judgement.message = fmt::format("in the file {}, {}", shown, judged.judgement.message);
   judged.evidence = evidenceOf(data.input, data.answer, written->second, judged.judgement.difference);
@@ -52,18 +52,18 @@ Judged judgeFile(const Trial& trial, const std::string& name, const job::Blob& e
 
 }  // namespace
 
-Judged WholeProgramTest::run(const Trial& trial) {
-  const TestData& data = trial.data;
+Judged WholeProgramTest::run(const TestContext& context) {
+  const TestData& data = context.data;
   const package::CommandTest& command = *data.test.command;
-  job::Job job = trial.grader.submissionJob(trial.program, data, trial.limits);
+  job::Job job = context.grader.submissionJob(context.program, data, context.limits);
   job.keepScratch = !command.expectedFiles.empty();
   // A file that was handed in ready-made was not written by the program.
   std::erase_if(job.scratch, [&](const auto& file) {
-    const auto& provided = trial.grader.problem().rules.provided;
+    const auto& provided = context.grader.problem().rules.provided;
     return command.expectedFiles.contains(file.first) && !data.files.contains(file.first) &&
            std::ranges::count(provided, file.first, &SourceFile::name) == 0;
   });
-  const job::Outcome outcome = trial.grader.bench().runner.run(job);
+  const job::Outcome outcome = context.grader.bench().runner.run(job);
   const auto failed = [&](const Judgement& judgement) {
     Judged judged{outcome, judgement,
                   evidenceOf(data.input, data.answer, outcome.output, judgement.difference)};
@@ -71,16 +71,16 @@ Judged WholeProgramTest::run(const Trial& trial) {
     return judged;
   };
 
-  if (const auto ending = wrongEnding(trial, outcome)) return failed(*ending);
+  if (const auto ending = wrongEnding(context, outcome)) return failed(*ending);
   Judgement judgement{Result::AC, "", {package::TestCredit::State::Passed}};
-  if (command.comparesOutput) judgement = trial.grader.check(data, outcome.output);
+  if (command.comparesOutput) judgement = context.grader.check(data, outcome.output);
   if (judgement.verdict != Result::AC) return failed(judgement);
   for (const std::string& text : command.errorOutputHolds) {
     if (outcome.errorOutput.find(text) != std::string::npos) continue;
     return failed(wrongAnswer(fmt::format("expected stderr to contain '{}'", printableLine(text))));
   }
   for (const auto& [name, expected] : data.expectedFiles) {
-    Judged file = judgeFile(trial, name, expected, outcome);
+    Judged file = judgeFile(context, name, expected, outcome);
     if (file.judgement.verdict != Result::AC) return file;
   }
   return {outcome, judgement};

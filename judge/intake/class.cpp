@@ -241,8 +241,8 @@ std::map<std::string, people::Enrolled> applyRoster(const people::Roster& roster
 }
 
 /// That of the handin that holds `shown`; for an empty path, the latest. `listed` is the roster's time.
-Stamp stampOf(const Author& author, const std::string& shown, const std::string& listed) {
-  Stamp latest;
+SubmissionTime stampOf(const Author& author, const std::string& shown, const std::string& listed) {
+  SubmissionTime latest;
   for (const auto& [path, stamp] : author.stamps) {
     if (shown.empty() || isWithin(shown, path)) latest = std::max(latest, stamp);
   }

@@ -14,7 +14,7 @@ namespace judge::intake {
 struct ProblemNames {
   std::string name;
   std::vector<std::string> otherNames;
-  WantedFiles wanted;
+  SubmissionSpec wanted;
 };
 
 /// The files that the teacher says are one student's answers.

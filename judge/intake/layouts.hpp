@@ -14,7 +14,7 @@ struct Author {
   Student student;       ///< The key is not yet unique.
   bool isTyped = false;  ///< Whether people typed the name and the id, and so may have got them wrong.
   std::vector<Handin> handins;
-  std::map<std::string, Stamp> stamps;  ///< By the path of a handin in the class.
+  std::map<std::string, SubmissionTime> stamps;  ///< By the path of a handin in the class.
 };
 
 /// What the names in one folder of the class tell.

@@ -56,7 +56,7 @@ bool restIsFiller(const std::vector<Word>& words, std::size_t first, std::size_t
 ProblemIndex::ProblemIndex(const std::vector<ProblemNames>& problems) {
   for (const ProblemNames& problem : problems) {
     names_.insert(problem.name);
-    if (problem.wanted != WantedFiles()) wanted_[problem.name] = problem.wanted;
+    if (problem.wanted.namesFiles()) wanted_[problem.name] = problem.wanted;
     byFoldedName_[foldedText(problem.name)].insert(problem.name);
     bySquashedName_[squashed(problem.name)].insert(problem.name);
   }

@@ -19,7 +19,7 @@ class ProblemIndex {
 
   const std::set<std::string>& names() const { return names_; }
   /// Of the problems that say anything of their files.
-  const std::map<std::string, WantedFiles>& wanted() const { return wanted_; }
+  const std::map<std::string, SubmissionSpec>& wanted() const { return wanted_; }
 
   /// `stem` has no extension. The words of `owner`, the student's name, may stand in it too.
   NameMatch match(const std::string& stem, const std::string& owner = "") const;
@@ -28,7 +28,7 @@ class ProblemIndex {
   NameMatch matchWords(const std::string& stem, const std::string& owner) const;
 
   std::set<std::string> names_;
-  std::map<std::string, WantedFiles> wanted_;
+  std::map<std::string, SubmissionSpec> wanted_;
   std::map<std::string, std::set<std::string>> byFoldedName_;
   std::map<std::string, std::set<std::string>> bySquashedName_;
   std::size_t longestName_ = 0;

@@ -5,26 +5,13 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "intake/source_text.hpp"
 #include "intake/work.hpp"
 
 namespace judge::intake {
 namespace {
-
-/// Python reads a file in the encoding that its first lines name, so they must not go on naming the old one.
-std::string decodeSource(const std::string& name, const std::string& bytes, const std::string& encoding) {
-  static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+))");
-  std::string text = savedText(bytes, encoding);
-  const auto declared =
-      source::syntaxOf(name) == source::Syntax::Python ? declaration.find(text) : std::nullopt;
-  if (!declared) return text;
-  const std::string& own = declared->groups[1];
-  if (isKnownEncoding(own) && !lowerAscii(own).starts_with("utf")) text = savedText(bytes, own);
-  const auto again = declaration.find(text);
-  return again ? text.replace(again->end - again->groups[1].size(), again->groups[1].size(), "utf-8") : text;
-}
 
 SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes,
                            const std::string& encoding) {
@@ -64,36 +51,35 @@ SubmittedFiles readWithData(const Submission& submission, std::int64_t maxBytes,
 }
 
 /// The operator has said which problem it is for, so it is read as that problem's folder.
-SubmittedFiles readFolder(const Submission& submission, Entry entry, std::int64_t maxBytes,
-                          const std::vector<std::string>& sourceExtensions, const std::string& encoding,
-                          const WantedFiles& wanted, const std::vector<std::string>& fallbackExtensions) {
+SubmittedFiles readFolder(const Submission& submission, Entry entry, const SubmissionSpec& spec) {
   const TempFolder scratch;
   entry.shown = printableLine(entry.name);
   entry.name = submission.problem;
   const std::vector<Handin> handins{{entry}};
   Class found;
-  addWork({}, handedFiles(handins, Explorer(scratch.path(), encoding), sourceExtensions, fallbackExtensions),
-          ProblemIndex({{submission.problem, {}, wanted}}), found);
+  addWork({},
+          handedFiles(handins, Explorer(scratch.path(), spec.encoding), spec.sourceExtensions,
+                      spec.fallbackExtensions),
+          ProblemIndex({{submission.problem, {}, spec}}), found);
   if (!found.undecided.empty()) throw OperatorError("{}", found.undecided.front().reason);
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};
-  return readWithData(found.submissions.front(), maxBytes, encoding);
+  return readWithData(found.submissions.front(), spec.maxBytes, spec.encoding);
 }
 
 }  // namespace
 
-SubmittedFiles readSubmission(const Submission& submission, std::int64_t maxBytes,
-                              const std::vector<std::string>& sourceExtensions, const std::string& encoding,
-                              const WantedFiles& wanted, const std::vector<std::string>& fallbackExtensions) {
-  if (!submission.files.empty()) return readWithData(submission, maxBytes, encoding);
+SubmittedFiles readSubmission(const Submission& submission, const SubmissionSpec& spec) try {
+  if (!submission.files.empty()) return readWithData(submission, spec.maxBytes, spec.encoding);
   if (linkRefusal(submission.path, submission.root).empty()) {
-    const Entry entry = entryAt(submission.path, encoding);
-    if (entry.holdsFiles())
-      return readFolder(submission, entry, maxBytes, sourceExtensions, encoding, wanted, fallbackExtensions);
+    const Entry entry = entryAt(submission.path, spec.encoding);
+    if (entry.holdsFiles()) return readFolder(submission, entry, spec);
   }
   const std::string name =
-      sourceName(savedText(submission.path.filename().native(), encoding), sourceExtensions);
-  return readProgram({{name, submission.path, submission.root}}, maxBytes, encoding);
+      sourceName(savedText(submission.path.filename().native(), spec.encoding), spec.sourceExtensions);
+  return readProgram({{name, submission.path, submission.root}}, spec.maxBytes, spec.encoding);
+} catch (const std::exception& error) {
+  return {.doubt = error.what()};
 }
 
 }  // namespace judge::intake

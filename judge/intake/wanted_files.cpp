@@ -168,7 +168,7 @@ class WantedFinder {
 
   const std::string& problem_;
   const ProblemIndex& problems_;
-  const WantedFiles& wanted_;
+  const SubmissionSpec& wanted_;
   Parts files_;
 };
 

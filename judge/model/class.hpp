@@ -25,7 +25,7 @@ struct UndecidedWork {
   std::string student;
   std::string problem;
   std::string reason;
-  Stamp stamp;
+  SubmissionTime stamp;
   std::vector<ProgramFile> rivals;  ///< If several programs could be the answer, the files of them all.
 };
 
@@ -50,7 +50,7 @@ struct ClassOutline {
   std::vector<ProblemEntry> problems;
   std::vector<Student> students;
   std::vector<UnmatchedFile> unmatched;
-  std::multimap<std::string, Stamp>
+  std::multimap<std::string, SubmissionTime>
       stamps;                   ///< By student, of the work that counts, where the site said anything.
   fs::path assignment;          ///< The file that the class was read for, or empty.
   std::string language = "en";  ///< Of the pages for students.

@@ -5,8 +5,33 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/source_file.hpp"
 
 namespace judge::inline model {
+
+/// What a problem accepts. Every reader of a student's files goes by it.
+struct SubmissionSpec {
+  std::vector<std::string> submit;    ///< The files that it asks for, if it names any.
+  std::vector<std::string> provided;  ///< The files that it brings itself.
+  bool usesMake = false;
+  std::int64_t maxBytes = 0;                  ///< Of the source files together.
+  std::vector<std::string> sourceExtensions;  ///< Of its languages, with the dot.
+  /// Those of `sourceExtensions` whose files count only where there is no other answer.
+  std::vector<std::string> fallbackExtensions;
+  std::string encoding;  ///< The stated one, or empty.
+
+  bool namesFiles() const { return !submit.empty() || !provided.empty() || usesMake; }
+};
+
+/// A student's program as it was read, or why there is none to judge.
+struct SubmittedFiles {
+  SourceFiles files;      ///< In name order. Text is UTF-8 with LF line ends and no BOM.
+  SourceFiles dataFiles;  ///< With their bytes as they are.
+  std::string start;      ///< The name of the one that starts the program.
+  std::string sha256;     ///< Of the bytes as handed in: of the file itself if there is just one.
+  std::string refusal;  ///< The student's fault, and a `CE`: no source, a link that leads out, too much code.
+  std::string doubt;    ///< What the operator must settle first, and a `JE`.
+};
 
 /// One file of a program, which a course site may have stored under another name.
 struct ProgramFile {
@@ -16,11 +41,11 @@ struct ProgramFile {
 };
 
 /// What a course site said of when work was handed in. It never comes from the time of a file.
-struct Stamp {
+struct SubmissionTime {
   std::string time;  ///< As the site wrote it, most often with no time zone. Empty if it gave none.
   bool isLate = false;
 
-  auto operator<=>(const Stamp&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const SubmissionTime&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 /// What one student handed in for one problem.
@@ -31,7 +56,7 @@ struct Submission {
   fs::path root;                   ///< The student's own folder. No link may lead out of it.
   std::vector<ProgramFile> files;  ///< If there are none, the program is looked for at `path`.
   std::string shownPath;           ///< Relative to the class.
-  Stamp stamp;
+  SubmissionTime stamp;
   std::vector<ProgramFile> dataFiles;  ///< What the program finds in its working folder.
 };
 

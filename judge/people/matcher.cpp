@@ -99,7 +99,7 @@ class Matcher {
   /// By column: the hits that agree in name, and all.
   using Tallies = std::map<std::size_t, std::pair<int, int>>;
 
-  struct Evidence {
+  struct Clues {
     Places named;
     std::vector<Hit> hits;
   };
@@ -111,7 +111,7 @@ class Matcher {
     // The clones of one assignment are called "lab-<login>".
     const std::size_t prefix = list_.isFromSite ? 0 : sharedPrefix(keys, "-_").size();
     for (const Student& student : students_) {
-      Evidence& found = evidence_.emplace_back();
+      Clues& found = evidence_.emplace_back();
       for (const std::string& spelling : spellingsOf(nameOrKey(student)))
         found.named.merge(placesAt(byName_, spelling));
       addHits(found, student.id, true);
@@ -124,7 +124,7 @@ class Matcher {
       mainColumns_[isNumber] = std::ranges::max_element(tallies, {}, &Tallies::value_type::second)->first;
   }
 
-  void addHits(Evidence& found, const std::string& id, bool isById) {
+  void addHits(Clues& found, const std::string& id, bool isById) {
     const auto cells = byId_.find(comparableId(id));
     if (cells == byId_.end()) return;
     for (const auto& [place, column] : cells->second) {
@@ -280,7 +280,7 @@ class Matcher {
   PlaceIndex byName_;
   std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> byId_;  ///< To places and columns.
   bool hasParticipants_ = false;
-  std::vector<Evidence> evidence_;
+  std::vector<Clues> evidence_;
   std::map<bool, Tallies> tallies_;  ///< Of numbers, and of other ids.
   /// A bare number counts only here, so that one student's is never taken for another's of a different kind.
   std::map<bool, std::size_t> mainColumns_;

@@ -151,7 +151,7 @@ void Gradebook::inform(ClassOutline& outline) const {
     const people::Listed& person = list_.people[*found.places.begin()];
     people::learn(student, found, list_);
     if (!person.handedIn.empty() && !outline.stamps.contains(student.key))
-      outline.stamps.emplace(student.key, Stamp{printableLine(person.handedIn)});
+      outline.stamps.emplace(student.key, SubmissionTime{printableLine(person.handedIn)});
     if (found.isTeam || person.participant.empty()) continue;
     student.otherIds.push_back(std::exchange(student.id, person.participant));
     student.idKind = Student::IdKind::Moodle;

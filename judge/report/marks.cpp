@@ -60,7 +60,7 @@ TextTable::Cell rightCell(std::string text) {
 }  // namespace
 
 void addMarks(ClassResults& results, const course::Assignment& assignment,
-              const std::vector<course::Terms>& terms) {
+              const std::vector<course::StudentOverrides>& terms) {
   std::vector<Mark> marks;
   for (std::size_t student = 0; student < results.studentCount(); ++student) {
     course::Shares shares;

@@ -11,7 +11,7 @@ namespace judge::report {
 /// Gives the results their marks, and lists what those leave to the teacher. `terms` are in the students'
 /// order.
 void addMarks(ClassResults& results, const course::Assignment& assignment,
-              const std::vector<course::Terms>& terms);
+              const std::vector<course::StudentOverrides>& terms);
 
 /// The headings, then a row for each student: the points of each item, the late penalty and the total.
 std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results);

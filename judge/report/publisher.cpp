@@ -91,7 +91,7 @@ class Publisher::Work {
     return outline;
   }
 
-  std::vector<course::Terms> termsOfClass() const {
+  std::vector<course::StudentOverrides> termsOfClass() const {
     if (!flags_.assignment || !flags_.terms.empty()) return flags_.terms;
     return course::termsOf(*flags_.assignment, known_,
                            course::readMarksFile(*flags_.assignment, flags_.encoding));
@@ -187,7 +187,7 @@ class Publisher::Work {
   EarlierResults earlier_;
   std::optional<Gradebook> gradebook_;
   ClassOutline known_;  ///< With what the gradebook adds; empty without an assignment.
-  std::vector<course::Terms> terms_;
+  std::vector<course::StudentOverrides> terms_;
   ResultsFolder folder_;
   Spool spool_;
   JunitReport junit_{results_, spool_};

@@ -20,7 +20,7 @@ struct ReportFlags {
   std::optional<course::Assignment> assignment;
   bool linksSimilarity = false;
   /// For each student in order, where a server has settled them; else they come from the assignment's files.
-  std::vector<course::Terms> terms;
+  std::vector<course::StudentOverrides> terms;
 };
 
 /// Turns the verdicts of a class into every result file. It keeps only a few hundred bytes of each in memory.

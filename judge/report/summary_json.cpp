@@ -159,7 +159,7 @@ ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
     outline.assignment = json.value("assignment", "");
     for (const OrderedJson& stamp : json.value("stamps", OrderedJson::array()))
       outline.stamps.emplace(stamp.at("student").get<std::string>(),
-                             Stamp{stamp.at("time"), stamp.at("late")});
+                             SubmissionTime{stamp.at("time"), stamp.at("late")});
     for (const OrderedJson& entry : json.at("unmatched")) {
       outline.unmatched.push_back({entry.at("path"), entry.at("student"), entry.at("reason")});
     }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kJson = "application/json";
 
-std::string attemptJson(const Visit& visit, const Attempt& attempt) {
+std::string attemptJson(const RequestContext& visit, const Attempt& attempt) {
   constexpr std::array kStateNames{"queued", "running", "done"};
   const Progress progress = visit.room.progressOf(attempt);
   report::OrderedJson json{{"id", attempt.id},
@@ -28,35 +28,35 @@ std::string attemptJson(const Visit& visit, const Attempt& attempt) {
   return json.dump();
 }
 
-const Ledger& ledgerFor(const Visit& visit, const std::string& problem) {
+const Ledger& ledgerFor(const RequestContext& visit, const std::string& problem) {
   std::vector<std::string> open;
   for (const Ledger& ledger : visit.rules->ledgers) {
     const bool isMeant = visit.form["assignment"].empty() || visit.form["assignment"] == ledger.name();
     if (isMeant && visit.maySee(ledger) && ledger.has(problem)) open.push_back(ledger.name());
   }
   if (open.empty())
-    throw Refusal(404, fmt::format("no open assignment has the problem '{}'", shortened(problem, 100)));
-  if (open.size() > 1) throw Refusal(400, "add assignment=NAME, with one of " + joined(open, ", "));
+    throw HttpError(404, fmt::format("no open assignment has the problem '{}'", shortened(problem, 100)));
+  if (open.size() > 1) throw HttpError(400, "add assignment=NAME, with one of " + joined(open, ", "));
   return visit.ledger(open[0]);
 }
 
 }  // namespace
 
-Response postSubmission(Visit& visit) {
+HttpResponse postSubmission(RequestContext& visit) {
   const std::string problem = visit.form["problem"];
   if (problem.empty() || visit.form["file"].empty())
-    throw Refusal(400, "the address needs ?problem=P&file=NAME");
+    throw HttpError(400, "the address needs ?problem=P&file=NAME");
   const std::int64_t id = visit.room.handIn(*visit.caller.student, ledgerFor(visit, problem), problem,
                                             {{visit.form["file"], visit.request.body}}, visit.language);
   return {
       202, kJson, fmt::format("{{\"id\":{}}}\n", id), {{"Location", fmt::format("/api/submissions/{}", id)}}};
 }
 
-Response getSubmission(Visit& visit) {
+HttpResponse getSubmission(RequestContext& visit) {
   return {.type = kJson, .body = attemptJson(visit, visit.attempt(visit.form.path[2])) + "\n"};
 }
 
-Response listSubmissions(Visit& visit) {
+HttpResponse listSubmissions(RequestContext& visit) {
   std::vector<std::string> entries;
   if (visit.caller.student) {
     for (const Attempt& attempt : visit.room.attemptsOf(visit.caller.student->id))

@@ -37,20 +37,20 @@ std::int64_t bytesOf(const SourceFiles& files) {
 
 void requireUsable(const SourceFiles& files, const grading::Settings& settings) {
   if (std::ranges::all_of(files, &std::string::empty, &SourceFile::text))
-    throw Refusal(400, "there is no code in this");
+    throw HttpError(400, "there is no code in this");
   std::set<std::string> names;
   for (const auto& [name, text] : files) {
     const bool isPlain = !name.empty() && name != "." && name != ".." && name.size() <= kLongestFileName &&
                          name.find_first_of("/\\") == std::string::npos && printableLine(name) == name;
-    if (!isPlain) throw Refusal(400, "a file needs a plain name such as main.c; put folders into a zip");
-    if (!names.insert(name).second) throw Refusal(400, fmt::format("two files are called {}", name));
+    if (!isPlain) throw HttpError(400, "a file needs a plain name such as main.c; put folders into a zip");
+    if (!names.insert(name).second) throw HttpError(400, fmt::format("two files are called {}", name));
   }
   const std::vector<std::string> known = settings.sourceExtensions();
   const auto holdsCode = [&](const std::string& name) {
     return hasArchiveName(name) || std::ranges::count(known, lowerAscii(extensionOf(name))) > 0;
   };
   if (std::ranges::none_of(names, holdsCode))
-    throw Refusal(400, fmt::format("no file is a zip or a source file ({})", joined(known, " ")));
+    throw HttpError(400, fmt::format("no file is a zip or a source file ({})", joined(known, " ")));
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ std::int64_t Classroom::handIn(const Account& account, const Ledger& ledger, con
   const std::lock_guard inTurn(storing_);
   const std::vector<Attempt> earlier = attemptsOf(account.id);
   if (const int most = ledger.assignment.attempts; most > 0 && attemptsUsed(earlier, ledger, problem) >= most)
-    throw Refusal(403, "you have no attempts left at this problem");
+    throw HttpError(403, "you have no attempts left at this problem");
   std::int64_t stored = attempt.bytes;
   std::size_t ungraded = 0;
   for (const Attempt& each : earlier) {
@@ -135,14 +135,14 @@ std::int64_t Classroom::handIn(const Account& account, const Ledger& ledger, con
     ungraded += !each.maxScore && each.gradedBy.empty() ? 1 : 0;
   }
   if (ungraded >= kMostWaiting)
-    throw Refusal(429, "too many of your attempts are waiting; try again when they are graded");
+    throw HttpError(429, "too many of your attempts are waiting; try again when they are graded");
   if (stored > kMostStoredBytes || earlier.size() >= kMostAttempts)
-    throw Refusal(403, "your share of the server's disk is full; tell your teacher");
+    throw HttpError(403, "your share of the server's disk is full; tell your teacher");
   try {
     attempt.id = records.add(attempt, files);
   } catch (const JudgeError& error) {
     status.warn(fmt::format("work of {} was not received: {}", account.student.key, error.what()));
-    throw Refusal(507, "your work was not received, because the server cannot store it; tell your teacher");
+    throw HttpError(507, "your work was not received, because the server cannot store it; tell your teacher");
   }
   const std::lock_guard lock(mutex_);
   attempts_[attempt.id] = attempt;
@@ -268,24 +268,24 @@ std::size_t Classroom::waitingCount() const {
   return waiting_.size();
 }
 
-void Classroom::startTrial(const Account& account, Trial trial) {
+void Classroom::startTrial(const Account& account, CustomRun trial) {
   const std::shared_ptr<Edition> edition = rules()->edition;
   requireUsable(trial.files, edition->session.settings);
   if (bytesOf(trial.files) + std::ssize(trial.input) > kMostTrialBytes)
-    throw Refusal(413, fmt::format("a run takes at most {} KiB of code and input", kMostTrialBytes / kKiB));
+    throw HttpError(413, fmt::format("a run takes at most {} KiB of code and input", kMostTrialBytes / kKiB));
   const std::lock_guard lock(mutex_);
   if (trials_.contains(account.id) && !trials_.at(account.id).isDone)
-    throw Refusal(429, "your last run has not ended yet");
+    throw HttpError(429, "your last run has not ended yet");
   trials_[account.id] = std::move(trial);
   const auto run = [this, account, edition] {
-    Trial done = ranTrial(trialOf(account).value(), *edition);
+    CustomRun done = ranTrial(trialOf(account).value(), *edition);
     const std::lock_guard ending(mutex_);
     trials_[account.id] = std::move(done);
   };
   verdicts_.add(run, std::to_string(account.id), kNew);
 }
 
-std::optional<Trial> Classroom::trialOf(const Account& account) const {
+std::optional<CustomRun> Classroom::trialOf(const Account& account) const {
   const std::lock_guard lock(mutex_);
   return trials_.contains(account.id) ? std::optional(trials_.at(account.id)) : std::nullopt;
 }

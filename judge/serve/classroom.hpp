@@ -33,7 +33,7 @@ class Classroom {
 
   std::shared_ptr<const Rules> rules() const;
 
-  /// Returns the attempt's id once it is on the disk. Work that cannot be taken is a Refusal.
+  /// Returns the attempt's id once it is on the disk. Work that cannot be taken is a HttpError.
   std::int64_t handIn(const Account& account, const Ledger& ledger, const std::string& problem,
                       const SourceFiles& files, const std::string& language);
   /// Oldest first. One whose verdict is from before a change to the problem has no score.
@@ -44,8 +44,8 @@ class Classroom {
   Verdict verdictOf(const Attempt& attempt);
   std::size_t waitingCount() const;
 
-  void startTrial(const Account& account, Trial trial);
-  std::optional<Trial> trialOf(const Account& account) const;
+  void startTrial(const Account& account, CustomRun trial);
+  std::optional<CustomRun> trialOf(const Account& account) const;
 
   /// One that does not fit is an OperatorError.
   void decide(const Decision& decision);
@@ -79,7 +79,7 @@ class Classroom {
   std::map<std::int64_t, std::vector<std::int64_t>> idsByAccount_;
   std::map<std::int64_t, session::Queue::Ticket> waiting_;
   std::map<std::int64_t, session::Queue::Ticket> unexplained_;
-  std::map<std::int64_t, Trial> trials_;
+  std::map<std::int64_t, CustomRun> trials_;
   session::Queue verdicts_;
   session::Queue explanations_;
   std::vector<std::jthread> workers_;

@@ -21,7 +21,7 @@ session::Options withoutHelpers(session::Options options) {
   return options;
 }
 
-std::vector<const build::Language*> languagesOffered(grading::Workbench& bench,
+std::vector<const build::Language*> languagesOffered(grading::ExecutionContext& bench,
                                                      const package::Problem& problem) {
   std::vector<const build::Language*> offered;
   for (const build::Language& language : grading::languagesFor(bench, problem)) {

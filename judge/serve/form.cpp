@@ -28,7 +28,7 @@ struct UploadCollector : Poco::Net::PartHandler {
 
 }  // namespace
 
-Form::Form(const Request& request, bool withBody) try {
+Form::Form(const HttpRequest& request, bool withBody) try {
   const std::size_t query = request.target.find('?');
   std::istringstream segments(request.target.substr(0, query));
   for (std::string segment; std::getline(segments, segment, '/');) {
@@ -50,7 +50,7 @@ Form::Form(const Request& request, bool withBody) try {
   fields.insert(form.begin(), form.end());
   uploads = std::move(collector.files);
 } catch (const Poco::Exception&) {
-  throw Refusal(400, "the request cannot be decoded");
+  throw HttpError(400, "the request cannot be decoded");
 }
 
 std::string urlPart(const std::string& text) {

@@ -4,10 +4,10 @@
 
 namespace judge::serve {
 
-/// The decoded parts of a request. One that cannot be decoded is a Refusal.
+/// The decoded parts of a request. One that cannot be decoded is a HttpError.
 struct Form {
   /// Reads the path, the query and the cookies; with `withBody` also a form that was posted.
-  explicit Form(const Request& request, bool withBody = false);
+  explicit Form(const HttpRequest& request, bool withBody = false);
 
   /// A field of the query or of the form; empty if there is none.
   std::string operator[](const std::string& name) const {

@@ -30,7 +30,7 @@ constexpr std::chrono::seconds kTimeForHeader{10};
 constexpr std::chrono::seconds kTimeForBody{30};
 constexpr std::chrono::seconds kTimeToReadRefusal{3};
 
-std::string bytesOf(const Response& response, bool keepAlive, bool withBody) {
+std::string bytesOf(const HttpResponse& response, bool keepAlive, bool withBody) {
   http::response<http::string_body> message;
   message.result(response.status);
   message.set(http::field::content_type, response.type);
@@ -131,12 +131,12 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     unread_.erase(0, used);
     if (request_.target.empty()) request_.target = std::string(parser_->get().target());
     if (failure == http::error::body_limit)
-      throw Refusal(413, fmt::format("this is larger than the limit of {} MiB", kMaxBodyBytes / kMiB));
+      throw HttpError(413, fmt::format("this is larger than the limit of {} MiB", kMaxBodyBytes / kMiB));
     // Beast does not limit the lines between the chunks of a body.
     if (failure == http::error::header_limit || (failure && unread_.size() > 2 * kMaxHeaderBytes))
-      throw Refusal(431,
-                    fmt::format("the headers are larger than the limit of {} KiB", kMaxHeaderBytes / kKiB));
-    if (failure && failure != http::error::need_more) throw Refusal(400, "this is not an HTTP request");
+      throw HttpError(431,
+                      fmt::format("the headers are larger than the limit of {} KiB", kMaxHeaderBytes / kKiB));
+    if (failure && failure != http::error::need_more) throw HttpError(400, "this is not an HTTP request");
     return used > 0;
   }
 
@@ -144,7 +144,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     request_.method = std::string(parser_->get().method_string());
     for (const auto& field : parser_->get())
       request_.headers[lowerAscii(std::string(field.name_string()))] = std::string(field.value());
-    if (request_.method != "POST" && !parser_->is_done()) throw Refusal(400, "only a POST may have a body");
+    if (request_.method != "POST" && !parser_->is_done()) throw HttpError(400, "only a POST may have a body");
     server_.site->admit(request_);
     isAdmitted_ = true;
     closeAfter(kTimeForBody);
@@ -156,7 +156,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     deadline_.cancel();
     request_.body = std::move(parser_->get().body());
     asio::post(server_.answering, [self = shared_from_this()]() mutable {
-      Response response;
+      HttpResponse response;
       try {
         response = self->server_.site->answer(self->request_);
       } catch (const std::exception& error) {
@@ -169,7 +169,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     });
   }
 
-  void respond(const Response& response, bool keepAlive) {
+  void respond(const HttpResponse& response, bool keepAlive) {
     isAdmitted_ = false;  // Or else one student could hold every connection by reading slowly.
     unsent_ += bytesOf(response, keepAlive, request_.method != "HEAD");
     closeAfter(kTimeForBody);
@@ -197,7 +197,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
   std::string unread_;
   std::string unsent_;
   std::optional<http::request_parser<http::string_body>> parser_;
-  Request request_;
+  HttpRequest request_;
   bool isAdmitted_ = false;
 };
 

@@ -13,7 +13,7 @@ namespace judge::serve {
 
 constexpr std::int64_t kMaxBodyBytes = 2 * kMiB;
 
-struct Request {
+struct HttpRequest {
   std::string method;
   std::string target;                          ///< The path and the query, as sent.
   std::map<std::string, std::string> headers;  ///< By name in lower case.
@@ -22,7 +22,7 @@ struct Request {
   std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
 };
 
-struct Response {
+struct HttpResponse {
   int status = 200;
   std::string type = "text/html; charset=utf-8";
   std::string body;
@@ -30,9 +30,9 @@ struct Response {
 };
 
 /// A request that is not served. Whoever sent it may read the message.
-class Refusal : public std::runtime_error {
+class HttpError : public std::runtime_error {
  public:
-  Refusal(int httpStatus, const std::string& message) : std::runtime_error(message), status(httpStatus) {}
+  HttpError(int httpStatus, const std::string& message) : std::runtime_error(message), status(httpStatus) {}
 
   int status;
 };
@@ -43,9 +43,9 @@ class Site {
   virtual ~Site() = default;
 
   /// Sees a request before its body is read, and throws to keep it out. It must not block.
-  virtual void admit(const Request& request) = 0;
-  virtual Response answer(const Request& request) = 0;
-  virtual Response refuse(const Request& request, const std::exception& error) = 0;
+  virtual void admit(const HttpRequest& request) = 0;
+  virtual HttpResponse answer(const HttpRequest& request) = 0;
+  virtual HttpResponse refuse(const HttpRequest& request, const std::exception& error) = 0;
 };
 
 /// HTTP/1.1 within limits of size, time and connections. One thread waits for all clients, so a slow one

@@ -53,7 +53,7 @@ bool Ledger::has(const std::string& problem) const {
 }
 
 void Ledger::apply(const Decision& decision) {
-  course::Terms& terms = terms_.at(decision.account);
+  course::StudentOverrides& terms = terms_.at(decision.account);
   if (decision.item.empty()) {
     if (!decision.value.empty())
       terms.due = assignment.clock.read(decision.value, course::Clock::Twice::Second);
@@ -61,7 +61,7 @@ void Ledger::apply(const Decision& decision) {
   }
   const course::Decision row =
       course::decisionOf(assignment, terms.student, decision.item, decision.value, decision.comment);
-  course::Terms::Entry& entry = terms.entries.at(row.item);
+  course::StudentOverrides::Entry& entry = terms.entries.at(row.item);
   if (row.points) entry.points = row.points;
   if (!row.comment.empty()) entry.comment = row.comment;
 }
@@ -107,7 +107,7 @@ Standing Ledger::standingOf(const Account& account, const std::vector<Attempt>& 
 report::ClassResults Ledger::resultsOf(std::vector<Standing> standings) const {
   std::ranges::sort(standings, {}, [](const Standing& each) { return each.student.key; });
   ClassOutline outline{ownProblems};
-  std::vector<course::Terms> terms;
+  std::vector<course::StudentOverrides> terms;
   for (const Standing& standing : standings) {
     outline.students.push_back(standing.student);
     terms.push_back(standing.terms);

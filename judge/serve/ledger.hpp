@@ -11,7 +11,7 @@ namespace judge::serve {
 struct Standing {
   Student student;
   std::map<std::string, Attempt> counted;  ///< By problem.
-  course::Terms terms;                     ///< With the time of the last of those.
+  course::StudentOverrides terms;          ///< With the time of the last of those.
   Mark mark;
 };
 
@@ -41,7 +41,7 @@ class Ledger {
  private:
   Standing standingAt(std::int64_t time, const Account& account, const std::vector<Attempt>& attempts) const;
 
-  std::map<std::int64_t, course::Terms> terms_;  ///< By account.
+  std::map<std::int64_t, course::StudentOverrides> terms_;  ///< By account.
 };
 
 }  // namespace judge::serve

@@ -19,7 +19,7 @@ struct Route {
   std::string_view method;
   std::vector<std::string_view> path;  ///< "*" stands for any one part.
   For whom;
-  Response (*answer)(Visit&);
+  HttpResponse (*answer)(RequestContext&);
 };
 
 const std::vector<Route> kRoutes{
@@ -52,11 +52,11 @@ constexpr const char* kLoginCookie = "judge";
 constexpr std::int64_t kTeacher = 0;
 constexpr std::int64_t kStrangers = -1;
 
-bool isForScripts(const Request& request) {
+bool isForScripts(const HttpRequest& request) {
   return request.target.starts_with("/api/");
 }
 
-bool isRead(const Request& request) {
+bool isRead(const HttpRequest& request) {
   return request.method == "GET" || request.method == "HEAD";
 }
 
@@ -64,18 +64,18 @@ bool isLink(const Form& form) {
   return form.path.size() == 2 && form.path[0] == "link";
 }
 
-std::optional<Response> staticFile(const Form& form) {
+std::optional<HttpResponse> staticFile(const Form& form) {
   const std::string name = form.path.size() == 1 ? form.path[0] : "";
   if (name == "live.js")
-    return Response{.type = "text/javascript", .body = std::string(dataFile("report/serve/live.js"))};
+    return HttpResponse{.type = "text/javascript", .body = std::string(dataFile("report/serve/live.js"))};
   if (name != "style.css") return std::nullopt;
-  return Response{.type = "text/css",
-                  .body = std::string(dataFile("report/page.css"))
-                              .append(dataFile("report/statement/statement.css"))
-                              .append(dataFile("report/serve/serve.css"))};
+  return HttpResponse{.type = "text/css",
+                      .body = std::string(dataFile("report/page.css"))
+                                  .append(dataFile("report/statement/statement.css"))
+                                  .append(dataFile("report/serve/serve.css"))};
 }
 
-const Route& routeFor(const Request& request, const Form& form, const Caller& caller) {
+const Route& routeFor(const HttpRequest& request, const Form& form, const Caller& caller) {
   const auto fitsPart = [](std::string_view wanted, const std::string& part) {
     return wanted == "*" || wanted == part;
   };
@@ -83,19 +83,19 @@ const Route& routeFor(const Request& request, const Form& form, const Caller& ca
     if (route.method != (isRead(request) ? "GET" : request.method) ||
         !std::ranges::equal(route.path, form.path, fitsPart))
       continue;
-    if (route.whom == For::Teacher && !caller.isTeacher()) throw Refusal(403, "this is for the teacher");
+    if (route.whom == For::Teacher && !caller.isTeacher()) throw HttpError(403, "this is for the teacher");
     if (route.whom == For::Students && caller.isTeacher())
-      throw Refusal(403, "only a student can hand in work");
+      throw HttpError(403, "only a student can hand in work");
     return route;
   }
-  throw Refusal(404, "there is no such page");
+  throw HttpError(404, "there is no such page");
 }
 
 class CourseSite : public Site {
  public:
   explicit CourseSite(Classroom& room) : room_(room) {}
 
-  void admit(const Request& request) override {
+  void admit(const HttpRequest& request) override {
     const Form form(request);
     if (isRead(request) && staticFile(form)) return;
     const std::optional<Caller> caller = callerOf(request, form);
@@ -103,27 +103,27 @@ class CourseSite : public Site {
     const std::int64_t who = !caller ? kStrangers : caller->student ? caller->student->id : kTeacher;
     const bool sendsWork = who > kTeacher && !isRead(request);
     if (!requests_.allows(who) || (sendsWork && !handIns_.allows(who)))
-      throw Refusal(429, "too many requests; wait a few seconds and try again");
+      throw HttpError(429, "too many requests; wait a few seconds and try again");
     if (!caller) throw unknownCaller(request);
     if (!isLink(form)) routeFor(request, form, *caller);
   }
 
-  Response answer(const Request& request) override {
-    Response response = route(request);
+  HttpResponse answer(const HttpRequest& request) override {
+    HttpResponse response = route(request);
     response.headers.insert(response.headers.end(), kGuardHeaders.begin(), kGuardHeaders.end());
     return response;
   }
 
-  Response refuse(const Request& request, const std::exception& error) override {
-    const auto* refusal = dynamic_cast<const Refusal*>(&error);
+  HttpResponse refuse(const HttpRequest& request, const std::exception& error) override {
+    const auto* refusal = dynamic_cast<const HttpError*>(&error);
     // A message of ours may quote the teacher's files.
     const bool isForTeacher = request.target.starts_with("/teacher");
     if (refusal == nullptr) room_.status.warn(fmt::format("a request failed: {}", error.what()));
     const std::string message = refusal != nullptr || isForTeacher
                                     ? printable(error.what())
                                     : "the server failed, and nothing was received; tell your teacher";
-    Response response{.type = "application/json",
-                      .body = report::OrderedJson{{"error", message}}.dump() + "\n"};
+    HttpResponse response{.type = "application/json",
+                          .body = report::OrderedJson{{"error", message}}.dump() + "\n"};
     if (!isForScripts(request)) response = refusalPage(request, message);
     response.status = refusal != nullptr ? refusal->status
                       : isForTeacher && dynamic_cast<const OperatorError*>(&error) != nullptr ? 400
@@ -135,13 +135,13 @@ class CourseSite : public Site {
   }
 
  private:
-  static Refusal unknownCaller(const Request& request) {
+  static HttpError unknownCaller(const HttpRequest& request) {
     return {401, isForScripts(request) ? "the token is missing or wrong; send Authorization: Bearer TOKEN"
                                        : "open the personal link that you were given; if it no longer works, "
                                          "ask your teacher for a new one"};
   }
 
-  std::optional<Caller> callerOf(const Request& request, const Form& form) const {
+  std::optional<Caller> callerOf(const HttpRequest& request, const Form& form) const {
     if (isLink(form)) return room_.accounts.withToken(form.path[1]);
     const std::vector<std::string> words = splitWords(request.header("authorization"));
     if (words.size() == 2 && lowerAscii(words[0]) == "bearer") return room_.accounts.withToken(words[1]);
@@ -150,7 +150,7 @@ class CourseSite : public Site {
                                                : std::nullopt;
   }
 
-  std::string languageOf(const Request& request, const Form& form) const {
+  std::string languageOf(const HttpRequest& request, const Form& form) const {
     const std::vector<std::string> known = report::pageLanguages();
     const std::string& stated = room_.options.explain.language;
     for (const std::string& code :
@@ -168,33 +168,33 @@ class CourseSite : public Site {
                                       kHalfAYear, room_.accounts.usesHttps() ? "; Secure" : "")};
   }
 
-  Response route(const Request& request) {
+  HttpResponse route(const HttpRequest& request) {
     const Form head(request);
-    if (std::optional<Response> file = staticFile(head)) return *file;
+    if (std::optional<HttpResponse> file = staticFile(head)) return *file;
     const std::optional<Caller> caller = callerOf(request, head);
     if (!caller) throw unknownCaller(request);
     if (isLink(head)) {
-      Response welcome = redirectTo(head["new"].empty() ? "/" : "/teacher?link=1");
+      HttpResponse welcome = redirectTo(head["new"].empty() ? "/" : "/teacher?link=1");
       welcome.headers.push_back(cookie(kLoginCookie, caller->cookie));
       return welcome;
     }
     const Route& found = routeFor(request, head, *caller);
     const bool isForm = !isRead(request) && head.path[0] != "api";
-    Visit visit{room_,   room_.rules(),
-                request, isForm ? Form(request, true) : head,
-                *caller, languageOf(request, head)};
+    RequestContext visit{room_,   room_.rules(),
+                         request, isForm ? Form(request, true) : head,
+                         *caller, languageOf(request, head)};
     if (isForm && !areSameSecret(visit.form["key"], caller->formKey))
-      throw Refusal(403, "this form is out of date or from another site; load the page again");
-    Response response = found.answer(visit);
+      throw HttpError(403, "this form is out of date or from another site; load the page again");
+    HttpResponse response = found.answer(visit);
     if (!head["lang"].empty()) response.headers.push_back(cookie("lang", visit.language));
     return response;
   }
 
-  Response refusalPage(const Request& request, const std::string& message) const {
+  HttpResponse refusalPage(const HttpRequest& request, const std::string& message) const {
     std::string language = room_.options.explain.language;
     try {
       language = languageOf(request, Form(request));
-    } catch (const Refusal&) {
+    } catch (const HttpError&) {
       language = report::kEnglish;
     }
     report::PageData frame;

@@ -23,11 +23,8 @@ void noteVerdict(Attempt& attempt, const Verdict& verdict, const Submission& sub
   attempt.cause = verdict.explanation ? verdict.explanation->cause : "";
   attempt.mistake = verdict.explanation && verdict.verdict != Result::JE ? verdict.explanation->summary : "";
   if (verdict.verdict != Result::JE) return;
-  try {
-    intake::readSubmission(submission, kMiB, session.settings.sourceExtensions(), session.settings.encoding);
-  } catch (const OperatorError& fault) {
-    attempt.mistake = printable(replaced(fault.what(), submission.path.parent_path().string() + "/", ""));
-  }
+  attempt.mistake =
+      printable(replaced(session.read(submission).doubt, submission.path.parent_path().string() + "/", ""));
 }
 
 StoredClass readStoredClass(session::Session& session, const fs::path& folder, bool runsNothing) {

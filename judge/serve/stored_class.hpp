@@ -16,7 +16,7 @@ void noteVerdict(Attempt& attempt, const Verdict& verdict, const Submission& sub
 
 struct StoredClass {
   Class counted;
-  std::vector<course::Terms> terms;  ///< For each student, in order. None without an assignment.
+  std::vector<course::StudentOverrides> terms;  ///< For each student, in order. None without an assignment.
   std::optional<course::Assignment> assignment;
 };
 

@@ -27,8 +27,8 @@ void addTerms(report::PageData& page, const course::Assignment& assignment,
 }
 
 /// Fills in the form as the student left it for their last run, or with the language of their choice.
-void addForm(report::PageData& page, const Visit& visit, const package::Problem& problem) {
-  std::optional<Trial> trial = visit.room.trialOf(*visit.caller.student);
+void addForm(report::PageData& page, const RequestContext& visit, const package::Problem& problem) {
+  std::optional<CustomRun> trial = visit.room.trialOf(*visit.caller.student);
   if (trial && trial->problem != problem.name) trial.reset();
   const bool wasPasted = trial && trial->files.size() == 1 && isUtf8(trial->files[0].text);
   const std::string chosen = wasPasted                                  ? extensionOf(trial->files[0].name)
@@ -52,7 +52,7 @@ void addForm(report::PageData& page, const Visit& visit, const package::Problem&
   page.text("ending", report::translatedMessage(trial->ending, visit.language));
 }
 
-SourceFiles filesSent(const Visit& visit, const package::Problem& problem) {
+SourceFiles filesSent(const RequestContext& visit, const package::Problem& problem) {
   if (!visit.form.uploads.empty()) return visit.form.uploads;
   const std::vector<std::string>& wanted = problem.rules.submit;
   const std::string code = withLineFeeds(visit.form["code"]);
@@ -63,7 +63,7 @@ SourceFiles filesSent(const Visit& visit, const package::Problem& problem) {
 
 }  // namespace
 
-Response homePage(Visit& visit) {
+HttpResponse homePage(RequestContext& visit) {
   if (visit.caller.isTeacher()) return redirectTo("/teacher");
   const std::vector<Attempt> attempts = visit.room.attemptsOf(visit.caller.student->id);
   report::PageData page;
@@ -82,7 +82,7 @@ Response homePage(Visit& visit) {
   return visit.page("home", "", page);
 }
 
-Response problemPage(Visit& visit) {
+HttpResponse problemPage(RequestContext& visit) {
   const Ledger& ledger = visit.ledger(visit.form.path[1]);
   const package::Problem& problem = visit.problem(ledger, visit.form.path[2]);
   const std::string title = titleOf(problem, visit.language);
@@ -107,19 +107,19 @@ Response problemPage(Visit& visit) {
   return visit.page("problem", title, page);
 }
 
-Response starterFiles(Visit& visit) {
+HttpResponse starterFiles(RequestContext& visit) {
   const package::Problem& problem = visit.problem(visit.ledger(visit.form.path[1]), visit.form.path[2]);
   const std::string& zip = visit.rules->edition->starterZipOf(problem);
-  if (zip.empty()) throw Refusal(404, "there is no such page");
+  if (zip.empty()) throw HttpError(404, "there is no such page");
   return download(problem.name + ".zip", "application/zip", zip);
 }
 
-Response postWork(Visit& visit) {
+HttpResponse postWork(RequestContext& visit) {
   const Ledger& ledger = visit.ledger(visit.form.path[1]);
   const package::Problem& problem = visit.problem(ledger, visit.form.path[2]);
   const Account& account = *visit.caller.student;
   const SourceFiles files = filesSent(visit, problem);
-  Response next = redirectTo(problemPath(ledger.name(), problem.name) + "#run");
+  HttpResponse next = redirectTo(problemPath(ledger.name(), problem.name) + "#run");
   if (visit.form["action"] != "run") {
     next = redirectTo(attemptPath(visit.room.handIn(account, ledger, problem.name, files, visit.language)));
   } else if (takesOwnInput(problem)) {
@@ -130,7 +130,7 @@ Response postWork(Visit& visit) {
   return next;
 }
 
-Response attemptPage(Visit& visit) {
+HttpResponse attemptPage(RequestContext& visit) {
   const Attempt attempt = visit.attempt(visit.form.path[1]);
   const Ledger& ledger = visit.ledger(attempt.assignment);
   const Progress progress = visit.room.progressOf(attempt);

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kMistakesShown = 8;
 
 /// By the students' latest attempts, most frequent first.
-void addMistakes(report::PageData& section, const Visit& visit, const std::vector<Attempt>& latest) {
+void addMistakes(report::PageData& section, const RequestContext& visit, const std::vector<Attempt>& latest) {
   std::map<std::pair<std::string, std::string>, std::vector<const Attempt*>> byCause;
   for (const Attempt& attempt : latest) {
     if (attempt.result == Result::AC || attempt.gradedBy.empty()) continue;
@@ -33,7 +33,7 @@ void addMistakes(report::PageData& section, const Visit& visit, const std::vecto
   }
 }
 
-report::PageData classSection(const Visit& visit, const Ledger& ledger) {
+report::PageData classSection(const RequestContext& visit, const Ledger& ledger) {
   report::PageData section;
   section.text("title", ledger.title()).text("assignment", urlPart(ledger.name()));
   for (const course::Assignment::Item& item : ledger.assignment.items) {
@@ -71,7 +71,7 @@ report::PageData classSection(const Visit& visit, const Ledger& ledger) {
   return section;
 }
 
-report::PageData decisionsSection(const Visit& visit, const Ledger& ledger, const Account& account) {
+report::PageData decisionsSection(const RequestContext& visit, const Ledger& ledger, const Account& account) {
   const Standing standing = ledger.standingOf(account, visit.room.attemptsOf(account.id));
   std::map<std::string, Decision> made;
   for (const Decision& decision : visit.room.records.decisions()) {
@@ -99,7 +99,7 @@ report::PageData decisionsSection(const Visit& visit, const Ledger& ledger, cons
 
 }  // namespace
 
-Response classPage(Visit& visit) {
+HttpResponse classPage(RequestContext& visit) {
   report::PageData page;
   page.number("waiting", visit.room.waitingCount()).flag("regraded", !visit.form["regraded"].empty());
   for (const Ledger& ledger : visit.rules->ledgers) page.item("assignments", classSection(visit, ledger));
@@ -107,7 +107,7 @@ Response classPage(Visit& visit) {
                     page.text("link", visit.form["link"].empty() ? "" : visit.room.accounts.teacherLink()));
 }
 
-Response studentPage(Visit& visit) {
+HttpResponse studentPage(RequestContext& visit) {
   const Account account = visit.account(visit.form.path[2]);
   report::PageData page;
   page.text("name", shownName(account.student))
@@ -119,7 +119,7 @@ Response studentPage(Visit& visit) {
   return visit.page("student", shownName(account.student), page);
 }
 
-Response postDecision(Visit& visit) {
+HttpResponse postDecision(RequestContext& visit) {
   const Account account = visit.account(visit.form.path[2]);
   const std::string item = visit.form["item"];
   const std::string value(trimmed(visit.form["value"]));
@@ -129,24 +129,24 @@ Response postDecision(Visit& visit) {
   return redirectTo(studentPath(account.id));
 }
 
-Response postNewLink(Visit& visit) {
+HttpResponse postNewLink(RequestContext& visit) {
   const Account account = visit.account(visit.form.path[2]);
   if (account.token.empty()) throw OperatorError("{} is not on the roster", account.student.key);
   visit.room.accounts.replaceLink(account.id);
   return redirectTo(studentPath(account.id));
 }
 
-Response postNewTeacherLink(Visit& visit) {
+HttpResponse postNewTeacherLink(RequestContext& visit) {
   visit.room.accounts.replaceLink(std::nullopt);
   return redirectTo("/link/" + visit.room.records.teacherToken() + "?new=1");
 }
 
-Response postRegrade(Visit& visit) {
+HttpResponse postRegrade(RequestContext& visit) {
   visit.room.regrade();
   return redirectTo("/teacher?regraded=1");
 }
 
-Response gradebookFile(Visit& visit) {
+HttpResponse gradebookFile(RequestContext& visit) {
   const Ledger& ledger = visit.ledger(visit.form.path[2]);
   std::vector<Standing> standings;
   for (const Account& account : visit.room.accounts.all()) {

@@ -10,14 +10,15 @@ namespace {
 
 constexpr std::size_t kKeptBytes = 16 * kKiB;
 
-void runTrial(Trial& trial, Edition& edition) {
+void runTrial(CustomRun& trial, Edition& edition) {
   const TempFolder folder;
   const Submission submission = submissionIn(folder.path(), trial.files, "student", trial.problem);
   grading::Grader& grader = edition.pipeline().grader(trial.problem);
-  const build::BuildRequest request = grading::buildRequestOf(grader, submission);
-  const build::Program program = request.language != nullptr
-                                     ? grader.build(request)
-                                     : grading::gradeSubmission(grader, submission).program;
+  const build::BuildRequest request = grading::buildRequestOf(grader, edition.session.read(submission));
+  const build::Program program =
+      request.language != nullptr
+          ? grader.build(request)
+          : grading::gradeSubmission(grader, edition.session.read(submission)).program;
   if (!program.compile.ok) {
     trial.ending = "compile error";
     trial.errors = program.compile.message;
@@ -37,7 +38,7 @@ bool takesOwnInput(const package::Problem& problem) {
   return !problem.interactive && !problem.rules.unitTests;
 }
 
-Trial ranTrial(Trial trial, Edition& edition) {
+CustomRun ranTrial(CustomRun trial, Edition& edition) {
   try {
     runTrial(trial, edition);
   } catch (const std::exception& error) {

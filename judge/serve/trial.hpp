@@ -5,7 +5,7 @@
 namespace judge::serve {
 
 /// A run on an input of the student's own. It is no attempt, and is not stored.
-struct Trial {
+struct CustomRun {
   std::string problem;
   SourceFiles files;
   std::string input;
@@ -19,6 +19,6 @@ struct Trial {
 bool takesOwnInput(const package::Problem& problem);
 
 /// Builds and runs it under the problem's limits. It never throws.
-Trial ranTrial(Trial trial, Edition& edition);
+CustomRun ranTrial(CustomRun trial, Edition& edition);
 
 }  // namespace judge::serve

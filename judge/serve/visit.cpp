@@ -13,7 +13,7 @@ namespace judge::serve {
 namespace {
 
 [[noreturn]] void refuseAsMissing() {
-  throw Refusal(404, "there is no such page");
+  throw HttpError(404, "there is no such page");
 }
 
 std::int64_t idIn(const std::string& text) {
@@ -24,41 +24,42 @@ std::int64_t idIn(const std::string& text) {
 
 }  // namespace
 
-bool Visit::maySee(const Ledger& ledger) const {
+bool RequestContext::maySee(const Ledger& ledger) const {
   return caller.isTeacher() || !ledger.assignment.opens || ledger.assignment.opens->seconds <= secondsNow();
 }
 
-const Ledger& Visit::ledger(const std::string& name) const {
+const Ledger& RequestContext::ledger(const std::string& name) const {
   const Ledger* found = rules->ledger(name);
   if (found == nullptr || !maySee(*found)) refuseAsMissing();
   return *found;
 }
 
-const package::Problem& Visit::problem(const Ledger& ledger, const std::string& name) const {
+const package::Problem& RequestContext::problem(const Ledger& ledger, const std::string& name) const {
   if (!ledger.has(name)) refuseAsMissing();
   return rules->edition->problem(name);
 }
 
-Attempt Visit::attempt(const std::string& id) const {
+Attempt RequestContext::attempt(const std::string& id) const {
   const std::optional<Attempt> found = room.attempt(idIn(id));
   if (!found || (caller.student && caller.student->id != found->account)) refuseAsMissing();
   return *found;
 }
 
-Account Visit::account(const std::string& id) const {
+Account RequestContext::account(const std::string& id) const {
   const std::optional<Account> found = room.accounts.withId(idIn(id));
   if (!found) refuseAsMissing();
   return *found;
 }
 
-Verdict Visit::verdictOf(const Attempt& attempt) const {
+Verdict RequestContext::verdictOf(const Attempt& attempt) const {
   if (caller.isTeacher()) return room.verdictOf(attempt);
   Verdict shown = report::forFeedback(room.verdictOf(attempt));
   if (attempt.isUnreadable()) shown.message = attempt.mistake;
   return shown;
 }
 
-Response Visit::page(const std::string& name, const std::string& title, report::PageData& data) const {
+HttpResponse RequestContext::page(const std::string& name, const std::string& title,
+                                  report::PageData& data) const {
   const std::string body = data.text("key", caller.formKey)
                                .flag("teacher", caller.isTeacher())
                                .render("serve/" + name + ".html", language);
@@ -71,7 +72,7 @@ Response Visit::page(const std::string& name, const std::string& title, report::
   return framedPage(frame, language);
 }
 
-std::string Visit::resultHtml(const Attempt& attempt) const {
+std::string RequestContext::resultHtml(const Attempt& attempt) const {
   const std::string_view meaning = report::meaningOf(attempt.result, attempt.score, attempt.maxScore);
   report::PageData result;
   result.flag("graded", !attempt.gradedBy.empty()).text("address", attemptPath(attempt.id));
@@ -81,8 +82,8 @@ std::string Visit::resultHtml(const Attempt& attempt) const {
       .render("serve/result.html", language);
 }
 
-std::string Visit::attemptsHtml(const Ledger& ledger, const Account& account,
-                                const std::string& problem) const {
+std::string RequestContext::attemptsHtml(const Ledger& ledger, const Account& account,
+                                         const std::string& problem) const {
   std::vector<Attempt> attempts = room.attemptsOf(account.id);
   const Standing standing = ledger.standingOf(account, attempts);
   std::ranges::reverse(attempts);
@@ -102,7 +103,7 @@ std::string Visit::attemptsHtml(const Ledger& ledger, const Account& account,
   return table.render("serve/attempts.html", language);
 }
 
-std::string Visit::markHtml(const Ledger& ledger, const Standing& standing) const {
+std::string RequestContext::markHtml(const Ledger& ledger, const Standing& standing) const {
   std::string html = report::markHtml(ledger.resultsOf({standing}), 0, language);
   // A feedback page links to its own sections.
   for (const auto& problem : ledger.ownProblems)
@@ -111,17 +112,17 @@ std::string Visit::markHtml(const Ledger& ledger, const Standing& standing) cons
   return html;
 }
 
-Response framedPage(report::PageData& frame, const std::string& language) {
+HttpResponse framedPage(report::PageData& frame, const std::string& language) {
   return {.body = frame.text("language", language)
                       .flag("english", language == report::kEnglish)
                       .render("serve/frame.html", language)};
 }
 
-Response redirectTo(const std::string& path) {
+HttpResponse redirectTo(const std::string& path) {
   return {.status = 303, .headers = {{"Location", path}}};
 }
 
-Response download(const std::string& name, const std::string& type, std::string bytes) {
+HttpResponse download(const std::string& name, const std::string& type, std::string bytes) {
   return {.type = type,
           .body = std::move(bytes),
           .headers = {{"Content-Disposition", "attachment; filename*=UTF-8''" + urlPart(name)}}};

@@ -7,10 +7,10 @@
 namespace judge::serve {
 
 /// A request from somebody who is known, with what its answer is made from.
-struct Visit {
+struct RequestContext {
   Classroom& room;
   std::shared_ptr<const Rules> rules;
-  const Request& request;
+  const HttpRequest& request;
   Form form;
   Caller caller;
   std::string language;
@@ -26,7 +26,7 @@ struct Visit {
   Verdict verdictOf(const Attempt& attempt) const;
 
   /// The template serve/NAME.html, inside the frame of every page.
-  Response page(const std::string& name, const std::string& title, report::PageData& data) const;
+  HttpResponse page(const std::string& name, const std::string& title, report::PageData& data) const;
   /// A row for each attempt at `problem`, or at any if that is empty, newest first.
   std::string attemptsHtml(const Ledger& ledger, const Account& account, const std::string& problem) const;
   std::string markHtml(const Ledger& ledger, const Standing& standing) const;
@@ -34,9 +34,9 @@ struct Visit {
   std::string resultHtml(const Attempt& attempt) const;
 };
 
-Response framedPage(report::PageData& frame, const std::string& language);
-Response redirectTo(const std::string& path);
-Response download(const std::string& name, const std::string& type, std::string bytes);
+HttpResponse framedPage(report::PageData& frame, const std::string& language);
+HttpResponse redirectTo(const std::string& path);
+HttpResponse download(const std::string& name, const std::string& type, std::string bytes);
 
 std::string problemPath(const std::string& assignment, const std::string& problem);
 std::string attemptPath(std::int64_t id);
@@ -44,22 +44,22 @@ std::string studentPath(std::int64_t account);
 std::string shownName(const Student& student);
 
 // The routes. site.cpp says who may take each.
-Response postSubmission(Visit& visit);
-Response getSubmission(Visit& visit);
-Response listSubmissions(Visit& visit);
+HttpResponse postSubmission(RequestContext& visit);
+HttpResponse getSubmission(RequestContext& visit);
+HttpResponse listSubmissions(RequestContext& visit);
 
-Response homePage(Visit& visit);
-Response problemPage(Visit& visit);
-Response starterFiles(Visit& visit);
-Response postWork(Visit& visit);
-Response attemptPage(Visit& visit);
+HttpResponse homePage(RequestContext& visit);
+HttpResponse problemPage(RequestContext& visit);
+HttpResponse starterFiles(RequestContext& visit);
+HttpResponse postWork(RequestContext& visit);
+HttpResponse attemptPage(RequestContext& visit);
 
-Response classPage(Visit& visit);
-Response studentPage(Visit& visit);
-Response postDecision(Visit& visit);
-Response postNewLink(Visit& visit);
-Response postNewTeacherLink(Visit& visit);
-Response postRegrade(Visit& visit);
-Response gradebookFile(Visit& visit);
+HttpResponse classPage(RequestContext& visit);
+HttpResponse studentPage(RequestContext& visit);
+HttpResponse postDecision(RequestContext& visit);
+HttpResponse postNewLink(RequestContext& visit);
+HttpResponse postNewTeacherLink(RequestContext& visit);
+HttpResponse postRegrade(RequestContext& visit);
+HttpResponse gradebookFile(RequestContext& visit);
 
 }  // namespace judge::serve

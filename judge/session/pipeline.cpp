@@ -19,11 +19,12 @@ Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
 }
 
 std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& submissions, Queue& queue) {
-  std::vector<build::FastBuild::Wants> wanted(submissions.size());
+  std::vector<build::FastBuild::PchCandidates> wanted(submissions.size());
   bench_.pool.forEach(submissions.size(), [&](std::size_t index) {
     try {
-      const auto request = grading::buildRequestOf(grader(submissions[index].problem), submissions[index]);
-      wanted[index] = bench_.builder.wantsOf(request);
+      const auto request =
+          grading::buildRequestOf(grader(submissions[index].problem), session_.read(submissions[index]));
+      wanted[index] = bench_.builder.pchCandidatesOf(request);
     } catch (const std::exception&) {
       return;  // Grading meets the same fault, and reports it.
     }
@@ -50,7 +51,9 @@ std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& sub
 
 void Pipeline::grade(const Class& found, const Sink& sink, const std::stop_token& stop) {
   for (const UndecidedWork& work : found.undecided) {
-    sink(grading::ungradedVerdict(grader(work.problem), work.student, work.reason), {});
+    Verdict verdict = grading::gradeSubmission(grader(work.problem), {.doubt = work.reason}).verdict;
+    verdict.student = work.student;
+    sink(verdict, {});
   }
   const std::vector<Submission>& submissions = found.submissions;
   const auto deliver = [&](const grading::Graded& graded, std::size_t index) {
@@ -64,7 +67,8 @@ void Pipeline::grade(const Class& found, const Sink& sink, const std::stop_token
   for (const std::size_t index : planBuilds(submissions, queue)) {
     queue.add([&, index] {
       grading::Graded graded =
-          grading::gradeSubmission(grader(submissions[index].problem), submissions[index]);
+          grading::gradeSubmission(grader(submissions[index].problem), session_.read(submissions[index]));
+      graded.verdict.student = submissions[index].student;
       if (explains_) {
         toExplain[index] = std::move(graded);
       } else {

@@ -28,7 +28,7 @@ class Pipeline {
   std::vector<std::size_t> planBuilds(const std::vector<Submission>& submissions, Queue& queue);
 
   Session& session_;
-  grading::Workbench& bench_;
+  grading::ExecutionContext& bench_;
   bool explains_;
   std::map<std::string, grading::Grader> graders_;
   std::map<std::string, explain::Explainer> explainers_;

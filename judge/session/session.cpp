@@ -122,8 +122,8 @@ std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
   auto unusedAliases = session.settings.aliases;
   std::vector<std::string> names;
   for (const package::Problem& problem : session.problems) {
-    intake::ProblemNames& entry =
-        all.emplace_back(intake::ProblemNames{problem.name, {}, grading::wantedFilesOf(problem)});
+    intake::ProblemNames& entry = all.emplace_back(
+        intake::ProblemNames{problem.name, {}, grading::submissionSpecOf(session.settings, problem)});
     for (const auto& [language, title] : problem.titles) entry.otherNames.push_back(title);
     for (const auto& [name, aliases] : session.settings.aliases) {
       if (lowerAscii(name) != lowerAscii(problem.name)) continue;
@@ -222,13 +222,18 @@ Submission Session::readSource(const fs::path& source) {
   return submission;
 }
 
+SubmittedFiles Session::read(const Submission& submission) const {
+  const auto problem = std::ranges::find(problems, submission.problem, &package::Problem::name);
+  return intake::readSubmission(submission, grading::submissionSpecOf(settings, *problem));
+}
+
 ClassOutline Session::outlineOf(const Class& found) const {
   ClassOutline outline{.students = found.students, .unmatched = found.unmatched};
   for (const package::Problem& problem : problems)
     outline.problems.push_back({problem.name, package::maxScore(problem)});
   const auto addStamps = [&](const auto& list) {
     for (const auto& work : list) {
-      if (work.stamp != Stamp()) outline.stamps.emplace(work.student, work.stamp);
+      if (work.stamp != SubmissionTime()) outline.stamps.emplace(work.student, work.stamp);
     }
   };
   addStamps(found.submissions);
@@ -237,7 +242,7 @@ ClassOutline Session::outlineOf(const Class& found) const {
   return outline;
 }
 
-grading::Workbench& Session::bench() {
+grading::ExecutionContext& Session::bench() {
   if (bench_) return *bench_;
   const job::RunnerOptions runner{sandbox::chooseIsolation(options.isolation), options.cacheFolder(),
                                   options.cacheBytes, pathsToHide(options, problems, work_),
@@ -245,7 +250,7 @@ grading::Workbench& Session::bench() {
   if (runner.isolation == sandbox::Isolation::None)
     status.warn("no isolation: programs can read and change all that you can");
   if (const auto gap = sandbox::isolationGap(runner.isolation)) status.warn(*gap);
-  return *(bench_ = std::make_unique<grading::Workbench>(settings, runner, options.workers));
+  return *(bench_ = std::make_unique<grading::ExecutionContext>(settings, runner, options.workers));
 }
 
 fs::path classAround(const fs::path& source, const std::string& problem) {

@@ -43,12 +43,13 @@ class Session {
   /// A file or folder that the operator names, as work on the first problem. The student is named after the
   /// folder that holds it. A missing file, or one in no known language, is an OperatorError.
   Submission readSource(const fs::path& source);
+  SubmittedFiles read(const Submission& submission) const;
   ClassOutline outlineOf(const Class& found) const;
 
   /// Keeps one more path from programs.
   void hide(const fs::path& path) { work_.push_back(path); }
   /// The first call sets up the sandbox and the cache, and hides from programs all that was read until then.
-  grading::Workbench& bench();
+  grading::ExecutionContext& bench();
 
   const Options options;
   Status& status;
@@ -58,7 +59,7 @@ class Session {
 
  private:
   std::vector<fs::path> work_;
-  std::unique_ptr<grading::Workbench> bench_;
+  std::unique_ptr<grading::ExecutionContext> bench_;
 };
 
 /// The class that a source would belong to as `class/student/source` or `class/student/problem/...`, so that

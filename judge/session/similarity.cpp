@@ -7,6 +7,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/problem_rules.hpp"
 #include "intake/handed_files.hpp"
 #include "intake/submission.hpp"
 #include "package/load.hpp"
@@ -64,16 +65,12 @@ void addPrograms(Similarity& similarity, const package::Problem& problem, const 
       submissions.push_back(&joint.emplace_back(Submission{.student = work.student, .files = work.rivals}));
     }
   }
-  std::vector<intake::SubmittedFiles> read(submissions.size());
+  std::vector<SubmittedFiles> read(submissions.size());
   const std::vector<std::string> extensions = settings.sourceExtensions();
   pool.forEach(read.size(), [&](std::size_t i) {
-    try {
-      read[i] =
-          intake::readSubmission(*submissions[i], problem.limits.codeBytes, extensions, settings.encoding);
-      read[i].dataFiles.clear();
-    } catch (const OperatorError& error) {
-      read[i].refusal = error.what();
-    }
+    read[i] = intake::readSubmission(*submissions[i], grading::submissionSpecOf(settings, problem));
+    read[i].dataFiles.clear();
+    read[i].refusal += read[i].doubt;
   });
   std::map<std::string, std::string> names;
   for (const Student& student : found.students) names[student.key] = trimmed(student.name + " " + student.id);

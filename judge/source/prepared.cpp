@@ -23,9 +23,9 @@ struct Start {
 };
 
 /// All lie in one problem's folder, so that any of them may be a part of any other.
-Candidate candidateOf(const SourceFile& file, const Wishes& wishes) {
+Candidate candidateOf(const SourceFile& file, const EntryPointHints& hints) {
   const fs::path path = file.name;
-  const bool isSource = std::ranges::count(wishes.extensions, lowerAscii(extensionOf(file.name))) > 0;
+  const bool isSource = std::ranges::count(hints.extensions, lowerAscii(extensionOf(file.name))) > 0;
   Candidate candidate{isSource ? FileKind::Source : FileKind::Other, {""}, path.filename()};
   for (const fs::path& folder : path.parent_path()) candidate.folders.push_back(folder);
   candidate.folderDepth = 1;
@@ -65,8 +65,8 @@ void keepLikeliest(std::vector<Start>& starts, const std::string& likelyName) {
 
 }  // namespace
 
-Prepared prepare(SourceFiles files, const Wishes& wishes) {
-  for (const SourceFile& provided : wishes.provided) {
+Prepared prepare(SourceFiles files, const EntryPointHints& hints) {
+  for (const SourceFile& provided : hints.provided) {
     std::erase_if(files, [&](const SourceFile& file) { return file.name == provided.name; });
     files.push_back(provided);
   }
@@ -75,17 +75,17 @@ Prepared prepare(SourceFiles files, const Wishes& wishes) {
   candidates.reserve(prepared.files.size());
   Candidates all;
   for (const SourceFile& file : prepared.files)
-    all.push_back(&candidates.emplace_back(candidateOf(file, wishes)));
+    all.push_back(&candidates.emplace_back(candidateOf(file, hints)));
   // Only a driver that the problem provides can overrule what intake was told.
-  const bool isSettled = !wishes.start.empty() && wishes.provided.empty();
+  const bool isSettled = !hints.start.empty() && hints.provided.empty();
   const std::vector<Candidates> programs = isSettled ? std::vector<Candidates>() : programsAmong(all);
 
   std::vector<Start> starts;
   for (std::size_t i = 0; i < all.size(); ++i) {
     SourceFile& file = prepared.files[i];
     const Facts& facts = all[i]->facts;
-    const bool isChosen = file.name == wishes.start;
-    const bool isProvided = i + wishes.provided.size() >= all.size();
+    const bool isChosen = file.name == hints.start;
+    const bool isProvided = i + hints.provided.size() >= all.size();
     const bool isJava = syntaxOf(file.name) == Syntax::Java;
     if (isJava) nameAfterClass(file, facts, prepared);
     const auto isStartedByIt = [&](const Candidates& program) { return program.front() == all[i]; };
@@ -99,8 +99,8 @@ Prepared prepare(SourceFiles files, const Wishes& wishes) {
                         facts.uses.contains(name), !main.takesArguments || main.className.empty()});
     }
   }
-  keepLikeliest(starts, lowerAscii(wishes.likelyName));
-  if (!wishes.entryPoint.empty()) starts = {{wishes.entryPoint}};
+  keepLikeliest(starts, lowerAscii(hints.likelyName));
+  if (!hints.entryPoint.empty()) starts = {{hints.entryPoint}};
   for (const Start& start : starts) prepared.entryPoints.push_back(start.entryPoint);
   prepared.hasShortMain = starts.size() == 1 && starts[0].hasShortMain;
   const auto first =

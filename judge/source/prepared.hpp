@@ -17,7 +17,7 @@ struct Prepared {
 };
 
 /// What is known of a program beside its files.
-struct Wishes {
+struct EntryPointHints {
   std::vector<std::string> extensions;  ///< Of its language's sources.
   std::string start;                    ///< The file that programsAmong() put first, if intake has asked it.
   std::string entryPoint;               ///< If a package states it.
@@ -25,6 +25,6 @@ struct Wishes {
   SourceFiles provided;                 ///< The problem's files, which replace those of the same names.
 };
 
-Prepared prepare(SourceFiles files, const Wishes& wishes);
+Prepared prepare(SourceFiles files, const EntryPointHints& hints);
 
 }  // namespace judge::source

@@ -39,13 +39,13 @@ std::vector<std::string> workIn(const Class& part) {
   return work;
 }
 
-TEST(Deck, DealsEachPieceOfWorkOnceAndEachKindEvenlyWhateverTheOrder) {
+TEST(ShardPlan, DealsEachPieceOfWorkOnceAndEachKindEvenlyWhateverTheOrder) {
   std::mt19937 random(8);
   for (int round = 0; round < 100; ++round) {
     Class found = randomClass(random);
-    const Deck deck(found);
+    const ShardPlan deck(found);
     std::shuffle(found.submissions.begin(), found.submissions.end(), random);
-    const Deck shuffled(found);
+    const ShardPlan shuffled(found);
     const int count = 1 + static_cast<int>(random() % 12);
     std::multiset<std::string> dealt;
     std::map<std::string, std::vector<int>> shares;

@@ -191,7 +191,8 @@ TEST(AnyMark, AddsUpAndNeverRisesWithLateness) {
     const Assignment assignment{.items = {{"a", 70 * share()}, {"b", 30 * share()}},
                                 .late = {{100 * share(), 60 * share(), random() % 5}}};
     const Shares shares{{"a", share()}, {"b", share()}};
-    Terms terms{.entries = {{}, {}}, .due = Moment{1'800'000'000}, .handedIn = Moment{1'799'990'000}};
+    StudentOverrides terms{
+        .entries = {{}, {}}, .due = Moment{1'800'000'000}, .handedIn = Moment{1'799'990'000}};
     double before = 100;
     for (int step = 0; step < 6; ++step) {
       const Mark mark = markOf(assignment, terms, shares);

@@ -9,4 +9,4 @@ if(JUDGE_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
 else()
   add_library(judge-fuzz OBJECT EXCLUDE_FROM_ALL fuzzers.cpp) # For clang-tidy.
 endif()
-target_link_libraries(judge-fuzz PRIVATE judge_explain judge_report)
+target_link_libraries(judge-fuzz PRIVATE judge_explain judge_intake judge_report)

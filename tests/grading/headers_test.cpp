@@ -22,7 +22,7 @@ TEST(LeadingHeaders, EndAtAnythingThatCouldChangeTheirMeaning) {
       {"#include <set> /*\n*/ #include <map>\n", {"set"}},
       {"#include <map>\n#include <bits/stdc++.h>\n", {"bits/stdc++.h"}}};
   for (const auto& [source, headers] : cases)
-    EXPECT_EQ(build::openingOf("a.cpp", {{"a.cpp", source}}).headers, headers) << source;
+    EXPECT_EQ(build::leadingIncludesOf("a.cpp", {{"a.cpp", source}}).headers, headers) << source;
 }
 
 TEST(LeadingHeaders, AreFollowedIntoTheProgramsOwnHeaders) {
@@ -35,10 +35,10 @@ TEST(LeadingHeaders, AreFollowedIntoTheProgramsOwnHeaders) {
   for (const auto& [own, headers] : cases) {
     const SourceFiles files{{"src/a.cpp", "#include <list>\n#include \"own.h\"\n#include <set>\n"},
                             {"src/own.h", own}};
-    EXPECT_EQ(build::openingOf("src/a.cpp", files).headers, headers) << own;
+    EXPECT_EQ(build::leadingIncludesOf("src/a.cpp", files).headers, headers) << own;
   }
   const SourceFiles defines{{"a.cpp", "#define E\n#define P (1)\n#define F(x, y) x/**/+y\n#include <map>\n"}};
-  EXPECT_THAT(build::openingOf("a.cpp", defines).macros, ElementsAre("E=", "P= (1)", "F(x,y)= x +y"));
+  EXPECT_THAT(build::leadingIncludesOf("a.cpp", defines).macros, ElementsAre("E=", "P= (1)", "F(x,y)= x +y"));
 }
 
 TEST(HeaderSets, AreBuiltOnlyWhereTheyPay) {
@@ -59,7 +59,7 @@ TEST(Build, GivesTheProgramThatThePlainCommandGives) {
   const std::string source = "#include <stdio.h>\nint main(void) { int unset; printf(\"%d\", unset); }";
   course.write({{"a.c", source}});
   runCommand({"gcc", "-O2", "a.c", "-lm"}, course.options());
-  Workbench bench(loadSettings({}), {sandbox::chooseIsolation({})}, 1);
+  ExecutionContext bench(loadSettings({}), {sandbox::chooseIsolation({})}, 1);
   const SourceFiles files{{"a.c", source}};
   const build::Program program =
       bench.builder.build({{files}, build::languageOf(files, bench.settings.languages)});
@@ -72,7 +72,7 @@ class BothWays {
   BothWays(const std::string& file, const std::string& config = "") {
     course_.write({{"judge.yaml", config}});
     for (const bool isFast : {true, false}) {
-      benches_.push_back(std::make_unique<Workbench>(
+      benches_.push_back(std::make_unique<ExecutionContext>(
           loadSettings(course_ / "judge.yaml"),
           job::RunnerOptions{.isolation = sandbox::chooseIsolation({}), .fastBuild = isFast}, 1));
       languages_.push_back(build::languageOf({{file, ""}}, benches_.back()->settings.languages));
@@ -126,7 +126,7 @@ class BothWays {
 
  private:
   Course course_;
-  std::vector<std::unique_ptr<Workbench>> benches_;
+  std::vector<std::unique_ptr<ExecutionContext>> benches_;
   std::vector<const build::Language*> languages_;
 };
 

@@ -11,8 +11,8 @@ namespace {
 class Reading : public ::testing::Test {
  protected:
   SubmittedFiles read(const std::string& path, std::int64_t maxBytes = 1000) const {
-    return readSubmission({"a", "sum", folder_.path() / "a" / path, folder_.path() / "a"}, maxBytes,
-                          rules_.sourceExtensions);
+    return readSubmission({"a", "sum", folder_.path() / "a" / path, folder_.path() / "a"},
+                          {.maxBytes = maxBytes, .sourceExtensions = rules_.sourceExtensions});
   }
 
   TempFolder folder_;
@@ -57,7 +57,7 @@ TEST_F(Reading, DataFilesAreThoseNamedAndTheSmallOnesBeside) {
              {{"a/small/main.c", kFirst}, {"a/small/levels/1.txt", "1"}, {"a/small/report.pdf", large}});
   EXPECT_THAT(read("small").dataFiles, ElementsAre(SourceFile{"levels/1.txt", "1"}));
   fs::resize_file(folder_.path() / "a/work/src/big.bin", 17 << 20);
-  EXPECT_THAT(operatorErrorOf([&] { read("work"); }),
+  EXPECT_THAT(read("work").doubt,
               HasSubstr("big.bin: the program's data files are over the limit of 16 MiB"));
 }
 
@@ -67,8 +67,7 @@ TEST_F(Reading, AFolderOrAnArchiveGivesTheProblemsProgram) {
                               {"a/two/b.c", kSecond},
                               {"a/none/sum.exe", ""}});
   EXPECT_THAT(read("work.zip").files, ElementsAre(SourceFile{"sum.c", kFirst}));
-  EXPECT_THAT(operatorErrorOf([&] { read("two"); }),
-              HasSubstr("two/a.c and two/b.c could each be the answer"));
+  EXPECT_THAT(read("two").doubt, HasSubstr("two/a.c and two/b.c could each be the answer"));
   EXPECT_THAT(read("none").refusal, HasSubstr("no source file"));
 }
 
@@ -91,7 +90,8 @@ TEST_F(Reading, NoLinkLeadsOutOfAStudentsWork) {
     writeClass(folder_.path(), {{"b/sum.c", kSecond}});
     const Class found = readClass(folder_.path(), rules_);
     ASSERT_EQ(found.submissions.size(), 2) << findingsIn(found);
-    const SubmittedFiles submitted = readSubmission(found.submissions[0], 1000, rules_.sourceExtensions);
+    const SubmittedFiles submitted =
+        readSubmission(found.submissions[0], {.maxBytes = 1000, .sourceExtensions = rules_.sourceExtensions});
     EXPECT_THAT(submitted.refusal, HasSubstr(refusal)) << files.begin()->first;
     EXPECT_EQ(submitted.files.size(), refusal.empty() ? 1 : 0) << files.begin()->first;
   }
@@ -115,7 +115,7 @@ TEST_F(Reading, APipeBlocksNothing) {
   writeClass(folder_.path(), {{"a/README", ""}, {"b/sum.c", kFirst}});
   ASSERT_EQ(mkfifo((folder_.path() / "a/sum.c").c_str(), 0600), 0);
   EXPECT_EQ(findingsIn(readClass(folder_.path(), rules_)), "a sum:?\nb sum:sum.c\n!a/sum.c");
-  EXPECT_THAT(operatorErrorOf([&] { read("sum.c"); }), HasSubstr("not a regular file"));
+  EXPECT_THAT(read("sum.c").doubt, HasSubstr("not a regular file"));
 }
 
 }  // namespace

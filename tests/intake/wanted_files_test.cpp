@@ -9,7 +9,7 @@ const std::string kOtherPush = "#include \"stack.h\"\nvoid push(int y) {}\n";
 const std::string kDriver = "#include \"stack.h\"\nint main() { push(1); }\n";
 
 /// One student's answers and unmatched paths, for the problems lab1, lab2 and sum.
-std::string answersTo(const WantedFiles& first, const WantedFiles& second, const Files& own) {
+std::string answersTo(const SubmissionSpec& first, const SubmissionSpec& second, const Files& own) {
   IntakeRules rules = rulesFor("lab1 lab2 sum");
   rules.problems[0].wanted = first;
   rules.problems[1].wanted = second;
@@ -23,7 +23,7 @@ std::string answersTo(const WantedFiles& first, const WantedFiles& second, const
 }
 
 TEST(WantedFiles, TheNamesInSubmitTellTheProblem) {
-  const WantedFiles stack{{"stack.c"}, {"stack.h", "main.c"}};
+  const SubmissionSpec stack{{"stack.c"}, {"stack.h", "main.c"}};
   const std::vector<std::pair<Files, std::string>> cases{
       {{{"stack.c", kPush}, {"sum.c", kFirst}}, "lab1:stack.c sum:sum.c"},
       {{{"stack.c", kPush}, {"stack.h", ""}, {"main.c", kDriver}}, "lab1:stack.c"},
@@ -40,14 +40,14 @@ TEST(WantedFiles, TheNamesInSubmitTellTheProblem) {
 }
 
 TEST(WantedFiles, TwoProblemsThatWantOneNameNeedFolders) {
-  const WantedFiles stack{{"stack.c"}};
+  const SubmissionSpec stack{{"stack.c"}};
   EXPECT_EQ(answersTo(stack, stack, {{"lab1/stack.c", kPush}, {"lab2/stack.c", kOtherPush}}),
             "lab1:stack.c lab2:stack.c");
   EXPECT_EQ(answersTo(stack, stack, {{"stack.c", kPush}}), "lab1:? lab2:? !stack.c");
 }
 
 TEST(WantedFiles, AProjectWithAMakefileIsTakenWhole) {
-  const WantedFiles made{.usesMake = true};
+  const SubmissionSpec made{.usesMake = true};
   EXPECT_EQ(answersTo(made, {}, {{"Makefile", ""}, {"a.c", kFirst}, {"tool.c", kSecond}, {"sum.c", kFirst}}),
             "lab1:Makefile+a.c+tool.c sum:sum.c");
   EXPECT_EQ(answersTo(made, made, {{"Makefile", ""}, {"lab1/Makefile", ""}, {"lab1/src/a.c", kFirst}}),

@@ -6,9 +6,9 @@
 namespace judge::source {
 namespace {
 
-std::string startsOf(const SourceFiles& files, Wishes wishes = {}) {
-  wishes.extensions = {".py", ".java"};
-  return joined(prepare(files, wishes).entryPoints, " ");
+std::string startsOf(const SourceFiles& files, EntryPointHints hints = {}) {
+  hints.extensions = {".py", ".java"};
+  return joined(prepare(files, hints).entryPoints, " ");
 }
 
 std::string withMain(const std::string& heading, const std::string& body = "") {

@@ -7,8 +7,8 @@
 namespace judge::grading {
 
 /// What every command that runs programs shares.
-struct Workbench {
-  Workbench(Settings chosen, const job::RunnerOptions& options, int workers)
+struct ExecutionContext {
+  ExecutionContext(Settings chosen, const job::RunnerOptions& options, int workers)
       : settings(std::move(chosen)), runner(options), builder(runner), pool(workers) {}
 
   const Settings settings;
