@@ -60,9 +60,10 @@ judge_embed(judge_katex NAMESPACE judge::statement FUNCTION katexFiles
 judge_library(statement judge_package judge_report judge_katex
               ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} ${DUKTAPE_LIBRARY})
 judge_library(similar judge_source)
-judge_library(session judge_explain judge_intake judge_similar judge_course)
+judge_library(store judge_base SQLite::SQLite3)
+judge_library(session judge_explain judge_intake judge_similar judge_report judge_store)
 judge_library(cluster judge_session judge_report)
-judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIBRARY} ${POCO_FOUNDATION_LIBRARY})
+judge_library(serve judge_session judge_statement ${POCO_NET_LIBRARY} ${POCO_FOUNDATION_LIBRARY})
 
 # Objects and not an archive, from which the linker would drop the commands that only register themselves.
 add_library(judge_cli OBJECT)
@@ -74,7 +75,7 @@ target_link_options(judge PRIVATE $<TARGET_PROPERTY:judge_cli,LINK_OPTIONS>) # T
 
 # The first build is part of a teacher's first grading, so GCC parses the standard headers once, and spends
 # less on the folders that do little for each submission. A build file by file needs the first even more.
-set(light authoring build cli cluster course explain intake package people sandbox serve session statement)
+set(light authoring build cli cluster course explain intake package people sandbox serve session statement store)
 list(TRANSFORM light PREPEND judge_)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT JUDGE_SANITIZE)
   set(first_build ON)

@@ -7,38 +7,32 @@
 #include "report/console.hpp"
 
 namespace judge::cli {
-namespace {
 
-std::string describedFiles(const Submission& submission) {
-  const std::size_t count = submission.files.size();
-  return submission.shownPath + (count > 1 ? " and " + counted(count - 1, "more file") : "");
-}
-
-report::TextTable findingsTable(const Class& found) {
-  std::map<std::string, std::map<std::string, report::TextTable::Cell>> work;
-  for (const Submission& each : found.submissions) work[each.student][each.problem] = {describedFiles(each)};
-  for (const UndecidedWork& each : found.undecided) {
-    work[each.student][each.problem] = {"undecided: " + each.reason, Result::JE};
+void printFindings(const session::ClassRecord& record, const std::vector<Work>& works) {
+  const ClassOutline& found = record.outline();
+  std::map<std::string, std::map<std::string, report::TextTable::Cell>> cells;
+  std::size_t undecided = 0;
+  for (const auto& [student, attempt] : works) {
+    const AttemptFiles files = record.store().filesOf(attempt.id);
+    const std::size_t count = files.program.size();
+    report::TextTable::Cell& cell = cells[student][attempt.problem];
+    cell = {attempt.shownPath + (count > 1 ? " and " + counted(count - 1, "more file") : "")};
+    if (files.doubt.empty()) continue;
+    cell = {"undecided: " + files.doubt, Result::JE};
+    ++undecided;
   }
   report::TextTable table;
   table.addRow({{"student"}, {"id"}, {"problem"}, {"found"}});
   for (const Student& student : found.students) {
-    auto& problems = work[student.key];
+    auto& problems = cells[student.key];
     if (problems.empty()) problems["-"] = {"nothing", Result::Missing};
     for (const auto& [problem, cell] : problems) table.addRow({{student.key}, {student.id}, {problem}, cell});
   }
-  return table;
-}
-
-}  // namespace
-
-void printFindings(const Class& found) {
-  std::string text = findingsTable(found).text(report::Palette(stdout));
+  std::string text = table.text(report::Palette(stdout));
   if (!found.unmatched.empty()) text += "\nNot graded:\n";
   for (const UnmatchedFile& file : found.unmatched) text += fmt::format("  {}: {}\n", file.path, file.reason);
   text += fmt::format("\n{}, {}, {} undecided, {} unmatched\n", counted(found.students.size(), "student"),
-                      counted(found.submissions.size(), "submission"), found.undecided.size(),
-                      found.unmatched.size());
+                      counted(works.size() - undecided, "submission"), undecided, found.unmatched.size());
   report::printUntrusted(stdout, text);
 }
 

@@ -3,7 +3,6 @@
 #include "cli/similar.hpp"
 #include "cli/spread_flags.hpp"
 #include "report/terminal.hpp"
-#include "serve/stored_class.hpp"
 
 namespace judge::cli {
 namespace {
@@ -22,22 +21,12 @@ int gradePart(const cluster::SpreadClass& work, const GradeFlags& flags) {
   const std::vector<std::string> judgeErrors = cluster::gradeShard(work, shard, flags.spread.slurmPlan);
   if (!flags.shared.quiet()) {
     fmt::print("shard {}: {} of {} in {}; `judge merge` joins the shards\n", shard.text(),
-               cluster::verdictCount(work.deck.partOf(shard)),
-               counted(cluster::verdictCount(work.deck.whole()), "submission"), flags.shared.out.string());
+               work.plan.partOf(shard).size(), counted(work.plan.whole().size(), "submission"),
+               flags.shared.out.string());
   }
   if (judgeErrors.empty()) return kDone;
   report::printUntrusted(stderr, report::listText("Judge errors (JE), which have no score:", judgeErrors));
   return kJudgeFailed;
-}
-
-Class readServedClass(session::Session& session, GradeFlags& flags) {
-  if (flags.spread.shard || flags.spread.slurm || !flags.intake.roster.empty())
-    throw OperatorError("{}: a server's folder has its own roster, and is graded on one machine",
-                        flags.intake.submissions.string());
-  serve::StoredClass stored = serve::readStoredClass(session, flags.intake.submissions, flags.intake.dryRun);
-  flags.report.assignment = stored.assignment;
-  flags.report.terms = stored.terms;
-  return stored.counted;
 }
 
 int gradeClass(const CLI::App& command, GradeFlags& flags) {
@@ -46,38 +35,44 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
   flags.report.encoding = session.settings.encoding;
   flags.report.assignment = session.assignment;
   session.loadProblems();
-  const Class found = serve::Records::areIn(flags.intake.submissions)
-                          ? readServedClass(session, flags)
-                          : session.readClass(flags.intake.submissions, flags.intake.roster);
+  for (const fs::path& earlierYear : flags.similar.past) session.hide(earlierYear);
+  session::ClassRecord record(session, flags.intake.submissions, flags.intake.roster);
+  if (record.isServed() && (flags.spread.shard || flags.spread.slurm))
+    throw OperatorError("{}: a server's folder is graded on one machine", flags.intake.submissions.string());
+  const std::vector<Work> works = record.chooseWork(!flags.intake.dryRun);
   if (flags.intake.dryRun) {
-    printFindings(found);
+    printFindings(record, works);
     return kDone;
   }
-  ClassOutline outline = session.outlineOf(found);
-  outline.language = flags.explain.language;
   const auto spread = [&] {
     return cluster::SpreadClass{session,
-                                outline,
-                                cluster::ShardPlan(found),
+                                record,
+                                cluster::ShardPlan(works),
                                 flags.explain,
                                 flags.report.isPublic,
                                 flagsForFingerprint(command)};
   };
   if (flags.spread.shard) return gradePart(spread(), flags);
 
-  // First, so that a mistake in its flags costs no grading, and programs cannot see the earlier years.
+  // First, so that a mistake in its flags costs no grading.
   const std::string alike =
-      flags.report.linksSimilarity ? reportSimilar(session, found, flags.similar, true) : "";
+      flags.report.linksSimilarity ? reportSimilar(session, record, works, flags.similar, true) : "";
   std::optional<session::Pipeline> here;
   if (!flags.spread.slurm) here.emplace(session, flags.explain);
+  ClassOutline outline = record.outline();
+  outline.language = flags.explain.language;
   report::Publisher publisher(flags.shared.out, flags.report, outline, flags.shared.quiet());
+  course::MarkSheet sheet = record.markSheet(publisher.informedOutline());
+  const auto take = [&](const Verdict& verdict, const Attempt& attempt) {
+    sheet.add(verdict);
+    publisher.add(verdict, attempt.path);
+  };
   if (here) {
-    here->grade(found,
-                [&](const Verdict& verdict, const fs::path& source) { publisher.add(verdict, source); });
+    here->grade(record.store(), works, take);
   } else {
-    cluster::gradeOnSlurm(spread(), slurmOptionsOf(command, flags.spread), publisher);
+    cluster::gradeOnSlurm(spread(), slurmOptionsOf(command, flags.spread), take);
   }
-  const int exitCode = publisher.finish();
+  const int exitCode = publisher.finish(sheet.marks());
   if (!flags.shared.quiet() && !alike.empty()) report::printUntrusted(stdout, "\n" + alike);
   return exitCode;
 }

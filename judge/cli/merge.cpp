@@ -2,6 +2,7 @@
 #include "cli/flags.hpp"
 #include "cluster/machine_tally.hpp"
 #include "cluster/shard_set.hpp"
+#include "course/mark_sheet.hpp"
 
 namespace judge::cli {
 namespace {
@@ -28,6 +29,9 @@ int mergeShards(const CLI::App& command, MergeFlags& flags) {
   flags.report.assignment = session.assignment;
   flags.report.isPublic |= shards.isPublic();
   report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet());
+  const ClassOutline& informed = publisher.informedOutline();
+  course::MarkSheet sheet(course::readPolicy(session.assignment, informed, session.settings.encoding),
+                          informed);
   cluster::MachineTally machines;
   {
     session::Stage merging(flags.shared.console, "Merging", shards.size());
@@ -35,11 +39,12 @@ int mergeShards(const CLI::App& command, MergeFlags& flags) {
       const Verdict verdict = shards.verdict(index);
       machines.add(verdict);
       publisher.add(verdict);
+      sheet.add(verdict);
       merging.advance();
     });
   }
   for (const std::string& warning : machines.warnings()) flags.shared.console.warn(warning);
-  return publisher.finish();
+  return publisher.finish(sheet.marks());
 }
 
 Subcommand::Action defineMerge(CLI::App& command) {

@@ -1,6 +1,6 @@
 #include "cli/flags.hpp"
-#include "course/marking.hpp"
 #include "report/gradescope.hpp"
+#include "session/class_record.hpp"
 
 namespace judge::cli {
 namespace {
@@ -13,25 +13,36 @@ struct RunFlags {
   report::VerdictFlags verdict;
 };
 
-Mark markOfSource(const session::Session& session, const course::Assignment& assignment,
-                  const Verdict& verdict, const fs::path& gradescope) {
-  ClassOutline outline = session.outlineOf({.students = {{verdict.student}}});
+/// The mark for this one problem, as a site that grades each upload needs it.
+Mark markOfSource(const session::Session& session, ClassOutline outline, const Verdict& verdict,
+                  const fs::path& gradescope) {
+  course::Assignment assignment = session.assignment;
+  if (assignment.namesProblems && !assignment.has(verdict.problem))
+    throw OperatorError("{}: '{}' is not one of its problems", assignment.file.string(), verdict.problem);
+  std::erase_if(assignment.items,
+                [&](const auto& item) { return item.isManual || item.name != verdict.problem; });
   if (!gradescope.empty()) report::readGradescopeMetadata(gradescope, outline);
-  return course::markOfProblem(assignment, outline, verdict.score, session.settings.encoding);
+  course::MarkSheet sheet(
+      course::readPolicy(assignment, outline, session.settings.encoding, course::Scope::Part), outline);
+  sheet.add(verdict);
+  return sheet.marks().at(0);
 }
 
 int runOneSource(RunFlags& flags) {
   bool mayKnowSecrets = false;
   try {
-    session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
+    session::Session session(flags.shared, flags.shared.console, flags.source, flags.problem);
     session.loadProblems({flags.problem});
-    const Submission submission = session.readSource(flags.source);
+    session::ClassRecord record(session, session.readSource(flags.source));
     session.bench();
     // From here on a failure may quote a secret test, which Gradescope would show to the student.
     mayKnowSecrets = true;
-    const Verdict verdict = session::Pipeline(session, flags.explain).grade(submission);
-    if (session.assignment)
-      flags.verdict.mark = markOfSource(session, *session.assignment, verdict, flags.verdict.gradescope);
+    Verdict verdict;
+    session::Pipeline(session, flags.explain)
+        .grade(record.store(), record.chooseWork(false),
+               [&](const Verdict& given, const Attempt&) { verdict = given; });
+    if (!session.assignment.file.empty())
+      flags.verdict.mark = markOfSource(session, record.outline(), verdict, flags.verdict.gradescope);
     return report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
   } catch (const std::exception& error) {
     if (flags.verdict.gradescope.empty()) throw;

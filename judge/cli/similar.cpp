@@ -5,7 +5,7 @@
 #include "report/console.hpp"
 #include "report/results_folder.hpp"
 #include "report/similarity_report.hpp"
-#include "serve/stored_class.hpp"
+#include "store/data_folder.hpp"
 
 namespace judge::cli {
 namespace {
@@ -20,18 +20,17 @@ int compareClass(const CLI::App& command, SimilarFlags& flags) {
   defaultOutToAssignment(command, flags.shared);
   session::Session session = flags.shared.open(flags.intake.submissions);
   // Which of a server's attempts count depends on scores, which only a finished problem has.
-  const bool isServed = serve::Records::areIn(flags.intake.submissions);
-  session.loadProblems({}, !isServed);
-  const Class found = isServed ? serve::readStoredClass(session, flags.intake.submissions, true).counted
-                               : session.readClass(flags.intake.submissions, flags.intake.roster);
+  session.loadProblems({}, !store::isDataFolder(flags.intake.submissions));
+  session::ClassRecord record(session, flags.intake.submissions, flags.intake.roster);
+  const std::vector<Work> works = record.chooseWork(false);
   if (flags.intake.dryRun) {
-    printFindings(found);
+    printFindings(record, works);
     return kDone;
   }
-  if (!found.unmatched.empty())
-    session.status.note(counted(found.unmatched.size(), "file") + " left out; --dry-run lists them");
+  if (const std::size_t count = record.outline().unmatched.size(); count > 0)
+    session.status.note(counted(count, "file") + " left out; --dry-run lists them");
   const bool hasReport = fs::exists(flags.shared.out / report::ResultsFolder::kReport);
-  const std::string summary = reportSimilar(session, found, flags.similar, hasReport);
+  const std::string summary = reportSimilar(session, record, works, flags.similar, hasReport);
   if (!flags.shared.quiet()) report::printUntrusted(stdout, summary);
   return kDone;
 }
@@ -80,9 +79,10 @@ void addSimilarFlags(CLI::App& command, session::SimilarOptions& options, CLI::O
   }
 }
 
-std::string reportSimilar(session::Session& session, const Class& found,
-                          const session::SimilarOptions& options, bool linksReport) {
-  return report::publishSimilarity(session::findSimilar(session, found, options), session.options.out,
+std::string reportSimilar(session::Session& session, const session::ClassRecord& record,
+                          const std::vector<Work>& works, const session::SimilarOptions& options,
+                          bool linksReport) {
+  return report::publishSimilarity(session::findSimilar(session, record, works, options), session.options.out,
                                    linksReport);
 }
 

@@ -9,7 +9,8 @@ namespace judge::cli {
 void addSimilarFlags(CLI::App& command, session::SimilarOptions& options, CLI::Option* asked = nullptr);
 
 /// Compares the class's programs and writes the two files. Returns the summary for the terminal.
-std::string reportSimilar(session::Session& session, const Class& found,
-                          const session::SimilarOptions& options, bool linksReport);
+std::string reportSimilar(session::Session& session, const session::ClassRecord& record,
+                          const std::vector<Work>& works, const session::SimilarOptions& options,
+                          bool linksReport);
 
 }  // namespace judge::cli

@@ -6,6 +6,7 @@
 #include "explain/explainer.hpp"
 #include "report/json_document.hpp"
 #include "report/terminal.hpp"
+#include "session/class_record.hpp"
 
 namespace judge::cli {
 namespace {
@@ -106,14 +107,16 @@ void requireRealSearch(const explain::FreshInputs& inputs, const explain::Failur
 }
 
 int stressOneSource(const StressFlags& flags) {
-  session::Session session = flags.shared.open(session::classAround(flags.source, flags.problem));
+  session::Session session(flags.shared, flags.shared.console, flags.source, flags.problem);
   session.loadProblems({flags.problem});
   const Submission submission = session.readSource(flags.source);
   const package::Problem& problem = session.problems[0];
   session::Pipeline pipeline(session);
   grading::Grader& grader = pipeline.grader(problem.name);
   const auto warn = [&](const std::string& text) { session.status.warn(text); };
-  const build::Program program = stressedProgram(grader, submission, session.read(submission));
+  const session::ClassRecord record(session, submission);
+  const build::Program program =
+      stressedProgram(grader, submission, record.read(record.store().attempts().at(0)));
   const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));
   if (problem.inputValidators.empty() && !inputs.variations().empty()) {
     inputs.warn("there is no input validator, so inputs are unchecked and keep the generators' sizes");

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -17,34 +18,17 @@ std::string marked(const std::string& digest) {
   return std::string(kDigestMark) + digest;
 }
 
-std::string submissionDigest(const Submission& submission, std::int64_t maxBytes,
-                             const std::vector<std::string>& extensions) {
+std::string classDigest(const session::ClassRecord& record, const std::vector<Work>& works) {
+  const ClassOutline& outline = record.outline();
   FieldHasher hasher;
-  hasher.add(submission.student, submission.problem);
-  try {
-    for (const SourceFile& file :
-         intake::readSubmission(submission, {.maxBytes = maxBytes, .sourceExtensions = extensions}).files) {
-      hasher.add(file.name, file.text);
+  for (const Work& work : works) {
+    const AttemptFiles files = record.store().filesOf(work.attempt.id);
+    FieldHasher own;
+    for (const SourceFiles& list : {files.program, files.data}) {
+      for (const SourceFile& file : list) own.add(file.name, withLineFeeds(file.text));
     }
-  } catch (const std::exception&) {
-    hasher.add("unreadable", "");  // Its own shard says why, in a JE.
+    hasher.add(work.student, work.attempt.problem).add("files", own.finish());
   }
-  return hasher.finish();
-}
-
-std::string classDigest(grading::ExecutionContext& bench, const std::vector<package::Problem>& problems,
-                        const Class& found, const ClassOutline& outline) {
-  std::map<std::string, std::int64_t> codeBytes;
-  for (const package::Problem& problem : problems) codeBytes[problem.name] = problem.limits.codeBytes;
-  const std::vector<std::string> extensions = bench.settings.sourceExtensions();
-  std::vector<std::string> digests(found.submissions.size());
-  bench.pool.forEach(digests.size(), [&](std::size_t index) {
-    const Submission& submission = found.submissions[index];
-    digests[index] = submissionDigest(submission, codeBytes.at(submission.problem), extensions);
-  });
-  FieldHasher hasher;
-  for (const std::string& digest : digests) hasher.add("submission", digest);
-  for (const UndecidedWork& work : found.undecided) hasher.add(work.student, work.problem);
   for (const auto& student : outline.students) hasher.add(student.key, student.name).add("id", student.id);
   for (const auto& file : outline.unmatched) hasher.add("unmatched", file.path);
   return marked(hasher.finish());
@@ -52,17 +36,17 @@ std::string classDigest(grading::ExecutionContext& bench, const std::vector<pack
 
 }  // namespace
 
-Fingerprint fingerprintOf(grading::ExecutionContext& bench, const std::vector<package::Problem>& problems,
-                          const grading::GradingOptions& options, const ShardPlan& deck,
-                          const ClassOutline& outline, const std::string& flags) {
+Fingerprint fingerprintOf(session::Session& session, const session::ClassRecord& record,
+                          const ShardPlan& plan, const std::string& flags) {
   Fingerprint fingerprint{{"the judge's version", version()},
-                          {"the class", classDigest(bench, problems, deck.whole(), outline)}};
+                          {"the class", classDigest(record, plan.whole())}};
   if (!flags.empty()) fingerprint["the flags"] = printableLine(flags);
-  if (const fs::path& file = bench.settings.file; !file.empty()) {
+  if (const fs::path& file = session.settings.file; !file.empty()) {
     fingerprint["judge.yaml"] = marked(sha256(Yaml::load(file).dump()));
   }
-  for (const package::Problem& problem : problems) {
-    const sandbox::Limits limits = grading::Grader(bench, problem, options).limits();
+  for (const package::Problem& problem : session.problems) {
+    const sandbox::Limits limits =
+        grading::Grader(session.bench(), problem, session.options.grading).limits();
     const std::string name = printableLine(problem.name);
     fingerprint["problem " + name] = marked(package::digestOf(problem));
     fingerprint["the limits of " + name] =

@@ -3,8 +3,7 @@
 #include <map>
 
 #include "cluster/shard.hpp"
-#include "grading/grader.hpp"
-#include "model/class.hpp"
+#include "session/class_record.hpp"
 
 namespace judge::cluster {
 
@@ -13,9 +12,8 @@ namespace judge::cluster {
 using Fingerprint = std::map<std::string, std::string>;
 
 /// Every problem must have its time limit settled. `flags` are the other flags that can change a verdict.
-Fingerprint fingerprintOf(grading::ExecutionContext& bench, const std::vector<package::Problem>& problems,
-                          const grading::GradingOptions& options, const ShardPlan& deck,
-                          const ClassOutline& outline, const std::string& flags);
+Fingerprint fingerprintOf(session::Session& session, const session::ClassRecord& record,
+                          const ShardPlan& plan, const std::string& flags);
 
 /// What `found` has that `expected` does not, in words.
 std::string differenceOf(const Fingerprint& found, const Fingerprint& expected);

@@ -16,12 +16,6 @@ int wholeNumberOrZero(std::string_view text) {
   return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
 }
 
-/// Cheap, and near enough for balance.
-std::string extensionOf(const Submission& submission) {
-  const fs::path file = submission.files.empty() ? submission.shownPath : submission.files.front().name;
-  return lowerAscii(file.extension().string());
-}
-
 }  // namespace
 
 std::string Shard::text() const {
@@ -35,27 +29,16 @@ std::optional<Shard> parseShard(std::string_view text) {
   return shard.isValid() ? std::optional(shard) : std::nullopt;
 }
 
-ShardPlan::ShardPlan(Class found) : class_(std::move(found)) {
-  std::vector<Submission> unsorted = std::exchange(class_.submissions, {});
-  std::vector<std::tuple<std::string, std::string, std::string, std::size_t>> order;
-  order.reserve(unsorted.size());
-  for (const Submission& each : unsorted) {
-    order.emplace_back(each.problem, extensionOf(each), each.student, order.size());
-  }
-  std::sort(order.begin(), order.end());
-  for (const auto& place : order) class_.submissions.push_back(std::move(unsorted[std::get<3>(place)]));
+ShardPlan::ShardPlan(std::vector<Work> works) : works_(std::move(works)) {
+  // The extension is cheap, and near enough to the language for balance.
+  std::ranges::sort(works_, {}, [](const Work& work) {
+    return std::tuple(work.attempt.problem, lowerAscii(extensionOf(work.attempt.shownPath)), work.student);
+  });
 }
 
-Class ShardPlan::partOf(Shard shard) const {
-  Class part{.unpacked = class_.unpacked};
-  const std::size_t submissions = class_.submissions.size();
-  for (std::size_t at = shard.index - 1; at < verdictCount(class_); at += shard.count) {
-    if (at < submissions) {
-      part.submissions.push_back(class_.submissions[at]);
-    } else {
-      part.undecided.push_back(class_.undecided[at - submissions]);
-    }
-  }
+std::vector<Work> ShardPlan::partOf(Shard shard) const {
+  std::vector<Work> part;
+  for (std::size_t at = shard.index - 1; at < works_.size(); at += shard.count) part.push_back(works_[at]);
   return part;
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "intake/class.hpp"
+#include "model/attempt.hpp"
 
 namespace judge::cluster {
 
@@ -21,24 +21,17 @@ struct Shard {
 /// None unless `text` is I/N for a valid shard.
 std::optional<Shard> parseShard(std::string_view text);
 
-/// The verdicts that grading `found` gives.
-inline std::size_t verdictCount(const Class& found) {
-  return found.submissions.size() + found.undecided.size();
-}
-
 /// The work of a class in the order that it is dealt to shards, which depends on nothing but its names. Work
 /// of one problem and language stands together, so each shard gets an equal share of each kind.
 class ShardPlan {
  public:
-  explicit ShardPlan(Class found);
+  explicit ShardPlan(std::vector<Work> works);
 
-  const Class& whole() const { return class_; }
-
-  /// The submissions and undecided work of one shard, and nothing else of the class.
-  Class partOf(Shard shard) const;
+  const std::vector<Work>& whole() const { return works_; }
+  std::vector<Work> partOf(Shard shard) const;
 
  private:
-  Class class_;
+  std::vector<Work> works_;
 };
 
 }  // namespace judge::cluster

@@ -30,12 +30,12 @@ ShardWriter::ShardWriter(fs::path folder, Shard shard, ShardSettings plan, const
   if (shard.index == 1) manifest_.outline = outline;
 }
 
-void ShardWriter::resume(Class& part) {
-  std::erase_if(part.submissions, [&](const Submission& work) {
+void ShardWriter::resume(std::vector<Work>& part) {
+  std::erase_if(part, [&](const Work& work) {
     const std::optional<Verdict> saved = savedVerdict(folder_, work);
     // A JE may be the doing of whatever killed the attempt.
     if (!saved || saved->verdict == Result::JE) return false;
-    record(*saved, readFile(shardVerdictFile(folder_, work.student, work.problem)));
+    record(*saved, readFile(shardVerdictFile(folder_, work.student, work.attempt.problem)));
     return true;
   });
   reportsProgress_ = true;
@@ -71,8 +71,8 @@ std::vector<std::string> ShardWriter::finish() {
   return judgeErrors_;
 }
 
-std::optional<Verdict> savedVerdict(const fs::path& folder, const Submission& work) {
-  const fs::path file = shardVerdictFile(folder, work.student, work.problem);
+std::optional<Verdict> savedVerdict(const fs::path& folder, const Work& work) {
+  const fs::path file = shardVerdictFile(folder, work.student, work.attempt.problem);
   try {
     return report::verdictFromJson(readFile(file), file);
   } catch (const OperatorError&) {

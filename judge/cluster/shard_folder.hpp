@@ -14,7 +14,7 @@ class ShardWriter {
 
   /// Adopts the verdicts that a killed attempt left, and takes their work out of `part`. The folder must have
   /// seen no other plan. From here on, progressOf() tells how far the shard is.
-  void resume(Class& part);
+  void resume(std::vector<Work>& part);
 
   /// From any thread.
   void add(const Verdict& verdict);
@@ -33,7 +33,7 @@ class ShardWriter {
 };
 
 /// The verdict for `work` in a shard's folder, finished or not; none if it has no whole one.
-std::optional<Verdict> savedVerdict(const fs::path& folder, const Submission& work);
+std::optional<Verdict> savedVerdict(const fs::path& folder, const Work& work);
 
 /// How many verdicts the shard that resumed in `folder` has.
 std::size_t progressOf(const fs::path& folder);

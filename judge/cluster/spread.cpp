@@ -20,19 +20,6 @@ int slurmShardCount(int asked, std::size_t verdicts) {
   return static_cast<int>(std::min<std::size_t>(asked > 0 ? asked : byDefault, verdicts));
 }
 
-/// Publishes every verdict that a shard has, and returns the work that has none.
-std::vector<UndecidedWork> collectShard(const fs::path& folder, Class part, const std::string& failure,
-                                        ThreadPool& pool, const session::Pipeline::Sink& sink) {
-  std::mutex mutex;
-  pool.forEach(part.submissions.size(), [&](std::size_t index) {
-    const Submission& work = part.submissions[index];
-    if (const std::optional<Verdict> saved = savedVerdict(folder, work)) return sink(*saved, work.path);
-    const std::lock_guard lock(mutex);
-    part.undecided.push_back({work.student, work.problem, failure});
-  });
-  return std::move(part.undecided);
-}
-
 /// The folder of one run on Slurm, among the results because the nodes can reach those.
 class SlurmFolder {
  public:
@@ -48,39 +35,42 @@ class SlurmFolder {
 
 }  // namespace
 
-ShardSettings SpreadClass::settlePlan(const std::map<std::string, double>& timeLimits) const {
+ShardSettings SpreadClass::settle(const std::map<std::string, double>& timeLimits) const {
   const grading::GradingOptions& options = session.options.grading;
-  ShardSettings plan{.verdicts = verdictCount(deck.whole()), .isPublic = isPublic};
+  ShardSettings settings{.verdicts = plan.whole().size(), .isPublic = isPublic};
   for (package::Problem& problem : session.problems) {
     if (options.timeSeconds || problem.limits.timeSeconds) continue;
     grading::Grader grader(session.bench(), problem, options);
     const bool isGiven = timeLimits.contains(problem.name);
     if (!isGiven) grader.prepare();
-    plan.timeLimits[problem.name] = isGiven ? timeLimits.at(problem.name) : grader.limits().cpuSeconds;
-    problem.limits.timeSeconds = plan.timeLimits[problem.name];
+    settings.timeLimits[problem.name] = isGiven ? timeLimits.at(problem.name) : grader.limits().cpuSeconds;
+    problem.limits.timeSeconds = settings.timeLimits[problem.name];
   }
-  plan.fingerprint = fingerprintOf(session.bench(), session.problems, options, deck, outline, flags);
-  return plan;
+  settings.fingerprint = fingerprintOf(session, record, plan, flags);
+  return settings;
 }
 
 std::vector<std::string> gradeShard(const SpreadClass& work, Shard shard, const fs::path& slurmPlan) {
   // A task takes its time limits from the login node, so that all nodes have the same.
   const bool isTask = !slurmPlan.empty();
   const ShardSettings submitted = isTask ? readManifest(slurmPlan).plan : ShardSettings();
-  ShardSettings plan = work.settlePlan(submitted.timeLimits);
-  if (isTask && plan.fingerprint != submitted.fingerprint) {
+  ShardSettings settings = work.settle(submitted.timeLimits);
+  if (isTask && settings.fingerprint != submitted.fingerprint) {
     throw OperatorError("changed since the job was submitted: {}",
-                        differenceOf(plan.fingerprint, submitted.fingerprint));
+                        differenceOf(settings.fingerprint, submitted.fingerprint));
   }
   session::Pipeline pipeline(work.session, work.explain);
-  ShardWriter writer(work.session.options.out, shard, std::move(plan), work.outline);
-  Class part = work.deck.partOf(shard);
+  ClassOutline outline = work.record.outline();
+  outline.language = work.explain.language;
+  ShardWriter writer(work.session.options.out, shard, std::move(settings), outline);
+  std::vector<Work> part = work.plan.partOf(shard);
   if (isTask) writer.resume(part);
-  pipeline.grade(part, [&](const Verdict& verdict, const fs::path&) { writer.add(verdict); });
+  pipeline.grade(work.record.store(), part,
+                 [&](const Verdict& verdict, const Attempt&) { writer.add(verdict); });
   return writer.finish();
 }
 
-void gradeOnSlurm(const SpreadClass& work, const SlurmOptions& options, report::Publisher& publisher) {
+void gradeOnSlurm(const SpreadClass& work, const SlurmOptions& options, const session::Pipeline::Sink& sink) {
   session::Session& session = work.session;
   const std::string name = fmt::format("judge-{:08x}", std::random_device()());
   const fs::path folder = fs::absolute(session.options.out) / name;
@@ -90,32 +80,35 @@ void gradeOnSlurm(const SpreadClass& work, const SlurmOptions& options, report::
   }
   SlurmFolder cleanUp(folder);
   Slurm slurm(name, options.sbatch);
-  const ShardSettings plan = work.settlePlan();
+  const ShardSettings settings = work.settle();
   session::Pipeline pipeline(session);
 
-  const int shards = slurmShardCount(options.shards, plan.verdicts);
-  writeManifest(folder / "plan.json", {.plan = plan});
+  const int shards = slurmShardCount(options.shards, settings.verdicts);
+  writeManifest(folder / "plan.json", {.plan = settings});
   writeFile(folder / "task.sh", dataFile("slurm_task.sh"));
   std::vector<std::string> script{folder / "task.sh", fs::canonical("/proc/self/exe"), folder,
                                   std::to_string(shards)};
   script.insert(script.end(), options.task.begin(), options.task.end());
   SlurmRun tasks(slurm, folder, shards, script, session.status);
-  tasks.run(plan.verdicts);
+  tasks.run(settings.verdicts);
 
   MachineTally machines;
-  const auto publish = [&](const Verdict& verdict, const fs::path& source) {
-    stopIfInterrupted();
-    machines.add(verdict);
-    publisher.add(verdict, source);
-  };
   for (int index = 1; index <= shards; ++index) {
     const Shard shard{index, shards};
     const std::string failure = tasks.failures().contains(index)
                                     ? tasks.failures().at(index)
                                     : fmt::format("the verdict from shard {} cannot be read", shard.text());
-    pipeline.grade({.undecided = collectShard(tasks.folderOf(index), work.deck.partOf(shard), failure,
-                                              session.bench().pool, publish)},
-                   publish);
+    const std::vector<Work> part = work.plan.partOf(shard);
+    session.bench().pool.forEach(part.size(), [&](std::size_t at) {
+      std::optional<Verdict> verdict = savedVerdict(tasks.folderOf(index), part[at]);
+      if (!verdict)
+        verdict =
+            grading::gradeSubmission(pipeline.grader(part[at].attempt.problem), {.doubt = failure}).verdict;
+      verdict->student = part[at].student;
+      stopIfInterrupted();
+      machines.add(*verdict);
+      sink(*verdict, part[at].attempt);
+    });
   }
   for (const std::string& warning : machines.warnings()) session.status.warn(warning);
   if (!tasks.failures().empty()) {

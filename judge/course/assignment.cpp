@@ -99,7 +99,12 @@ std::vector<Assignment::Item> Assignment::problems() const {
   return {items.begin(), std::ranges::find_if(items, &Item::isManual)};
 }
 
-void Assignment::fitTo(const std::vector<ClassOutline::ProblemEntry>& graded) {
+bool Assignment::has(const std::string& problem) const {
+  return std::ranges::any_of(items, [&](const Item& item) { return !item.isManual && item.name == problem; });
+}
+
+Assignment Assignment::fittedTo(const std::vector<ClassOutline::ProblemEntry>& graded) const {
+  Assignment fitted = *this;
   if (problems().empty()) {
     std::vector<Item> all;
     for (const ClassOutline::ProblemEntry& problem : graded) {
@@ -108,27 +113,32 @@ void Assignment::fitTo(const std::vector<ClassOutline::ProblemEntry>& graded) {
         throw OperatorError("{}: '{}' is a problem, so it cannot be a manual item", same->where, same->name);
       all.push_back({.name = problem.name, .where = file.string()});
     }
-    items.insert(items.begin(), all.begin(), all.end());
+    std::ranges::sort(all, {}, &Item::name);
+    fitted.items.insert(fitted.items.begin(), all.begin(), all.end());
   }
-  for (Item& item : items) {
+  for (Item& item : fitted.items) {
     if (item.isManual) continue;
     const auto problem = std::ranges::find(graded, item.name, &ClassOutline::ProblemEntry::name);
     if (problem == graded.end())
       throw OperatorError("{}: the problem '{}' was not graded", item.where, item.name);
-    if (!(problem->maxScore > 0.0))
+    if (!(problem->maxScore > 0.0) && !file.empty())
       throw OperatorError("{}: the problem '{}' has no maximum score, so it cannot be scaled to points",
                           item.where, item.name);
-    if (!item.points) item.points = problem->maxScore;
+    if (!item.points) item.points = problem->maxScore.value_or(INFINITY);
   }
+  return fitted;
 }
 
 Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
   const Yaml root = Yaml::parse(savedText(readFile(file, 4 * kMiB), encoding), file.string());
+  // A full disk leaves such a file, and the marks would change without a word.
+  if (!root) throw OperatorError("{}: is empty; write at least a title", file.string());
   root.requireKnownKeys({"title", "problems", "manual", "due", "time_zone", "late", "marks", "students",
-                         "opens", "attempts", "counts"});
+                         "opens", "attempts", "counts", "teams", "was"});
   Assignment assignment{.file = file,
-                        .title = printableLine(root["title"] ? root["title"].text() : file.stem().string()),
+                        .title = root["title"] ? printableLine(root["title"].text()) : "",
                         .items = itemsIn(root)};
+  if (assignment.title.empty()) assignment.title = printableLine(assignment.name());
   if (const Yaml zone = root["time_zone"])
     assignment.clock = readAt(zone, [](const std::string& name) { return Clock(name); });
   assignment.due = momentIn(root["due"], assignment.clock, Clock::Twice::Second);
@@ -141,6 +151,9 @@ Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
     assignment.late = lateIn(late);
   }
   assignment.opens = momentIn(root["opens"], assignment.clock, Clock::Twice::First);
+  if (const Yaml was = root["was"]) assignment.was = replaced(replaced(was.text(), ".yaml", ""), ".yml", "");
+  assignment.namesProblems = !assignment.problems().empty();
+  assignment.hasTeams = root["teams"] && root["teams"].flag();
   if (const Yaml attempts = root["attempts"]) assignment.attempts = countIn(attempts);
   if (const Yaml counts = root["counts"]) {
     assignment.bestCounts = lowerAscii(counts.text()) == "best";

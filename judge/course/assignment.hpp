@@ -8,11 +8,12 @@
 
 namespace judge::course {
 
-/// The assignment file. Each `where` is a file and a line, for messages.
+/// The assignment file. Work that is graded without one gets a default Assignment, which has every problem at
+/// its own maximum and no deadline. Each `where` is a file and a line, for messages.
 struct Assignment {
   struct Item {
     std::string name;
-    std::optional<double> points;  ///< None for a problem that keeps its own maximum, until fitTo().
+    std::optional<double> points;  ///< None for a problem that keeps its own maximum, until it is fitted.
     bool isManual = false;
     std::string where;
   };
@@ -33,24 +34,30 @@ struct Assignment {
     std::map<std::string, std::string> files;  ///< By problem, the one that counts.
   };
 
-  fs::path file;
+  fs::path file;    ///< Empty for the default.
+  std::string was;  ///< Its earlier name, or empty.
   std::string title;
   std::vector<Item> items;  ///< The problems, then the manual items.
   Clock clock;
   std::optional<Moment> due;
   std::optional<Late> late;
-  std::optional<Moment> opens;  ///< This and the next two are for work that a server takes in.
+  std::optional<Moment> opens;  ///< This and the next three are for work that a server takes in.
   int attempts = 0;             ///< At each problem; 0 for no limit.
   bool bestCounts = false;      ///< Or else the last attempt does.
-  fs::path marksFile;           ///< It need not exist yet. Empty if none is named.
+  bool hasTeams = false;
+  bool namesProblems = false;  ///< Or else it takes all.
+  fs::path marksFile;          ///< It need not exist yet. Empty if none is named.
   std::vector<Exception> students;
 
+  /// What attempts and addresses call it.
+  std::string name() const { return file.stem(); }
+  bool has(const std::string& problem) const;
   /// The problems to grade; none if the file leaves that open, which means all.
   std::vector<Item> problems() const;
 
   /// Settles which problems count and for how much. One that is not among `graded`, or cannot be scaled, is
   /// an OperatorError.
-  void fitTo(const std::vector<ClassOutline::ProblemEntry>& graded);
+  Assignment fittedTo(const std::vector<ClassOutline::ProblemEntry>& graded) const;
 };
 
 /// Any mistake is an OperatorError that names the line. `encoding` is the stated one, or empty.

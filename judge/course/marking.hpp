@@ -1,45 +1,30 @@
 #pragma once
 
-#include "course/marks_file.hpp"
+#include "course/overrides.hpp"
 #include "model/mark.hpp"
-
-// From what programs earned to marks. Reading and checking end in a student's StudentOverrides; markOf() is
-// then pure.
 
 namespace judge::course {
 
-/// All that the assignment file, the marks file and the course site say about one student.
-struct StudentOverrides {
-  struct Entry {
-    std::optional<double> points;
-    std::string comment;
-  };
-
-  std::string student;
-  std::vector<Entry> entries;  ///< From the marks file, one for each of the assignment's items.
-  std::optional<Moment> due;
-  std::optional<Moment> handedIn;
-  bool isCalledLate = false;  ///< By the site.
-  bool isExcused = false;
+/// The work that counts for one student.
+struct CountedWork {
+  /// By problem; none while the attempt waits to be graded. A problem that is not there had no work.
+  std::map<std::string, std::optional<AttemptResult>> results;
+  std::vector<SubmissionTime> times;  ///< The latest decides.
 };
 
-/// The terms of each student of `outline`, in order, under a fitted assignment. Whatever
-/// cannot be placed or read is an OperatorError that names its row.
-std::vector<StudentOverrides> termsOf(const Assignment& assignment, const ClassOutline& outline,
-                                      const std::vector<Decision>& decisions, Scope scope = Scope::Whole);
+/// The one way to a mark, under a fitted assignment. A site's time that cannot be compared with the deadline
+/// is an OperatorError.
+Mark markOf(const Assignment& assignment, const std::string& student, const StudentOverrides& overrides,
+            const CountedWork& work);
 
-/// By problem, the share of its maximum score that a student's program earned; none for a JE. A problem that
-/// is not there had no work.
-using Shares = std::map<std::string, std::optional<double>>;
+/// An extension, unless the class's own deadline is later.
+std::optional<Moment> deadlineOf(const Assignment& assignment, const StudentOverrides& overrides);
 
-std::optional<double> shareOf(std::optional<double> score, const ClassOutline::ProblemEntry& problem);
+/// The days that have begun since the student's deadline; 0 within the grace, or if the time is not known.
+int daysLate(const Assignment& assignment, const StudentOverrides& overrides, const SubmissionTime& time);
 
-Mark markOf(const Assignment& assignment, const StudentOverrides& terms, const Shares& shares);
-
-/// The mark for one problem alone, as a site that grades each upload needs it. `outline` has the one student
-/// and the one problem.
-Mark markOfProblem(Assignment assignment, const ClassOutline& outline, std::optional<double> score,
-                   const std::string& encoding);
+/// The part of the most that the result earned, or its score if there is no most. None for a JE.
+std::optional<double> shareOf(const AttemptResult& result);
 
 /// An item's points less its part of the late penalty.
 std::optional<double> pointsAfterPenalty(const Mark& mark, const MarkItem& item);

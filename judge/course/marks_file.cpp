@@ -47,13 +47,13 @@ class MarksReader {
         comment_(people::columnHeaded(headings_, "comment comments feedback")) {}
 
   /// None for a row that decides nothing, as those of a blank file. A mistake is thrown with only the cause.
-  std::optional<Decision> read(const SheetRow& row) const {
+  std::optional<MarksRow> read(const SheetRow& row) const {
     const std::string comment = comment_ ? row.at(*comment_) : "";
     if (row.cells == headings_.cells || (row.at(points_).empty() && comment.empty())) return std::nullopt;
     if (scope_ == Scope::Part && itemNamed(assignment_, row.at(item_)) == assignment_.items.end())
       return std::nullopt;
     refuseSplitCell(row);
-    return decisionOf(assignment_, row.at(student_), row.at(item_), row.at(points_), comment);
+    return marksRowOf(assignment_, row.at(student_), row.at(item_), row.at(points_), comment);
   }
 
  private:
@@ -91,7 +91,7 @@ class MarksReader {
 
 }  // namespace
 
-Decision decisionOf(const Assignment& assignment, const std::string& who, const std::string& item,
+MarksRow marksRowOf(const Assignment& assignment, const std::string& who, const std::string& item,
                     const std::string& points, const std::string& comment) {
   if (const auto found = itemNamed(assignment, item); found != assignment.items.end())
     return {who, static_cast<std::size_t>(found - assignment.items.begin()), pointsIn(points, *found),
@@ -103,7 +103,7 @@ Decision decisionOf(const Assignment& assignment, const std::string& who, const 
                       assignment.file.filename().string(), joined(names, ", "));
 }
 
-std::vector<Decision> readMarksFile(const Assignment& assignment, const std::string& encoding, Scope scope) {
+std::vector<MarksRow> readMarksFile(const Assignment& assignment, const std::string& encoding, Scope scope) {
   const fs::path& file = assignment.marksFile;
   std::error_code unreadable;
   if (file.empty() || fs::symlink_status(file, unreadable).type() == fs::file_type::not_found) return {};
@@ -113,20 +113,19 @@ std::vector<Decision> readMarksFile(const Assignment& assignment, const std::str
   if (table.rows.empty())
     throw OperatorError("{}: no row has the headings student, item, points and comment", file.string());
   const MarksReader reader(assignment, table, scope);
-  std::vector<Decision> decisions;
+  std::vector<MarksRow> rows;
   std::vector<std::string> faults;
   for (auto row = table.rows.begin() + 1; row != table.rows.end() && faults.size() <= kMostFaultsNamed;
        ++row) {
     const std::string where = fmt::format("{}:{}", file.string(), row->line);
     try {
-      if (const std::optional<Decision> decision = reader.read(*row))
-        decisions.emplace_back(*decision).where = where;
+      if (const std::optional<MarksRow> read = reader.read(*row)) rows.emplace_back(*read).where = where;
     } catch (const OperatorError& fault) {
       faults.push_back(where + ": " + fault.what());
     }
   }
   refuseFaults(faults);
-  return decisions;
+  return rows;
 }
 
 void refuseFaults(std::vector<std::string> faults) {

@@ -8,7 +8,7 @@ namespace judge::course {
 enum class Scope { Whole, Part };
 
 /// A row of the marks file that holds points or a comment.
-struct Decision {
+struct MarksRow {
   std::string who;
   std::size_t item = 0;  ///< In `Assignment::items`.
   std::optional<double> points;
@@ -18,12 +18,12 @@ struct Decision {
 
 /// The cells of one row, checked against a fitted assignment. A mistake is an OperatorError with only the
 /// cause.
-Decision decisionOf(const Assignment& assignment, const std::string& who, const std::string& item,
+MarksRow marksRowOf(const Assignment& assignment, const std::string& who, const std::string& item,
                     const std::string& points, const std::string& comment);
 
 /// The rows of the marks file of a fitted assignment; none if there is no such file yet. The OperatorError
 /// for rows with an unknown item, or with points that cannot be right, names them.
-std::vector<Decision> readMarksFile(const Assignment& assignment, const std::string& encoding,
+std::vector<MarksRow> readMarksFile(const Assignment& assignment, const std::string& encoding,
                                     Scope scope = Scope::Whole);
 
 constexpr std::size_t kMostFaultsNamed = 20;

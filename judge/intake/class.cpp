@@ -279,7 +279,7 @@ std::map<std::string, FileChoice> choicesOf(const std::vector<Student>& students
 void sortLists(Class& found) {
   const auto byStudent = [](const auto& each) { return std::tie(each.student, each.problem); };
   std::ranges::sort(found.students, {}, &Student::key);
-  std::ranges::sort(found.submissions, {}, byStudent);
+  std::ranges::stable_sort(found.submissions, {}, byStudent);
   std::ranges::sort(found.undecided, {}, byStudent);
   std::ranges::stable_sort(found.unmatched, {}, &UnmatchedFile::path);
 }
@@ -323,9 +323,9 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
       throw OperatorError("{}: file: {}", choice.where, fault.what());
     }
     for (Submission& work : std::span(found.submissions).subspan(submissions))
-      work.stamp = stampOf(author, work.shownPath, listing.handedIn);
+      work.time = stampOf(author, work.shownPath, listing.handedIn);
     for (UndecidedWork& work : std::span(found.undecided).subspan(undecided))
-      work.stamp = stampOf(author, "", listing.handedIn);
+      work.time = stampOf(author, "", listing.handedIn);
     if (!listing.stranger.empty()) {
       const std::string shown = author.handins.empty() ? student.key : author.handins.front().entry.shown;
       found.unmatched.push_back({shown, student.key, "is graded, but " + listing.stranger});

@@ -8,6 +8,10 @@
 #include "intake/submission.hpp"
 #include "model/class.hpp"
 
+// From a folder or a course site's download to who handed in which files, and when. readClass() walks the
+// layouts down to students and finds each one's programs; submission.hpp reads their bytes. Nothing here runs
+// a program or says which attempt counts.
+
 namespace judge::intake {
 
 /// A problem and what students may call it: its titles and aliases.

@@ -13,72 +13,92 @@
 namespace judge::intake {
 namespace {
 
-SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes,
-                           const std::string& encoding) {
-  SubmittedFiles read{.start = files.front().name};
-  std::ranges::stable_sort(files, {}, &ProgramFile::name);
-  FieldHasher hasher;
-  std::int64_t total = 0;
-  for (const ProgramFile& file : files) {
-    if (const std::string refusal = linkRefusal(file.path, file.root); !refusal.empty()) {
+AttemptFiles bytesOfProgram(const std::vector<ProgramFile>& program, const std::vector<ProgramFile>& data,
+                            std::int64_t maxBytes) {
+  AttemptFiles read;
+  std::int64_t room = maxBytes;
+  for (const ProgramFile& file : program) {
+    if (const std::string refusal = linkRefusal(file.path, file.root); !refusal.empty())
       return {.refusal = printableLine(file.name) + " " + refusal};
-    }
-    const std::string bytes = readStart(file.path, maxBytes + 1 - total);
-    total += bytes.size();
-    if (total > maxBytes)
+    room -= std::ssize(read.program.emplace_back(SourceFile{file.name, readStart(file.path, room + 1)}).text);
+    if (room < 0)
       return {.refusal =
                   fmt::format("the source files together are over the limit of {} KiB", maxBytes / kKiB)};
-    const SourceFile source{file.name, decodeSource(file.name, bytes, encoding)};
-    if (!read.files.empty() && read.files.back() == source) continue;
-    if (!read.files.empty() && read.files.back().name == file.name) {
-      throw OperatorError("{} was handed in twice with different content; keep one",
-                          printableLine(file.name));
-    }
-    read.files.push_back(source);
-    hasher.add(file.name, bytes);
-    if (files.size() == 1) read.sha256 = sha256(bytes);
   }
-  if (files.size() > 1) read.sha256 = hasher.finish();
+  for (const ProgramFile& file : data) read.data.push_back({file.name, readFile(file.path)});
   return read;
 }
 
-SubmittedFiles readWithData(const Submission& submission, std::int64_t maxBytes,
-                            const std::string& encoding) {
-  SubmittedFiles read = readProgram(submission.files, maxBytes, encoding);
-  for (const ProgramFile& file : submission.dataFiles)
-    read.dataFiles.push_back({file.name, readFile(file.path)});
-  return read;
-}
-
-/// The operator has said which problem it is for, so it is read as that problem's folder.
-SubmittedFiles readFolder(const Submission& submission, Entry entry, const SubmissionSpec& spec) {
+/// It has been said which problem it is for, so it is read as that problem's folder.
+AttemptFiles bytesInFolder(const std::string& problem, Entry entry, const SubmissionSpec& spec) {
   const TempFolder scratch;
   entry.shown = printableLine(entry.name);
-  entry.name = submission.problem;
+  entry.name = problem;
   const std::vector<Handin> handins{{entry}};
   Class found;
   addWork({},
           handedFiles(handins, Explorer(scratch.path(), spec.encoding), spec.sourceExtensions,
                       spec.fallbackExtensions),
-          ProblemIndex({{submission.problem, {}, spec}}), found);
-  if (!found.undecided.empty()) throw OperatorError("{}", found.undecided.front().reason);
+          ProblemIndex({{problem, {}, spec}}), found);
+  if (!found.undecided.empty()) return {.doubt = found.undecided.front().reason};
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};
-  return readWithData(found.submissions.front(), spec.maxBytes, spec.encoding);
+  return bytesOfProgram(found.submissions[0].files, found.submissions[0].dataFiles, spec.maxBytes);
+}
+
+AttemptFiles bytesAt(const Submission& submission, const SubmissionSpec& spec) {
+  if (!submission.files.empty()) return bytesOfProgram(submission.files, submission.dataFiles, spec.maxBytes);
+  if (linkRefusal(submission.path, submission.root).empty()) {
+    const Entry entry = entryAt(submission.path, spec.encoding);
+    if (entry.holdsFiles()) return bytesInFolder(submission.problem, entry, spec);
+  }
+  const std::string name =
+      sourceName(savedText(submission.path.filename().native(), spec.encoding), spec.sourceExtensions);
+  return bytesOfProgram({{name, submission.path, submission.root}}, {}, spec.maxBytes);
+}
+
+AttemptFiles programAmong(const SourceFiles& uploads, const std::string& problem,
+                          const SubmissionSpec& spec) {
+  const TempFolder scratch;
+  const fs::path folder = scratch.path() / problem;
+  for (const SourceFile& file : uploads) writeFile(folder / file.name, file.text);
+  const fs::path path = uploads.size() == 1 ? folder / uploads[0].name : folder;
+  AttemptFiles found = bytesAt({.problem = problem, .path = path, .root = path}, spec);
+  if (!found.doubt.empty()) return {.refusal = replaced(found.doubt, folder.string() + "/", "")};
+  return found;
+}
+
+SubmittedFiles decoded(AttemptFiles stored, const std::string& encoding) {
+  if (!stored.refusal.empty() || !stored.doubt.empty())
+    return {.refusal = stored.refusal, .doubt = stored.doubt};
+  SubmittedFiles read{.dataFiles = std::move(stored.data), .start = stored.program.at(0).name};
+  std::ranges::stable_sort(stored.program, {}, &SourceFile::name);
+  FieldHasher hasher;
+  for (const auto& [name, bytes] : stored.program) {
+    const SourceFile source{name, decodeSource(name, bytes, encoding)};
+    if (!read.files.empty() && read.files.back() == source) continue;
+    if (!read.files.empty() && read.files.back().name == name)
+      throw OperatorError("{} was handed in twice with different content; keep one", printableLine(name));
+    read.files.push_back(source);
+    hasher.add(name, bytes);
+  }
+  read.sha256 = stored.program.size() == 1 ? sha256(stored.program[0].text) : hasher.finish();
+  return read;
 }
 
 }  // namespace
 
-SubmittedFiles readSubmission(const Submission& submission, const SubmissionSpec& spec) try {
-  if (!submission.files.empty()) return readWithData(submission, spec.maxBytes, spec.encoding);
-  if (linkRefusal(submission.path, submission.root).empty()) {
-    const Entry entry = entryAt(submission.path, spec.encoding);
-    if (entry.holdsFiles()) return readFolder(submission, entry, spec);
-  }
-  const std::string name =
-      sourceName(savedText(submission.path.filename().native(), spec.encoding), spec.sourceExtensions);
-  return readProgram({{name, submission.path, submission.root}}, spec.maxBytes, spec.encoding);
+AttemptFiles bytesOf(const Submission& submission, const SubmissionSpec& spec) try {
+  return bytesAt(submission, spec);
 } catch (const std::exception& error) {
+  return {.doubt = error.what()};
+}
+
+SubmittedFiles readAttempt(const AttemptFiles& stored, const std::string& problem,
+                           const SubmissionSpec& spec) try {
+  return decoded(stored.uploads.empty() ? stored : programAmong(stored.uploads, problem, spec),
+                 spec.encoding);
+} catch (const OperatorError& error) {
   return {.doubt = error.what()};
 }
 

@@ -160,9 +160,13 @@ class WorkFinder {
     for (const auto& [problem, name] : chosen) {
       const Claim& claim = claimNamed(name, all);
       decide(problem, {&claim}, attempts[claim.start().handin->attempt]);
+      settled_.insert(problem);
     }
+    const std::size_t first = found_.submissions.size();
     for (const auto& [attempt, handed] : attempts) readAttempt(claims[attempt], handed);
+    std::reverse(found_.submissions.begin() + first, found_.submissions.end());
     laterStray_.clear();
+    for (const auto& [problem, outcome] : outcomes_) settled_.insert(problem);
     for (const auto& [attempt, handed] : attempts) readAttempt(fallbacks[attempt], handed);
     std::map<std::string, std::vector<std::string>> pathsByReason;
     for (const auto& attempt : attempts) {
@@ -193,10 +197,10 @@ class WorkFinder {
     return file;
   }
 
-  /// The latest attempt comes first, and an earlier one counts only for what the later ones lack.
+  /// The latest attempt comes first. Which counts is for the course to say.
   void readAttempt(const std::vector<Claim>& claims, const std::vector<HandedFile>& files) {
     for (const std::string& problem : problems_.names()) {
-      if (!outcomes_.contains(problem)) decide(problem, choose(claims, problem, problems_), files);
+      if (!settled_.contains(problem)) decide(problem, choose(claims, problem, problems_), files);
     }
     for (const Claim& claim : claims) {
       if (claim.problems.empty() && !graded_.contains(&claim.start())) laterStray_ = claim.start().shown;
@@ -208,7 +212,8 @@ class WorkFinder {
   }
 
   void decide(const std::string& problem, Choice choice, const std::vector<HandedFile>& handed) {
-    if (choice.winner != nullptr && !laterStray_.empty()) {
+    const bool isLatest = !outcomes_.contains(problem);
+    if (choice.winner != nullptr && isLatest && !laterStray_.empty()) {
       choice = {.doubt = fmt::format("{} fits no problem, but may be meant to replace {}; rename it",
                                      laterStray_, choice.winner->start().shown)};
     }
@@ -224,8 +229,9 @@ class WorkFinder {
       found_.submissions.push_back({student_.key, problem, placeOf(files), start.root, files, start.shown});
       found_.submissions.back().dataFiles = std::move(data);
       graded_.insert(choice.winner->parts.begin(), choice.winner->parts.end());
-      outcomes_[problem] = fmt::format("{} counts for {} instead", start.shown, problem);
-    } else if (!choice.doubt.empty()) {
+      outcomes_.emplace(problem, fmt::format("{} counts for {} instead", start.shown, problem));
+    } else if (!choice.doubt.empty() && isLatest) {
+      settled_.insert(problem);
       found_.undecided.push_back({student_.key, problem, choice.doubt});
       for (const HandedFile* file : choice.rivals)
         found_.undecided.back().rivals.push_back({file->shown, file->path, file->root});
@@ -269,6 +275,7 @@ class WorkFinder {
   Class& found_;
   std::map<std::string, NameMatch> folders_;
   std::map<std::string, std::string> outcomes_;  ///< By problem, in words for the files that lost.
+  std::set<std::string> settled_;                ///< The problems for which no more attempts are looked for.
   std::map<const HandedFile*, std::string> reasons_;
   std::set<const HandedFile*> graded_;
   std::string laterStray_;

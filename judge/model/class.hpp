@@ -25,14 +25,14 @@ struct UndecidedWork {
   std::string student;
   std::string problem;
   std::string reason;
-  SubmissionTime stamp;
+  SubmissionTime time;
   std::vector<ProgramFile> rivals;  ///< If several programs could be the answer, the files of them all.
 };
 
 /// Who handed in what. Every list is sorted.
 struct Class {
   std::vector<Student> students;
-  std::vector<Submission> submissions;
+  std::vector<Submission> submissions;  ///< A student's attempts at one problem come oldest first.
   std::vector<UndecidedWork> undecided;
   std::vector<UnmatchedFile> unmatched;
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps the content of archives alive.
@@ -50,10 +50,9 @@ struct ClassOutline {
   std::vector<ProblemEntry> problems;
   std::vector<Student> students;
   std::vector<UnmatchedFile> unmatched;
-  std::multimap<std::string, SubmissionTime>
-      stamps;                   ///< By student, of the work that counts, where the site said anything.
-  fs::path assignment;          ///< The file that the class was read for, or empty.
-  std::string language = "en";  ///< Of the pages for students.
+  std::multimap<std::string, SubmissionTime> times;  ///< By student, of the work that counts.
+  fs::path assignment;                               ///< The file that the class was read for, or empty.
+  std::string language = "en";                       ///< Of the pages for students.
 
   bool operator==(const ClassOutline&) const = default;
 };

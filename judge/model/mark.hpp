@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "model/attempt.hpp"
+
 namespace judge::inline model {
 
 /// One line of a mark: a problem, or something that a person marks.
@@ -11,18 +13,21 @@ struct MarkItem {
   enum class By { Judge, Manual, Override };
 
   std::string item;
-  std::optional<double> points;  ///< None for a JE, and while a manual mark is awaited.
-  double maxPoints = 0;
+  std::optional<double> points;  ///< None for a JE, and while a verdict or a manual mark is awaited.
+  double maxPoints = 0;          ///< Infinite for an unbounded problem, which no assignment file can have.
   By by = By::Judge;
   std::string comment;           ///< The teacher's, for the student. It may have several lines.
   std::optional<double> earned;  ///< By the program, out of `maxPoints`, even under an override.
+  std::optional<AttemptResult>
+      result;  ///< Of the attempt that counts. None for a manual item, or one that waits.
 };
 
 /// What a student gets for an assignment: the sum of `items`, less `latePenalty`.
 struct Mark {
   std::string student;
-  std::vector<MarkItem> items;  ///< The problems, then the manual items, in the assignment file's order.
-  double subtotal = 0;          ///< Of the items that have points.
+  std::vector<std::string> waiting;  ///< The problems with an attempt that is not graded yet.
+  std::vector<MarkItem> items;       ///< The problems, then the manual items, in the assignment file's order.
+  double subtotal = 0;               ///< Of the items that have points.
 
   std::string due;         ///< This student's, as "2026-03-01 23:59" in `timeZone`. Empty if there is none.
   std::string handedIn;    ///< In the same form. Empty if it is not known.
@@ -31,7 +36,8 @@ struct Mark {
   double latePercent = 0;  ///< Of `subtotal`, for all those days together.
   double latePenalty = 0;  ///< The same in points.
   bool isPastLastDay = false;  ///< Later than the assignment allows, so `latePercent` is 100.
-  bool isLateUntimed = false;  ///< The site says that it was late but not by how much, which costs nothing.
+  bool isLateUntimed = false;  ///< The site says that it was late but not by how much.
+  bool awaitsTime = false;     ///< And lateness costs points, so there is no total.
 
   bool isExcused = false;
   std::optional<double> total;  ///< None if excused, and while any item has no points.

@@ -40,15 +40,16 @@ struct ProgramFile {
   fs::path root;  ///< No link may lead out of it.
 };
 
-/// What a course site said of when work was handed in. It never comes from the time of a file.
+/// When work was handed in, by a course site or by our own server. It never comes from the time of a file.
 struct SubmissionTime {
-  std::string time;  ///< As the site wrote it, most often with no time zone. Empty if it gave none.
-  bool isLate = false;
+  std::string time;           ///< As the site wrote it, most often with no time zone. Empty if it gave none.
+  bool isLate = false;        ///< By the site.
+  std::int64_t received = 0;  ///< By our own clock, in seconds since 1970; or 0.
 
   auto operator<=>(const SubmissionTime&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
-/// What one student handed in for one problem.
+/// The files on disk that one student handed in for one problem, before they are stored as an Attempt.
 struct Submission {
   std::string student;  ///< Unique in the class.
   std::string problem;
@@ -56,7 +57,7 @@ struct Submission {
   fs::path root;                   ///< The student's own folder. No link may lead out of it.
   std::vector<ProgramFile> files;  ///< If there are none, the program is looked for at `path`.
   std::string shownPath;           ///< Relative to the class.
-  SubmissionTime stamp;
+  SubmissionTime time;
   std::vector<ProgramFile> dataFiles;  ///< What the program finds in its working folder.
 };
 

@@ -4,7 +4,7 @@
 
 namespace judge::package {
 
-/// A hash of all the problem's files, which is the same wherever they lie.
+/// A hash of the problem's files that can change a verdict, which is the same wherever they lie.
 std::string digestOf(const Problem& problem);
 
 }  // namespace judge::package

@@ -418,8 +418,8 @@ void readGradingFile(Reading& reading) {
   rules.file = problem.root / kGradingFile;
   const Yaml root = loadYaml(problem, rules.file);
   for (const std::string& message : root.unknownKeys(
-           {"points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit", "provide",
-            "build", "program", "tests", "unit_tests", "deductions", "checker_scale"})) {
+           {"was", "points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit",
+            "provide", "build", "program", "tests", "unit_tests", "deductions", "checker_scale"})) {
     reading.faults.add("{}", message);
   }
   const auto read = [&](const char* key, const std::function<void(const Yaml&)>& take) {
@@ -427,6 +427,7 @@ void readGradingFile(Reading& reading) {
   };
   GradingFileReader reader(reading);
   read("points", [&](const Yaml& value) { rules.points = positiveUpTo(value, kMostPoints, "points"); });
+  read("was", [&](const Yaml& value) { rules.was = value.text(); });
   read("time_limit", [&](const Yaml& value) { changes.timeSeconds = positiveUpTo(value, 3600, "seconds"); });
   read("memory_limit", [&](const Yaml& value) {
     changes.memoryBytes = std::llround(positiveUpTo(value, 1 << 20, "MiB") * kMiB);

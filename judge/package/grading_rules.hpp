@@ -80,6 +80,7 @@ struct DeductionRules {
 
 struct GradingRules {
   fs::path file;                 ///< Empty if the problem has no grading.yaml.
+  std::string was;               ///< The problem's earlier name, or empty.
   std::optional<double> points;  ///< What the best score is scaled to.
   /// What testlib's quitp gives for a fully right output; 0 if it gives a test's own points.
   std::optional<double> checkerScale;

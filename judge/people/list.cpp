@@ -107,6 +107,7 @@ List listIn(const Sheet& table, bool isFromSite) {
   const SheetRow& headings = table.rows.front();
   const Columns columns(headings, isFromSite);
   const auto team = columnHeaded(headings, kTeamHeadings);
+  const auto was = columnHeaded(headings, "was");
   const auto time = columnHeaded(headings, kTimeHeadings);
   const std::size_t participants = columnHeaded(headings, "identifier").value_or(0);
   const bool mayBeCanvas = isFromSite || columnHeaded(headings, "section sisuserid");
@@ -116,7 +117,10 @@ List listIn(const Sheet& table, bool isFromSite) {
   for (std::size_t index = 1; index < table.rows.size(); ++index) {
     const SheetRow& row = table.rows[index];
     if (isNobody(row, headings, columns)) continue;
-    Listed person{.team = team ? row.at(*team) : "", .row = index, .line = row.line};
+    Listed person{.team = team ? row.at(*team) : "",
+                  .was = was ? plainId(row.at(*was)) : "",
+                  .row = index,
+                  .line = row.line};
     if (time && row.at(*time) != "-") person.handedIn = row.at(*time);
     for (const std::size_t column : columns.names) person.name += " " + row.at(column);
     person.name = joined(splitWords(person.name), " ");

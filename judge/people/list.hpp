@@ -43,6 +43,7 @@ struct Listed {
   std::vector<std::string> ids;  ///< One for each column of ids.
   std::string participant;       ///< Moodle's number, or empty.
   std::string team;
+  std::string was;       ///< An id or a name that this person had before, or empty.
   std::string handedIn;  ///< When, in the site's own words, or empty.
   std::size_t row = 0;   ///< In the sheet.
   int line = 0;

@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::size_t kLongestKey = 120;
 
-std::string firstIdOf(const Listed& person) {
-  const auto id = std::ranges::find_if_not(person.ids, &std::string::empty);
-  if (id == person.ids.end()) return "";
-  return !person.participant.empty() && id->ends_with(person.participant) ? person.participant : *id;
-}
-
 class Enroller {
  public:
   Enroller(const std::vector<Student>& students, const Roster& roster)
@@ -128,6 +122,12 @@ std::string safeKey(const std::string& label) {
 }
 
 }  // namespace
+
+std::string firstIdOf(const Listed& person) {
+  const auto id = std::ranges::find_if_not(person.ids, &std::string::empty);
+  if (id == person.ids.end()) return "";
+  return !person.participant.empty() && id->ends_with(person.participant) ? person.participant : *id;
+}
 
 Roster readRoster(const fs::path& file, const std::string& encoding) {
   const Sheet table = readTable(file, encoding, [](const SheetRow& row) { return Columns(row).count(); });

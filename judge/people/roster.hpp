@@ -15,6 +15,9 @@ struct Roster {
 /// A sheet with no heading that we know, or with ids that cannot be right, is an OperatorError.
 Roster readRoster(const fs::path& file, const std::string& encoding);
 
+/// The id that results show, or empty.
+std::string firstIdOf(const Listed& person);
+
 struct Enrolled {
   Student student;
   std::string stranger;  ///< Why the roster does not vouch for this student, or empty.

@@ -28,13 +28,9 @@ std::string markText(const ResultCell& cell) {
 CheckOutcome checkScoreAtLeast(const ClassResults& results, double percent) {
   double earned = 0;
   double possible = 0;
-  for (const ResultCell& cell : results.cells()) {
-    if (!cell.score || !cell.maxScore || !results.marks().empty()) continue;
-    earned += *cell.score;
-    possible += *cell.maxScore;
-  }
   for (const Mark& mark : results.marks()) {
     for (const MarkItem& item : mark.items) {
+      if (!ifBounded(item.maxPoints)) continue;
       const std::optional<double> points = course::pointsAfterPenalty(mark, item);
       earned += points.value_or(0);
       possible += points ? item.maxPoints : 0;

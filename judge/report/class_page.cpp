@@ -100,7 +100,7 @@ std::string ClassPage::rowHtml(std::size_t student, bool withLateness) const {
   PageData row;
   row.text("key", entry.key).text("name", entry.name == entry.key ? "" : entry.name).text("id", entry.id);
   row.text("total", totalText(results_.totalOf(student))).flag("lateness", withLateness);
-  if (const Mark* mark = markOf(results_, student)) addMarkColumns(row, *mark);
+  if (results_.hasAssignment()) addMarkColumns(row, results_.marks()[student]);
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);
     const ResultCell& result = results_.cells()[index];
@@ -108,10 +108,9 @@ std::string ClassPage::rowHtml(std::size_t student, bool withLateness) const {
     cell.text("address", cellAddress(results_, index)).markup("verdict", nameOf(result.verdict));
     cell.markup("style", styleOf(result.verdict, meaningOf(result.verdict, result.score, result.maxScore)));
     cell.flag("missing", result.verdict == Result::Missing);
-    const MarkItem* item = markItemOf(results_, student, results_.problemAt(index));
-    const std::optional<double> points = item != nullptr ? item->points : result.score;
-    cell.markup("score", points ? decimalText(*points) : "")
-        .flag("set", item != nullptr && item->by == MarkItem::By::Override);
+    const MarkItem& item = results_.itemAt(index);
+    cell.markup("score", item.points ? decimalText(*item.points) : "")
+        .flag("set", item.by == MarkItem::By::Override);
     cell.text("cause", result.cause).markup("tag", entries_[index].tag);
     row.item("cells", std::move(cell));
   }
@@ -146,8 +145,8 @@ void ClassPage::write(const fs::path& file, std::uint64_t maxBytes) const {
   }
   page.write(rest.render("class_bottom.html"));
 
-  for (std::size_t student = 0; student < results_.marks().size(); ++student)
-    page.write(inertText(fmt::format("mark-{}", student), markHtml(results_, student, kEnglish)));
+  for (std::size_t student = 0; student < results_.studentCount() && results_.hasAssignment(); ++student)
+    page.write(inertText(fmt::format("mark-{}", student), markHtml(results_.marks()[student], kEnglish)));
   for (const Entry& entry : entries_) {
     if (entry.html.size > maxBytes) break;
     maxBytes -= entry.html.size;

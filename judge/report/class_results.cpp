@@ -1,6 +1,7 @@
 #include "report/class_results.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -70,24 +71,12 @@ void ClassResults::setMarks(std::string title, std::vector<Mark> marks, std::vec
   markWarnings_ = std::move(warnings);
 }
 
-std::optional<double> ClassResults::totalOf(std::size_t student) const {
-  if (!marks_.empty()) return marks_[student].total;
-  double total = 0;
-  for (const ResultCell& cell : row(student)) {
-    if (!cell.score) return std::nullopt;
-    total += *cell.score;
-  }
-  return total;
+const MarkItem& ClassResults::itemAt(std::size_t index) const {
+  return *std::ranges::find(marks_.at(index / problemCount()).items, problemAt(index), &MarkItem::item);
 }
 
 std::optional<double> ClassResults::maxTotal() const {
-  if (!marks_.empty()) return marks_.front().maxTotal;
-  double total = 0;
-  for (const auto& problem : outline_.problems) {
-    if (!problem.maxScore) return std::nullopt;
-    total += *problem.maxScore;
-  }
-  return total;
+  return marks_.empty() ? std::nullopt : ifBounded(marks_.front().maxTotal);
 }
 
 std::span<const UnmatchedFile> ClassResults::unmatchedOf(const std::string& student) const {
@@ -123,6 +112,10 @@ std::string ClassResults::overview() const {
                      counted(problemCount(), "problem"), count(Result::AC),
                      counted(cells_.size() - count(Result::Missing), "submission"),
                      partial > 0 ? fmt::format(", {} of them with partial credit", partial) : "");
+}
+
+std::optional<double> ifBounded(double most) {
+  return std::isinf(most) ? std::nullopt : std::optional(most);
 }
 
 std::string cellText(const ResultCell& cell) {

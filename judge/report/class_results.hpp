@@ -53,15 +53,18 @@ class ClassResults {
   const std::vector<ResultCell>& cells() const { return cells_; }
   std::span<const ResultCell> row(std::size_t student) const;
 
-  /// Under an assignment, once every verdict is recorded. `warnings` are what the marks leave to the teacher.
+  /// Once every verdict is recorded. `title` is the assignment file's, or empty if there is none. `warnings`
+  /// are what the marks leave to the teacher.
   void setMarks(std::string title, std::vector<Mark> marks, std::vector<Warning> warnings = {});
-  /// One for each student, in order; empty without an assignment.
+  /// One for each student, in order.
   const std::vector<Mark>& marks() const { return marks_; }
-  /// The assignment's, or empty.
   const std::string& title() const { return title_; }
+  /// Without an assignment file a mark is only the sum of the scores, so reports say less of it.
+  bool hasAssignment() const { return !title_.empty(); }
 
-  /// The mark's total, or else the sum of the scores, which a JE leaves open.
-  std::optional<double> totalOf(std::size_t student) const;
+  /// The line of the student's mark for a problem.
+  const MarkItem& itemAt(std::size_t index) const;
+  std::optional<double> totalOf(std::size_t student) const { return marks_.at(student).total; }
   /// None if any problem is unbounded.
   std::optional<double> maxTotal() const;
 
@@ -81,6 +84,9 @@ class ClassResults {
   std::vector<Mark> marks_;
   std::vector<Warning> markWarnings_;
 };
+
+/// None for the infinite maximum of an unbounded problem.
+std::optional<double> ifBounded(double most);
 
 /// "WA 40", "JE" or "MISSING".
 std::string cellText(const ResultCell& cell);

@@ -33,10 +33,8 @@ std::string FeedbackPages::firstFixOf(std::size_t student) const {
   double mostLost = -1;
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);
-    const ResultCell& cell = results_.cells()[index];
-    const MarkItem* item = markItemOf(results_, student, results_.problemAt(index));
-    const double lost = std::max(0.0, item != nullptr ? item->maxPoints - item->points.value_or(0)
-                                                      : cell.maxScore.value_or(0) - cell.score.value_or(0));
+    const MarkItem& item = results_.itemAt(index);
+    const double lost = std::max(0.0, ifBounded(item.maxPoints).value_or(0) - item.points.value_or(0));
     if (sections_[index].firstFix.size == 0 || lost <= mostLost) continue;
     first = sections_[index].firstFix;
     mostLost = lost;
@@ -49,7 +47,7 @@ std::string FeedbackPages::pageOf(std::size_t student) const {
   const std::string& language = results_.outline().language;
   PageData page;
   page.markup("style", dataFile("report/page.css")).text("name", entry.name.empty() ? entry.key : entry.name);
-  page.text("id", entry.id).markup("mark", markHtml(results_, student, language));
+  page.text("id", entry.id).markup("mark", markHtml(results_.marks()[student], language));
   page.text("title", results_.title()).markup("first_fix", firstFixOf(student));
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);

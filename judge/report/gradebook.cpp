@@ -80,25 +80,21 @@ bool showsExtension(const SheetRow& row) {
 struct Earned {
   std::optional<double> points;
   std::optional<double> possible;
-  std::string whyNone = "a judge error left no score";
+  std::string whyNone;
 };
 
 Earned earnedBy(const ClassResults& results, std::size_t student, std::optional<std::size_t> part) {
-  if (results.marks().empty()) {
-    if (!part) return {results.totalOf(student), results.maxTotal()};
-    return {results.row(student)[*part].score, results.outline().problems[*part].maxScore};
-  }
   const Mark& mark = results.marks()[student];
-  if (!part) return {mark.total, mark.maxTotal, reasonForNoTotal(mark)};
+  if (!part) return {mark.total, ifBounded(mark.maxTotal), reasonForNoTotal(mark)};
   const MarkItem& item = mark.items[*part];
-  return {course::pointsAfterPenalty(mark, item), item.maxPoints,
-          reasonForNoTotal({.items = {item}, .isExcused = mark.isExcused})};
+  return {course::pointsAfterPenalty(mark, item), ifBounded(item.maxPoints),
+          reasonForNoTotal({.items = {item}, .awaitsTime = mark.awaitsTime, .isExcused = mark.isExcused})};
 }
 
 }  // namespace
 
 Gradebook::Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
-                     const ClassOutline& outline, const course::Assignment* assignment)
+                     const ClassOutline& outline, const course::Assignment& assignment)
     : file_(file.string()),
       sheet_(readGradebook(file, column, encoding)),
       list_(people::listIn(sheet_, true)),
@@ -116,14 +112,10 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
     if (std::ranges::any_of(sheet_.rows[row].cells, isMaximumLabel)) maximumRow_ = row;
   }
   std::vector<std::string> parts;
-  if (assignment == nullptr) {
-    for (const auto& problem : outline.problems) parts.push_back(problem.name);
-  } else {
-    for (const auto& item : assignment->items) parts.push_back(item.name);
-  }
-  const bool goesByTitle =
-      column.empty() && assignment != nullptr && columnsTitled(headings(), assignment->title).size() == 1;
-  targets_ = findTargets(goesByTitle ? assignment->title : column, parts);
+  parts.reserve(assignment.items.size());
+  for (const auto& item : assignment.items) parts.push_back(item.name);
+  const bool goesByTitle = column.empty() && columnsTitled(headings(), assignment.title).size() == 1;
+  targets_ = findTargets(goesByTitle ? assignment.title : column, parts);
   const people::Columns named(headings(), true);
   for (const Target& target : targets_) {
     if (std::ranges::count(named.ids, target.column) + std::ranges::count(named.names, target.column) == 0)
@@ -150,8 +142,8 @@ void Gradebook::inform(ClassOutline& outline) const {
     }
     const people::Listed& person = list_.people[*found.places.begin()];
     people::learn(student, found, list_);
-    if (!person.handedIn.empty() && !outline.stamps.contains(student.key))
-      outline.stamps.emplace(student.key, SubmissionTime{printableLine(person.handedIn)});
+    if (!person.handedIn.empty() && !outline.times.contains(student.key))
+      outline.times.emplace(student.key, SubmissionTime{printableLine(person.handedIn)});
     if (found.isTeam || person.participant.empty()) continue;
     student.otherIds.push_back(std::exchange(student.id, person.participant));
     student.idKind = Student::IdKind::Moodle;
@@ -292,7 +284,7 @@ std::string Gradebook::fillColumn(const Target& target, const ClassResults& resu
 
 std::string Gradebook::fillComments(const ClassResults& results, Sheet& sheet) const {
   const std::optional<std::size_t> column = people::columnHeaded(headings(), kCommentHeadings);
-  if (!column || results.marks().empty()) return "";
+  if (!column) return "";
   std::size_t count = 0;
   std::size_t changed = 0;
   for (const auto& [row, student] : studentOfRow_) {
@@ -328,9 +320,7 @@ Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
                                           person.name.empty() ? sheet.rows[person.row].at(0) : person.name));
   }
   for (const auto& [row, student] : studentOfRow_) {
-    if (results.marks().empty() || results.marks()[student].latePercent == 0 ||
-        !showsExtension(sheet_.rows[row]))
-      continue;
+    if (results.marks()[student].latePercent == 0 || !showsExtension(sheet_.rows[row])) continue;
     filled.cautions.push_back(fmt::format(
         "{} loses points for lateness, but line {} shows an extension; give it as 'due' under 'students'",
         results.marks()[student].student, sheet_.rows[row].line));

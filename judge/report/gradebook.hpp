@@ -15,7 +15,7 @@ class Gradebook {
   /// names of its parts or by the site's habits. Whatever would keep the marks from being filled in is an
   /// OperatorError now, before any grading.
   Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
-            const ClassOutline& outline, const course::Assignment* assignment = nullptr);
+            const ClassOutline& outline, const course::Assignment& assignment);
 
   /// Adds to the same outline what the sheet knows: other ids, the members of teams, and hand-in times.
   void inform(ClassOutline& outline) const;
@@ -33,7 +33,7 @@ class Gradebook {
  private:
   struct Target {
     std::size_t column = 0;
-    std::optional<std::size_t> part;  ///< A problem or, under an assignment, an item. None for the total.
+    std::optional<std::size_t> part;  ///< An item of the assignment. None for the total.
   };
 
   const SheetRow& headings() const { return sheet_.rows.front(); }

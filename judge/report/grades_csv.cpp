@@ -33,47 +33,21 @@ std::string pointsCell(std::optional<double> points) {
 
 std::string notesCell(const ClassResults& results, std::size_t student) {
   std::vector<std::string> notes;
-  for (std::size_t problem = 0; problem < results.problemCount(); ++problem) {
-    const Result verdict = results.row(student)[problem].verdict;
-    if (verdict != Result::JE && verdict != Result::Missing) continue;
-    notes.push_back(results.outline().problems[problem].name + ": " + std::string(meaningOf(verdict)));
+  const Mark& mark = results.marks()[student];
+  for (const MarkItem& item : mark.items) {
+    if (item.result && (item.result->verdict == Result::JE || item.result->verdict == Result::Missing))
+      notes.push_back(item.item + ": " + std::string(meaningOf(item.result->verdict)));
+    if (item.by == MarkItem::By::Override) notes.push_back(item.item + ": override");
+    if (item.by == MarkItem::By::Manual && !item.points && !mark.isExcused)
+      notes.push_back(item.item + ": not marked yet");
   }
-  if (!results.marks().empty()) {
-    const Mark& mark = results.marks()[student];
-    for (const MarkItem& item : mark.items) {
-      if (item.by == MarkItem::By::Override) notes.push_back(item.item + ": override");
-      if (item.by == MarkItem::By::Manual && !item.points && !mark.isExcused)
-        notes.push_back(item.item + ": not marked yet");
-    }
-    notes.push_back(mark.isExcused ? "excused" : latenessText(mark));
-    std::erase(notes, "");
-  }
+  for (const std::string& problem : mark.waiting) notes.push_back(problem + ": waiting");
+  notes.push_back(mark.isExcused ? "excused" : latenessText(mark));
+  std::erase(notes, "");
   for (const auto& entry : results.unmatchedOf(results.outline().students[student].key)) {
     notes.push_back("not graded: " + unmatchedText(entry));
   }
   return spreadsheetText(joined(notes, ". "));
-}
-
-/// The headings between the id and the total.
-std::vector<std::string> partHeadings(const ClassResults& results) {
-  std::vector<std::string> headings;
-  if (results.marks().empty()) {
-    for (const auto& problem : results.outline().problems) headings.push_back(spreadsheetText(problem.name));
-  } else {
-    for (const MarkItem& item : results.marks().front().items) headings.push_back(spreadsheetText(item.item));
-    headings.insert(headings.end(), {"late_days", "late_penalty"});
-  }
-  return headings;
-}
-
-void addParts(std::vector<std::string>& cells, const ClassResults& results, std::size_t student) {
-  if (results.marks().empty()) {
-    for (const ResultCell& cell : results.row(student)) cells.push_back(pointsCell(cell.score));
-  } else {
-    const Mark& mark = results.marks()[student];
-    for (const MarkItem& item : mark.items) cells.push_back(pointsCell(item.points));
-    cells.insert(cells.end(), {std::to_string(mark.lateDays), pointsCell(mark.latePenalty)});
-  }
 }
 
 }  // namespace
@@ -94,8 +68,10 @@ std::string spreadsheetText(std::string_view text) {
 std::string gradesCsv(const ClassResults& results) {
   Sheet sheet;
   sheet.style.encoding.bom = true;
-  std::vector<std::string> heading = partHeadings(results);
-  heading.insert(heading.begin(), {"student", "name", "id"});
+  std::vector<std::string> heading{"student", "name", "id"};
+  for (const MarkItem& item : results.marks().empty() ? std::vector<MarkItem>() : results.marks()[0].items)
+    heading.push_back(spreadsheetText(item.item));
+  if (results.hasAssignment()) heading.insert(heading.end(), {"late_days", "late_penalty"});
   heading.insert(heading.end(), {"total", "notes"});
   sheet.rows.push_back({heading});
 
@@ -103,7 +79,10 @@ std::string gradesCsv(const ClassResults& results) {
     const auto& student = results.outline().students[i];
     std::vector<std::string> cells{spreadsheetText(student.key), spreadsheetText(student.name),
                                    spreadsheetText(student.id)};
-    addParts(cells, results, i);
+    const Mark& mark = results.marks()[i];
+    for (const MarkItem& item : mark.items) cells.push_back(pointsCell(item.points));
+    if (results.hasAssignment())
+      cells.insert(cells.end(), {std::to_string(mark.lateDays), pointsCell(mark.latePenalty)});
     cells.insert(cells.end(), {pointsCell(results.totalOf(i)), notesCell(results, i)});
     sheet.rows.push_back({std::move(cells)});
   }

@@ -73,7 +73,7 @@ void readGradescopeMetadata(const fs::path& resultsFile, ClassOutline& outline) 
   Student& student = outline.students.at(0);
   try {
     const OrderedJson metadata = OrderedJson::parse(readFile(file, 256 * kMiB));
-    outline.stamps.emplace(student.key, SubmissionTime{metadata.at("created_at")});
+    outline.times.emplace(student.key, SubmissionTime{metadata.at("created_at")});
     for (const OrderedJson& user : metadata.value("users", OrderedJson::array())) {
       if (student.name.empty() && user.value("name", OrderedJson()).is_string())
         student.name = user.at("name");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/class_results.hpp"
 #include "report/page_template.hpp"
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
@@ -9,28 +10,18 @@
 namespace judge::report {
 namespace {
 
-PageData problemLine(const std::string& problem, const ResultCell& cell, const std::string& language) {
-  const std::string_view meaning = meaningOf(cell.verdict, cell.score, cell.maxScore);
+PageData itemLine(const MarkItem& item, const std::string& language) {
   PageData line;
-  line.text("item", problem).text("address", pageAddress({{"problem", problem}}));
-  line.markup("result", styleOf(cell.verdict, meaning))
-      .markup("meaning", translatedPhrase(meaning, language));
-  line.text("points", cell.score ? scoreText(cell.score, cell.maxScore) : "");
-  return line;
-}
-
-PageData itemLine(const ClassResults& results, const Mark& mark, const MarkItem& item,
-                  const std::string& language) {
-  PageData line;
-  if (item.by != MarkItem::By::Manual) {
-    const ResultCell& cell = results.cells()[results.indexOf(mark.student, item.item)];
-    line = problemLine(item.item, cell, language);
-    const bool isScaled =
-        cell.score > 0.0 && cell.maxScore != item.maxPoints && item.by == MarkItem::By::Judge;
-    line.text("unscaled", isScaled ? scoreText(cell.score, cell.maxScore) : "");
+  if (const std::optional<AttemptResult>& result = item.result) {
+    const std::string_view meaning = meaningOf(result->verdict, result->score, result->maxScore);
+    line.markup("result", styleOf(result->verdict, meaning))
+        .markup("meaning", translatedPhrase(meaning, language));
+    const bool isScaled = result->score > 0.0 && result->maxScore != ifBounded(item.maxPoints) &&
+                          item.by == MarkItem::By::Judge;
+    line.text("unscaled", isScaled ? scoreText(result->score, result->maxScore) : "");
   }
   line.text("item", item.item).text("comment", item.comment);
-  line.text("points", item.points ? scoreText(item.points, item.maxPoints) : "");
+  line.text("points", item.points ? scoreText(item.points, ifBounded(item.maxPoints)) : "");
   line.flag("manual", item.by == MarkItem::By::Manual).flag("overridden", item.by == MarkItem::By::Override);
   line.text("earned", item.earned ? decimalText(*item.earned) : "");
   return line;
@@ -38,9 +29,7 @@ PageData itemLine(const ClassResults& results, const Mark& mark, const MarkItem&
 
 void addLateness(PageData& page, const Mark& mark) {
   page.text("due", mark.due).text("handed_in", mark.handedIn).text("zone", mark.timeZone);
-  page.flag("untimed", mark.isLateUntimed)
-      .flag("late", mark.lateDays > 0)
-      .flag("too_late", mark.isPastLastDay);
+  page.flag("untimed", mark.awaitsTime).flag("late", mark.lateDays > 0).flag("too_late", mark.isPastLastDay);
   page.flag("one_day", mark.lateDays == 1).number("days", mark.lateDays);
   page.text("percent", decimalText(mark.latePercent)).text("penalty", decimalText(mark.latePenalty));
   page.text("subtotal", scoreText(mark.subtotal, mark.maxTotal));
@@ -48,31 +37,19 @@ void addLateness(PageData& page, const Mark& mark) {
 
 }  // namespace
 
-std::string markHtml(const ClassResults& results, std::size_t student, const std::string& language) {
+std::string markHtml(const Mark& mark, const std::string& language, const ProblemLink& link) {
   PageData page;
-  if (const Mark* mark = markOf(results, student)) {
-    for (const MarkItem& item : mark->items) page.item("lines", itemLine(results, *mark, item, language));
-    if (!mark->isExcused) addLateness(page, *mark);
-    page.flag("excused", mark->isExcused)
-        .text("total", mark->total ? scoreText(mark->total, mark->maxTotal) : "");
-  } else {
-    for (std::size_t problem = 0; problem < results.problemCount(); ++problem)
-      page.item("lines", problemLine(results.outline().problems[problem].name, results.row(student)[problem],
-                                     language));
-    if (const auto total = results.totalOf(student)) page.text("total", scoreText(total, results.maxTotal()));
+  for (const MarkItem& item : mark.items) {
+    PageData line = itemLine(item, language);
+    line.flag("waiting", std::ranges::count(mark.waiting, item.item) > 0);
+    if (item.by != MarkItem::By::Manual)
+      line.text("address", link ? link(item.item) : "#" + pageAddress({{"problem", item.item}}));
+    page.item("lines", std::move(line));
   }
+  if (!mark.isExcused) addLateness(page, mark);
+  page.flag("excused", mark.isExcused)
+      .text("total", mark.total ? scoreText(mark.total, ifBounded(mark.maxTotal)) : "");
   return page.render("mark.html", language);
-}
-
-const Mark* markOf(const ClassResults& results, std::size_t student) {
-  return results.marks().empty() ? nullptr : &results.marks()[student];
-}
-
-const MarkItem* markItemOf(const ClassResults& results, std::size_t student, const std::string& item) {
-  const Mark* mark = markOf(results, student);
-  if (mark == nullptr) return nullptr;
-  const auto found = std::ranges::find(mark->items, item, &MarkItem::item);
-  return found == mark->items.end() ? nullptr : &*found;
 }
 
 }  // namespace judge::report

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "report/class_results.hpp"
+#include <functional>
+
+#include "model/mark.hpp"
 
 namespace judge::report {
 
-/// How a student's total came about, line by line, with the teacher's comments. Each problem links to
-/// pageAddress({{"problem", name}}).
-std::string markHtml(const ClassResults& results, std::size_t student, const std::string& language);
+/// Where the name of a problem leads.
+using ProblemLink = std::function<std::string(const std::string& problem)>;
 
-/// Null without an assignment.
-const Mark* markOf(const ClassResults& results, std::size_t student);
-
-/// The line of a student's mark for this item. Null without an assignment.
-const MarkItem* markItemOf(const ClassResults& results, std::size_t student, const std::string& item);
+/// How a student's total came about, line by line, with the teacher's comments. Without `link`, each problem
+/// leads to pageAddress({{"problem", name}}) in the same page.
+std::string markHtml(const Mark& mark, const std::string& language, const ProblemLink& link = {});
 
 }  // namespace judge::report

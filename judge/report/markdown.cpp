@@ -17,7 +17,7 @@ std::string markdownSection(std::string_view title, const std::vector<std::strin
   return text;
 }
 
-std::string markdownMarks(const ClassResults& results) {
+std::string markdownTable(const ClassResults& results) {
   std::string text = "\n";
   const auto rows = markRows(results);
   for (const auto& row : rows) {
@@ -27,21 +27,6 @@ std::string markdownMarks(const ClassResults& results) {
     for (const TextTable::Cell& cell : row)
       text += cell.align == TextTable::Align::Right ? "| ---: " : "| --- ";
     text += "|\n";
-  }
-  return text;
-}
-
-std::string markdownTable(const ClassResults& results) {
-  if (!results.marks().empty()) return markdownMarks(results);
-  std::string text = "\n| student |";
-  for (const auto& problem : results.outline().problems) text += " " + markdownText(problem.name) + " |";
-  text += " total |\n| --- |";
-  for (std::size_t i = 0; i < results.problemCount(); ++i) text += " --- |";
-  text += " ---: |\n";
-  for (std::size_t student = 0; student < results.studentCount(); ++student) {
-    text += "| " + markdownText(results.outline().students[student].key) + " |";
-    for (const ResultCell& cell : results.row(student)) text += " " + cellText(cell) + " |";
-    text += " " + totalText(results.totalOf(student)) + " |\n";
   }
   return text;
 }

@@ -20,12 +20,18 @@ std::string someOf(std::vector<std::string> students) {
   return joined(students, "; ") + (more > 0 ? fmt::format("; and {} more", more) : "");
 }
 
+TextTable::Cell rightCell(std::string text) {
+  return {.text = std::move(text), .align = TextTable::Align::Right};
+}
+
+}  // namespace
+
 std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, const ClassResults& results,
                                               const course::Assignment& assignment) {
   ClassResults::Warning waiting{"Manual marks that are still missing, so that there is no total"};
   ClassResults::Warning lowered{"Overrides below what the program now earns"};
   ClassResults::Warning untimed{
-      "Late by the course site, which gives no time; nothing is taken off until you give 'handed_in'"};
+      "Late by the course site, which gives no time, so that there is no total until you give 'handed_in'"};
   ClassResults::Warning unknown{"No hand-in time is known, so nothing is taken off for lateness"};
   std::map<std::string, std::vector<std::string>> awaited;
   std::vector<std::string> timeless;
@@ -41,7 +47,7 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
                                             decimalText(*item.earned)));
       }
     }
-    if (mark.isLateUntimed) untimed.items.push_back(mark.student);
+    if (mark.awaitsTime) untimed.items.push_back(mark.student);
     const bool hasWork = std::ranges::any_of(
         results.row(student), [](const auto& cell) { return cell.verdict != Result::Missing; });
     // Canvas marks all late work, so the rest was on time.
@@ -53,35 +59,17 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
   return {waiting, lowered, untimed, unknown};
 }
 
-TextTable::Cell rightCell(std::string text) {
-  return {.text = std::move(text), .align = TextTable::Align::Right};
-}
-
-}  // namespace
-
-void addMarks(ClassResults& results, const course::Assignment& assignment,
-              const std::vector<course::StudentOverrides>& terms) {
-  std::vector<Mark> marks;
-  for (std::size_t student = 0; student < results.studentCount(); ++student) {
-    course::Shares shares;
-    for (std::size_t problem = 0; problem < results.problemCount(); ++problem) {
-      const ClassOutline::ProblemEntry& entry = results.outline().problems[problem];
-      shares[entry.name] = course::shareOf(results.row(student)[problem].score, entry);
-    }
-    marks.push_back(course::markOf(assignment, terms.at(student), shares));
-  }
-  std::vector<ClassResults::Warning> warnings = warningsOn(marks, results, assignment);
-  results.setMarks(assignment.title, std::move(marks), std::move(warnings));
-}
-
 std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results) {
   const std::vector<Mark>& marks = results.marks();
   const bool anyIsLate = std::ranges::any_of(marks, [](const Mark& mark) { return mark.lateDays > 0; });
+  const auto heading = [&](const std::string& name, double most) {
+    return printableLine(name) + (results.hasAssignment() ? " (" + decimalText(most) + ")" : "");
+  };
   std::vector<std::vector<TextTable::Cell>> rows{{{"student"}}};
-  for (const MarkItem& item : marks.front().items)
-    rows[0].push_back({fmt::format("{} ({})", item.item, decimalText(item.maxPoints))});
+  if (marks.empty()) return rows;
+  for (const MarkItem& item : marks.front().items) rows[0].push_back({heading(item.item, item.maxPoints)});
   if (anyIsLate) rows[0].push_back(rightCell("late"));
-  rows[0].push_back(rightCell(fmt::format("total ({})", decimalText(marks.front().maxTotal))));
+  rows[0].push_back(rightCell(heading("total", marks.front().maxTotal)));
   for (const Mark& mark : marks) {
     std::vector<TextTable::Cell>& row = rows.emplace_back(1, TextTable::Cell{printableLine(mark.student)});
     for (const MarkItem& item : mark.items) {
@@ -89,7 +77,7 @@ std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results) 
         row.push_back({totalText(item.points)});
         continue;
       }
-      const Result verdict = results.cells()[results.indexOf(mark.student, item.item)].verdict;
+      const Result verdict = item.result.value().verdict;
       const bool isOverride = item.by == MarkItem::By::Override;
       const std::string text = isOverride
                                    ? fmt::format("{} set to {}", nameOf(verdict), totalText(item.points))
@@ -116,6 +104,7 @@ std::string blankMarksFile(const ClassResults& results) {
 
 std::string reasonForNoTotal(const Mark& mark) {
   if (mark.isExcused) return "excused";
+  if (mark.awaitsTime) return "it is late by the course site, which gives no time";
   const auto open = std::ranges::find_if(mark.items, [](const MarkItem& item) { return !item.points; });
   if (open == mark.items.end()) return "";
   return open->by == MarkItem::By::Manual ? fmt::format("'{}' is not marked yet", open->item)
@@ -123,7 +112,7 @@ std::string reasonForNoTotal(const Mark& mark) {
 }
 
 std::string latenessText(const Mark& mark) {
-  if (mark.isLateUntimed) return "late by the course site, with nothing taken off";
+  if (mark.isLateUntimed) return "late by the course site, which gives no time";
   if (mark.lateDays == 0) return "";
   return fmt::format("{} late (handed in {}, due {}): {}% off{}", counted(mark.lateDays, "day"),
                      mark.handedIn, mark.due, decimalText(mark.latePercent),

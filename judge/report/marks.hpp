@@ -4,14 +4,13 @@
 #include "report/class_results.hpp"
 #include "report/console.hpp"
 
-// What the reports say of marks under an assignment.
+// What the reports say of marks. They work out none.
 
 namespace judge::report {
 
-/// Gives the results their marks, and lists what those leave to the teacher. `terms` are in the students'
-/// order.
-void addMarks(ClassResults& results, const course::Assignment& assignment,
-              const std::vector<course::StudentOverrides>& terms);
+/// What the marks of a class leave to the teacher.
+std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, const ClassResults& results,
+                                              const course::Assignment& assignment);
 
 /// The headings, then a row for each student: the points of each item, the late penalty and the total.
 std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results);

@@ -25,14 +25,13 @@ ReportFlags checkedFlags(ReportFlags flags, const ClassOutline& outline) {
   if (flags.failUnder && std::ranges::none_of(outline.problems, isBounded)) {
     throw OperatorError("--fail-under needs a problem with a maximum score, and there is none");
   }
-  if (flags.assignment) flags.assignment->fitTo(outline.problems);
+  flags.assignment = flags.assignment.fittedTo(outline.problems);
   return flags;
 }
 
 std::optional<Gradebook> gradebookFor(const ReportFlags& flags, const ClassOutline& outline) {
   if (flags.gradebook.empty()) return std::nullopt;
-  return Gradebook(flags.gradebook, flags.gradebookColumn, flags.encoding, outline,
-                   flags.assignment ? &*flags.assignment : nullptr);
+  return Gradebook(flags.gradebook, flags.gradebookColumn, flags.encoding, outline, flags.assignment);
 }
 
 }  // namespace
@@ -46,13 +45,12 @@ class Publisher::Work {
         earlier_(flags.expect.empty() ? EarlierResults() : readEarlierResults(flags.expect)),
         gradebook_(gradebookFor(flags_, results_.outline())),
         known_(informedOutline()),
-        terms_(termsOfClass()),
         folder_(out, results_.outline()),
         spool_(out) {
     if (gradebook_) folder_.makeRoomFor(ResultsFolder::kGradebook);
     if (writesFeedbackZip()) folder_.makeRoomFor(ResultsFolder::kFeedbackZip);
     folder_.spare(flags.gradebook);
-    if (flags.assignment) folder_.spare(flags.assignment->marksFile);
+    folder_.spare(flags.assignment.marksFile);
   }
 
   void add(const Verdict& verdict, const fs::path& source) {
@@ -63,8 +61,11 @@ class Publisher::Work {
     }
   }
 
-  int finish() {
-    if (flags_.assignment) addMarks(results_, *flags_.assignment, terms_);
+  const ClassOutline& known() const { return known_; }
+
+  int finish(std::vector<Mark> marks) {
+    std::vector<ClassResults::Warning> warnings = warningsOn(marks, results_, flags_.assignment);
+    results_.setMarks(flags_.assignment.title, std::move(marks), std::move(warnings));
     std::vector<CheckOutcome> checks;
     if (flags_.failUnder) checks.push_back(checkScoreAtLeast(results_, *flags_.failUnder));
     if (!flags_.expect.empty())
@@ -85,19 +86,14 @@ class Publisher::Work {
 
  private:
   ClassOutline informedOutline() const {
-    if (!flags_.assignment) return {};
     ClassOutline outline = results_.outline();
     if (gradebook_) gradebook_->inform(outline);
     return outline;
   }
 
-  std::vector<course::StudentOverrides> termsOfClass() const {
-    if (!flags_.assignment || !flags_.terms.empty()) return flags_.terms;
-    return course::termsOf(*flags_.assignment, known_,
-                           course::readMarksFile(*flags_.assignment, flags_.encoding));
+  bool writesFeedbackZip() const {
+    return !flags_.assignment.file.empty() && hasMoodleParticipants(known_.students);
   }
-
-  bool writesFeedbackZip() const { return hasMoodleParticipants(known_.students); }
 
   /// Folders alone do not show whether their numbers are participants' or groups'.
   std::string feedbackZipNote() const {
@@ -109,9 +105,8 @@ class Publisher::Work {
 
   /// Writes a blank marks file if one is wanted and there is none. Returns what to tell the teacher.
   std::string offerMarksFile() const {
-    if (!flags_.assignment) return "";
-    const fs::path& wanted = flags_.assignment->marksFile;
-    const bool hasManualItems = flags_.assignment->items.back().isManual;
+    const fs::path& wanted = flags_.assignment.marksFile;
+    const bool hasManualItems = flags_.assignment.items.back().isManual;
     if (wanted.empty() ? !hasManualItems : fs::exists(wanted)) return "";
     std::string name = wanted.empty() ? "marks.csv" : wanted.filename().string();
     const bool isTaken =
@@ -122,7 +117,7 @@ class Publisher::Work {
     return fmt::format("There is no marks file yet. {} {}, and {}.\n",
                        isFree ? "Fill in the blank one," : "Nothing was read from", (folder_ / name).string(),
                        wanted.empty()
-                           ? "name it with 'marks:' in " + flags_.assignment->file.string()
+                           ? "name it with 'marks:' in " + flags_.assignment.file.string()
                            : (isFree ? "save it as " : "it counts once you move it to ") + wanted.string());
   }
 
@@ -186,8 +181,7 @@ class Publisher::Work {
   ClassResults results_;
   EarlierResults earlier_;
   std::optional<Gradebook> gradebook_;
-  ClassOutline known_;  ///< With what the gradebook adds; empty without an assignment.
-  std::vector<course::StudentOverrides> terms_;
+  ClassOutline known_;  ///< With what the gradebook adds.
   ResultsFolder folder_;
   Spool spool_;
   JunitReport junit_{results_, spool_};
@@ -205,8 +199,12 @@ void Publisher::add(const Verdict& verdict, const fs::path& source) {
   work_->add(verdict, source);
 }
 
-int Publisher::finish() {
-  return work_->finish();
+const ClassOutline& Publisher::informedOutline() const {
+  return work_->known();
+}
+
+int Publisher::finish(std::vector<Mark> marks) {
+  return work_->finish(std::move(marks));
 }
 
 }  // namespace judge::report

@@ -17,10 +17,8 @@ struct ReportFlags {
   std::string gradebookColumn;
   bool isPublic = false;
   std::string encoding;  ///< Of the sheets where they are not Unicode; empty to detect it.
-  std::optional<course::Assignment> assignment;
+  course::Assignment assignment;
   bool linksSimilarity = false;
-  /// For each student in order, where a server has settled them; else they come from the assignment's files.
-  std::vector<course::StudentOverrides> terms;
 };
 
 /// Turns the verdicts of a class into every result file. It keeps only a few hundred bytes of each in memory.
@@ -30,13 +28,16 @@ class Publisher {
   Publisher(const fs::path& out, const ReportFlags& flags, ClassOutline outline, bool quiet);
   ~Publisher();
 
+  /// The class with what the gradebook adds: other ids, the members of teams, and hand-in times.
+  const ClassOutline& informedOutline() const;
+
   /// Once for each submission, from any thread and in any order. `source` is the file or folder that was
   /// graded, if CI should mark the failing line in it.
   void add(const Verdict& verdict, const fs::path& source = {});
 
-  /// Writes the summary and the reports and prints the class table. Returns the exit code: 3 for any JE, else
-  /// 1 for a failed check, else 0.
-  int finish();
+  /// Writes the summary and the reports and prints the class table, with a mark for each student. Returns the
+  /// exit code: 3 for any JE, else 1 for a failed check, else 0.
+  int finish(std::vector<Mark> marks);
 
  private:
   class Work;

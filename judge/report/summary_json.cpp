@@ -129,7 +129,7 @@ std::string summaryToJson(const ClassResults& results) {
                    {"max_score", jsonNumber(cell.maxScore)}});
   }
   document.closeList();
-  if (!results.marks().empty()) {
+  if (results.hasAssignment()) {
     document.field("title", results.title());
     document.list("marks", results.marks(), markToJson);
   }
@@ -138,7 +138,7 @@ std::string summaryToJson(const ClassResults& results) {
 
 std::string outlineToJson(const ClassOutline& outline) {
   JsonDocument document = startSummary(outline);
-  document.list("stamps", outline.stamps, [](const auto& each) {
+  document.list("stamps", outline.times, [](const auto& each) {
     return OrderedJson{{"student", each.first}, {"time", each.second.time}, {"late", each.second.isLate}};
   });
   document.field("assignment", outline.assignment.string());
@@ -158,8 +158,8 @@ ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
     outline.language = json.value("lang", outline.language);
     outline.assignment = json.value("assignment", "");
     for (const OrderedJson& stamp : json.value("stamps", OrderedJson::array()))
-      outline.stamps.emplace(stamp.at("student").get<std::string>(),
-                             SubmissionTime{stamp.at("time"), stamp.at("late")});
+      outline.times.emplace(stamp.at("student").get<std::string>(),
+                            SubmissionTime{stamp.at("time"), stamp.at("late")});
     for (const OrderedJson& entry : json.at("unmatched")) {
       outline.unmatched.push_back({entry.at("path"), entry.at("student"), entry.at("reason")});
     }

@@ -141,7 +141,7 @@ std::string verdictText(const Verdict& verdict, const Palette& palette) {
 
 std::string classTable(const ClassResults& results, const Palette& palette) {
   TextTable table;
-  if (!results.marks().empty()) {
+  if (results.hasAssignment()) {
     for (std::vector<TextTable::Cell>& row : markRows(results)) table.addRow(std::move(row));
     return table.text(palette);
   }

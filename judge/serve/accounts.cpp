@@ -9,7 +9,7 @@
 #include "base/csv.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "people/roster.hpp"
+#include "people/identity.hpp"
 #include "report/grades_csv.hpp"
 
 namespace judge::serve {
@@ -21,30 +21,6 @@ std::string newToken() {
   std::string token;
   for (const unsigned char byte : bytes) token += fmt::format("{:02x}", byte);
   return token;
-}
-
-std::vector<Account> enrolled(std::vector<Account> accounts, const people::Roster& roster,
-                              session::Status& status) {
-  std::vector<Student> known;
-  known.reserve(accounts.size());
-  for (const Account& account : accounts) known.push_back(account.student);
-  const std::vector<people::Enrolled> now = people::enrol(known, roster);
-  accounts.resize(now.size());
-  std::vector<Student*> students;
-  for (std::size_t i = 0; i < now.size(); ++i) {
-    if (!now[i].doubt.empty())
-      throw OperatorError("{}; give each student the id that they had", now[i].doubt);
-    Account& account = accounts[i];
-    account.student = now[i].student;
-    if (i >= known.size() && !account.student.id.empty()) account.student.key = account.student.id;
-    if (now[i].stranger.empty() && account.token.empty()) account.token = newToken();
-    if (!now[i].stranger.empty() && !std::exchange(account.token, "").empty())
-      status.warn(fmt::format("{}: {}, so the link no longer works; the work is kept", account.student.key,
-                              now[i].stranger));
-    students.push_back(&account.student);
-  }
-  people::makeKeysUnique(students);
-  return accounts;
 }
 
 /// Nobody else can read it, even for a moment.
@@ -63,50 +39,63 @@ void writePrivately(const fs::path& file, const std::string& bytes) {
 
 }  // namespace
 
-Accounts::Accounts(Records& records, const fs::path& roster, const std::string& encoding, fs::path linksFile,
-                   std::string url, session::Status& status)
-    : records_(records), linksFile_(std::move(linksFile)), url_(std::move(url)) {
-  std::vector<Account> accounts = enrolled(records.accounts(), people::readRoster(roster, encoding), status);
-  records.save(accounts);
-  if (records.teacherToken().empty()) records.setTeacherToken(newToken());
+void enrol(store::Store& store, const fs::path& roster, const std::string& encoding,
+           session::Status& status) {
+  std::map<std::int64_t, Person> before;
+  const std::vector<Person> known = store.people();
+  for (const Person& person : known) before[person.id] = person;
+  for (Person& person : people::followRoster(known, people::readRoster(roster, encoding))) {
+    if (person.isEnrolled && person.token.empty()) person.token = newToken();
+    if (!person.isEnrolled && before[person.id].isEnrolled)
+      status.warn(person.student.key + ": is not on the roster, so the link does not work; the work is kept");
+    if (person != before[person.id]) store.save(person);
+  }
+  if (store.teacherToken().empty()) store.setTeacherToken(newToken());
+}
+
+Accounts::Accounts(store::Store& store, fs::path linksFile, std::string url)
+    : store_(store), linksFile_(std::move(linksFile)), url_(std::move(url)) {
   publish();
 }
 
 void Accounts::publish() {
-  std::vector<Account> accounts = records_.accounts();
-  std::ranges::sort(accounts, {}, [](const Account& account) { return account.student.key; });
+  std::map<std::int64_t, Person> people;
   std::map<std::string, Caller> callers;
-  const auto admit = [&](const std::optional<Account>& student, const std::string& token) {
+  const auto admit = [&](const std::optional<Person>& student, const std::string& token) {
     const Caller caller{student, sha256("for a cookie " + token), sha256("for a form " + token)};
     callers[sha256("token " + token)] = callers[sha256("cookie " + caller.cookie)] = caller;
   };
-  admit(std::nullopt, records_.teacherToken());
+  admit(std::nullopt, store_.teacherToken());
   Sheet links{.rows = {{{"student", "token", "link"}}}, .style = {.lineEnd = "\n"}};
-  for (const Account& account : accounts) {
-    if (account.token.empty()) continue;
-    admit(account, account.token);
-    const std::string& key = account.student.key;
+  for (const Person& person : store_.people()) {
+    people[person.id] = person;
+    if (!person.isEnrolled) continue;
+    admit(person, person.token);
+    const std::string& key = person.student.key;
     const bool isFormula = key.find_first_of("=+-@") == 0;
     links.rows.push_back(
-        {{isFormula ? report::spreadsheetText(key) : key, account.token, linkOf(account.token)}});
+        {{isFormula ? report::spreadsheetText(key) : key, person.token, linkOf(person.token)}});
   }
   {
     const std::lock_guard lock(mutex_);
-    accounts_ = std::move(accounts);
+    people_ = std::move(people);
     bySecretHash_ = std::move(callers);
   }
   writePrivately(linksFile_, formatSheet(links));
 }
 
-std::vector<Account> Accounts::all() const {
+std::optional<Person> Accounts::withId(std::int64_t id) const {
   const std::lock_guard lock(mutex_);
-  return accounts_;
+  return people_.contains(id) ? std::optional(people_.at(id)) : std::nullopt;
 }
 
-std::optional<Account> Accounts::withId(std::int64_t id) const {
+std::vector<std::int64_t> Accounts::membersOf(const std::string& team) const {
   const std::lock_guard lock(mutex_);
-  const auto found = std::ranges::find(accounts_, id, &Account::id);
-  return found == accounts_.end() ? std::nullopt : std::optional(*found);
+  std::vector<std::int64_t> members;
+  for (const auto& [id, person] : people_) {
+    if (person.isEnrolled && person.team == team) members.push_back(id);
+  }
+  return members;
 }
 
 /// The secret itself is never compared. How long a search among hashes takes tells nothing of it.
@@ -121,11 +110,11 @@ std::optional<Caller> Accounts::withSecret(const std::string& secret) const {
 void Accounts::replaceLink(std::optional<std::int64_t> id) {
   const std::lock_guard lock(replacing_);
   if (id) {
-    std::vector<Account> changed{withId(*id).value()};
-    changed[0].token = newToken();
-    records_.save(changed);
+    Person changed = withId(*id).value();
+    changed.token = newToken();
+    store_.save(changed);
   } else {
-    records_.setTeacherToken(newToken());
+    store_.setTeacherToken(newToken());
   }
   publish();
 }

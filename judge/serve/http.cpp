@@ -127,6 +127,8 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
 
   bool parseSome() {
     Failure failure;
+    if (request_.began == 0 && !unread_.empty())
+      request_.began = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
     const std::size_t used = unread_.empty() ? 0 : parser_->put(asio::buffer(unread_), failure);
     unread_.erase(0, used);
     if (request_.target.empty()) request_.target = std::string(parser_->get().target());

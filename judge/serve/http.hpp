@@ -18,6 +18,7 @@ struct HttpRequest {
   std::string target;                          ///< The path and the query, as sent.
   std::map<std::string, std::string> headers;  ///< By name in lower case.
   std::string body;
+  std::int64_t began = 0;  ///< When its first bytes came, in seconds since 1970.
 
   std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
 };

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "report/json_document.hpp"
 #include "serve/rate_limit.hpp"
-#include "serve/visit.hpp"
+#include "serve/request_context.hpp"
 
 namespace judge::serve {
 namespace {
@@ -32,11 +32,13 @@ const std::vector<Route> kRoutes{
     {"POST", {"problems", "*", "*"}, For::Students, postWork},
     {"GET", {"attempts", "*"}, For::Everyone, attemptPage},
     {"GET", {"teacher"}, For::Teacher, classPage},
+    {"GET", {"teacher", "assignments", "*"}, For::Teacher, classPage},
     {"GET", {"teacher", "gradebook", "*"}, For::Teacher, gradebookFile},
     {"POST", {"teacher", "regrade"}, For::Teacher, postRegrade},
     {"POST", {"teacher", "link"}, For::Teacher, postNewTeacherLink},
     {"GET", {"teacher", "students", "*"}, For::Teacher, studentPage},
     {"POST", {"teacher", "students", "*"}, For::Teacher, postDecision},
+    {"POST", {"teacher", "students", "*", "storage"}, For::Teacher, postMoreStorage},
     {"POST", {"teacher", "students", "*", "link"}, For::Teacher, postNewLink},
 };
 
@@ -93,7 +95,7 @@ const Route& routeFor(const HttpRequest& request, const Form& form, const Caller
 
 class CourseSite : public Site {
  public:
-  explicit CourseSite(Classroom& room) : room_(room) {}
+  explicit CourseSite(SubmissionService& service) : service_(service) {}
 
   void admit(const HttpRequest& request) override {
     const Form form(request);
@@ -118,7 +120,7 @@ class CourseSite : public Site {
     const auto* refusal = dynamic_cast<const HttpError*>(&error);
     // A message of ours may quote the teacher's files.
     const bool isForTeacher = request.target.starts_with("/teacher");
-    if (refusal == nullptr) room_.status.warn(fmt::format("a request failed: {}", error.what()));
+    if (refusal == nullptr) service_.status.warn(fmt::format("a request failed: {}", error.what()));
     const std::string message = refusal != nullptr || isForTeacher
                                     ? printable(error.what())
                                     : "the server failed, and nothing was received; tell your teacher";
@@ -142,17 +144,17 @@ class CourseSite : public Site {
   }
 
   std::optional<Caller> callerOf(const HttpRequest& request, const Form& form) const {
-    if (isLink(form)) return room_.accounts.withToken(form.path[1]);
+    if (isLink(form)) return service_.accounts.withToken(form.path[1]);
     const std::vector<std::string> words = splitWords(request.header("authorization"));
-    if (words.size() == 2 && lowerAscii(words[0]) == "bearer") return room_.accounts.withToken(words[1]);
+    if (words.size() == 2 && lowerAscii(words[0]) == "bearer") return service_.accounts.withToken(words[1]);
     if (!form.path.empty() && form.path[0] == "api") return std::nullopt;
-    return form.cookies.contains(kLoginCookie) ? room_.accounts.withCookie(form.cookies.at(kLoginCookie))
+    return form.cookies.contains(kLoginCookie) ? service_.accounts.withCookie(form.cookies.at(kLoginCookie))
                                                : std::nullopt;
   }
 
   std::string languageOf(const HttpRequest& request, const Form& form) const {
     const std::vector<std::string> known = report::pageLanguages();
-    const std::string& stated = room_.options.explain.language;
+    const std::string& stated = service_.options.explain.language;
     for (const std::string& code :
          {form["lang"], form.cookies.contains("lang") ? form.cookies.at("lang") : "",
           stated == report::kEnglish ? request.header("accept-language").substr(0, 2) : stated}) {
@@ -165,7 +167,7 @@ class CourseSite : public Site {
     constexpr int kHalfAYear = 183 * 24 * 60 * 60;
     // With Strict, a link in a mail or on the course site would not let the student in.
     return {"Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", name, value,
-                                      kHalfAYear, room_.accounts.usesHttps() ? "; Secure" : "")};
+                                      kHalfAYear, service_.accounts.usesHttps() ? "; Secure" : "")};
   }
 
   HttpResponse route(const HttpRequest& request) {
@@ -180,18 +182,17 @@ class CourseSite : public Site {
     }
     const Route& found = routeFor(request, head, *caller);
     const bool isForm = !isRead(request) && head.path[0] != "api";
-    RequestContext visit{room_,   room_.rules(),
-                         request, isForm ? Form(request, true) : head,
-                         *caller, languageOf(request, head)};
-    if (isForm && !areSameSecret(visit.form["key"], caller->formKey))
+    RequestContext context{service_, service_.rules(),         request, isForm ? Form(request, true) : head,
+                           *caller,  languageOf(request, head)};
+    if (isForm && !areSameSecret(context.form["key"], caller->formKey))
       throw HttpError(403, "this form is out of date or from another site; load the page again");
-    HttpResponse response = found.answer(visit);
-    if (!head["lang"].empty()) response.headers.push_back(cookie("lang", visit.language));
+    HttpResponse response = found.answer(context);
+    if (!head["lang"].empty()) response.headers.push_back(cookie("lang", context.language));
     return response;
   }
 
   HttpResponse refusalPage(const HttpRequest& request, const std::string& message) const {
-    std::string language = room_.options.explain.language;
+    std::string language = service_.options.explain.language;
     try {
       language = languageOf(request, Form(request));
     } catch (const HttpError&) {
@@ -201,7 +202,7 @@ class CourseSite : public Site {
     return framedPage(frame.text("refusal", report::translatedMessage(message, language)), language);
   }
 
-  Classroom& room_;
+  SubmissionService& service_;
   RateLimit requests_{300, 100};
   RateLimit handIns_{30, 0.5};
 };
@@ -217,9 +218,9 @@ void serveCourse(ServeOptions options, const std::string& address, session::Stat
   if (!server.isOnLoopback())
     status.warn(
         "others can reach this port, and it has no encryption; put Caddy or nginx in front for HTTPS");
-  Classroom room(std::move(options), status);
-  CourseSite site(room);
-  onReady(server.url(), room.accounts.teacherLink());
+  SubmissionService service(std::move(options), status);
+  CourseSite site(service);
+  onReady(server.url(), service.accounts.teacherLink());
   server.run(site);
 }
 

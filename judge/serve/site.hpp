@@ -1,6 +1,10 @@
 #pragma once
 
-#include "serve/edition.hpp"
+#include "serve/course_snapshot.hpp"
+
+// `judge serve`: a front end with no rules of its own. http.cpp reads requests, site.cpp says who may take
+// which route, the pages ask an AttemptPolicy for every mark, and a SubmissionService stores and grades what
+// comes in.
 
 namespace judge::serve {
 

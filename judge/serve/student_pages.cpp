@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
-#include "serve/visit.hpp"
+#include "serve/request_context.hpp"
 
 namespace judge::serve {
 namespace {
@@ -16,25 +16,37 @@ std::string titleOf(const package::Problem& problem, const std::string& language
   return problem.name;
 }
 
-void addTerms(report::PageData& page, const course::Assignment& assignment,
-              const std::optional<course::Moment>& due) {
+std::string termsHtml(const course::AttemptPolicy& policy, const Person& person,
+                      const std::string& language) {
+  const course::Assignment& assignment = policy.assignment();
+  const std::optional<course::Moment> due =
+      course::deadlineOf(assignment, policy.overridesOf(person.student.key));
+  report::PageData page;
   page.text("due", due ? assignment.clock.text(*due) : "").text("zone", assignment.clock.zone());
   page.flag("overdue", due && secondsNow() > due->seconds).flag("best", assignment.bestCounts);
-  if (!due || !assignment.late) return;
-  page.text("per_day",
-            assignment.late->percentPerDay > 0 ? report::decimalText(assignment.late->percentPerDay) : "");
-  if (assignment.late->maxDays) page.number("max_days", *assignment.late->maxDays);
+  page.text("team", assignment.hasTeams ? person.team : "");
+  if (due && assignment.late) {
+    page.text("per_day",
+              assignment.late->percentPerDay > 0 ? report::decimalText(assignment.late->percentPerDay) : "");
+    if (assignment.late->maxDays) page.number("max_days", *assignment.late->maxDays);
+  }
+  return page.render("serve/terms.html", language);
+}
+
+bool anyWaits(const std::vector<Attempt>& attempts) {
+  return std::ranges::any_of(attempts, [](const Attempt& attempt) { return !attempt.result; });
 }
 
 /// Fills in the form as the student left it for their last run, or with the language of their choice.
-void addForm(report::PageData& page, const RequestContext& visit, const package::Problem& problem) {
-  std::optional<CustomRun> trial = visit.room.trialOf(*visit.caller.student);
-  if (trial && trial->problem != problem.name) trial.reset();
-  const bool wasPasted = trial && trial->files.size() == 1 && isUtf8(trial->files[0].text);
-  const std::string chosen = wasPasted                                  ? extensionOf(trial->files[0].name)
-                             : visit.form.cookies.contains("extension") ? visit.form.cookies.at("extension")
-                                                                        : "";
-  for (const build::Language* language : visit.rules->edition->languagesFor(problem)) {
+void addForm(report::PageData& page, const RequestContext& context, const package::Problem& problem) {
+  std::optional<CustomRun> run = context.service.runOf(*context.caller.student);
+  if (run && run->problem != problem.name) run.reset();
+  const bool wasPasted = run && run->files.size() == 1 && isUtf8(run->files[0].text);
+  const std::string chosen = wasPasted ? extensionOf(run->files[0].name)
+                             : context.form.cookies.contains("extension")
+                                 ? context.form.cookies.at("extension")
+                                 : "";
+  for (const build::Language* language : context.rules->snapshot->languagesFor(problem)) {
     if (language->extensions.empty()) continue;
     report::PageData option;
     option.text("name", language->name)
@@ -42,114 +54,116 @@ void addForm(report::PageData& page, const RequestContext& visit, const package:
         .flag("chosen", language->extensions[0] == chosen);
     page.item("languages", std::move(option));
   }
-  page.text("files", joined(problem.rules.submit, ", ")).flag("may_try", takesOwnInput(problem));
-  if (!trial) return;
-  page.text("code", wasPasted ? trial->files[0].text : "").text("input", trial->input);
-  page.flag("trial_waits", !trial->isDone)
-      .flag("trial_done", trial->isDone)
-      .text("output", trial->output)
-      .text("errors", trial->errors);
-  page.text("ending", report::translatedMessage(trial->ending, visit.language));
+  page.text("files", joined(context.rules->snapshot->session.specOf(problem.name).submit, ", "))
+      .flag("may_try", takesOwnInput(problem));
+  if (!run) return;
+  page.text("code", wasPasted ? run->files[0].text : "").text("input", run->input);
+  page.flag("trial_waits", !run->isDone)
+      .flag("trial_done", run->isDone)
+      .text("output", run->output)
+      .text("errors", run->errors);
+  page.text("ending", report::translatedMessage(run->ending, context.language));
 }
 
-SourceFiles filesSent(const RequestContext& visit, const package::Problem& problem) {
-  if (!visit.form.uploads.empty()) return visit.form.uploads;
-  const std::vector<std::string>& wanted = problem.rules.submit;
-  const std::string code = withLineFeeds(visit.form["code"]);
-  return {
-      {wanted.size() == 1 ? fs::path(wanted[0]).filename().string() : problem.name + visit.form["extension"],
-       trimmed(code).empty() ? "" : code}};
+SourceFiles filesSent(const RequestContext& context, const package::Problem& problem) {
+  if (!context.form.uploads.empty()) return context.form.uploads;
+  const std::vector<std::string>& wanted = context.rules->snapshot->session.specOf(problem.name).submit;
+  const std::string code = withLineFeeds(context.form["code"]);
+  return {{wanted.size() == 1 ? fs::path(wanted[0]).filename().string()
+                              : problem.name + context.form["extension"],
+           code}};
 }
 
 }  // namespace
 
-HttpResponse homePage(RequestContext& visit) {
-  if (visit.caller.isTeacher()) return redirectTo("/teacher");
-  const std::vector<Attempt> attempts = visit.room.attemptsOf(visit.caller.student->id);
+HttpResponse homePage(RequestContext& context) {
+  if (context.caller.isTeacher()) return redirectTo("/teacher");
+  const Person& person = *context.caller.student;
+  const std::vector<Attempt> attempts = context.service.store.attemptsOf(person.id);
   report::PageData page;
-  for (const Ledger& ledger : visit.rules->ledgers) {
-    if (!visit.maySee(ledger)) continue;
-    const Standing standing = ledger.standingOf(*visit.caller.student, attempts);
-    report::PageData terms;
-    addTerms(terms, ledger.assignment, standing.terms.due);
+  for (const auto& policy : context.rules->policies) {
+    if (!context.maySee(policy->assignment())) continue;
     report::PageData entry;
-    entry.text("title", ledger.title())
-        .markup("terms", terms.render("serve/terms.html", visit.language))
-        .markup("mark", visit.markHtml(ledger, standing));
+    entry.text("title", policy->assignment().title)
+        .markup("terms", termsHtml(*policy, person, context.language))
+        .markup("mark", context.markHtml(policy->assignment(),
+                                         policy->standingOf(person.student.key, attempts).mark));
     page.item("assignments", std::move(entry));
   }
-  page.flag("waits", std::ranges::any_of(attempts, &std::string::empty, &Attempt::gradedBy));
-  return visit.page("home", "", page);
+  return context.page("home", "", page.flag("waits", anyWaits(attempts)));
 }
 
-HttpResponse problemPage(RequestContext& visit) {
-  const Ledger& ledger = visit.ledger(visit.form.path[1]);
-  const package::Problem& problem = visit.problem(ledger, visit.form.path[2]);
-  const std::string title = titleOf(problem, visit.language);
+HttpResponse problemPage(RequestContext& context) {
+  const course::AttemptPolicy& policy = context.policy(context.form.path[1]);
+  const course::Assignment& assignment = policy.assignment();
+  const package::Problem& problem = context.problem(policy, context.form.path[2]);
+  const std::string title = titleOf(problem, context.language);
   report::PageData page;
   page.text("title", title)
-      .text("assignment", ledger.title())
-      .text("address", problemPath(ledger.name(), problem.name));
-  page.markup("statement", visit.rules->edition->statementOf(problem, visit.language));
-  page.flag("starter", !visit.rules->edition->starterZipOf(problem).empty());
-  if (const std::optional<Account>& account = visit.caller.student) {
-    const std::vector<Attempt> attempts = visit.room.attemptsOf(account->id);
-    report::PageData terms;
-    addTerms(terms, ledger.assignment, ledger.standingOf(*account, attempts).terms.due);
-    page.markup("terms", terms.render("serve/terms.html", visit.language))
-        .markup("attempts", visit.attemptsHtml(ledger, *account, problem.name));
-    if (const int most = ledger.assignment.attempts; most > 0)
+      .text("assignment", assignment.title)
+      .text("address", problemPath(assignment.name(), problem.name));
+  page.markup("statement", context.rules->snapshot->statementOf(problem, context.language));
+  page.flag("starter", !context.rules->snapshot->starterZipOf(problem).empty());
+  if (const std::optional<Person>& person = context.caller.student) {
+    const std::vector<Attempt> attempts = context.service.store.attemptsOf(person->id);
+    page.markup("terms", termsHtml(policy, *person, context.language))
+        .markup("attempts", context.attemptsHtml(policy, *person, attempts, problem.name))
+        .flag("waits", anyWaits(attempts));
+    if (const int most = assignment.attempts; most > 0)
       page.number("most", most)
-          .number("left", std::max(0, most - attemptsUsed(attempts, ledger, problem.name)));
-    page.flag("waits", std::ranges::any_of(attempts, &std::string::empty, &Attempt::gradedBy));
-    addForm(page, visit, problem);
+          .number("left", std::max(0, most - context.service.attemptsUsed(*person, policy, problem.name)));
+    addForm(page, context, problem);
   }
-  return visit.page("problem", title, page);
+  return context.page("problem", title, page);
 }
 
-HttpResponse starterFiles(RequestContext& visit) {
-  const package::Problem& problem = visit.problem(visit.ledger(visit.form.path[1]), visit.form.path[2]);
-  const std::string& zip = visit.rules->edition->starterZipOf(problem);
+HttpResponse starterFiles(RequestContext& context) {
+  const package::Problem& problem =
+      context.problem(context.policy(context.form.path[1]), context.form.path[2]);
+  const std::string& zip = context.rules->snapshot->starterZipOf(problem);
   if (zip.empty()) throw HttpError(404, "there is no such page");
   return download(problem.name + ".zip", "application/zip", zip);
 }
 
-HttpResponse postWork(RequestContext& visit) {
-  const Ledger& ledger = visit.ledger(visit.form.path[1]);
-  const package::Problem& problem = visit.problem(ledger, visit.form.path[2]);
-  const Account& account = *visit.caller.student;
-  const SourceFiles files = filesSent(visit, problem);
-  HttpResponse next = redirectTo(problemPath(ledger.name(), problem.name) + "#run");
-  if (visit.form["action"] != "run") {
-    next = redirectTo(attemptPath(visit.room.handIn(account, ledger, problem.name, files, visit.language)));
+HttpResponse postWork(RequestContext& context) {
+  const course::AttemptPolicy& policy = context.policy(context.form.path[1]);
+  const package::Problem& problem = context.problem(policy, context.form.path[2]);
+  const SourceFiles files = filesSent(context, problem);
+  HttpResponse next = redirectTo(problemPath(policy.assignment().name(), problem.name) + "#run");
+  if (context.form["action"] != "run") {
+    next = redirectTo(attemptPath(context.handIn(policy, problem.name, files)));
   } else if (takesOwnInput(problem)) {
-    visit.room.startTrial(account, {problem.name, files, visit.form["input"]});
+    context.service.startRun(*context.caller.student, {problem.name, files, context.form["input"]});
   }
   next.headers.emplace_back("Set-Cookie", fmt::format("extension={}; Path=/problems; SameSite=Lax; HttpOnly",
-                                                      urlPart(shortened(visit.form["extension"], 20))));
+                                                      urlPart(shortened(context.form["extension"], 20))));
   return next;
 }
 
-HttpResponse attemptPage(RequestContext& visit) {
-  const Attempt attempt = visit.attempt(visit.form.path[1]);
-  const Ledger& ledger = visit.ledger(attempt.assignment);
-  const Progress progress = visit.room.progressOf(attempt);
-  const Account account = visit.room.accounts.withId(attempt.account).value();
+HttpResponse attemptPage(RequestContext& context) {
+  // The progress comes first, as the attempt may just have got its result.
+  const Progress progress = context.service.progressOf(context.attempt(context.form.path[1]).id);
+  const Attempt attempt = context.attempt(context.form.path[1]);
+  const course::AttemptPolicy& policy = context.policy(attempt.assignment);
+  const Person person =
+      context.caller.student.value_or(context.service.accounts.withId(attempt.person).value());
   report::PageData page;
   page.text("problem", attempt.problem).text("address", problemPath(attempt.assignment, attempt.problem));
-  page.text("student", shownName(account.student)).text("student_address", studentPath(account.id));
-  page.text("time", ledger.assignment.clock.text({attempt.received}))
-      .markup("attempts", visit.attemptsHtml(ledger, account, attempt.problem));
+  page.text("student", shownName(person.student)).text("student_address", studentPath(person.id));
+  page.text("time", policy.assignment().clock.text({attempt.time.received}))
+      .markup("attempts", context.attemptsHtml(policy, person, context.service.store.attemptsOf(person.id),
+                                               attempt.problem));
   page.flag("queued", progress.state == Progress::State::Queued).number("place", progress.ahead + 1);
   page.flag("running", progress.state == Progress::State::Running)
       .flag("explaining", progress.awaitsExplanation);
   page.flag("waits", progress.state != Progress::State::Done || progress.awaitsExplanation);
-  if (progress.state == Progress::State::Done) {
-    const Verdict verdict = visit.verdictOf(attempt);
-    page.markup("result", visit.resultHtml(attempt))
-        .markup("verdict", report::submissionHtml(verdict, {visit.language}) + report::sourcesHtml(verdict));
+  if (attempt.result) {
+    const Verdict verdict = context.verdictOf(attempt);
+    page.markup("result", context.resultHtml(attempt))
+        .markup("verdict",
+                report::submissionHtml(verdict, {context.language}) + report::sourcesHtml(verdict));
   }
-  return visit.page("attempt", attempt.problem, page);
+  return context.page("attempt", attempt.problem, page);
 }
 
 }  // namespace judge::serve

@@ -1,11 +1,30 @@
 #include "session/pipeline.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/interrupt.hpp"
+#include "base/version.hpp"
+#include "intake/submission.hpp"
+#include "package/digest.hpp"
+#include "report/verdict_json.hpp"
 
 namespace judge::session {
+namespace {
+
+AttemptResult resultOf(const grading::Graded& graded) {
+  const Verdict& verdict = graded.verdict;
+  AttemptResult result{verdict.verdict, verdict.score, verdict.maxScore};
+  result.isProgram = graded.request.language != nullptr || verdict.verdict == Result::JE;
+  if (verdict.explanation) {
+    result.cause = verdict.explanation->cause;
+    result.mistake = verdict.explanation->summary;
+  }
+  return result;
+}
+
+}  // namespace
 
 Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
     : session_(session), bench_(session.bench()), explains_(explain.enabled) {
@@ -18,20 +37,52 @@ Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
   bench_.pool.forEach(problems.size(), [&](std::size_t index) { grader(problems[index].name).prepare(); });
 }
 
-std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& submissions, Queue& queue) {
-  std::vector<build::FastBuild::PchCandidates> wanted(submissions.size());
-  bench_.pool.forEach(submissions.size(), [&](std::size_t index) {
+const std::string& Pipeline::digestOf(const std::string& problem) {
+  return digests_.get(problem, [&] {
+    const grading::Settings& settings = session_.settings;
+    const sandbox::Limits& limits = grader(problem).limits();
+    return FieldHasher()
+        .add("judge", version())
+        .add("problem",
+             package::digestOf(*std::ranges::find(session_.problems, problem, &package::Problem::name)))
+        .add("settings", settings.file.empty() ? "" : readFile(settings.file))
+        .add("encoding", settings.encoding)
+        .add("time", limits.cpuSeconds)
+        .add("memory", limits.memoryBytes)
+        .add("all", session_.options.grading.runAll)
+        .finish();
+  });
+}
+
+bool Pipeline::isCurrent(const Attempt& attempt) {
+  return attempt.result && attempt.result->verdict != Result::JE &&
+         attempt.result->gradedBy == digestOf(attempt.problem);
+}
+
+Pipeline::Sink Pipeline::savingIn(store::Store& store) {
+  return [this, &store](const Verdict& verdict, const Attempt& attempt) {
+    AttemptResult result = attempt.result.value();
+    result.gradedBy = digestOf(attempt.problem);
+    store.saveResult(attempt.id, result, report::verdictToJson(verdict));
+  };
+}
+
+std::vector<std::function<void()>> Pipeline::planBuilds(const store::Store& store,
+                                                        std::vector<const Work*>& works) {
+  std::vector<build::FastBuild::PchCandidates> wanted(works.size());
+  bench_.pool.forEach(works.size(), [&](std::size_t index) {
+    const Attempt& attempt = works[index]->attempt;
     try {
-      const auto request =
-          grading::buildRequestOf(grader(submissions[index].problem), session_.read(submissions[index]));
-      wanted[index] = bench_.builder.pchCandidatesOf(request);
+      const SubmittedFiles files =
+          intake::readAttempt(store.filesOf(attempt.id), attempt.problem, session_.specOf(attempt.problem));
+      wanted[index] = bench_.builder.pchCandidatesOf(grading::buildRequestOf(grader(attempt.problem), files));
     } catch (const std::exception&) {
       return;  // Grading meets the same fault, and reports it.
     }
   });
-  const auto toBuild = bench_.builder.fast().preparationsFor(wanted, bench_.pool.size());
-  for (const auto& prepare : toBuild) {
-    queue.add([prepare] {
+  std::vector<std::function<void()>> tasks;
+  for (const auto& prepare : bench_.builder.fast().preparationsFor(wanted, bench_.pool.size())) {
+    tasks.emplace_back([prepare] {
       try {
         prepare();
       } catch (const JudgeError&) {
@@ -39,72 +90,90 @@ std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& sub
       }
     });
   }
-
-  std::vector<std::size_t> order(submissions.size());
-  std::iota(order.begin(), order.end(), 0);
   // Programs that gain least from a header go first, so that no core waits for one. With no header to wait
   // for, the slowest go first, so that the cores finish together.
-  const int direction = toBuild.empty() ? -1 : 1;
-  std::ranges::stable_sort(order, {}, [&](std::size_t at) { return direction * wanted[at].cost(); });
-  return order;
+  std::map<const Work*, int> costs;
+  for (std::size_t i = 0; i < works.size(); ++i)
+    costs[works[i]] = (tasks.empty() ? -1 : 1) * wanted[i].cost();
+  std::ranges::stable_sort(works, {}, [&](const Work* work) { return costs.at(work); });
+  return tasks;
 }
 
-void Pipeline::grade(const Class& found, const Sink& sink, const std::stop_token& stop) {
-  for (const UndecidedWork& work : found.undecided) {
-    Verdict verdict = grading::gradeSubmission(grader(work.problem), {.doubt = work.reason}).verdict;
-    verdict.student = work.student;
-    sink(verdict, {});
+grading::Graded Pipeline::gradeAttempt(const store::Store& store, const Work& work) {
+  const std::string& problem = work.attempt.problem;
+  const AttemptFiles stored = store.filesOf(work.attempt.id);
+  SubmittedFiles files;
+  try {
+    files = intake::readAttempt(stored, problem, session_.specOf(problem));
+    // Nobody settles what an upload leaves unclear, so that is its author's result.
+    if (!stored.uploads.empty() && files.doubt.empty())
+      files.refusal = grading::refusalOf(grader(problem), files);
+  } catch (const std::exception& error) {
+    files.doubt = error.what();
   }
-  const std::vector<Submission>& submissions = found.submissions;
-  const auto deliver = [&](const grading::Graded& graded, std::size_t index) {
-    stopIfInterrupted();
-    sink(graded.verdict, submissions[index].path);
-  };
+  grading::Graded graded = grading::gradeSubmission(grader(problem), files);
+  graded.verdict.student = work.student;
+  return graded;
+}
 
-  Queue queue;
-  std::vector<grading::Graded> toExplain(explains_ ? submissions.size() : 0);
-  Stage judging(session_.status, "Grading", submissions.size());
-  for (const std::size_t index : planBuilds(submissions, queue)) {
-    queue.add([&, index] {
-      grading::Graded graded =
-          grading::gradeSubmission(grader(submissions[index].problem), session_.read(submissions[index]));
-      graded.verdict.student = submissions[index].student;
-      if (explains_) {
-        toExplain[index] = std::move(graded);
-      } else {
-        deliver(graded, index);
-      }
-      judging.advance();
-    });
+void Pipeline::grade(const store::Store& store, const std::vector<Work>& works, const Sink& sink,
+                     const std::stop_token& stop) {
+  const auto deliver = [&](const grading::Graded& graded, Attempt attempt) {
+    stopIfInterrupted();
+    attempt.result = resultOf(graded);
+    attempt.result->isExplained = explains_;
+    sink(graded.verdict, attempt);
+  };
+  std::vector<const Work*> order;
+  for (const Work& work : works) {
+    if (explains_ || !isCurrent(work.attempt)) {
+      order.push_back(&work);
+      continue;
+    }
+    Verdict verdict = storedVerdictOf(store, work.attempt);
+    verdict.student = work.student;
+    sink(verdict, work.attempt);
   }
-  queue.drain(bench_.pool, stop);
+
+  std::vector<grading::Graded> toExplain(explains_ ? works.size() : 0);
+  Stage judging(session_.status, "Grading", order.size());
+  const std::vector<std::function<void()>> headers = planBuilds(store, order);
+  bench_.pool.forEach(headers.size() + order.size(), [&](std::size_t index) {
+    if (stop.stop_requested()) return;
+    if (index < headers.size()) return headers[index]();
+    const Work& work = *order[index - headers.size()];
+    grading::Graded graded = gradeAttempt(store, work);
+    if (explains_)
+      toExplain[&work - works.data()] = std::move(graded);
+    else
+      deliver(graded, work.attempt);
+    judging.advance();
+  });
   if (!explains_ || stop.stop_requested()) return;
 
   // Programs are explained a problem at a time, since those that were accepted help with the others.
   Stage explaining(session_.status, "Explaining", toExplain.size());
-  for (const package::Problem& problem : session_.problems) {
-    queue.add([&] {
-      std::vector<std::size_t> indices;
-      std::vector<explain::GradedWork> works;
-      for (std::size_t index = 0; index < submissions.size(); ++index) {
-        if (submissions[index].problem != problem.name) continue;
-        indices.push_back(index);
-        works.push_back({std::move(toExplain[index]), submissions[index].shownPath});
-      }
-      explainer(problem.name)
-          .explain(
-              works, [&] { explaining.advance(); }, stop);
-      for (std::size_t at = 0; at < works.size() && !stop.stop_requested(); ++at)
-        deliver(works[at].graded, indices[at]);
-    });
-  }
-  queue.drain(bench_.pool, stop);
+  bench_.pool.forEach(session_.problems.size(), [&](std::size_t problem) {
+    const std::string& name = session_.problems[problem].name;
+    std::vector<const Attempt*> attempts;
+    std::vector<explain::GradedWork> graded;
+    for (std::size_t index = 0; index < works.size(); ++index) {
+      if (works[index].attempt.problem != name) continue;
+      attempts.push_back(&works[index].attempt);
+      graded.push_back({std::move(toExplain[index]), attempts.back()->shownPath});
+    }
+    explainers_.at(name).explain(
+        graded, [&] { explaining.advance(); }, stop);
+    for (std::size_t at = 0; at < graded.size() && !stop.stop_requested(); ++at)
+      deliver(graded[at].graded, *attempts[at]);
+  });
 }
 
-Verdict Pipeline::grade(const Submission& submission) {
-  Verdict result;
-  grade({.submissions = {submission}}, [&](const Verdict& verdict, const fs::path&) { result = verdict; });
-  return result;
+Verdict storedVerdictOf(const store::Store& store, const Attempt& attempt) {
+  Verdict verdict =
+      report::verdictFromJson(store.verdictJsonOf(attempt.id), fmt::format("attempt {}", attempt.id));
+  verdict.problem = attempt.problem;  // It may have been renamed.
+  return verdict;
 }
 
 }  // namespace judge::session

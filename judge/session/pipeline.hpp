@@ -1,37 +1,50 @@
 #pragma once
 
+#include <stop_token>
+
 #include "explain/explainer.hpp"
-#include "session/queue.hpp"
 #include "session/session.hpp"
+#include "store/store.hpp"
 
 namespace judge::session {
 
-/// Takes submissions to verdicts. Every front end grades through it. Thread-safe.
+/// Takes stored attempts to verdicts. Every front end grades through it. Thread-safe.
 class Pipeline {
  public:
-  /// Gets each verdict, from any thread, with the file or folder that it is of.
-  using Sink = std::function<void(const Verdict& verdict, const fs::path& source)>;
+  /// Gets each verdict, from any thread, with the attempt that it is of, which has its new result.
+  using Sink = std::function<void(const Verdict& verdict, const Attempt& attempt)>;
 
   /// Prepares the session's problems, so that a broken one is an OperatorError before any grading.
   explicit Pipeline(Session& session, const explain::ExplainOptions& explain = {});
 
-  /// Gives a verdict for each submission, and a JE for each piece of undecided work. Once `stop` is
-  /// requested, nothing more starts, and work that has not started gets no verdict.
-  void grade(const Class& found, const Sink& sink, const std::stop_token& stop = {});
-  Verdict grade(const Submission& submission);
+  /// Gives a verdict for each piece of work: the stored one if it is current and no explanation is asked for.
+  /// Once `stop` is requested, nothing more starts, and work that has not started gets no verdict.
+  void grade(const store::Store& store, const std::vector<Work>& works, const Sink& sink,
+             const std::stop_token& stop = {});
+  /// A sink that keeps each verdict in the store.
+  Sink savingIn(store::Store& store);
+
+  /// Changes with whatever can change a verdict on the problem.
+  const std::string& digestOf(const std::string& problem);
+  /// Whether grading it again could only give the same. Our own failure may pass.
+  bool isCurrent(const Attempt& attempt);
 
   grading::Grader& grader(const std::string& problem) { return graders_.at(problem); }
-  explain::Explainer& explainer(const std::string& problem) { return explainers_.at(problem); }
 
  private:
-  /// Queues the headers that pay to precompile, and returns the best order for the submissions.
-  std::vector<std::size_t> planBuilds(const std::vector<Submission>& submissions, Queue& queue);
+  /// The tasks that precompile the headers which pay. Puts `works` into the best order.
+  std::vector<std::function<void()>> planBuilds(const store::Store& store, std::vector<const Work*>& works);
+  grading::Graded gradeAttempt(const store::Store& store, const Work& work);
 
   Session& session_;
   grading::ExecutionContext& bench_;
   bool explains_;
   std::map<std::string, grading::Grader> graders_;
   std::map<std::string, explain::Explainer> explainers_;
+  Memo<std::string> digests_;
 };
+
+/// With its secrets.
+Verdict storedVerdictOf(const store::Store& store, const Attempt& attempt);
 
 }  // namespace judge::session

@@ -1,5 +1,7 @@
 #include "session/queue.hpp"
 
+#include <algorithm>
+
 namespace judge::session {
 
 Queue::Ticket Queue::add(std::function<void()> task, const std::string& owner, int rank) {
@@ -7,8 +9,8 @@ Queue::Ticket Queue::add(std::function<void()> task, const std::string& owner, i
   std::uint64_t& next = nextTurns_[{rank, owner}];
   next = std::max(next, turnByRank_[rank]);
   const Ticket ticket{rank, next++, count_++};
-  waiting_.emplace(ticket, std::move(task));
-  added_.notify_one();
+  waiting_.emplace(ticket, Task{std::move(task), owner});
+  changed_.notify_all();
   return ticket;
 }
 
@@ -24,29 +26,27 @@ std::optional<std::size_t> Queue::placeOf(const Ticket& ticket) const {
   return std::distance(waiting_.begin(), found);
 }
 
-void Queue::runNext(std::unique_lock<std::mutex> lock) {
-  if (waiting_.empty()) return;
-  const auto next = waiting_.extract(waiting_.begin());
-  turnByRank_[next.key().rank] = next.key().turn;
-  lock.unlock();
-  next.mapped()();
+Queue::Tasks::iterator Queue::next(bool isBackground) {
+  const auto background = waiting_.lower_bound({kBackground});
+  if (isBackground) return background == waiting_.begin() && running_.empty() ? background : waiting_.end();
+  const auto found = std::find_if(waiting_.begin(), background,
+                                  [&](const auto& each) { return !running_.contains(each.second.owner); });
+  return found == background ? waiting_.end() : found;
 }
 
-void Queue::drain(ThreadPool& pool, const std::stop_token& stop) {
+void Queue::serve(const std::stop_token& stop, bool isBackground) {
   std::unique_lock lock(mutex_);
-  const std::size_t count = waiting_.size();
-  lock.unlock();
-  pool.forEach(count, [&](std::size_t) {
-    if (!stop.stop_requested()) runNext(std::unique_lock(mutex_));
-  });
-}
-
-void Queue::serve(const std::stop_token& stop) {
-  for (;;) {
-    std::unique_lock lock(mutex_);
-    added_.wait(lock, stop, [&] { return !waiting_.empty(); });
-    if (stop.stop_requested()) return;
-    runNext(std::move(lock));
+  while (changed_.wait(lock, stop, [&] { return next(isBackground) != waiting_.end(); }) &&
+         !stop.stop_requested()) {
+    const auto task = waiting_.extract(next(isBackground));
+    std::uint64_t& turn = turnByRank_[task.key().rank];
+    turn = std::max(turn, task.key().turn);
+    const auto owner = isBackground ? running_.end() : running_.insert(task.mapped().owner);
+    lock.unlock();
+    task.mapped().run();
+    lock.lock();
+    if (!isBackground) running_.erase(owner);
+    changed_.notify_all();
   }
 }
 

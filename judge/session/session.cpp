@@ -9,6 +9,7 @@
 #include "intake/class.hpp"
 #include "package/load.hpp"
 #include "sandbox/isolation.hpp"
+#include "session/settings_file.hpp"
 
 namespace judge::session {
 namespace {
@@ -44,30 +45,12 @@ std::vector<fs::path> pathsToHide(const Options& options, const std::vector<pack
   return hidden;
 }
 
-std::vector<fs::path> settingsFilesIn(const fs::path& folder) {
-  std::error_code unreadable;
-  std::vector<fs::path> found;
-  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-    const std::string name = lowerAscii(entry.path().filename().string());
-    if (name == "judge.yaml" || name == "judge.yml") found.push_back(entry.path().lexically_normal());
-  }
-  return found;
-}
-
-fs::path findSettingsFile(const Options& options, const fs::path& classPath) {
-  if (!options.config.empty()) return options.config;
-  const auto beside = [](const fs::path& path) { return (path / "..").lexically_normal(); };
-  for (const fs::path& folder :
-       {classPath.empty() ? "." : beside(classPath), fs::path("."), beside(options.problems)}) {
-    const std::vector<fs::path> found = settingsFilesIn(folder);
-    if (found.size() > 1) throw OperatorError("{} and {}: keep one", found[0].string(), found[1].string());
-    if (!found.empty()) return found[0];
-  }
-  return {};
-}
-
-grading::Settings settingsFor(const Options& options, const fs::path& classPath) {
-  grading::Settings settings = grading::loadSettings(findSettingsFile(options, classPath));
+grading::Settings settingsFor(const Options& options, Status& status, const fs::path& work,
+                              const std::string& problem) {
+  grading::Settings settings = grading::loadSettings(
+      !options.config.empty() ? options.config
+      : problem.empty()       ? settingsFileForClass(work, options.problems, status)
+                              : settingsFileForSource(work, options.problems, problem, status));
   if (!options.encoding.empty()) settings.encoding = options.encoding;
   return settings;
 }
@@ -88,33 +71,10 @@ std::vector<fs::path> problemsOf(const course::Assignment& assignment, const fs:
 
 std::vector<intake::FileChoice> fileChoicesOf(const Session& session) {
   std::vector<intake::FileChoice> choices;
-  if (!session.assignment) return choices;
-  for (const course::Assignment::Exception& each : session.assignment->students) {
+  for (const course::Assignment::Exception& each : session.assignment.students) {
     if (!each.files.empty()) choices.push_back({each.who, each.where, each.files});
   }
   return choices;
-}
-
-/// With those of the languages that a problem adds.
-std::vector<std::string> sourceExtensionsOf(const Session& session) {
-  std::vector<std::string> all = session.settings.sourceExtensions();
-  for (const package::Problem& problem : session.problems) {
-    for (const std::string& extension :
-         build::extensionsOf(grading::changedLanguages(session.settings, problem))) {
-      if (std::ranges::count(all, extension) == 0) all.push_back(extension);
-    }
-  }
-  return all;
-}
-
-/// Without those of the languages that a problem asks for.
-std::vector<std::string> fallbackExtensionsOf(const Session& session) {
-  std::vector<std::string> all = build::fallbackExtensionsOf(session.settings.languages);
-  for (const package::Problem& problem : session.problems) {
-    const auto own = build::fallbackExtensionsOf(grading::changedLanguages(session.settings, problem));
-    std::erase_if(all, [&](const std::string& extension) { return std::ranges::count(own, extension) == 0; });
-  }
-  return all;
 }
 
 std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
@@ -122,8 +82,8 @@ std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
   auto unusedAliases = session.settings.aliases;
   std::vector<std::string> names;
   for (const package::Problem& problem : session.problems) {
-    intake::ProblemNames& entry = all.emplace_back(
-        intake::ProblemNames{problem.name, {}, grading::submissionSpecOf(session.settings, problem)});
+    intake::ProblemNames& entry =
+        all.emplace_back(intake::ProblemNames{problem.name, {}, session.specOf(problem.name)});
     for (const auto& [language, title] : problem.titles) entry.otherNames.push_back(title);
     for (const auto& [name, aliases] : session.settings.aliases) {
       if (lowerAscii(name) != lowerAscii(problem.name)) continue;
@@ -132,7 +92,7 @@ std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
     }
     names.push_back(problem.name);
   }
-  if (session.assignment) unusedAliases.clear();  // They may be for another week's problems.
+  if (!session.assignment.file.empty()) unusedAliases.clear();  // They may be for another week's problems.
   for (const auto& [name, aliases] : unusedAliases) {
     session.status.warn(fmt::format("{}: has aliases for '{}', which is not a problem{}",
                                     session.settings.file.string(), name, didYouMean(name, names)));
@@ -149,17 +109,17 @@ fs::path Options::cacheFolder() const {
   return home.empty() ? "" : home / ".cache/judge";
 }
 
-Session::Session(Options chosen, Status& listener, const fs::path& classPath)
+Session::Session(Options chosen, Status& listener, const fs::path& work, const std::string& problem)
     : options(std::move(chosen)),
       status(listener),
-      settings(settingsFor(options, classPath)),
-      assignment(options.assignment.empty()
-                     ? std::nullopt
-                     : std::optional(course::loadAssignment(options.assignment, settings.encoding))) {}
+      settings(settingsFor(options, status, work, problem)),
+      assignment(options.assignment.empty() ? course::Assignment()
+                                            : course::loadAssignment(options.assignment, settings.encoding)) {
+}
 
 std::vector<fs::path> Session::problemPaths(const std::vector<std::string>& names) const {
   std::vector<fs::path> paths;
-  if (names.empty() && assignment) paths = problemsOf(*assignment, options.problems);
+  if (names.empty()) paths = problemsOf(assignment, options.problems);
   if (names.empty() && paths.empty()) paths = package::listProblems(options.problems);
   for (const std::string& name : names) paths.push_back(package::findProblem(name, options.problems));
   if (paths.empty()) throw OperatorError("{}: holds no problem", options.problems.string());
@@ -172,6 +132,7 @@ void Session::loadProblems(const std::vector<std::string>& names, bool unfinishe
     try {
       problems.push_back(
           (unfinished ? package::loadUnfinishedProblem : package::loadProblem)(path, settings.encoding));
+      specs_[problems.back().name] = grading::submissionSpecOf(settings, problems.back());
       for (const std::string& warning : problems.back().warnings) status.warn(warning);
     } catch (const OperatorError& error) {
       faults.emplace_back(error.what());
@@ -182,14 +143,26 @@ void Session::loadProblems(const std::vector<std::string>& names, bool unfinishe
 
 Class Session::readClass(const fs::path& path, const fs::path& roster) {
   work_.push_back(path);
-  return intake::readClass(
-      path, {.problems = namesOfProblems(*this),
-             .sourceExtensions = sourceExtensionsOf(*this),
-             .roster = roster,
-             .encoding = settings.encoding,
-             .ownFolders = {options.problems, options.out, assignment ? Options().out : options.out},
-             .choices = fileChoicesOf(*this),
-             .fallbackExtensions = fallbackExtensionsOf(*this)});
+  intake::IntakeRules rules{
+      .problems = namesOfProblems(*this),
+      .sourceExtensions = settings.sourceExtensions(),
+      .roster = roster,
+      .encoding = settings.encoding,
+      .ownFolders = {options.problems, options.out, assignment.file.empty() ? options.out : Options().out},
+      .choices = fileChoicesOf(*this),
+      .fallbackExtensions = build::fallbackExtensionsOf(settings.languages)};
+  // A class is searched for whatever any of its problems accepts.
+  for (const auto& entry : specs_) {
+    const SubmissionSpec& spec = entry.second;
+    for (const std::string& extension : spec.sourceExtensions) {
+      if (std::ranges::count(rules.sourceExtensions, extension) == 0)
+        rules.sourceExtensions.push_back(extension);
+    }
+    std::erase_if(rules.fallbackExtensions, [&](const std::string& each) {
+      return std::ranges::count(spec.fallbackExtensions, each) == 0;
+    });
+  }
+  return intake::readClass(path, rules);
 }
 
 Submission Session::readSource(const fs::path& source) {
@@ -214,31 +187,15 @@ Submission Session::readSource(const fs::path& source) {
   }
   submission.shownPath = source;
   work_.push_back(submission.root);
-  for (const fs::path& near : {folder, folder.parent_path()}) {
-    for (const fs::path& file : settings.file.empty() ? settingsFilesIn(near) : std::vector<fs::path>())
-      status.warn(file.string() +
-                  ": not read, as it may be the student's own; name it with --config to use it");
-  }
   return submission;
 }
 
-SubmittedFiles Session::read(const Submission& submission) const {
-  const auto problem = std::ranges::find(problems, submission.problem, &package::Problem::name);
-  return intake::readSubmission(submission, grading::submissionSpecOf(settings, *problem));
-}
-
-ClassOutline Session::outlineOf(const Class& found) const {
-  ClassOutline outline{.students = found.students, .unmatched = found.unmatched};
+ClassOutline Session::outline() const {
+  ClassOutline outline;
   for (const package::Problem& problem : problems)
-    outline.problems.push_back({problem.name, package::maxScore(problem)});
-  const auto addStamps = [&](const auto& list) {
-    for (const auto& work : list) {
-      if (work.stamp != SubmissionTime()) outline.stamps.emplace(work.student, work.stamp);
-    }
-  };
-  addStamps(found.submissions);
-  addStamps(found.undecided);
-  if (assignment) outline.assignment = fs::absolute(assignment->file);
+    outline.problems.push_back(
+        {problem.name, problem.groups.empty() ? std::nullopt : package::maxScore(problem)});
+  if (!assignment.file.empty()) outline.assignment = fs::absolute(assignment.file);
   return outline;
 }
 
@@ -251,22 +208,6 @@ grading::ExecutionContext& Session::bench() {
     status.warn("no isolation: programs can read and change all that you can");
   if (const auto gap = sandbox::isolationGap(runner.isolation)) status.warn(*gap);
   return *(bench_ = std::make_unique<grading::ExecutionContext>(settings, runner, options.workers));
-}
-
-fs::path classAround(const fs::path& source, const std::string& problem) {
-  constexpr int kDeepestInProblem = 3;
-  const fs::path path = (fs::absolute(source) / "").lexically_normal().parent_path();
-  fs::path student = path.parent_path();
-  fs::path folder = student;
-  for (int depth = 0; depth < kDeepestInProblem && folder != fs::current_path();
-       ++depth, folder = folder.parent_path()) {
-    const bool isProblems =
-        lowerAscii(folder.filename().string()) == lowerAscii(fs::path(problem).stem().string());
-    // A course may be named after its one problem too.
-    if (isProblems && (depth == 0 || settingsFilesIn(folder).empty())) student = folder.parent_path();
-  }
-  const bool isAtHome = isWithin(fs::current_path(), student) && !settingsFilesIn(".").empty();
-  return isAtHome ? fs::path() : student.parent_path();
 }
 
 }  // namespace judge::session

@@ -5,6 +5,9 @@
 #include "model/class.hpp"
 #include "session/status.hpp"
 
+// Drives the store, grading and the course, for every front end. A Session holds the teacher's settings and
+// problems. A ClassRecord is a class in a store, and a Pipeline takes its attempts to verdicts.
+
 namespace judge::session {
 
 /// What the operator chooses for every kind of work.
@@ -29,9 +32,9 @@ struct Options {
 /// The settings, problems and sandbox of one piece of work. Nothing that goes wrong in it outlives it.
 class Session {
  public:
-  /// The settings come from `Options::config`, else from the first judge.yaml beside `classPath`, in the
-  /// working folder or beside the problems.
-  Session(Options chosen, Status& listener, const fs::path& classPath = {});
+  /// `work` is the class, or with `problem` the one source, that is to be graded. No judge.yaml that its
+  /// authors could have written is obeyed.
+  Session(Options chosen, Status& listener, const fs::path& work = {}, const std::string& problem = "");
 
   /// Where the named problems are, or if none is named, the assignment's, or all.
   std::vector<fs::path> problemPaths(const std::vector<std::string>& names) const;
@@ -43,8 +46,10 @@ class Session {
   /// A file or folder that the operator names, as work on the first problem. The student is named after the
   /// folder that holds it. A missing file, or one in no known language, is an OperatorError.
   Submission readSource(const fs::path& source);
-  SubmittedFiles read(const Submission& submission) const;
-  ClassOutline outlineOf(const Class& found) const;
+  /// What one of `problems` accepts.
+  const SubmissionSpec& specOf(const std::string& problem) const { return specs_.at(problem); }
+  /// The problems, with no class.
+  ClassOutline outline() const;
 
   /// Keeps one more path from programs.
   void hide(const fs::path& path) { work_.push_back(path); }
@@ -54,16 +59,13 @@ class Session {
   const Options options;
   Status& status;
   const grading::Settings settings;
-  const std::optional<course::Assignment> assignment;
+  const course::Assignment assignment;
   std::vector<package::Problem> problems;
 
  private:
+  std::map<std::string, SubmissionSpec> specs_;
   std::vector<fs::path> work_;
   std::unique_ptr<grading::ExecutionContext> bench_;
 };
-
-/// The class that a source would belong to as `class/student/source` or `class/student/problem/...`, so that
-/// one program is judged by the same judge.yaml as its class, and never by its author's.
-fs::path classAround(const fs::path& source, const std::string& problem);
 
 }  // namespace judge::session

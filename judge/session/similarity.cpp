@@ -1,13 +1,11 @@
 #include "session/similarity.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "grading/problem_rules.hpp"
 #include "intake/handed_files.hpp"
 #include "intake/submission.hpp"
 #include "package/load.hpp"
@@ -43,66 +41,62 @@ SourceFiles starterOf(const package::Problem& problem, SourceFiles starter,
   for (const build::Language& language : settings.languages)
     add(package::readIncludedFiles(problem, language.code));
   if (problem.rules.unitTests) add(problem.rules.unitTests->files);
-  if (fs::is_directory(problem.root / "attachments")) add(codeAt(problem.root / "attachments", settings));
+  for (const fs::path& folder : {problem.root / "attachments", problem.root / "starter"}) {
+    if (fs::is_directory(folder)) add(codeAt(folder, settings));
+  }
   return starter;
 }
 
 /// `year` names a past class, and is empty for this one.
-void addPrograms(Similarity& similarity, const package::Problem& problem, const Class& found,
-                 const std::string& year, const grading::Settings& settings, ThreadPool& pool) {
+void addPrograms(Similarity& similarity, const ClassRecord& record, std::vector<Work> works,
+                 const std::string& year, const SubmissionSpec& spec, ThreadPool& pool) {
   const std::string prefix = year.empty() ? "" : year + "/";
-  std::vector<const Submission*> submissions;
-  for (const Submission& submission : found.submissions) {
-    if (submission.problem == problem.name) submissions.push_back(&submission);
-  }
-  // Whichever of a student's programs counts, all of them were handed in.
-  std::deque<Submission> joint;
-  for (const UndecidedWork& work : found.undecided) {
-    if (work.problem != problem.name) continue;
-    if (work.rivals.empty()) {
-      similarity.leftOut.push_back(fmt::format("{}{}: {}", prefix, work.student, work.reason));
-    } else {
-      submissions.push_back(&joint.emplace_back(Submission{.student = work.student, .files = work.rivals}));
-    }
-  }
-  std::vector<SubmittedFiles> read(submissions.size());
-  const std::vector<std::string> extensions = settings.sourceExtensions();
+  std::set<std::int64_t> seen;  // A team's work is one program.
+  std::erase_if(works, [&](const Work& work) {
+    return work.attempt.problem != similarity.problem || !seen.insert(work.attempt.id).second;
+  });
+  std::vector<SubmittedFiles> read(works.size());
   pool.forEach(read.size(), [&](std::size_t i) {
-    read[i] = intake::readSubmission(*submissions[i], grading::submissionSpecOf(settings, problem));
-    read[i].dataFiles.clear();
-    read[i].refusal += read[i].doubt;
+    AttemptFiles files = record.store().filesOf(works[i].attempt.id);
+    // Whichever of a student's programs counts, all of them were handed in.
+    if (!files.program.empty()) files.doubt.clear();
+    files.data.clear();
+    read[i] = intake::readAttempt(files, similarity.problem, spec);
   });
   std::map<std::string, std::string> names;
-  for (const Student& student : found.students) names[student.key] = trimmed(student.name + " " + student.id);
+  for (const Student& student : record.outline().students)
+    names[student.key] = trimmed(student.name + " " + student.id);
   for (std::size_t i = 0; i < read.size(); ++i) {
-    const std::string& key = submissions[i]->student;
+    const std::string& key = works[i].student;
     std::erase_if(read[i].files, [&](const SourceFile& file) {
-      const source::FileKind kind = intake::kindOfFile(fs::path(file.name).filename(), extensions);
+      const source::FileKind kind = intake::kindOfFile(fs::path(file.name).filename(), spec.sourceExtensions);
       return read[i].files.size() > 1 && kind != source::FileKind::Source && kind != source::FileKind::Header;
     });
-    if (read[i].refusal.empty()) {
-      similarity.programs.push_back({prefix + key, names[key], !year.empty(), std::move(read[i].files)});
+    if (const std::string fault = read[i].refusal + read[i].doubt; !fault.empty()) {
+      similarity.leftOut.push_back(fmt::format("{}{}: {}", prefix, key, printableLine(fault)));
     } else {
-      similarity.leftOut.push_back(fmt::format("{}{}: {}", prefix, key, printableLine(read[i].refusal)));
+      similarity.programs.push_back({prefix + key, names[key], !year.empty(), std::move(read[i].files)});
     }
   }
 }
 
 }  // namespace
 
-std::vector<Similarity> findSimilar(Session& session, const Class& found, const SimilarOptions& options) {
+std::vector<Similarity> findSimilar(Session& session, const ClassRecord& record,
+                                    const std::vector<Work>& works, const SimilarOptions& options) {
   SourceFiles starter;
   for (const fs::path& path : options.base) {
     const SourceFiles files = codeAt(path, session.settings);
     if (files.empty()) throw OperatorError("{}: holds no source file in a known language", path.string());
     starter.insert(starter.end(), files.begin(), files.end());
   }
-  std::map<std::string, Class> past;
+  std::map<std::string, ClassRecord> past;
+  std::map<std::string, std::vector<Work>> pastWorks;
   for (const fs::path& path : options.past) {
     std::string year = printableLine(intake::entryAt(path, session.settings.encoding).stem());
     if (year.empty() || past.contains(year)) year = printableLine(path.string());
-    const Class& added = past[year] = session.readClass(path);
-    if (added.submissions.empty())
+    pastWorks[year] = past.try_emplace(year, session, path).first->second.chooseWork(false);
+    if (pastWorks[year].empty())
       throw OperatorError("{}: holds no work on any of the problems", path.string());
   }
   ThreadPool pool(session.options.workers);
@@ -110,9 +104,10 @@ std::vector<Similarity> findSimilar(Session& session, const Class& found, const 
   std::vector<Similarity> problems;
   for (const package::Problem& problem : session.problems) {
     Similarity& similarity = problems.emplace_back(Similarity{problem.name});
-    addPrograms(similarity, problem, found, "", session.settings, pool);
+    const SubmissionSpec& spec = session.specOf(problem.name);
+    addPrograms(similarity, record, works, "", spec, pool);
     for (const auto& [year, earlier] : past)
-      addPrograms(similarity, problem, earlier, year, session.settings, pool);
+      addPrograms(similarity, earlier, pastWorks[year], year, spec, pool);
     similar::compare(similarity, starterOf(problem, starter, session.settings), options.top, pool);
     stage.advance();
   }

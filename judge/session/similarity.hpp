@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/similarity.hpp"
-#include "session/session.hpp"
+#include "session/class_record.hpp"
 
 namespace judge::session {
 
@@ -13,6 +13,7 @@ struct SimilarOptions {
 };
 
 /// One for each of the session's problems. It runs no program.
-std::vector<Similarity> findSimilar(Session& session, const Class& found, const SimilarOptions& options);
+std::vector<Similarity> findSimilar(Session& session, const ClassRecord& record,
+                                    const std::vector<Work>& works, const SimilarOptions& options);
 
 }  // namespace judge::session

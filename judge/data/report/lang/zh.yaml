@@ -40,8 +40,9 @@ phrases:
   "Due {{due}}.": "截止时间 {{due}}。"
   "Handed in {{handed_in}}.": "提交时间 {{handed_in}}。"
   "Times are those of {{zone}}.": "时区为 {{zone}}。"
-  The course site says that this was late, but not by how much. Nothing has been taken off.:
-    课程网站显示这份作业迟交，但没有给出时间，因此没有扣分。
+  The course site says that this was late, but not by how much. There is a total once your teacher has given the time.:
+    课程网站显示这份作业迟交，但没有给出时间。老师填写提交时间后才有总分。
+  An attempt is waiting to be graded.: 有一次提交正在等待评测。
 
   The first thing to fix: 先改这里
   The program does not compile.: 程序无法通过编译。

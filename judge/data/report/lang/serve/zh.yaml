@@ -10,7 +10,10 @@ phrases:
   "Work that is over {{max_days}} days late earns nothing.": "迟交超过 {{max_days}} 天不得分。"
   Your best attempt counts.: 以成绩最好的一次提交为准。
   Your last attempt counts.: 以最后一次提交为准。
-  being graded: 评测中
+  A late attempt never lowers your total.: 迟交的提交不会降低你的总分。
+  "You hand in for your team, {{team}}.": "你代表小组 {{team}} 提交。"
+  "by {{by}}": "由 {{by}} 提交"
+  waiting: 等待评测
   Attempts: 提交记录
   Handed in: 提交时间
   Problem: 题目
@@ -59,7 +62,20 @@ phrases:
   Show it: 显示链接
   Replace the link: 更换链接
 
+  Show the students: 查看学生
+  Not for the rest of the team: 不适用于小组的其他成员
+  Every decision so far: 全部决定的记录
+  Made: 时间
+  By: 决定人
+  Decision: 决定
+  In place of: 原为
+  deadline: 截止时间
+  taken back: 已撤销
+  The student's share of the disk: 学生的存储空间
+  Give a new share: 重新分配空间
+  "Hand-ins in this share: {{stored}}, with {{mib}} MiB. Nothing is deleted.": "当前空间中有 {{stored}} 次提交，共 {{mib}} MiB。不会删除任何内容。"
 messages:
+  "this server cannot judge {}; use another language, or tell your teacher": "这台服务器无法评测 {}，请换一种语言，或告诉老师。"
   there is no such page: 没有这个页面。
   this is for the teacher: 这个页面只有老师可以使用。
   only a student can hand in work: 只有学生可以提交。
@@ -75,7 +91,6 @@ messages:
   there is no code in this: 提交的内容里没有代码。
   a file needs a plain name such as main.c; put folders into a zip: 文件名应当像 main.c 这样简单；文件夹请打包成 zip。
   "two files are called {}": "有两个文件都叫 {}。"
-  "no file is a zip or a source file ({})": "没有 zip 压缩包，也没有源文件（{}）。"
   "this is larger than the limit of {} MiB": "内容超过了 {} MiB 的上限。"
   "a run takes at most {} KiB of code and input": "试运行的代码和输入合计不能超过 {} KiB。"
   compile error: 编译错误

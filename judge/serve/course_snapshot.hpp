@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/memo.hpp"
-#include "serve/ledger.hpp"
 #include "session/pipeline.hpp"
 
 namespace judge::serve {
@@ -17,17 +16,19 @@ struct ServeOptions {
 
 /// The problems and assignments as they were read at one moment. A regrade makes a new one, and work that is
 /// under way keeps the old. Thread-safe.
-class Edition {
+class CourseSnapshot {
  public:
   /// Any fault of the teacher's files is an OperatorError.
-  Edition(const ServeOptions& options, session::Status& status);
+  CourseSnapshot(const ServeOptions& options, session::Status& status);
 
-  std::vector<Ledger> readLedgers(Records& records) const;
+  /// Fitted, in the order of the command line.
+  const std::vector<course::Assignment>& assignments() const { return assignments_; }
+  bool has(const std::string& problem) const { return starters_.contains(problem); }
   const package::Problem& problem(const std::string& name) const;
-  /// Changes with whatever can change a verdict on the problem. Empty for one that is not served.
-  std::string digestOf(const std::string& problem) const {
-    return digests_.contains(problem) ? digests_.at(problem) : "";
-  }
+  /// False once the temporary folder that holds a part of it has been removed.
+  bool isWhole() const { return true; }
+  /// Whether this machine has its compiler.
+  bool canJudge(const build::Language& language);
   /// For pasted code: the problem's own or else the course's main ones, where this machine has them.
   const std::vector<const build::Language*>& languagesFor(const package::Problem& problem) const {
     return languages_.at(problem.name);
@@ -47,7 +48,6 @@ class Edition {
 
  private:
   std::vector<course::Assignment> assignments_;
-  std::map<std::string, std::string> digests_;
   std::map<std::pair<std::string, std::string>, std::string> statements_;
   std::map<std::string, std::string> starters_;
   std::map<std::string, std::vector<const build::Language*>> languages_;

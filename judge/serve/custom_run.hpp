@@ -1,6 +1,6 @@
 #pragma once
 
-#include "serve/edition.hpp"
+#include "serve/course_snapshot.hpp"
 
 namespace judge::serve {
 
@@ -15,10 +15,11 @@ struct CustomRun {
   std::string ending;  ///< If it did not end well.
 };
 
-/// Not where a program is only a part, or talks to a checker.
+/// Not where a program is only a part or talks to a checker, nor where its output could show a file of the
+/// teacher's that no test would.
 bool takesOwnInput(const package::Problem& problem);
 
 /// Builds and runs it under the problem's limits. It never throws.
-CustomRun ranTrial(CustomRun trial, Edition& edition);
+CustomRun finishedRun(CustomRun run, const SubmittedFiles& program, CourseSnapshot& snapshot);
 
 }  // namespace judge::serve

@@ -1,13 +1,10 @@
-#include "serve/edition.hpp"
+#include "serve/course_snapshot.hpp"
 
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/hash.hpp"
-#include "base/version.hpp"
 #include "base/zip_writer.hpp"
 #include "grading/problem_rules.hpp"
-#include "package/digest.hpp"
 #include "package/layout.hpp"
 #include "report/translation.hpp"
 #include "statement/statement.hpp"
@@ -19,23 +16,6 @@ namespace {
 session::Options withoutHelpers(session::Options options) {
   options.workers = 1;
   return options;
-}
-
-std::vector<const build::Language*> languagesOffered(grading::ExecutionContext& bench,
-                                                     const package::Problem& problem) {
-  std::vector<const build::Language*> offered;
-  for (const build::Language& language : grading::languagesFor(bench, problem)) {
-    if (problem.languages.empty() ? language.isFallback
-                                  : std::ranges::count(problem.languages, language.code) == 0)
-      continue;
-    try {
-      bench.builder.toolchain(language);
-      offered.push_back(&language);
-    } catch (const JudgeError&) {
-      continue;  // `judge doctor` says why.
-    }
-  }
-  return offered;
 }
 
 /// Only what is meant for students by its place. Unlike an export, nobody reads it over first.
@@ -57,7 +37,7 @@ std::string starterZip(const package::Problem& problem) {
 
 }  // namespace
 
-Edition::Edition(const ServeOptions& options, session::Status& status)
+CourseSnapshot::CourseSnapshot(const ServeOptions& options, session::Status& status)
     : session(withoutHelpers(options.session), status, options.data) {
   std::set<std::string> names;
   std::set<std::string> problems;
@@ -75,18 +55,18 @@ Edition::Edition(const ServeOptions& options, session::Status& status)
   session.loadProblems({problems.begin(), problems.end()});
   pipeline_.emplace(session);
 
-  const std::string settings = session.settings.file.empty() ? "" : readFile(session.settings.file);
+  for (course::Assignment& assignment : assignments_)
+    assignment = assignment.fittedTo(session.outline().problems);
   for (const package::Problem& problem : session.problems) {
     const sandbox::Limits& limits = pipeline_->grader(problem.name).limits();
-    digests_[problem.name] = FieldHasher()
-                                 .add("judge", version())
-                                 .add("problem", package::digestOf(problem))
-                                 .add("settings", settings)
-                                 .add("encoding", session.settings.encoding)
-                                 .add("time", limits.cpuSeconds)
-                                 .add("memory", limits.memoryBytes)
-                                 .finish();
-    languages_[problem.name] = languagesOffered(session.bench(), problem);
+    pipeline_->digestOf(problem.name);  // Now, while the files are those that were read.
+    std::vector<const build::Language*>& offered = languages_[problem.name];
+    for (const build::Language& language : grading::languagesFor(session.bench(), problem)) {
+      const bool isAsked = problem.languages.empty()
+                               ? !language.isFallback
+                               : std::ranges::count(problem.languages, language.code) > 0;
+      if (isAsked && canJudge(language)) offered.push_back(&language);
+    }
     starters_[problem.name] = starterZip(problem);
     std::set<std::string> warnings;
     for (const std::string& language : report::pageLanguages()) {
@@ -102,22 +82,20 @@ Edition::Edition(const ServeOptions& options, session::Status& status)
   }
 }
 
-std::vector<Ledger> Edition::readLedgers(Records& records) const {
-  std::vector<Ledger> ledgers;
-  ledgers.reserve(assignments_.size());
-  for (const course::Assignment& assignment : assignments_)
-    ledgers.emplace_back(assignment, session.outlineOf({}).problems, records, session.settings.encoding,
-                         session.status);
-  return ledgers;
+bool CourseSnapshot::canJudge(const build::Language& language) try {
+  session.bench().builder.toolchain(language);
+  return true;
+} catch (const JudgeError&) {
+  return false;  // `judge doctor` says why.
 }
 
-const package::Problem& Edition::problem(const std::string& name) const {
+const package::Problem& CourseSnapshot::problem(const std::string& name) const {
   const auto found = std::ranges::find(session.problems, name, &package::Problem::name);
   if (found == session.problems.end()) throw JudgeError("'{}' is no longer served", name);
   return *found;
 }
 
-session::Pipeline& Edition::explainingIn(const std::string& language) {
+session::Pipeline& CourseSnapshot::explainingIn(const std::string& language) {
   return *explaining_.get(language, [&] {
     return std::make_shared<session::Pipeline>(
         session, explain::ExplainOptions{.enabled = true, .language = language, .repairs = false});

@@ -1,0 +1,134 @@
+#include "course/attempt_policy.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace judge::course {
+namespace {
+
+/// What an attempt is known to be, from the least to the most that can count.
+enum class Substance { NoProgram, Waiting, Graded };
+
+Substance substanceOf(const Attempt& attempt) {
+  if (!attempt.result) return Substance::Waiting;
+  return attempt.result->isProgram ? Substance::Graded : Substance::NoProgram;
+}
+
+/// A JE may be the best, unless another has all the points.
+double hopedShareOf(const Attempt& attempt) {
+  constexpr double kAlmostAll = 1 - 1e-12;
+  return shareOf(*attempt.result).value_or(attempt.result->maxScore ? kAlmostAll : 1e300);
+}
+
+/// The total if each JE turned out to earn everything, and nothing else that is open earned anything.
+double hopedTotalOf(const Mark& mark) {
+  double sum = mark.subtotal;
+  for (const MarkItem& item : mark.items) {
+    if (!item.points && item.result && item.result->isProgram) sum += item.maxPoints;
+  }
+  return sum * (100 - mark.latePercent) / 100;
+}
+
+bool waitsForVerdict(const MarkItem& item) {
+  return item.by == MarkItem::By::Judge && !item.result;
+}
+
+bool isWorthItsLateness(const Mark& later, const Mark& earlier) {
+  constexpr double kRounding = 1e-9;
+  return later.latePercent == earlier.latePercent ||
+         hopedTotalOf(later) > hopedTotalOf(earlier) + kRounding ||
+         std::ranges::any_of(earlier.items, waitsForVerdict);
+}
+
+CountedWork workOf(const std::map<std::string, Attempt>& counted) {
+  CountedWork work;
+  for (const auto& [problem, attempt] : counted) {
+    work.results[problem] = attempt.result;
+    work.times.push_back(attempt.time);
+  }
+  return work;
+}
+
+}  // namespace
+
+std::vector<Decision> decisionsInForce(std::vector<Decision> decisions) {
+  std::set<std::int64_t> replaced;
+  for (const Decision& decision : decisions) replaced.insert(decision.replaces);
+  std::erase_if(decisions, [&](const Decision& each) {
+    return replaced.contains(each.id) || (each.value.empty() && each.comment.empty());
+  });
+  return decisions;
+}
+
+void AttemptPolicy::setDecisions(const std::string& student, const std::vector<Decision>& decisions) {
+  StudentOverrides overrides = fromFiles_.at(student);
+  for (const Decision& decision : decisionsInForce(decisions)) {
+    if (decision.assignment != assignment_.name() || decision.kind == Decision::Kind::Storage) continue;
+    if (decision.kind == Decision::Kind::Extension) {
+      overrides.due = assignment_.clock.read(decision.value, Clock::Twice::Second);
+      continue;
+    }
+    const MarksRow row = marksRowOf(assignment_, student, decision.item, decision.value, decision.comment);
+    StudentOverrides::Entry& entry = overrides.entries.at(row.item);
+    if (row.points) entry.points = row.points;
+    if (!row.comment.empty()) entry.comment = row.comment;
+  }
+  decided_[student] = std::move(overrides);
+}
+
+const StudentOverrides& AttemptPolicy::overridesOf(const std::string& student) const {
+  return (decided_.contains(student) ? decided_ : fromFiles_).at(student);
+}
+
+Mark AttemptPolicy::markOf(const std::string& student, const CountedWork& work) const {
+  return course::markOf(assignment_, student, overridesOf(student), work);
+}
+
+bool AttemptPolicy::covers(const Attempt& attempt) const {
+  return assignment_.has(attempt.problem) &&
+         (assignment_.file.empty() || attempt.assignment == assignment_.name());
+}
+
+bool AttemptPolicy::isLate(const std::string& student, const Attempt& attempt) const {
+  return daysLate(assignment_, overridesOf(student), attempt.time) > 0;
+}
+
+int AttemptPolicy::attemptsUsed(const std::vector<Attempt>& attempts, const std::string& problem) const {
+  return std::ranges::count_if(attempts, [&](const Attempt& attempt) {
+    const bool isFree =
+        attempt.result && (attempt.result->verdict == Result::JE || !attempt.result->isProgram);
+    return attempt.problem == problem && covers(attempt) && !isFree;
+  });
+}
+
+bool AttemptPolicy::takesPlaceOf(const Attempt& attempt, const Attempt& held, bool isLate) const {
+  if (substanceOf(attempt) != Substance::Graded || substanceOf(held) != Substance::Graded)
+    return substanceOf(attempt) >= substanceOf(held);
+  if (assignment_.bestCounts) return hopedShareOf(attempt) > hopedShareOf(held);
+  return !isLate || hopedShareOf(attempt) >= hopedShareOf(held);
+}
+
+Standing AttemptPolicy::standingOf(const std::string& student, const std::vector<Attempt>& attempts) const {
+  std::map<int, std::vector<const Attempt*>> byDaysLate;
+  std::set<std::string> waiting;
+  for (const Attempt& attempt : attempts) {
+    if (!covers(attempt)) continue;
+    byDaysLate[daysLate(assignment_, overridesOf(student), attempt.time)].push_back(&attempt);
+    if (!attempt.result) waiting.insert(attempt.problem);
+  }
+  std::optional<Standing> chosen;
+  std::map<std::string, Attempt> held;
+  for (const auto& [days, ofThatDay] : byDaysLate) {
+    for (const Attempt* attempt : ofThatDay) {
+      const auto [place, isFirst] = held.try_emplace(attempt->problem, *attempt);
+      if (!isFirst && takesPlaceOf(*attempt, place->second, days > 0)) place->second = *attempt;
+    }
+    Mark mark = markOf(student, workOf(held));
+    if (!chosen || isWorthItsLateness(mark, chosen->mark)) chosen = Standing{held, std::move(mark)};
+  }
+  if (!chosen) chosen = Standing{{}, markOf(student, {})};
+  chosen->mark.waiting.assign(waiting.begin(), waiting.end());
+  return std::move(*chosen);
+}
+
+}  // namespace judge::course

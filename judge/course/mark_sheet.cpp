@@ -1,0 +1,43 @@
+#include "course/mark_sheet.hpp"
+
+#include "base/error.hpp"
+
+namespace judge::course {
+
+MarkSheet::MarkSheet(AttemptPolicy policy, const ClassOutline& outline) : policy_(std::move(policy)) {
+  for (const auto& [student, time] : outline.times) work_[student].times.push_back(time);
+  std::vector<std::string> faults;
+  for (const Student& student : outline.students) {
+    CountedWork& work = work_[student.key];
+    for (const auto& problem : outline.problems)
+      work.results[problem.name] = AttemptResult{.maxScore = problem.maxScore};
+    try {
+      if (!work.times.empty() || policy_.overridesOf(student.key).handedIn) policy_.markOf(student.key, work);
+    } catch (const OperatorError& fault) {
+      faults.emplace_back(fault.what());
+    }
+  }
+  refuseFaults(faults);
+}
+
+void MarkSheet::add(const Verdict& verdict) {
+  const std::lock_guard lock(mutex_);
+  work_.at(verdict.student).results[verdict.problem] =
+      AttemptResult{verdict.verdict, verdict.score, verdict.maxScore};
+}
+
+std::vector<Mark> MarkSheet::marks() const {
+  std::vector<Mark> marks;
+  marks.reserve(work_.size());
+  for (const auto& [student, work] : work_) marks.push_back(policy_.markOf(student, work));
+  return marks;
+}
+
+AttemptPolicy readPolicy(const Assignment& assignment, const ClassOutline& outline,
+                         const std::string& encoding, Scope scope, const Teams& teams) {
+  const Assignment fitted = assignment.fittedTo(outline.problems);
+  return {fitted,
+          overridesOf(fitted, readMarksFile(fitted, encoding, scope), outline.students, teams, scope)};
+}
+
+}  // namespace judge::course

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+
+#include "course/attempt_policy.hpp"
+
+namespace judge::course {
+
+/// Turns the verdicts of the work that counts, as they come, into the marks of a class.
+class MarkSheet {
+ public:
+  /// A time in `outline` that will not do is an OperatorError now, before any grading.
+  MarkSheet(AttemptPolicy policy, const ClassOutline& outline);
+
+  /// From any thread.
+  void add(const Verdict& verdict);
+  /// By the students' keys.
+  std::vector<Mark> marks() const;
+
+ private:
+  AttemptPolicy policy_;
+  std::map<std::string, CountedWork> work_;
+  std::mutex mutex_;
+};
+
+/// The policy that the teacher's files give, for the problems and students of `outline`.
+AttemptPolicy readPolicy(const Assignment& assignment, const ClassOutline& outline,
+                         const std::string& encoding, Scope scope = Scope::Whole, const Teams& teams = {});
+
+}  // namespace judge::course

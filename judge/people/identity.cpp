@@ -1,0 +1,227 @@
+#include "people/identity.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/words.hpp"
+#include "people/matcher.hpp"
+
+namespace judge::people {
+namespace {
+
+/// What a person is known by, in a form for comparing.
+struct Traits {
+  explicit Traits(const Student& student) : nameParts(namePartsOf(student.name)) {
+    std::ranges::sort(nameParts);
+    for (const std::string& id : student.otherIds) ids.insert(comparableId(id));
+    if (!student.id.empty()) ids.insert(comparableId(student.id));
+  }
+
+  std::string name() const { return joined(nameParts, " "); }
+  std::vector<std::string> all() const {
+    std::vector<std::string> traits(ids.begin(), ids.end());
+    if (!nameParts.empty()) traits.push_back("\n" + name());
+    return traits;
+  }
+
+  /// Whether more of the two agree than differ. A column that only one of them has does neither.
+  bool mostlyAgrees(const Traits& other) const {
+    const std::size_t shared =
+        std::ranges::count_if(ids, [&](const auto& id) { return other.ids.contains(id); });
+    int lead = static_cast<int>(2 * shared) - static_cast<int>(std::min(ids.size(), other.ids.size()));
+    if (!nameParts.empty() && !other.nameParts.empty()) lead += nameParts == other.nameParts ? 1 : -1;
+    return lead > 0;
+  }
+
+  /// Whether one may be a correction of the other, though they share nothing.
+  bool resembles(const Traits& other) const {
+    if (ids.empty() || other.ids.empty()) return true;
+    if (nameParts.empty() || other.nameParts.empty())
+      return nearestWord(*ids.begin(), {other.ids.begin(), other.ids.end()}).has_value();
+    return nearestWord(name(), {other.name()}) || std::ranges::includes(nameParts, other.nameParts) ||
+           std::ranges::includes(other.nameParts, nameParts);
+  }
+
+  std::vector<std::string> nameParts;
+  std::set<std::string> ids;
+};
+
+Student studentIn(const Listed& row) {
+  Student student{.name = printableLine(row.name), .id = printableLine(firstIdOf(row))};
+  student.key = student.id.empty() ? student.name : student.id;
+  for (const std::string& id : row.ids) {
+    if (!id.empty() && printableLine(id) != student.id) student.otherIds.push_back(printableLine(id));
+  }
+  return student;
+}
+
+std::string describe(const Student& student) {
+  return fmt::format("'{}'", trimmed(student.id + " " + student.name));
+}
+
+class RosterFollower {
+ public:
+  RosterFollower(std::vector<Person> known, const Roster& roster)
+      : known_(std::move(known)), roster_(roster), rows_(roster.list.people), personOf_(rows_.size()) {
+    for (const Listed& row : rows_) rowTraits_.emplace_back(studentIn(row));
+    for (std::size_t place = 0; place < known_.size(); ++place) {
+      for (const std::string& trait : traits_.emplace_back(known_[place].student).all())
+        byTrait_[trait].insert(place);
+    }
+  }
+
+  std::vector<Person> run() && {
+    followWas();
+    placeUnchanged();
+    placeCorrected();
+    if (!doubts_.empty()) {
+      doubts_.resize(std::min<std::size_t>(doubts_.size(), 20));
+      throw OperatorError(
+          "{}\nNothing has changed. Say who is who in a column 'was': the id or name that the person had, or "
+          "'new' for somebody new",
+          joined(doubts_, "\n"));
+    }
+    return updated();
+  }
+
+ private:
+  static constexpr std::size_t kNewcomer = -1;
+
+  void doubt(std::size_t row, const std::string& what) {
+    doubts_.push_back(
+        fmt::format("{}:{}: {} {}", roster_.file, rows_[row].line, describe(studentIn(rows_[row])), what));
+  }
+
+  void take(std::size_t row, std::size_t place) {
+    personOf_[row] = place;
+    if (place == kNewcomer) return;
+    if (const auto [other, isFree] = rowOf_.emplace(place, row); !isFree)
+      doubt(row, fmt::format("and line {} are both {}", rows_[other->second].line,
+                             describe(known_[place].student)));
+  }
+
+  /// Those who share an id or the name with the row, and have no row yet.
+  Places candidatesFor(std::size_t row) const {
+    Places found;
+    for (const std::string& trait : rowTraits_[row].all()) {
+      if (byTrait_.contains(trait)) found.insert(byTrait_.at(trait).begin(), byTrait_.at(trait).end());
+    }
+    std::erase_if(found, [&](std::size_t place) { return rowOf_.contains(place); });
+    return found;
+  }
+
+  /// The cell may stay in the roster, so each person remembers the one that was followed.
+  void followWas() {
+    std::vector<Student> students;
+    students.reserve(known_.size());
+    for (const Person& person : known_) students.push_back(person.student);
+    const Directory directory(students);
+    for (std::size_t row = 0; row < rows_.size() && !known_.empty(); ++row) {
+      const std::string& was = rows_[row].was;
+      if (was.empty()) continue;
+      Places followed = candidatesFor(row);
+      std::erase_if(followed, [&](std::size_t place) { return known_[place].was != was; });
+      const auto isSame = [&](std::size_t place) { return rowTraits_[row].mostlyAgrees(traits_[place]); };
+      if (const auto same = std::ranges::find_if(followed, isSame); same != followed.end()) {
+        take(row, *same);
+        continue;
+      }
+      const Places meant = lowerAscii(was) == "new" ? Places{kNewcomer} : directory.candidates(was);
+      std::erase_if(followed, [&](std::size_t place) { return !known_[place].isEnrolled; });
+      if (!followed.empty() && followed != meant) continue;  // It is left over from an earlier edit.
+      take(row, meant.size() == 1 ? *meant.begin() : kNewcomer);
+      if (meant.size() != 1)
+        doubt(row,
+              fmt::format("was '{}', which fits {}", printableLine(was), counted(meant.size(), "student")));
+    }
+  }
+
+  /// Namesakes with no ids keep their order, as long as there are as many as before.
+  void placeUnchanged() {
+    std::map<std::vector<std::string>, std::pair<std::vector<std::size_t>, std::vector<std::size_t>>> alike;
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      if (!personOf_[row]) alike[rowTraits_[row].all()].first.push_back(row);
+    }
+    for (std::size_t place = 0; place < known_.size(); ++place) {
+      if (known_[place].isEnrolled && !rowOf_.contains(place))
+        alike[traits_[place].all()].second.push_back(place);
+    }
+    for (const auto& [traits, both] : alike) {
+      const auto& [rows, places] = both;
+      for (std::size_t i = 0; i < rows.size() && rows.size() == places.size(); ++i) take(rows[i], places[i]);
+    }
+  }
+
+  void placeCorrected() {
+    std::map<std::size_t, Places> open;
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      if (!personOf_[row]) open[row] = candidatesFor(row);
+    }
+    for (auto& [row, candidates] : open) {
+      const Traits& traits = rowTraits_[row];
+      // Somebody who left long ago, and whose id has been given away, does not stand against a good fit.
+      const auto fits = [&](std::size_t place) { return traits.mostlyAgrees(traits_[place]); };
+      if (std::ranges::any_of(candidates, fits))
+        std::erase_if(candidates,
+                      [&](std::size_t place) { return !known_[place].isEnrolled && !fits(place); });
+      if (candidates.size() == 1 && fits(*candidates.begin())) take(row, *candidates.begin());
+    }
+    std::vector<std::size_t> leavers;
+    for (std::size_t place = 0; place < known_.size(); ++place) {
+      if (known_[place].isEnrolled && !rowOf_.contains(place)) leavers.push_back(place);
+    }
+    for (auto& [row, candidates] : open) {
+      if (personOf_[row] || doubts_.size() > 20) continue;
+      const Traits& traits = rowTraits_[row];
+      const auto leaver =
+          std::ranges::find_if(leavers, [&](std::size_t place) { return traits.resembles(traits_[place]); });
+      if (candidates.empty() && leaver != leavers.end()) candidates = {*leaver};
+      std::vector<std::string> others;
+      for (const std::size_t place : candidates) others.push_back(describe(known_[place].student));
+      others.empty() ? take(row, kNewcomer) : doubt(row, "may be " + joined(others, " or "));
+    }
+  }
+
+  std::vector<Person> updated() {
+    for (Person& person : known_) person.isEnrolled = false;
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      Person& person = personOf_[row] == kNewcomer ? known_.emplace_back() : known_[personOf_[row].value()];
+      Student now = studentIn(rows_[row]);
+      const Student& before = person.student;
+      if (!before.key.empty() && now.id == before.id && (!now.id.empty() || now.name == before.name))
+        now.key = before.key;
+      now.identity = before.identity;
+      person = {person.id, now, printableLine(rows_[row].team), rows_[row].was, true, person.token};
+    }
+    // Whoever is on the roster has the first claim to a key.
+    std::vector<Student*> students;
+    for (const bool isEnrolled : {true, false}) {
+      for (Person& person : known_) {
+        if (person.isEnrolled == isEnrolled) students.push_back(&person.student);
+      }
+    }
+    makeKeysUnique(students);
+    return std::move(known_);
+  }
+
+  std::vector<Person> known_;
+  const Roster& roster_;
+  const std::vector<Listed>& rows_;
+  std::vector<Traits> traits_;
+  std::vector<Traits> rowTraits_;
+  std::map<std::string, Places> byTrait_;
+  std::vector<std::optional<std::size_t>> personOf_;  ///< By row, a place in `known_`, or kNewcomer.
+  std::map<std::size_t, std::size_t> rowOf_;
+  std::vector<std::string> doubts_;
+};
+
+}  // namespace
+
+std::vector<Person> followRoster(std::vector<Person> known, const Roster& roster) {
+  std::ranges::sort(known, {}, &Person::id);
+  return RosterFollower(std::move(known), roster).run();
+}
+
+}  // namespace judge::people

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <thread>
+
+#include "course/attempt_policy.hpp"
+#include "serve/accounts.hpp"
+#include "serve/custom_run.hpp"
+#include "session/queue.hpp"
+#include "store/data_folder.hpp"
+
+namespace judge::serve {
+
+/// The rules in force at one moment.
+struct Rules {
+  std::shared_ptr<CourseSnapshot> snapshot;
+  std::vector<std::shared_ptr<const course::AttemptPolicy>> policies;  ///< One for each assignment.
+};
+
+/// How far the judge is with an attempt.
+struct Progress {
+  enum class State { Queued, Running, Done };
+
+  State state = State::Done;
+  std::size_t ahead = 0;  ///< In the queue.
+  bool awaitsExplanation = false;
+};
+
+/// What the server does, apart from HTTP: it takes in work, stores it, and grades it in turn. Thread-safe.
+class SubmissionService {
+ public:
+  /// Starts on whatever was waiting when the last server stopped. If it throws, nothing stored has changed.
+  SubmissionService(ServeOptions chosen, session::Status& listener);
+
+  std::shared_ptr<const Rules> rules() const;
+
+  /// `attempt` has its person, problem, time and language. Returns its id once it is on the disk. Work that
+  /// cannot be taken is an HttpError.
+  std::int64_t handIn(Attempt attempt, const course::AttemptPolicy& policy, const SourceFiles& files);
+  /// Who shares the person's next hand-in, the person too.
+  std::vector<std::int64_t> teamOf(const Person& person, const course::Assignment& assignment) const;
+  /// For a team, the most that any member has used.
+  int attemptsUsed(const Person& person, const course::AttemptPolicy& policy,
+                   const std::string& problem) const;
+  /// The person's own hand-ins since the teacher last made room.
+  std::vector<Attempt> attemptsInShareOf(std::int64_t person) const;
+  Progress progressOf(std::int64_t attempt) const;
+  std::size_t waitingCount() const;
+
+  void startRun(const Person& person, CustomRun run);
+  std::optional<CustomRun> runOf(const Person& person) const;
+
+  /// Makes the same decision for each of `people`. One that does not fit is an OperatorError.
+  void decide(const Decision& decision, const std::vector<std::int64_t>& people);
+  /// Reads the teacher's files again, and grades what they change and every JE. After an OperatorError the
+  /// old rules stay.
+  void regrade();
+
+  const ServeOptions options;
+  session::Status& status;
+
+ private:
+  mutable std::mutex mutex_;  ///< For the members below. Never take it and then wait for the store.
+  std::shared_ptr<const Rules> rules_;
+  store::DataFolder folder_;
+
+ public:
+  store::Store& store;
+  Accounts accounts;
+
+ private:
+  enum Rank { kNew, kRegrade };
+
+  /// The one in force, read anew if its temporary files have been taken away.
+  std::shared_ptr<CourseSnapshot> currentSnapshot();
+  void enqueueWhatIsDue();
+  void enqueue(const Attempt& attempt, Rank rank);
+  void grade(std::int64_t id);
+  void awaitExplanation(const Attempt& attempt);
+  void explain(std::int64_t id);
+  /// Stores the verdict, unless a regrade has overtaken `snapshot`.
+  bool keep(const Verdict& verdict, const Attempt& attempt, CourseSnapshot& snapshot);
+
+  std::map<std::int64_t, session::Queue::Ticket> waiting_;
+  std::map<std::int64_t, session::Queue::Ticket> unexplained_;
+  std::map<std::int64_t, CustomRun> runs_;
+  session::Queue queue_;
+  std::vector<std::jthread> workers_;
+};
+
+std::int64_t secondsNow();
+
+}  // namespace judge::serve

@@ -1,0 +1,36 @@
+#include "serve/uploads.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "intake/submission.hpp"
+#include "serve/http.hpp"
+
+namespace judge::serve {
+
+SubmittedFiles programIn(const SourceFiles& uploads, const std::string& problem, CourseSnapshot& snapshot) {
+  constexpr std::size_t kLongestFileName = 200;
+  std::set<std::string> names;
+  for (const auto& [name, text] : uploads) {
+    const bool isPlain = !name.empty() && name != "." && name != ".." && name.size() <= kLongestFileName &&
+                         name.find_first_of("/\\") == std::string::npos && printableLine(name) == name;
+    if (!isPlain) throw HttpError(400, "a file needs a plain name such as main.c; put folders into a zip");
+    if (!names.insert(name).second) throw HttpError(400, fmt::format("two files are called {}", name));
+  }
+  SubmittedFiles program =
+      intake::readAttempt({.uploads = uploads}, problem, snapshot.session.specOf(problem));
+  const auto isBlank = [](const SourceFile& file) { return trimmed(file.text).empty(); };
+  if (!program.files.empty() && std::ranges::all_of(program.files, isBlank))
+    throw HttpError(400, "there is no code in this");
+  const grading::Grader& grader = snapshot.pipeline().grader(problem);
+  if (const std::string refusal = grading::refusalOf(grader, program); !refusal.empty())
+    throw HttpError(400, printable(refusal));
+  const build::Language* language = grading::buildRequestOf(grader, program).language;
+  if (language != nullptr && !snapshot.canJudge(*language))
+    throw HttpError(400,
+                    fmt::format("this server cannot judge {}; use another language, or tell your teacher",
+                                language->name));
+  return program;
+}
+
+}  // namespace judge::serve

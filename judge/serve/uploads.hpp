@@ -1,0 +1,11 @@
+#pragma once
+
+#include "serve/course_snapshot.hpp"
+
+namespace judge::serve {
+
+/// The program in what a student sent. If there is none that this server can judge, the HttpError tells them
+/// why, while they can still do something about it.
+SubmittedFiles programIn(const SourceFiles& uploads, const std::string& problem, CourseSnapshot& snapshot);
+
+}  // namespace judge::serve

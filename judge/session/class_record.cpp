@@ -1,0 +1,152 @@
+#include "session/class_record.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "intake/submission.hpp"
+#include "session/served_course.hpp"
+#include "store/data_folder.hpp"
+
+namespace judge::session {
+namespace {
+
+/// A download's last attempts count if all came in time, and are programs.
+bool dependsOnScores(const std::string& student, const std::vector<Attempt>& attempts,
+                     const course::AttemptPolicy& policy, const store::Store& store) {
+  const auto differsInTime = [&](const Attempt& each) { return each.time != attempts[0].time; };
+  const auto isLate = [&](const Attempt& each) { return policy.isLate(student, each); };
+  const auto isRefused = [&](const Attempt& each) { return !store.filesOf(each.id).refusal.empty(); };
+  const bool repeats = std::ranges::adjacent_find(attempts, {}, &Attempt::problem) != attempts.end();
+  return ((repeats || std::ranges::any_of(attempts, differsInTime)) &&
+          std::ranges::any_of(attempts, isLate)) ||
+         (repeats && std::ranges::any_of(attempts, isRefused));
+}
+
+/// `counts` is for a server. A shard has no gradebook to find a marks file's students by, so rows that fit
+/// nobody wait for the marks.
+course::AttemptPolicy policyForDownload(course::Assignment assignment, const ClassOutline& outline,
+                                        const std::string& encoding) {
+  assignment.bestCounts = false;
+  return course::readPolicy(assignment, outline, encoding, course::Scope::Part);
+}
+
+}  // namespace
+
+ClassRecord::ClassRecord(Session& session, const fs::path& path, const fs::path& roster)
+    : session_(session), outline_(session.outline()) {
+  if (!store::isDataFolder(path)) {
+    add(session.readClass(path, roster));
+    return;
+  }
+  if (!roster.empty()) throw OperatorError("{}: a server's folder has its own roster", path.string());
+  session.hide(path);
+  store_ = store::copyOfDataFolder(path);
+  const course::Assignment assignment = session.assignment.fittedTo(outline_.problems);
+  followRenames(store_, session, {assignment});
+  served_ = servedPolicyOf(store_, session, assignment);
+  std::set<std::string> names;
+  bool hasWork = false;
+  for (const Attempt& attempt : store_.attempts()) {
+    names.insert(attempt.assignment);
+    hasWork = hasWork || served_->covers(attempt);
+  }
+  if (!hasWork && !names.empty()) {
+    throw OperatorError("{}: has no work for {}; its assignment files were called {}", path.string(),
+                        assignment.file.empty() ? "these problems" : assignment.name(),
+                        joined({names.begin(), names.end()}, ", "));
+  }
+  for (const auto& [person, attempts] : classOf(store_, *served_))
+    outline_.students.push_back(person.student);
+}
+
+ClassRecord::ClassRecord(Session& session, const Submission& source)
+    : session_(session), outline_(session.outline()) {
+  add({.students = {{source.student}}, .submissions = {source}});
+}
+
+void ClassRecord::add(const Class& found) {
+  outline_.students = found.students;
+  outline_.unmatched = found.unmatched;
+  std::map<std::string, std::int64_t> ids;
+  const auto keep = [&](const auto& work, Attempt attempt, const AttemptFiles& files) {
+    attempt.owners = {attempt.person = ids.at(work.student)};
+    attempt.assignment = session_.assignment.name();
+    attempt.problem = work.problem;
+    attempt.time = work.time;
+    store_.add(attempt, files);
+  };
+  store_.transaction([&] {
+    for (const Student& student : found.students) {
+      Person person{.student = student};
+      store_.save(person);
+      ids[student.key] = person.id;
+    }
+    for (const Submission& work : found.submissions)
+      keep(work, {.shownPath = work.shownPath, .path = work.path},
+           intake::bytesOf(work, session_.specOf(work.problem)));
+    for (const UndecidedWork& work : found.undecided) {
+      const SourceFiles rivals =
+          work.rivals.empty()
+              ? SourceFiles()
+              : intake::bytesOf({.files = work.rivals}, session_.specOf(work.problem)).program;
+      keep(work, {}, {.program = rivals, .doubt = work.reason});
+    }
+  });
+}
+
+void ClassRecord::gradeWhatDecides(const course::AttemptPolicy& policy) {
+  std::map<std::int64_t, Work> deciding;
+  for (const auto& [person, attempts] : classOf(store_, policy)) {
+    if (!served_ && !dependsOnScores(person.student.key, attempts, policy, store_)) continue;
+    for (const Attempt& attempt : attempts) deciding[attempt.id] = {person.student.key, attempt};
+  }
+  if (deciding.empty()) return;
+  Pipeline pipeline(session_);
+  std::vector<Work> works;
+  for (auto& [id, work] : deciding) {
+    if (session_.options.noCache) work.attempt.result.reset();
+    if (!pipeline.isCurrent(work.attempt)) works.push_back(std::move(work));
+  }
+  pipeline.grade(store_, works, pipeline.savingIn(store_));
+}
+
+std::vector<Work> ClassRecord::chooseWork(bool mayRun) {
+  const course::AttemptPolicy policy =
+      served_ ? *served_
+              : policyForDownload(mayRun ? session_.assignment : course::Assignment(), outline_,
+                                  session_.settings.encoding);
+  if (mayRun) gradeWhatDecides(policy);
+  std::vector<Work> works;
+  for (const auto& [person, attempts] : classOf(store_, policy)) {
+    const std::string& student = person.student.key;
+    const std::map<std::string, Attempt> counted = policy.standingOf(student, attempts).counted;
+    for (const auto& [problem, attempt] : counted) {
+      Work& work = works.emplace_back(Work{student, attempt});
+      if (served_) work.attempt.shownPath = fmt::format("attempt {}: {}", attempt.id, attempt.shownPath);
+      if (attempt.time != SubmissionTime()) outline_.times.emplace(student, attempt.time);
+    }
+    for (const Attempt& attempt : served_ ? std::vector<Attempt>() : attempts) {
+      const auto other = counted.find(attempt.problem);
+      if (other != counted.end() && other->second.id == attempt.id) continue;
+      outline_.unmatched.push_back(
+          {attempt.shownPath, student,
+           other == counted.end() || (other->second.id < attempt.id && policy.isLate(student, attempt))
+               ? "is late, and would not raise the total"
+               : fmt::format("{} counts for {} instead", other->second.shownPath, attempt.problem)});
+    }
+  }
+  std::ranges::stable_sort(outline_.unmatched, {}, &UnmatchedFile::path);
+  return works;
+}
+
+course::MarkSheet ClassRecord::markSheet(const ClassOutline& informed) const {
+  if (served_) return {*served_, outline_};
+  return {course::readPolicy(session_.assignment, informed, session_.settings.encoding), informed};
+}
+
+SubmittedFiles ClassRecord::read(const Attempt& attempt) const {
+  return intake::readAttempt(store_.filesOf(attempt.id), attempt.problem, session_.specOf(attempt.problem));
+}
+
+}  // namespace judge::session

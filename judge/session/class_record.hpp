@@ -1,0 +1,38 @@
+#pragma once
+
+#include "course/mark_sheet.hpp"
+#include "session/pipeline.hpp"
+
+namespace judge::session {
+
+/// A class in a store in memory, for the session's problems and assignment: a copy of a server's data folder,
+/// or what a download holds.
+class ClassRecord {
+ public:
+  /// `roster` is a sheet, or empty.
+  ClassRecord(Session& session, const fs::path& path, const fs::path& roster = {});
+  /// The one source that the operator names.
+  ClassRecord(Session& session, const Submission& source);
+
+  /// The attempts that count, by student and problem. Where that depends on scores, they are graded first if
+  /// the session `mayRun` programs, and otherwise what has no score is passed over. Completes outline().
+  std::vector<Work> chooseWork(bool mayRun);
+  /// The rules for the marks. `informed` is outline() with what a gradebook adds.
+  course::MarkSheet markSheet(const ClassOutline& informed) const;
+
+  bool isServed() const { return served_.has_value(); }
+  const ClassOutline& outline() const { return outline_; }
+  const store::Store& store() const { return store_; }
+  SubmittedFiles read(const Attempt& attempt) const;
+
+ private:
+  void add(const Class& found);
+  void gradeWhatDecides(const course::AttemptPolicy& policy);
+
+  Session& session_;
+  store::Store store_;
+  ClassOutline outline_;
+  std::optional<course::AttemptPolicy> served_;
+};
+
+}  // namespace judge::session

@@ -1,0 +1,174 @@
+#include "session/served_course.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "course/mark_sheet.hpp"
+#include "package/load.hpp"
+
+namespace judge::session {
+namespace {
+
+void addRename(store::Renames& renames, const std::string& name, const std::string& was,
+               const fs::path& file) {
+  if (was.empty() || was == "new" || was == name) return;
+  for (const auto& [other, othersWas] : renames) {
+    if (othersWas == was)
+      throw OperatorError("{}: '{}' also says that it was '{}'; keep one", file.string(), other, was);
+  }
+  renames[name] = was;
+}
+
+bool problemExists(const std::string& name, const Session& session) try {
+  return !package::findProblem(name, session.options.problems).empty();
+} catch (const OperatorError&) {
+  return false;
+}
+
+bool hasFileBeside(const std::string& name, const course::Assignment& assignment) {
+  return fs::exists(assignment.file.parent_path() / (name + assignment.file.extension().string()));
+}
+
+/// By assignment, the problems that have work.
+using WorkedOn = std::map<std::string, std::set<std::string>>;
+
+/// A rename shows as work under a name that is gone, beside a name that has none.
+void refuseRenamedProblem(const std::set<std::string>& worked, const course::Assignment& assignment,
+                          const Session& session) {
+  for (const package::Problem& problem : session.problems) {
+    if (!assignment.has(problem.name) || worked.contains(problem.name) || problem.rules.was == "new")
+      continue;
+    for (const std::string& old : worked) {
+      if (assignment.has(old) || problemExists(old, session)) continue;
+      throw OperatorError(
+          "{0}: there is work on the problem '{1}', which is gone. If this is the same problem, write 'was: "
+          "{1}' "
+          "in its grading.yaml, and otherwise 'was: new'",
+          problem.origin.string(), old);
+    }
+  }
+}
+
+void refuseRenamedAssignment(const WorkedOn& worked, const course::Assignment& assignment,
+                             const std::vector<course::Assignment>& all) {
+  const auto isOfIt = [&](const std::string& problem) { return assignment.has(problem); };
+  const auto own = worked.find(assignment.name());
+  if (assignment.was == "new" || (own != worked.end() && std::ranges::any_of(own->second, isOfIt))) return;
+  for (const auto& [old, problems] : worked) {
+    const auto served = std::ranges::find(all, old, &course::Assignment::name);
+    const auto isStillOfOld = [&](const std::string& problem) { return served->has(problem); };
+    if (std::ranges::none_of(problems, isOfIt) ||
+        (served != all.end() ? std::ranges::any_of(problems, isStillOfOld) : hasFileBeside(old, assignment)))
+      continue;
+    throw OperatorError(
+        "{0}: its problems have work under the assignment '{1}', which is gone. If this is the same "
+        "assignment, "
+        "write 'was: {1}' in it, and otherwise 'was: new'",
+        assignment.file.string(), old);
+  }
+}
+
+/// A server's clock is exact, so a wall clock's time says nothing without its zone.
+void settleZone(course::Assignment& assignment) {
+  if (!assignment.clock.zone().empty()) return;
+  std::vector<std::optional<course::Moment>> moments{assignment.due, assignment.opens};
+  for (const course::Assignment::Exception& each : assignment.students)
+    moments.insert(moments.end(), {each.due, each.handedIn});
+  if (std::ranges::any_of(moments, [](const auto& moment) { return moment && !moment->hasOffset; })) {
+    throw OperatorError(
+        "{}: a server needs the zone of its times; add a line such as 'time_zone: Europe/Lisbon'",
+        assignment.file.string());
+  }
+  assignment.clock = course::Clock("UTC");
+}
+
+/// A team is who handed in under its name, or until then who the roster says.
+course::Teams teamsOf(const std::vector<Person>& people, const std::vector<Attempt>& attempts) {
+  std::map<std::int64_t, std::string> teamByPerson;
+  std::set<std::string> haveWork;
+  for (const Attempt& attempt : attempts) {
+    haveWork.insert(attempt.team);
+    for (const std::int64_t owner : attempt.owners) teamByPerson[owner] = attempt.team;
+  }
+  course::Teams teams;
+  for (const Person& person : people) {
+    if (person.isEnrolled && !haveWork.contains(person.team))
+      teamByPerson.try_emplace(person.id, person.team);
+    teams[teamByPerson[person.id]].push_back(person.student.key);
+  }
+  teams.erase("");
+  return teams;
+}
+
+}  // namespace
+
+void followRenames(store::Store& store, const Session& session,
+                   const std::vector<course::Assignment>& assignments) {
+  store::Renames problems;
+  store::Renames files;
+  for (const package::Problem& problem : session.problems)
+    addRename(problems, problem.name, problem.rules.was, problem.rules.file);
+  for (const course::Assignment& assignment : assignments)
+    addRename(files, assignment.name(), assignment.was, assignment.file);
+  store.renameProblems(problems);
+  store.renameAssignments(files);
+
+  WorkedOn worked;
+  std::set<std::string> anywhere;
+  for (const Attempt& attempt : store.attempts()) {
+    worked[attempt.assignment].insert(attempt.problem);
+    anywhere.insert(attempt.problem);
+  }
+  for (const course::Assignment& assignment : assignments) {
+    if (!assignment.file.empty()) refuseRenamedAssignment(worked, assignment, assignments);
+    refuseRenamedProblem(assignment.file.empty() ? anywhere : worked[assignment.name()], assignment, session);
+  }
+}
+
+course::AttemptPolicy servedPolicyOf(const store::Store& store, const Session& session,
+                                     course::Assignment assignment) {
+  settleZone(assignment);
+  const std::vector<Person> people = store.people();
+  ClassOutline outline = session.outline();
+  for (const Person& person : people) outline.students.push_back(person.student);
+  course::AttemptPolicy policy = course::readPolicy(
+      assignment, outline, session.settings.encoding, course::Scope::Whole,
+      assignment.hasTeams ? teamsOf(people, store.attemptsAt(assignment.name())) : course::Teams());
+  std::map<std::int64_t, std::vector<Decision>> decisions;
+  for (Decision& decision : store.decisionsAt(assignment.name()))
+    decisions[decision.person].push_back(std::move(decision));
+  std::vector<std::string> faults;
+  for (const Person& person : people) {
+    try {
+      if (decisions.contains(person.id)) policy.setDecisions(person.student.key, decisions.at(person.id));
+    } catch (const OperatorError& fault) {
+      faults.push_back(fmt::format("{}: what you decided for {} would no longer count: {}",
+                                   assignment.file.string(), person.student.key, fault.what()));
+    }
+  }
+  if (!faults.empty())
+    faults.insert(faults.begin(),
+                  "Undo the edit, change these decisions on the server, and then edit again.");
+  course::refuseFaults(faults);
+  return policy;
+}
+
+std::vector<std::pair<Person, std::vector<Attempt>>> classOf(const store::Store& store,
+                                                             const course::AttemptPolicy& policy) {
+  const course::Assignment& assignment = policy.assignment();
+  std::map<std::int64_t, std::vector<Attempt>> owned;
+  for (const Attempt& attempt :
+       assignment.file.empty() ? store.attempts() : store.attemptsAt(assignment.name())) {
+    if (!policy.covers(attempt)) continue;
+    for (const std::int64_t owner : attempt.owners) owned[owner].push_back(attempt);
+  }
+  std::vector<std::pair<Person, std::vector<Attempt>>> all;
+  for (Person& person : store.people()) {
+    std::vector<Attempt>& own = owned[person.id];
+    if (person.isEnrolled || !own.empty()) all.emplace_back(std::move(person), std::move(own));
+  }
+  return all;
+}
+
+}  // namespace judge::session
