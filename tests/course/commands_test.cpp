@@ -80,6 +80,28 @@ TEST_F(Marks, AreTheSameFromShards) {
   EXPECT_EQ(course_.read("results/moved/grades.csv"), course_.read("whole/grades.csv"));
 }
 
+TEST_F(Marks, OfADownloadAreNeverLoweredByALateAttempt) {
+  const auto handIn = [&](const std::string& student, const std::string& day, const std::string& expression) {
+    course_.write({{fmt::format("submissions/Lab_{}_attempt_2026-03-{}-09-00-00_sum.c", student, day),
+                    sumProgram(expression)}});
+  };
+  handIn("repeats", "01", "a + b");
+  handIn("repeats", "02", "b + a");
+  handIn("improves", "01", "a * b");
+  handIn("improves", "02", "a + b");
+  course_.write({{"marks.csv", headings_ + "repeats,style,10,\nimproves,style,10,\n"}});
+  EXPECT_THAT(
+      grade({"--out", "whole"}).err,
+      AllOf(HasSubstr("repeats_attempt_2026-03-02-09-00-00_sum.c"), HasSubstr("is late, and would not raise"),
+            HasSubstr("improves_attempt_2026-03-02-09-00-00_sum.c counts for sum instead")));
+  EXPECT_THAT(course_.read("whole/summary.json"), AllOf(HasSubstr(R"("student":"repeats","total":100)"),
+                                                        HasSubstr(R"("student":"improves","total":90)")));
+  grade({"--shard", "1/2", "--out", "shards/1"});
+  grade({"--shard", "2/2", "--out", "shards/2"});
+  EXPECT_EQ(course_.judge({"merge", "shards"}).exitCode, 0);
+  EXPECT_EQ(result("summary.json"), course_.read("whole/summary.json"));
+}
+
 TEST_F(Marks, GoBackToMoodleWithCommentsAndFeedback) {
   const std::string sheet =
       "Identifier,Full name,Email address,Group,Grade,Maximum grade,Last modified (submission),Feedback "
@@ -116,7 +138,7 @@ TEST_F(Marks, WarnOfAnExtensionThatOnlyMoodleKnows) {
                     Not(HasSubstr("in teams"))));
 }
 
-TEST_F(Marks, FromCanvasLoseNothingForLatenessAndLetAFileBeChosen) {
+TEST_F(Marks, FromCanvasWaitForATimeIfLateAndLetAFileBeChosen) {
   const std::string sheet =
       "Student,ID,SIS User ID,Section,Quiz (1),Lab 1 (2)\nPoints Possible,,,,5,50\n\"Minds, "
       "Two\",4021,2025002,A,,\n";
@@ -130,8 +152,12 @@ TEST_F(Marks, FromCanvasLoseNothingForLatenessAndLetAFileBeChosen) {
   course_.write({{"lab1.yaml", lab_ + "students:\n  2025002: {file: {sum: sum_finale.c}}"}});
   EXPECT_THAT(grade(flags, 2).err, HasSubstr("lab1.yaml:9: file: no program starts in 'sum_finale.c'"));
   course_.write({{"lab1.yaml", lab_ + "students:\n  2025002: {file: {sum: sum_final.c}}"}});
-  EXPECT_THAT(grade(flags).err, HasSubstr("nothing is taken off until you give 'handed_in':\n  mindstwo"));
-  EXPECT_EQ(result("gradebook.csv"), replaced(sheet, "A,,", "A,,50"));
+  EXPECT_THAT(grade(flags).err, HasSubstr("no total until you give 'handed_in':\n  mindstwo"));
+  EXPECT_EQ(result("gradebook.csv"), sheet);
+  course_.write({{"lab1.yaml",
+                  lab_ + "students:\n  2025002: {file: {sum: sum_final.c}, handed_in: 2026-03-02 08:00}"}});
+  grade(flags);
+  EXPECT_EQ(result("gradebook.csv"), replaced(sheet, "A,,", "A,,45"));
   EXPECT_FALSE(fs::exists(course_ / "results/lab1/feedback.zip"));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "course/mark_sheet.hpp"
 #include "support/support.hpp"
 
 namespace judge::course {
@@ -14,27 +15,34 @@ const std::string kLab =
     "late: {per_day: 10%, grace_minutes: 15, max_days: 3}\nmarks: marks.csv\n";
 const std::string kHeadings = "student,item,points,comment\n";
 
+/// By problem, the part of its points that a program earned; none for a JE.
+using Shares = std::map<std::string, std::optional<double>>;
+
+CountedWork workWith(const Shares& shares, const SubmissionTime& time = {}) {
+  CountedWork work{.times = {time}};
+  for (const auto& [problem, share] : shares) work.results[problem] = AttemptResult{Result::WA, share, 1};
+  return work;
+}
+
 struct Lab {
   std::string assignment = kLab;
   std::string marks = kHeadings + "2025001,style,10,\n";
   std::string siteTime;
   Shares shares{{"sum", 1}, {"max", 0.6}};
+  bool isCalledLate = false;
 
   /// Of the first of three students.
   Mark mark() const {
     const TempFolder folder;
     writeTree(folder.path(), {{"lab.yaml", assignment}, {"marks.csv", marks}});
-    ClassOutline outline{.problems = {{"max", 7}, {"sum", 100}},
-                         .students = {{.key = "worker",
-                                       .name = "Hard Worker",
-                                       .id = "2025001",
-                                       .otherIds = {"hw@example.org"}},
-                                      {"twin-1", "Same Name", "1"},
-                                      {"twin-2", "Same Name", "2"}},
-                         .stamps = {{"worker", {siteTime}}}};
-    Assignment loaded = loadAssignment(folder.path() / "lab.yaml", "");
-    loaded.fitTo(outline.problems);
-    return markOf(loaded, termsOf(loaded, outline, readMarksFile(loaded, "")).at(0), shares);
+    ClassOutline outline{
+        .problems = {{"max", 7}, {"sum", 100}},
+        .students = {
+            {.key = "worker", .name = "Hard Worker", .id = "2025001", .otherIds = {"hw@example.org"}},
+            {"twin-1", "Same Name", "1"},
+            {"twin-2", "Same Name", "2"}}};
+    return readPolicy(loadAssignment(folder.path() / "lab.yaml", ""), outline, "")
+        .markOf("worker", workWith(shares, {siteTime, isCalledLate}));
   }
 
   std::string fault() const {
@@ -95,6 +103,21 @@ TEST(Lateness, FollowsTheTeacherOverTheSite) {
   EXPECT_THAT(Lab{.siteTime = "soon"}.fault(), HasSubstr("give worker a 'handed_in'"));
 }
 
+TEST(Lateness, AnExtensionNeverComesBeforeTheClassesDeadline) {
+  EXPECT_EQ(Lab{kLab + "students: {hw: {due: 2026-02-20 10:00}}"}.mark().due, "2026-03-01 23:59");
+}
+
+TEST(Lateness, WithNoTimeLeavesNoTotalWhereItCostsPoints) {
+  const Mark open = Lab{.isCalledLate = true}.mark();
+  EXPECT_EQ(open.total, std::nullopt);
+  EXPECT_EQ(pointsAfterPenalty(open, open.items[0]), std::nullopt);
+  EXPECT_EQ((Lab{.assignment = kLab + "students: {hw: {handed_in: 2026-03-02 08:00}}", .isCalledLate = true}
+                 .mark()
+                 .total),
+            72);
+  EXPECT_EQ((Lab{.assignment = "problems: {sum: 40}", .marks = "", .isCalledLate = true}.mark().total), 40);
+}
+
 TEST(Lateness, KnowsSummerTime) {
   const auto daysLate = [](const std::string& due, const std::string& time) {
     return Lab{.assignment = replaced(kLab, "2026-03-01 23:59", due), .siteTime = time}.mark().lateDays;
@@ -125,6 +148,9 @@ TEST(Clock, ReadsTimesAsSitesAndPeopleWriteThem) {
 
 TEST(AssignmentFile, NamesTheLineOfEachMistake) {
   const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "lab.yaml: is empty"},
+      {"\n# Lab 1\n", "lab.yaml: is empty"},
+      {std::string(100, '\0'), "lab.yaml"},
       {replaced(kLab, "manual", "manuel"), "lab.yaml:2: unknown key 'manuel'; did you mean 'manual'?"},
       {replaced(kLab, "max_days", "maxdays"), "lab.yaml:5: unknown key 'maxdays'"},
       {replaced(kLab, "10%", "0.1"), "lab.yaml:5: per_day: expected a share"},
@@ -195,7 +221,7 @@ TEST(AnyMark, AddsUpAndNeverRisesWithLateness) {
         .entries = {{}, {}}, .due = Moment{1'800'000'000}, .handedIn = Moment{1'799'990'000}};
     double before = 100;
     for (int step = 0; step < 6; ++step) {
-      const Mark mark = markOf(assignment, terms, shares);
+      const Mark mark = markOf(assignment, "", terms, workWith(shares));
       const double total = mark.total.value_or(-1);
       EXPECT_NEAR(total,
                   pointsAfterPenalty(mark, mark.items[0]).value_or(0) +

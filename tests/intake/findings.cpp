@@ -1,5 +1,8 @@
 #include "intake/findings.hpp"
 
+#include <set>
+#include <utility>
+
 #include "base/text.hpp"
 
 namespace judge::intake {
@@ -23,7 +26,10 @@ void writeClass(const fs::path& folder, const Files& files) {
 
 std::string findingsIn(const Class& found) {
   std::map<std::string, std::map<std::string, std::string>> work;
+  std::map<std::pair<std::string, std::string>, std::string> latest;
+  std::multiset<std::string> unused;
   for (const Submission& submission : found.submissions) {
+    unused.insert(std::exchange(latest[{submission.student, submission.problem}], submission.shownPath));
     std::vector<std::string> names;
     for (const ProgramFile& file : submission.files) names.push_back(file.name);
     std::sort(names.begin(), names.end());
@@ -36,7 +42,9 @@ std::string findingsIn(const Class& found) {
     for (const auto& [problem, files] : work[student.key])
       lines.back().append(" ").append(problem).append(":").append(files);
   }
-  for (const UnmatchedFile& file : found.unmatched) lines.push_back("!" + file.path);
+  unused.erase("");
+  for (const UnmatchedFile& file : found.unmatched) unused.insert(file.path);
+  for (const std::string& path : unused) lines.push_back("!" + path);
   return joined(lines, "\n");
 }
 

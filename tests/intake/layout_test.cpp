@@ -117,13 +117,13 @@ TEST(Layout, KeepsWhatTheSiteSaysOfTimeAndWhoAStudentIs) {
   };
   const Class attempts =
       classOf({"Lab_u_attempt_2025-03-01-09-00-05_max.c", "Lab_u_attempt_2025-03-02-08-00-00_sum.c"});
-  EXPECT_EQ(attempts.submissions.at(0).stamp, SubmissionTime{"2025-03-01 09:00:05"});
-  EXPECT_EQ(attempts.submissions.at(1).stamp, SubmissionTime{"2025-03-02 08:00:00"});
+  EXPECT_EQ(attempts.submissions.at(0).time, SubmissionTime{"2025-03-01 09:00:05"});
+  EXPECT_EQ(attempts.submissions.at(1).time, SubmissionTime{"2025-03-02 08:00:00"});
 
   const Class alone = classOf({"twin_4021_88310_sum.c"});
   const Class twins = classOf({"twin_4021_88310_sum.c", "twin_LATE_4022_88311_sum.c"});
-  EXPECT_FALSE(twins.submissions.at(0).stamp.isLate);
-  EXPECT_TRUE(twins.submissions.at(1).stamp.isLate);
+  EXPECT_FALSE(twins.submissions.at(0).time.isLate);
+  EXPECT_TRUE(twins.submissions.at(1).time.isLate);
   EXPECT_NE(alone.students.at(0).key, twins.students.at(0).key);
   EXPECT_EQ(alone.students.at(0).identity, twins.students.at(0).identity);
 }

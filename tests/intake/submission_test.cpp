@@ -8,6 +8,10 @@
 namespace judge::intake {
 namespace {
 
+SubmittedFiles readSubmission(const Submission& submission, const SubmissionSpec& spec) {
+  return readAttempt(bytesOf(submission, spec), submission.problem, spec);
+}
+
 class Reading : public ::testing::Test {
  protected:
   SubmittedFiles read(const std::string& path, std::int64_t maxBytes = 1000) const {

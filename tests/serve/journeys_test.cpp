@@ -86,8 +86,7 @@ TEST_F(Journeys, AnExplanationFollowsTheVerdictAndReachesTheClassTable) {
 TEST_F(Journeys, TheBestAttemptCountsAndAttemptsRunOut) {
   setRules("counts: best\nattempts: 2\n");
   start();
-  const nlohmann::json damaged = verdictOf("101", handIn("101", "this is no zip", "sum.zip"));
-  EXPECT_THAT(damaged["message"].get<std::string>(), HasSubstr("sum.zip"));
+  EXPECT_EQ(handIn("101", "this is no zip", "sum.zip").status, 400);
   EXPECT_EQ(handIn("101", sumProgram()).status, 202);
   EXPECT_EQ(handIn("101", sumProgram("a - b")).status, 202);
   EXPECT_EQ(handIn("101", sumProgram()).status, 403);
@@ -132,7 +131,7 @@ TEST_F(Journeys, TheTeachersDecisionsOutlastARegradeAndARestart) {
   EXPECT_EQ(verdictOf("102", handIn("102", sumProgram()))["score"], 75);
 }
 
-TEST_F(Journeys, AnAttemptPastTheLastDayDoesNotWipeOutAnEarlierOne) {
+TEST_F(Journeys, ALateAttemptDoesNotLowerAnEarlierOne) {
   start();
   verdictOf("101", handIn("101", sumProgram()));
   const std::time_t due = std::time(nullptr);
@@ -147,7 +146,7 @@ TEST_F(Journeys, AnAttemptPastTheLastDayDoesNotWipeOutAnEarlierOne) {
   EXPECT_EQ(totalOf("101"), "30");
   setRules(fmt::format("late: {{per_day: 10%}}\ndue: {:%Y-%m-%d %H:%M:%S}\n", fmt::gmtime(due)));
   start();
-  EXPECT_EQ(totalOf("101"), "27");
+  EXPECT_EQ(totalOf("101"), "30");
 }
 
 TEST_F(Journeys, TheDataFolderIsAClassForSimilarToo) {

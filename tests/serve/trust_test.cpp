@@ -38,6 +38,8 @@ TEST_F(Trust, EveryRouteKnowsWhoMayTakeIt) {
                          {"GET", "/teacher/students/1", 403, 403},
                          {"POST", "/teacher/students/1", 403, 403},
                          {"POST", "/teacher/students/1/link", 403, 403},
+                         {"POST", "/teacher/students/1/storage", 403, 403},
+                         {"GET", "/teacher/assignments/lab", 403, 403},
                          {"POST", "/teacher/regrade", 403, 403},
                          {"POST", "/teacher/link", 403, 403}}) {
     SCOPED_TRACE(path);

@@ -2,7 +2,8 @@
 #include <thread>
 
 #include "base/memo.hpp"
-#include "session/pipeline.hpp"
+#include "session/class_record.hpp"
+#include "session/queue.hpp"
 #include "support/support.hpp"
 
 namespace judge::session {
@@ -10,10 +11,14 @@ namespace {
 
 TEST(Queue, OwnersTakeTurnsAndLowerRanksGoFirst) {
   Queue queue;
-  ThreadPool pool(1);
+  std::stop_source stop;
   std::string order;
   const auto add = [&](char name, const char* owner, int rank = 0) {
-    return queue.add([&order, name] { order += name; }, owner, rank);
+    const auto task = [&order, &stop, name] {
+      order += name;
+      if (name == 'x') stop.request_stop();
+    };
+    return queue.add(task, owner, rank);
   };
   add('x', "patient", 1);
   for (const char name : {'a', 'b', 'c'}) add(name, "greedy");
@@ -21,7 +26,7 @@ TEST(Queue, OwnersTakeTurnsAndLowerRanksGoFirst) {
   const Queue::Ticket second = add('1', "patient");
   EXPECT_TRUE(queue.cancel(cancelled));
   EXPECT_EQ(queue.placeOf(second), 1);
-  queue.drain(pool, {});
+  queue.serve(stop.get_token());
   EXPECT_EQ(order, "a1bcx");
   EXPECT_FALSE(queue.cancel(second));
   EXPECT_EQ(queue.placeOf(second), std::nullopt);
@@ -37,8 +42,29 @@ TEST(Queue, ServesEveryTaskOnceUntilStopped) {
     for (int task = 0; task < 500; ++task) queue.add([&] { ++done; }, std::to_string(task % 7));
     while (done < 500) std::this_thread::yield();
   }
-  queue.add([&] { ++done; });
+  queue.add([&] { ++done; }, "late");
   EXPECT_EQ(done, 500);
+}
+
+TEST(Queue, GivesAnOwnerOneWorkerAndTheBackgroundOnlyIdleTime) {
+  Queue queue;
+  std::promise<void> othersTurn;
+  std::promise<std::string> background;
+  std::future<std::string> seen = background.get_future();
+  std::future<void> turn = othersTurn.get_future();
+  std::string order;
+  queue.add([&] { background.set_value(order); }, "patient", Queue::kBackground);
+  queue.add([&] { turn.wait(); }, "greedy");
+  queue.add([&] { order += "second "; }, "greedy");
+  const auto other = [&] {
+    order += "other ";
+    othersTurn.set_value();
+  };
+  queue.add(other, "patient", 1);
+  const auto serve = [&](const std::stop_token& stop, bool isBackground) { queue.serve(stop, isBackground); };
+  const std::array<std::jthread, 3> threads{std::jthread(serve, true), std::jthread(serve, false),
+                                            std::jthread(serve, false)};
+  EXPECT_EQ(seen.get(), "other second ");
 }
 
 TEST(Memo, ForgetsAFailureAndKeepsAValue) {
@@ -68,16 +94,16 @@ class Library : public testing::Test {
   std::map<std::string, Result> grade(int workers, bool stopsAtOnce) {
     Session session({.problems = course / "problems", .workers = workers, .cache = course / "cache"}, heard);
     session.loadProblems();
-    const Class found = session.readClass(course / "class");
+    ClassRecord record(session, course / "class");
     std::map<std::string, Result> results;
     std::mutex mutex;
     std::stop_source stop;
-    const auto keep = [&](const Verdict& verdict, const fs::path&) {
+    const auto keep = [&](const Verdict& verdict, const Attempt&) {
       const std::lock_guard lock(mutex);
       results[verdict.student] = verdict.verdict;
       if (stopsAtOnce) stop.request_stop();
     };
-    Pipeline(session).grade(found, keep, stop.get_token());
+    Pipeline(session).grade(record.store(), record.chooseWork(true), keep, stop.get_token());
     return results;
   }
 
@@ -100,29 +126,43 @@ TEST_F(Library, StartsNothingOnceCancelledAndTheNextGradingIsWhole) {
 
 const char* const kFlagThatAdds = "languages: {c: {flags: [-DOP=+]}}";
 
-TEST(Settings, RunFindsTheFileBesideTheClassAsGradeDoes) {
+TEST(Settings, TheFileBesideTheClassOrTheProblemsIsObeyed) {
   const Course course;
   course.addSumProblem();
-  course.write({{"judge.yaml", "languages: {c: {flags: [-DOP=-]}}"},
-                {"term/judge.yaml", kFlagThatAdds},
-                {"term/class/one-file/sum.c", sumProgram("a OP b")},
-                {"term/class/folder/sum/src/main.c", sumProgram("a OP b")}});
+  course.write({{"term/judge.yaml", kFlagThatAdds}, {"term/class/correct/sum.c", sumProgram("a OP b")}});
   EXPECT_EQ(course.judge({"grade", "term/class", "--fail-under", "100"}).exitCode, 0);
-  for (const char* source : {"one-file/sum.c", "folder/sum", "folder/sum/", "folder/sum/src/main.c"})
-    EXPECT_EQ(course.judge({"run", "sum", std::string("term/class/") + source}).exitCode, 0) << source;
+  fs::rename(course / "term/judge.yaml", course / "judge.yaml");
+  EXPECT_EQ(course.judge({"run", "sum", "term/class/correct/sum.c"}).exitCode, 0);
+  CommandOptions inside = course.options();
+  inside.folder = course / "term/class/correct";
+  EXPECT_EQ(runCommand({judgeProgram(), "run", "../../../problems/sum", "sum.c"}, inside).exitCode, 0);
 }
 
 TEST(Settings, AStudentsOwnFileIsNotObeyed) {
   const Course course;
   course.addSumProblem();
-  for (const std::string source : {"sum.c", "sum/main.c", "src/lab.c", "sum/src/main.c"}) {
-    course.write({{"class/own-settings/judge.yaml", kFlagThatAdds},
-                  {"class/own-settings/" + source, sumProgram("a OP b")}});
-    EXPECT_THAT(course.judge({"run", "sum", "class/own-settings/" + source, "-q"}).out, HasSubstr("CE"))
-        << source;
+  course.write({{"class/own-settings/judge.yaml", kFlagThatAdds}});
+  CommandOptions inside = course.options();
+  inside.folder = course / "class/own-settings";
+  for (const std::string source : {"sum.c", "sum/main.c", "a/b/x.c", "a/b/c/d/x.c"}) {
+    course.write({{"class/own-settings/" + source, sumProgram("a OP b")}});
+    for (const CommandResult& run :
+         {course.judge({"run", "sum", "class/own-settings/" + source, "-q"}),
+          runCommand({judgeProgram(), "run", "../../problems/sum", source, "-q"}, inside)}) {
+      EXPECT_THAT(run.out, HasSubstr("CE")) << source;
+      EXPECT_THAT(run.err, HasSubstr("judge.yaml: not read")) << source;
+    }
   }
-  EXPECT_THAT(course.judge({"run", "sum", "class/own-settings/sum.c"}).err,
-              HasSubstr("judge.yaml: not read"));
+  EXPECT_THAT(
+      runCommand({judgeProgram(), "grade", "..", "--problems", "../../problems", "--out", "../../out"},
+                 inside)
+          .err,
+      HasSubstr("judge.yaml: not read"));
+
+  // As in CI, the course's repository lies inside the student's.
+  fs::copy(course / "problems", inside.folder / "problems", fs::copy_options::recursive);
+  for (const char* repository : {".git", "problems/.git"}) fs::create_directory(inside.folder / repository);
+  EXPECT_THAT(runCommand({judgeProgram(), "run", "sum", "sum.c", "-q"}, inside).out, HasSubstr("CE"));
 }
 
 }  // namespace

@@ -17,34 +17,32 @@ TEST(ParseShard, TakesOnlyAPartOfAWhole) {
   }
 }
 
-Class randomClass(std::mt19937& random) {
-  Class found;
+std::vector<Work> randomClass(std::mt19937& random) {
+  std::vector<Work> found;
   for (unsigned student = random() % 40; student > 0; --student) {
     for (const std::string problem : {"a", "b", "c"}) {
       const std::string file = problem + (random() % 3 == 0 ? ".java" : ".c");
-      if (random() % 5 == 0) continue;
-      found.submissions.push_back(
-          {.student = std::to_string(student), .problem = problem, .shownPath = file});
+      if (random() % 5 != 0)
+        found.push_back({std::to_string(student), {.problem = problem, .shownPath = file}});
     }
-    if (random() % 9 == 0) found.undecided.push_back({std::to_string(student), "d", "two files"});
+    if (random() % 9 == 0) found.push_back({std::to_string(student), {.problem = "undecided"}});
   }
   return found;
 }
 
-std::vector<std::string> workIn(const Class& part) {
+std::vector<std::string> workIn(const std::vector<Work>& part) {
   std::vector<std::string> work;
-  work.reserve(verdictCount(part));
-  for (const Submission& each : part.submissions) work.push_back(each.student + " " + each.shownPath);
-  for (const UndecidedWork& each : part.undecided) work.push_back(each.student + " undecided");
+  work.reserve(part.size());
+  for (const Work& each : part) work.push_back(each.student + " " + each.attempt.shownPath);
   return work;
 }
 
 TEST(ShardPlan, DealsEachPieceOfWorkOnceAndEachKindEvenlyWhateverTheOrder) {
   std::mt19937 random(8);
   for (int round = 0; round < 100; ++round) {
-    Class found = randomClass(random);
+    std::vector<Work> found = randomClass(random);
     const ShardPlan deck(found);
-    std::shuffle(found.submissions.begin(), found.submissions.end(), random);
+    std::shuffle(found.begin(), found.end(), random);
     const ShardPlan shuffled(found);
     const int count = 1 + static_cast<int>(random() % 12);
     std::multiset<std::string> dealt;
