@@ -9,6 +9,12 @@
 namespace judge::explain {
 namespace {
 
+/// A call in the student's code.
+struct Frame {
+  Place place;
+  std::size_t column = 0;  ///< In bytes from 1, or 0.
+};
+
 /// `dist[r]` and `c`, of `dist[r][c]`.
 struct Subscript {
   std::string array;
@@ -16,7 +22,7 @@ struct Subscript {
 };
 
 /// The place of the bracket that the one at `close` closes.
-std::optional<std::size_t> leadingIncludesOf(const std::string& code, std::size_t close) {
+std::optional<std::size_t> openingOf(const std::string& code, std::size_t close) {
   int depth = 0;
   for (std::size_t at = close + 1; at-- > 0;) {
     if (code[at] == ']') ++depth;
@@ -26,17 +32,16 @@ std::optional<std::size_t> leadingIncludesOf(const std::string& code, std::size_
 }
 
 /// GCC's column is that of the opening bracket in C, and of the closing one in C++.
-std::optional<Subscript> subscriptAt(const std::string& code, int column) {
-  if (column < 1 || column > std::ssize(code)) return std::nullopt;
+std::optional<Subscript> subscriptAt(const std::string& code, std::size_t column) {
+  if (column < 1 || column > code.size()) return std::nullopt;
   const std::size_t at = column - 1;
   std::size_t close = at;
-  while (code[at] == '[' && close < code.size() &&
-         (code[close] != ']' || leadingIncludesOf(code, close) != at))
+  while (code[at] == '[' && close < code.size() && (code[close] != ']' || openingOf(code, close) != at))
     ++close;
   if (code[close] != ']') return std::nullopt;
-  const std::optional<std::size_t> open = leadingIncludesOf(code, close);
+  const std::optional<std::size_t> open = openingOf(code, close);
   std::optional<std::size_t> first = open;
-  while (first && *first > 0 && code[*first - 1] == ']') first = leadingIncludesOf(code, *first - 1);
+  while (first && *first > 0 && code[*first - 1] == ']') first = openingOf(code, *first - 1);
   if (!first) return std::nullopt;
   std::size_t start = *first;
   while (start > 0 && source::isIdentifierByte(code[start - 1])) --start;
@@ -46,20 +51,21 @@ std::optional<Subscript> subscriptAt(const std::string& code, int column) {
 }
 
 /// The line of a comparison of `name` that closely follows the access, if none comes just before it.
-std::optional<int> lateCheckOf(const std::string& name, const SourcePlace& place, const OwnSources& sources) {
+std::optional<int> lateCheckOf(const std::string& name, const Frame& frame, const OwnSources& sources) {
+  const Place& place = frame.place;
   constexpr int kNearLines = 2;
   static const Pattern identifier(R"(\A[A-Za-z_]\w*\z)");
   static const Pattern loop(R"(\b(for|while)\b)");
   if (!identifier.find(name)) return std::nullopt;
   const Pattern comparison(fmt::format(R"((?<![\w.]){0}\s*[<>](?![<>])|(?<![<>-])[<>]=?\s*{0}\b)", name));
   const std::string code = sources.codeAt(place.file, place.line);
-  std::string before = code.substr(0, place.column);
+  std::string before = code.substr(0, frame.column);
   for (int back = 1; back <= kNearLines; ++back)
     before += " " + sources.codeAt(place.file, place.line - back);
   if (comparison.find(before)) return std::nullopt;
   for (int line = place.line; line <= place.line + kNearLines; ++line) {
     const std::string after =
-        line == place.line ? code.substr(place.column) : sources.codeAt(place.file, line);
+        line == place.line ? code.substr(frame.column) : sources.codeAt(place.file, line);
     if (loop.find(after)) break;
     if (comparison.find(after)) return line;
   }
@@ -68,7 +74,8 @@ std::optional<int> lateCheckOf(const std::string& name, const SourcePlace& place
 
 /// The index and the array, as far as `report` and the source show them, and whether its check comes too
 /// late.
-void addIndexDetails(Finding& finding, const std::string& report, const OwnSources& sources) {
+void addIndexDetails(Finding& finding, const Frame& frame, const std::string& report,
+                     const OwnSources& sources) {
   static const Pattern numbers(
       R"((?:[Ii]ndex |__n \(which is )(-?\d{1,20})(?: out of bounds for (?:length (\d+)|type '[^\[\n]*\[(\d+)\])?)"
       R"(|\) >= this->size\(\) \(which is (\d+)))");
@@ -76,11 +83,10 @@ void addIndexDetails(Finding& finding, const std::string& report, const OwnSourc
   if (!match) return;
   const std::string& index = match->groups[1];
   const std::string size = match->groups[2] + match->groups[3] + match->groups[4];
-  const SourcePlace& place = finding.place;
-  const auto subscript = subscriptAt(sources.codeAt(place.file, place.line), place.column);
+  const auto subscript = subscriptAt(sources.codeAt(frame.place.file, frame.place.line), frame.column);
   const std::string access = fmt::format("{}[{}]", subscript ? subscript->array : "", index);
   addDetail(finding, subscript ? "index-of-array" : "index-value", {{"access", access}, {"index", index}});
-  if (const auto check = subscript ? lateCheckOf(subscript->index, place, sources) : std::nullopt) {
+  if (const auto check = subscript ? lateCheckOf(subscript->index, frame, sources) : std::nullopt) {
     addDetail(finding, "late-check", {{"name", subscript->index}, {"check", std::to_string(*check)}});
   } else if (!size.empty()) {
     addDetail(finding, "index-range", {{"size", size}});
@@ -90,18 +96,22 @@ void addIndexDetails(Finding& finding, const std::string& report, const OwnSourc
 constexpr int kRecursiveFrames = 10;
 
 struct CrashReport {
-  std::string text;                 ///< From the line that names the fault.
-  std::vector<SourcePlace> frames;  ///< The student's, innermost first.
-  std::string fallback;             ///< Its sentence, if crashes.yaml has none.
+  std::string text;           ///< From the line that names the fault.
+  std::vector<Frame> frames;  ///< The student's, innermost first.
+  std::string fallback;       ///< Its sentence, if crashes.yaml has none.
 };
 
-std::vector<SourcePlace> framesIn(const std::string& text, const Pattern& frame, const OwnSources& sources) {
-  std::vector<SourcePlace> frames;
+std::vector<Frame> framesIn(const std::string& text, const Pattern& frame, const OwnSources& sources) {
+  std::vector<Frame> frames;
   for (const Pattern::Match& match : frame.findAll(text)) {
-    const auto place = sources.placeOf(match.groups[1], match.groups[2], match.groups[3]);
+    const auto numberAt = [&](std::size_t group) {
+      return static_cast<int>(std::min(parseNumber(match.groups[group]).value_or(0), 1e9));
+    };
+    const auto place = sources.placeOf({match.groups[1], numberAt(2)});
     // Code that the compiler adds is given a line that has none, often the first.
     const std::string code(trimmed(place ? sources.codeAt(place->file, place->line) : ""));
-    if (!code.empty() && !code.starts_with("#include")) frames.push_back(*place);
+    if (!code.empty() && !code.starts_with("#include"))
+      frames.push_back({*place, static_cast<std::size_t>(numberAt(3))});
   }
   return frames;
 }
@@ -162,14 +172,14 @@ std::string meaningOfCrash(const CrashReport& report) {
 
 /// The innermost frame is wherever the stack happened to end, and not the call that filled it.
 Finding stackOverflowIn(const CrashReport& report) {
-  std::map<std::pair<std::string, int>, int> counts;
+  std::map<Place, int> counts;
   const bool isPython = report.text.starts_with("RecursionError");
   // Python folds repeated frames, but keeps three of them.
-  for (const SourcePlace& place : report.frames) ++counts[{place.file, place.line}];
-  const auto most = std::max_element(counts.begin(), counts.end(),
-                                     [](const auto& a, const auto& b) { return a.second < b.second; });
-  if (most->second < kRecursiveFrames && !isPython) return findingAt(report.frames.front(), "large-locals");
-  return findingAt({most->first.first, most->first.second}, "recursion");
+  for (const Frame& frame : report.frames) ++counts[frame.place];
+  const auto most = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
+  if (most->second < kRecursiveFrames && !isPython)
+    return findingAt(report.frames.front().place, "large-locals");
+  return findingAt(most->first, "recursion");
 }
 
 }  // namespace
@@ -181,8 +191,8 @@ std::optional<Finding> crashIn(const std::string& errors, const OwnSources& sour
     const std::string key = meaningOfCrash(*report);
     if (key.empty()) continue;
     if (key == "recursion") return stackOverflowIn(*report);
-    Finding finding = findingAt(report->frames.front(), key);
-    if (key == "index") addIndexDetails(finding, report->text, sources);
+    Finding finding = findingAt(report->frames.front().place, key);
+    if (key == "index") addIndexDetails(finding, report->frames.front(), report->text, sources);
     static const Pattern overflow(
         R"(signed integer overflow: (.{1,60}) cannot be represented in type '([\w ]+)')");
     if (const auto sum = overflow.find(report->text)) {

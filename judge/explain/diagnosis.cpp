@@ -42,9 +42,7 @@ std::optional<Finding> localFileIn(const Symptoms& symptoms) {
         continue;
       const bool isSilent = failure.verdict() == Result::WA && failure.run.outcome.output.size() == 0;
       if (writing.find(lines[index].substr(call->begin)) ? !isSilent : !ignoresItsInput(symptoms)) continue;
-      Finding finding = findingAt({file, static_cast<int>(index) + 1}, "local-file");
-      finding.kind.values["name"] = name;
-      return finding;
+      return findingAt({file, static_cast<int>(index) + 1}, "local-file", {{"name", name}});
     }
   }
   return std::nullopt;
@@ -109,11 +107,11 @@ Finding withTracedLine(Finding finding, const Symptoms& symptoms, std::optional<
         trace.output.text(same) != symptoms.failure.run.outcome.output.text(same))
       return finding;
   }
-  for (const auto& [file, line] : trace.stack) {
-    const auto place = symptoms.sources.placeOf(file, line);
+  for (const Place& frame : trace.stack) {
+    const auto place = symptoms.sources.placeOf(frame);
     if (!place) continue;
     finding.place = *place;
-    finding.note = findingAt(*place, note).kind;
+    finding.note = sentenceAt(*place, note);
     break;
   }
   return finding;

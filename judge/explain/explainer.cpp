@@ -10,6 +10,7 @@
 #include "explain/counterexample.hpp"
 #include "explain/cover.hpp"
 #include "explain/repair.hpp"
+#include "source/diagnostics.hpp"
 
 namespace judge::explain {
 namespace {
@@ -69,22 +70,14 @@ std::string causeWith(const std::string& key, const std::string& particulars) {
   return key + "-" + sha256(particulars).substr(0, 8);
 }
 
-Explanation explainCompileError(const grading::Graded& graded, const std::string& language) {
-  const Finding finding = buildFailureOf(graded);
-  Explanation explanation{wordsOf(sentencesOf(finding, false), language), finding.place.file,
-                          finding.place.line};
-  explanation.cause = finding.kind.key;
-  if (explanation.cause != "compile-error") return explanation;
-  // The same mistake, with other names in it, gets the same words from the compiler.
-  static const Pattern error(R"([Ee]rror: (.*))");
+/// The same mistake, with other names in it, gets the same words from the compiler.
+std::string wordsOfFirstError(const CompileResult& compile) {
   static const Pattern word(R"([‘'`]\w[^’']*[’']|([^\d\s]))");
-  const auto first = error.find(graded.verdict.compile.message);
+  const std::string error = source::firstErrorIn(compile.message).message;
   std::string words;
-  for (const Pattern::Match& match :
-       word.findAll(first ? first->groups[1].substr(0, first->groups[1].find("; did")) : ""))
+  for (const Pattern::Match& match : word.findAll(error.substr(0, error.find("; did"))))
     words += match.groups[1];
-  explanation.cause = causeWith(explanation.cause, words);
-  return explanation;
+  return words;
 }
 
 /// What the programs of one class show about a problem, and about each other.
@@ -103,7 +96,7 @@ class ClassReview {
         found_(works.size()) {}
 
   void run(const std::function<void()>& onEach) {
-    forEachWork([&](std::size_t at) { checkLuck(works_[at].graded); });
+    forEachWork([&](std::size_t at) { checkLuck(at); });
     chooseVoters();
     forEachWork([&](std::size_t at) { explainOne(at); }, onEach);
     shareWithinCauses();
@@ -112,6 +105,11 @@ class ClassReview {
 
  private:
   Verdict& verdictAt(std::size_t at) { return works_[at].graded.verdict; }
+
+  Annotation& annotateWork(std::size_t at, Annotation::Kind kind, const std::string& cause,
+                           const Place& place, const std::vector<Message>& sentences) {
+    return verdictAt(at).annotations.emplace_back(annotate(kind, cause, place, sentences, options_.language));
+  }
 
   void forEachWork(const std::function<void(std::size_t)>& step, const std::function<void()>& onEach = {}) {
     grader_.bench().pool.forEach(works_.size(), [&](std::size_t at) {
@@ -126,13 +124,13 @@ class ClassReview {
     });
   }
 
-  void checkLuck(grading::Graded& graded) {
+  void checkLuck(std::size_t at) {
+    const grading::Graded& graded = works_[at].graded;
     const auto finding = graded.verdict.verdict == Result::AC ? luckIn(grader_, graded, warn_) : std::nullopt;
     if (!finding) return;
     std::vector<Message> sentences = sentencesOf(*finding, false);
     sentences.push_back({"luck"});
-    graded.verdict.luck =
-        Luck{wordsOf(sentences, options_.language), finding->place.file, finding->place.line};
+    annotateWork(at, Annotation::Luck, "", finding->place, sentences);
   }
 
   /// By their hashes, so that the choice depends on no student's name. Lucky programs come last.
@@ -143,7 +141,7 @@ class ClassReview {
       std::string texts;
       for (const SourceFile& file : verdict.sources) texts += file.text;
       if (verdict.verdict == Result::AC && std::ranges::none_of(verdict.tests, &TestResult::partial))
-        accepted.try_emplace({verdict.luck.has_value(), sha256(texts)}, at);
+        accepted.try_emplace({verdict.first(Annotation::Luck) != nullptr, sha256(texts)}, at);
     }
     for (const auto& [order, at] : accepted) candidates_.push_back(at);
   }
@@ -161,7 +159,11 @@ class ClassReview {
   void explainOne(std::size_t at) {
     Verdict& verdict = verdictAt(at);
     if (verdict.verdict == Result::CE) {
-      verdict.explanation = explainCompileError(works_[at].graded, options_.language);
+      const Finding finding = buildFailureOf(works_[at].graded);
+      const std::string& key = finding.kind.key;
+      const std::string cause =
+          key == "compile-error" ? causeWith(key, wordsOfFirstError(verdict.compile)) : key;
+      annotateWork(at, Annotation::Explanation, cause, finding.place, sentencesOf(finding, false));
     } else if (verdict.verdict == Result::AC) {
       if (inputs_().shaped() || !inputs_().variations().empty()) search(at, {.rounds = 2}, kGapSearchWork);
     } else if (verdict.verdict != Result::JE) {
@@ -191,15 +193,11 @@ class ClassReview {
     const OwnSources sources(graded);
     const std::optional<Finding> finding = diagnose({grader_, graded, sources, failure, warn_});
 
-    Explanation explanation;
-    std::vector<Message> sentences;
-    if (finding) {
-      explanation = {.file = finding->place.file, .line = finding->place.line, .cause = finding->kind.key};
-      sentences = sentencesOf(*finding, failure.isSecret());
-    }
-    if (!finding || isSymptom(explanation.cause))
-      explanation.cause =
-          causeWith(finding ? explanation.cause : lowerAscii(nameOf(failure.verdict())), behaviourOf(at));
+    std::string cause = finding ? finding->kind.key : lowerAscii(nameOf(failure.verdict()));
+    if (!finding || isSymptom(cause)) cause = causeWith(cause, behaviourOf(at));
+    std::vector<Message> sentences =
+        finding ? sentencesOf(*finding, failure.isSecret()) : std::vector<Message>();
+    std::optional<Counterexample> example;
     if (!showsTheVerdict && !failure.isSecret()) {
       sentences.push_back({"on-visible-test", {{"name", failure.data.test.name}}});
     } else if (!showsTheVerdict && failure.data.test.unit) {
@@ -212,13 +210,14 @@ class ClassReview {
     } else if (found) {
       if (!showsTheVerdict) sentences.push_back({"another-fault"});
       addWhatItShows(sentences, at);
-      explanation.counterexample = counterexampleOf(inputs_(), *found);
+      example = counterexampleOf(inputs_(), *found);
     }
-    explanation.summary = wordsOf(sentences, options_.language);
-    graded.verdict.explanation = std::move(explanation);
-    if (options_.repairs)
-      graded.verdict.repair =
-          repairOf({grader_, graded, sources, failedTestOf(grader_, graded), warn_}, finding);
+    const Place place = finding ? finding->place : Place();
+    annotateWork(at, Annotation::Explanation, cause, place, sentences).counterexample = example;
+    if (!options_.repairs) return;
+    if (const auto repair =
+            repairOf({grader_, graded, sources, failedTestOf(grader_, graded), warn_}, finding))
+      graded.verdict.annotations.push_back(*repair);
   }
 
   void addWhatItShows(std::vector<Message>& sentences, std::size_t at) {
@@ -281,6 +280,7 @@ class ClassReview {
 
   /// The failures of one program, by the index of the input.
   std::map<std::size_t, FailedRun> failuresOn(const std::vector<grading::TestData>& inputs, std::size_t at) {
+    if (inputs.empty()) return {};
     Budget budget(kBackstopSeconds, kShrinkWork);
     FailureSearch trial(inputs_(), works_[at].graded.program, budget);
     std::map<std::size_t, FailedRun> failures;
@@ -297,16 +297,18 @@ class ClassReview {
   void shareWithinCauses() {
     std::map<std::string, std::vector<std::size_t>> groups;
     for (std::size_t at = 0; at < works_.size(); ++at) {
-      if (verdictAt(at).explanation) groups[verdictAt(at).explanation->cause].push_back(at);
+      if (const Annotation* explanation = verdictAt(at).first(Annotation::Explanation))
+        groups[explanation->name].push_back(at);
     }
     std::map<std::string, std::vector<grading::TestData>> shared;
     for (const auto& [cause, members] : groups)
       shared[cause] = inputsFailedBy(members, members.size() > 1 ? kSharedInputsOfCause : 0);
     forEachWork([&](std::size_t at) {
-      std::optional<Explanation>& explanation = verdictAt(at).explanation;
-      if (!explanation || shared.at(explanation->cause).empty()) return;
-      for (const auto& [index, failure] : failuresOn(shared.at(explanation->cause), at))
-        explanation->alsoFails.push_back(sha256(printable(failure.data.input.text())));
+      for (Annotation& note : verdictAt(at).annotations) {
+        if (note.kind != Annotation::Explanation) continue;
+        for (const auto& [index, failure] : failuresOn(shared.at(note.name), at))
+          note.alsoFails.push_back(sha256(printable(failure.data.input.text())));
+      }
     });
   }
 
@@ -321,7 +323,7 @@ class ClassReview {
     }
     std::vector<std::map<std::size_t, FailedRun>> failures(works_.size());
     forEachWork([&](std::size_t at) {
-      if (verdictAt(at).verdict == Result::AC && !inputs.empty()) failures[at] = failuresOn(inputs, at);
+      if (verdictAt(at).verdict == Result::AC) failures[at] = failuresOn(inputs, at);
     });
     std::vector<std::set<std::size_t>> caught(inputs.size());
     for (const std::size_t at : accepted) {

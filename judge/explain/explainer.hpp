@@ -5,11 +5,16 @@
 #include "explain/fresh_inputs.hpp"
 #include "grading/submission.hpp"
 
+// This folder says why a graded program fails, and changes no score. The session's pipeline gives an
+// Explainer the programs of one problem. It searches for a small failing input (search), finds the cause
+// (diagnosis), tries small edits (repair), and adds what it learns to each verdict as annotations. `judge
+// stress` uses the search alone.
+
 namespace judge::explain {
 
 struct ExplainOptions {
   bool enabled = false;
-  std::string language = "en";  ///< One of messageLanguages().
+  std::string language = kEnglish;  ///< Of each annotation's text. Pages render its messages in any language.
   bool repairs = true;
 };
 
@@ -29,7 +34,7 @@ class Explainer {
   /// Runs nothing. `grader` outlives this, and is prepared before explain().
   Explainer(grading::Grader& grader, ExplainOptions options, Warn warn);
 
-  /// Sets the explanation and the repair of each failed program, the luck and the test gap of each accepted
+  /// Adds an explanation and a repair to each failed program, and luck and a test gap to each accepted
   /// one, and nothing else. The accepted ones vote on new inputs. A failure of its own is a warning.
   void explain(std::vector<GradedWork>& works, const std::function<void()>& onEach,
                const std::stop_token& stop);

@@ -16,9 +16,8 @@ OwnSources::OwnSources(const grading::Graded& graded) {
   }
 }
 
-std::optional<SourcePlace> OwnSources::placeOf(const std::string& path, const std::string& line,
-                                               const std::string& column) const {
-  const std::string normal = "/" + fs::path(path).lexically_normal().string();
+std::optional<Place> OwnSources::placeOf(const Place& named) const {
+  const std::string normal = "/" + fs::path(named.file).lexically_normal().string();
   if (normal.starts_with("//usr/") || normal.starts_with("/../")) return std::nullopt;
   std::string built;
   for (const auto& [name, file] : filesByBuiltName_) {
@@ -28,10 +27,8 @@ std::optional<SourcePlace> OwnSources::placeOf(const std::string& path, const st
   }
   if (built.empty()) return std::nullopt;
   const std::string& file = filesByBuiltName_.at(built);
-  const double number = parseNumber(line).value_or(0);
-  if (number < 1 || number > static_cast<double>(lines_.at(file).size())) return std::nullopt;
-  return SourcePlace{file, static_cast<int>(number),
-                     static_cast<int>(std::min(parseNumber(column).value_or(0), 1e6))};
+  if (named.line < 1 || named.line > std::ssize(lines_.at(file))) return std::nullopt;
+  return Place{file, named.line};
 }
 
 std::string OwnSources::codeAt(const std::string& file, int line) const {
@@ -39,7 +36,7 @@ std::string OwnSources::codeAt(const std::string& file, int line) const {
   return line >= 1 && line <= std::ssize(lines) ? lines[line - 1] : "";
 }
 
-std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, const SourcePlace& place,
+std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, const Place& place,
                                                    const std::function<std::string(std::string)>& change) {
   for (SourceFile& file : request.files) {
     const auto renamed = request.submittedNames.find(file.name);

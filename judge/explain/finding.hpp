@@ -2,21 +2,14 @@
 
 #include <optional>
 
-#include "explain/messages.hpp"
 #include "grading/submission.hpp"
+#include "model/annotation.hpp"
 
 namespace judge::explain {
 
-/// A place in one of the student's own files.
-struct SourcePlace {
-  std::string file;
-  int line = 0;    ///< 0 for none.
-  int column = 0;  ///< In bytes from 1, or 0.
-};
-
 /// One thing that is wrong with a program.
 struct Finding {
-  SourcePlace place;
+  Place place;  ///< In one of the student's own files.
   /// Holds nothing that a run could have chosen, apart from its key and the line.
   Message kind;
   /// Take the place of `kind` when the run was not on a secret test.
@@ -24,15 +17,20 @@ struct Finding {
   std::optional<Message> note;  ///< Follows either, and is as safe as `kind`.
 };
 
-/// A finding whose sentence needs only the line.
-inline Finding findingAt(const SourcePlace& place, const std::string& key) {
-  return {place, {key, {{"line", std::to_string(place.line)}}}};
+/// The sentence may use the line, as well as `values`.
+inline Message sentenceAt(const Place& place, const std::string& key,
+                          std::map<std::string, std::string> values = {}) {
+  values.emplace("line", std::to_string(place.line));
+  return {key, std::move(values)};
 }
 
-/// Adds a sentence of detail, which may use the line too.
+inline Finding findingAt(const Place& place, const std::string& key,
+                         std::map<std::string, std::string> values = {}) {
+  return {place, sentenceAt(place, key, std::move(values))};
+}
+
 inline void addDetail(Finding& finding, const std::string& key, std::map<std::string, std::string> values) {
-  values.emplace("line", std::to_string(finding.place.line));
-  finding.details.push_back({key, std::move(values)});
+  finding.details.push_back(sentenceAt(finding.place, key, std::move(values)));
 }
 
 /// Tells the student's own lines from those of libraries and of the problem's included files.
@@ -41,9 +39,8 @@ class OwnSources {
   explicit OwnSources(const grading::Graded& graded);
 
   /// The place that a compiler or a runtime names, if the student's files have it. A program can print
-  /// anything, so nothing of `path` is kept.
-  std::optional<SourcePlace> placeOf(const std::string& path, const std::string& line,
-                                     const std::string& column = "") const;
+  /// anything, so nothing of its path is kept.
+  std::optional<Place> placeOf(const Place& named) const;
 
   /// A line without its comments; empty if there is no such line.
   std::string codeAt(const std::string& file, int line) const;
@@ -56,7 +53,7 @@ class OwnSources {
 };
 
 /// The request with one line of a student's file changed. Nothing if the change leaves the line as it is.
-std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, const SourcePlace& place,
+std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, const Place& place,
                                                    const std::function<std::string(std::string)>& change);
 
 }  // namespace judge::explain

@@ -140,16 +140,14 @@ Trace traceOf(grading::Grader& grader, const build::BuildRequest& request, build
   Trace trace{outcome.output};
   const std::size_t heading = outcome.errorOutput.rfind(kStackHeading);
   if (heading == std::string::npos) return trace;
-  static const Pattern frame(R"(^(.+):(\d+)$)");
+  static const Pattern frame(R"(^(.+):(\d{1,9})$)");
   for (const Pattern::Match& match : frame.findAll(outcome.errorOutput.substr(heading)))
-    trace.stack.emplace_back(match.groups[1], match.groups[2]);
+    trace.stack.push_back({match.groups[1], std::stoi(match.groups[2])});
   return trace;
 }
 
-std::map<std::string, std::set<int>> linesNotReached(grading::Grader& grader,
-                                                     const build::BuildRequest& request,
-                                                     const build::Program& program,
-                                                     const grading::TestData& data) {
+std::set<Place> linesNotReached(grading::Grader& grader, const build::BuildRequest& request,
+                                const build::Program& program, const grading::TestData& data) {
   std::string listing;
   if (canSanitize(grader.problem(), request)) {
     listing = gcovListing(grader, request, program, data);
@@ -159,13 +157,13 @@ std::map<std::string, std::set<int>> linesNotReached(grading::Grader& grader,
     listing = filesLeftBy(grader, traced, data)["judge.lines"].text(4 * kMiB);
   }
   static const Pattern row(R"(^ *(?:-: *0:Source:(.+)|#####: *(\d{1,7}):))");
-  std::map<std::string, std::set<int>> lines;
+  std::set<Place> lines;
   std::string file;
   for (const Pattern::Match& match : row.findAll(listing)) {
     if (match.groups[2].empty()) {
       file = match.groups[1];
     } else {
-      lines[file].insert(std::stoi(match.groups[2]));
+      lines.insert({file, std::stoi(match.groups[2])});
     }
   }
   return lines;

@@ -28,7 +28,7 @@ grading::TestRun sanitizedRun(grading::Grader& grader, build::Program program, c
 /// Where a run was stopped.
 struct Trace {
   job::Blob output;
-  std::vector<std::pair<std::string, std::string>> stack;  ///< Files and lines, innermost first.
+  std::vector<Place> stack;  ///< Innermost first.
 };
 
 /// Stops a run as soon as it has printed the byte at `offset`, in C, C++, Python or Java. Without an offset
@@ -36,10 +36,8 @@ struct Trace {
 Trace traceOf(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
               const grading::TestData& data, std::optional<std::size_t> offset);
 
-/// Files, each with lines of it that have code and that the run does not reach. Empty if that is not known.
-std::map<std::string, std::set<int>> linesNotReached(grading::Grader& grader,
-                                                     const build::BuildRequest& request,
-                                                     const build::Program& program,
-                                                     const grading::TestData& data);
+/// The lines that have code and that the run does not reach. Empty if that is not known.
+std::set<Place> linesNotReached(grading::Grader& grader, const build::BuildRequest& request,
+                                const build::Program& program, const grading::TestData& data);
 
 }  // namespace judge::explain

@@ -71,19 +71,16 @@ std::vector<RankedEdit> rankedEdits(const Symptoms& symptoms, const Finding& fin
   return ranked;
 }
 
-std::set<std::pair<std::string, int>> placesNotReached(const Symptoms& symptoms) {
-  std::set<std::pair<std::string, int>> places;
+std::set<Place> placesNotReached(const Symptoms& symptoms) {
+  std::set<Place> places;
   // Only a run that ends well leaves its counts behind.
   if (symptoms.failure.verdict() != Result::WA ||
       !printsItsAnswer(symptoms.grader.problem(), symptoms.failure.data))
     return places;
   const grading::Graded& graded = symptoms.graded;
-  for (const auto& [file, lines] :
+  for (const Place& line :
        linesNotReached(symptoms.grader, graded.request, graded.program, symptoms.failure.data)) {
-    for (const int line : lines) {
-      if (const auto place = symptoms.sources.placeOf(file, std::to_string(line)))
-        places.emplace(place->file, line);
-    }
+    if (const auto place = symptoms.sources.placeOf(line)) places.insert(*place);
   }
   return places;
 }
@@ -107,21 +104,24 @@ bool passesEveryTest(const Symptoms& symptoms, const build::Program& program, Bu
 
 }  // namespace
 
-std::optional<Repair> repairOf(const Symptoms& symptoms, const std::optional<Finding>& finding) {
+std::optional<Annotation> repairOf(const Symptoms& symptoms, const std::optional<Finding>& finding) {
   if (symptoms.graded.request.language == nullptr) return std::nullopt;
   Budget budget(kRepairBackstopSeconds, kRepairWork);
-  std::optional<std::set<std::pair<std::string, int>>> notReached;
+  std::optional<std::set<Place>> notReached;
   for (const auto& [rank, file, edit] : rankedEdits(symptoms, finding.value_or(Finding()))) {
     if (budget.isSpent()) break;
     // The first edits are of a line that is known to run, and often settle it.
     if (!notReached && rank.first > 0) notReached = placesNotReached(symptoms);
     if (notReached && notReached->contains({file, edit.line})) continue;
     const SourceFile& shown = *std::ranges::find(symptoms.graded.verdict.sources, file, &SourceFile::name);
-    Repair repair{file, edit.line, splitLines(shown.text).at(edit.line - 1), edit.after};
+    Annotation repair{.kind = Annotation::Repair,
+                      .place = {file, edit.line},
+                      .before = splitLines(shown.text).at(edit.line - 1),
+                      .after = edit.after};
     // A line that the judge adapted, or cannot show as it is, is left alone.
-    const auto request =
-        withLineChanged(symptoms.graded.request, {file, edit.line},
-                        [&](const std::string& line) { return line == repair.before ? repair.after : line; });
+    const auto request = withLineChanged(symptoms.graded.request, repair.place, [&](const std::string& line) {
+      return line == repair.before ? repair.after : line;
+    });
     if (!request || printable(repair.after) != repair.after) continue;
     budget.chargeSeconds(buildSecondsOf(symptoms));
     const build::Program program = symptoms.grader.build(*request);

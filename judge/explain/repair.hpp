@@ -6,6 +6,6 @@ namespace judge::explain {
 
 /// A change of one line after which the program passes every test. `symptoms` is of a test that it fails, and
 /// `finding` says where to look first.
-std::optional<Repair> repairOf(const Symptoms& symptoms, const std::optional<Finding>& finding);
+std::optional<Annotation> repairOf(const Symptoms& symptoms, const std::optional<Finding>& finding);
 
 }  // namespace judge::explain

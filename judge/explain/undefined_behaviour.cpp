@@ -7,6 +7,7 @@
 #include "explain/crash_report.hpp"
 #include "explain/diagnosis.hpp"
 #include "explain/instrumented.hpp"
+#include "source/diagnostics.hpp"
 
 namespace judge::explain {
 namespace {
@@ -25,15 +26,9 @@ bool showsOddValue(const job::Outcome& sanitized) {
 /// A variable that the compiler warns of.
 struct Suspect {
   std::string name;
-  SourcePlace used;
-  SourcePlace declared;
+  Place used;
+  Place declared;
   bool isCertain = false;  ///< Whether no path to that line sets it.
-
-  Finding finding(const std::string& key) const {
-    Finding made = findingAt(used, key);
-    made.kind.values["name"] = name;
-    return made;
-  }
 };
 
 /// A program, and runs of its sanitized build.
@@ -52,9 +47,8 @@ struct SanitizedRuns {
 };
 
 std::vector<Suspect> SanitizedRuns::suspects() const {
-  static const Pattern warning(
-      R"(^(.+?):(\d+):\d+: warning: (?:variable )?[‘']([A-Za-z_]\w*)(.* uninitialized.*)\n)"
-      R"((?:(?!.*: warning: ).*\n)*?(.+?):(\d+):\d+: note: .*(?:declared here|initialize the variable))");
+  static const Pattern warning(R"(^(?:variable )?[‘']([A-Za-z_]\w*).* uninitialized)");
+  static const Pattern declaration("declared here|initialize the variable");
   static const Pattern certain(R"(is used uninitialized (?!whenever)|is uninitialized when)");
   const build::Toolchain& tools = grader.bench().builder.toolchain(*graded.request.language);
   // GCC's constant propagation picks a value for many such variables before anything looks for them.
@@ -62,14 +56,19 @@ std::vector<Suspect> SanitizedRuns::suspects() const {
   if (tools.version.find("clang") != std::string::npos) flags = {"-O0", "-Wconditional-uninitialized"};
   flags.insert(flags.end(), {"-Wuninitialized", "-Wno-error"});
   std::vector<Suspect> found;
-  std::set<std::string> known;
-  for (const Pattern::Match& match :
-       warning.findAll(buildWithFlags(grader, graded.request, flags).compile.message)) {
-    const std::string& name = match.groups[3];
-    const auto used = sources.placeOf(match.groups[1], match.groups[2]);
-    const auto declared = sources.placeOf(match.groups[5], match.groups[6]);
-    if (used && declared && found.size() < kMostSuspects && known.insert(name + " " + match.groups[6]).second)
-      found.push_back({name, *used, *declared, certain.find(match.groups[4]).has_value()});
+  std::set<std::pair<std::string, int>> known;
+  source::Diagnostic last;
+  for (const source::Diagnostic& next :
+       source::diagnosticsIn(buildWithFlags(grader, graded.request, flags).compile.message)) {
+    if (next.level == source::Diagnostic::Warning) last = next;
+    if (next.level != source::Diagnostic::Note || !declaration.find(next.message)) continue;
+    const auto named = warning.find(last.message);
+    const auto used = sources.placeOf(last.place);
+    const auto declared = sources.placeOf(next.place);
+    if (named && used && declared && found.size() < kMostSuspects &&
+        known.emplace(named->groups[1], declared->line).second)
+      found.push_back({named->groups[1], *used, *declared, certain.find(last.message).has_value()});
+    last = {};
   }
   return found;
 }
@@ -102,11 +101,11 @@ std::optional<Finding> SanitizedRuns::unsetVariable() const {
   for (const Suspect& suspect : all) {
     // The odd value is negative, and does as well as 0 for the start of a maximum.
     if (changeWith(suspect, "0") || (verdict == Result::AC && changeWith(suspect, "2000000000")))
-      return suspect.finding("unset-variable");
+      return findingAt(suspect.used, "unset-variable", {{"name", suspect.name}});
   }
   const auto certain = std::ranges::find_if(all, &Suspect::isCertain);
   if (verdict != Result::AC || certain == all.end()) return std::nullopt;
-  return certain->finding("unset-variable-warning");
+  return findingAt(certain->used, "unset-variable-warning", {{"name", certain->name}});
 }
 
 Finding SanitizedRuns::causeOf(const Finding& crash) const {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "base/data.hpp"
 #include "base/error.hpp"
@@ -10,6 +9,7 @@
 #include "base/text.hpp"
 #include "package/load.hpp"
 #include "sandbox/process.hpp"
+#include "source/diagnostics.hpp"
 #include "source/uses.hpp"
 
 namespace judge::grading {
@@ -23,9 +23,8 @@ const std::string kTrackerFile = "judge-leaks.so";
 
 /// A breach of one rule, at a place in the student's files.
 struct Breach {
-  std::string file;
-  int line = 0;
-  std::string message;
+  Place place;
+  Message message;
 };
 
 /// Finds the breaches of one program.
@@ -45,26 +44,23 @@ class Inspection {
 
   std::vector<Breach> forbiddenUses(const package::Forbidden& forbidden) const {
     std::vector<Breach> breaches;
-    for (const source::Use& use : source::usesAmong(own_, forbidden.names, forbidden.headers)) {
-      breaches.push_back({use.file, use.line, fmt::format("{} is not allowed in this problem", use.what)});
-    }
+    for (const source::Use& use : source::usesAmong(own_, forbidden.names, forbidden.headers))
+      breaches.push_back({{use.file, use.line}, {"forbidden", {{"name", use.what}}}});
     return breaches;
   }
 
   std::vector<Breach> warnings(const CompileResult& compile) const {
-    static const Pattern warning(R"(^([^:\n]+):(\d{1,9}):(?:\d+:)? (?:warning|\w+Warning): (.*))");
     // A Makefile that turns no warnings on must not be the safer one.
     const std::string said =
         request_.madeProgram.empty() ? compile.message : rebuilt({"-Wall", "-Wno-error"}).compile.message;
     std::vector<Breach> breaches;
-    for (const Pattern::Match& match : warning.findAll(said)) {
-      const std::string message =
-          fmt::format("the compiler warns: {}", shortened(match.groups[3], kLongestFinding));
-      if (const auto place = ownPlace(match.groups[1], std::stoi(match.groups[2]), message))
-        breaches.push_back(*place);
+    for (const source::Diagnostic& diagnostic : source::diagnosticsIn(said)) {
+      const std::optional<Place> place = ownPlace(diagnostic.place);
+      if (place && diagnostic.level == source::Diagnostic::Warning)
+        breaches.push_back(
+            {*place, {"warning", {{"warning", shortened(diagnostic.message, kLongestFinding)}}}});
     }
-    std::ranges::stable_sort(breaches, {},
-                             [](const Breach& breach) { return std::tie(breach.file, breach.line); });
+    std::ranges::stable_sort(breaches, {}, &Breach::place);
     return breaches;
   }
 
@@ -102,20 +98,11 @@ class Inspection {
     return grader_.build(request);
   }
 
-  /// Tools name a file from any folder, so the file that shares the longest end of the path is meant.
-  std::optional<Breach> ownPlace(const std::string& named, int line, const std::string& message) const {
-    const std::string path = "/" + fs::path(named).lexically_normal().string();
-    const auto sharedEnd = [&](const SourceFile& file) -> std::size_t {
-      const std::string name = "/" + file.name;
-      if (name == path) return std::string::npos;
-      return path.ends_with(name) || name.ends_with(path) ? std::min(name.size(), path.size()) : 0;
-    };
-    const auto file = std::ranges::max_element(all_, {}, sharedEnd);
-    if (file == all_.end() || sharedEnd(*file) == 0 || named.starts_with("/usr/") ||
-        std::ranges::count(own_, file->name, &SourceFile::name) == 0) {
-      return std::nullopt;
-    }
-    return Breach{file->name, std::min<int>(line, 1 + std::ranges::count(file->text, '\n')), message};
+  /// The place that a tool names, if it is in the student's files.
+  std::optional<Place> ownPlace(const Place& named) const {
+    const SourceFile* file = source::fileMeantBy(named.file, all_);
+    if (file == nullptr || std::ranges::count(own_, file->name, &SourceFile::name) == 0) return std::nullopt;
+    return Place{file->name, std::min<int>(named.line, 1 + std::ranges::count(file->text, '\n'))};
   }
 
   const build::Toolchain& plainTools() const {
@@ -150,8 +137,8 @@ class Inspection {
   }
 
   /// The innermost of the calls at `addresses` that stands in the student's own code.
-  std::optional<Breach> placeOfCalls(const job::Blob& executable, const std::vector<std::string>& addresses,
-                                     const std::string& message) const {
+  std::optional<Place> placeOfCalls(const job::Blob& executable,
+                                    const std::vector<std::string>& addresses) const {
     static const Pattern place(R"(^(.+):(\d{1,9}))");
     const std::vector<fs::path> found = sandbox::findExecutables("addr2line");
     if (found.empty()) throw JudgeError("cannot look for leaks: run `sudo apt install binutils`");
@@ -161,7 +148,7 @@ class Inspection {
     job.input = job::Blob(joined(addresses, "\n") + "\n");
     for (const Pattern::Match& match :
          place.findAll(grader_.bench().runner.run(job).output.text(64 * kKiB))) {
-      if (auto breach = ownPlace(match.groups[1], std::stoi(match.groups[2]), message)) return breach;
+      if (auto own = ownPlace({match.groups[1], std::stoi(match.groups[2])})) return own;
     }
     return std::nullopt;
   }
@@ -172,14 +159,15 @@ class Inspection {
     std::vector<Pattern::Match> leaks = report.findAll(run.outcome.errorOutput);
     if (leaks.empty()) return {};
     leaks.resize(std::min(leaks.size(), kMostLeaksPlaced));
-    const std::string message =
-        run.result.secret ? "memory that is allocated here is never freed"
-                          : fmt::format("memory that is allocated here is never freed: the test {} loses {}",
-                                        run.result.name, counted(std::stoull(leaks[0].groups[1]), "byte"));
+    const std::uint64_t bytes = std::stoull(leaks[0].groups[1]);
+    const Message message = run.result.secret
+                                ? Message{"leak"}
+                                : Message{bytes == 1 ? "leak-of-one-byte" : "leak-of-bytes",
+                                          {{"test", run.result.name}, {"bytes", std::to_string(bytes)}}};
     std::vector<Breach> breaches;
     for (const Pattern::Match& leak : leaks) {
-      if (auto breach = placeOfCalls(executable, splitWords(leak.groups[2]), message))
-        breaches.push_back(*breach);
+      if (const auto place = placeOfCalls(executable, splitWords(leak.groups[2])))
+        breaches.push_back({*place, message});
       // Which of many places leak could spell out a secret input.
       if (run.result.secret && !breaches.empty()) break;
     }
@@ -188,7 +176,7 @@ class Inspection {
       return std::ranges::count(own_, name, &SourceFile::name) == 0;
     };
     if (breaches.empty() && std::ranges::none_of(request_.language->sourcesAmong(all_), isTeachersSource)) {
-      breaches.push_back({"", 0, "the program loses memory that it never frees"});
+      breaches.push_back({{}, {"leak-somewhere"}});
     }
     return breaches;
   }
@@ -200,18 +188,18 @@ class Inspection {
 };
 
 /// The first breach, with the places of the next few.
-Deduction deductionFor(const std::string& rule, double points, const std::vector<Breach>& breaches) {
-  const Breach& first = breaches.front();
-  std::vector<std::string> places{fmt::format("{}:{}", first.file, first.line)};
+Annotation deductionFor(const std::string& rule, const std::vector<Breach>& breaches) {
+  const auto& [first, message] = breaches.front();
+  std::vector<std::string> others;
   for (const Breach& breach : breaches) {
-    const std::string place = fmt::format("{}:{}", breach.file, breach.line);
-    if (std::ranges::count(places, place) == 0) places.push_back(place);
-    if (places.size() > kFurtherPlacesNamed) break;
+    const std::string place = fmt::format("{}:{}", breach.place.file, breach.place.line);
+    if (breach.place != first && others.size() < kFurtherPlacesNamed &&
+        std::ranges::count(others, place) == 0)
+      others.push_back(place);
   }
-  places.erase(places.begin());
-  const std::string message =
-      places.empty() ? first.message : fmt::format("{}; see also {}", first.message, joined(places, ", "));
-  return {rule, points, printableLine(first.file), first.line, printableLine(message)};
+  std::vector messages{message};
+  if (!others.empty()) messages.push_back({"see-also", {{"places", joined(others, ", ")}}});
+  return annotate(Annotation::Deduction, rule, {printableLine(first.file), first.line}, messages);
 }
 
 double roundedPoints(double points) {
@@ -228,7 +216,7 @@ void deduct(Grader& grader, const SourceFiles& handedIn, const build::BuildReque
   const auto charge = [&](const char* rule, const package::Cost& cost, const std::vector<Breach>& breaches) {
     if (breaches.empty()) return;
     const double points = roundedPoints(cost.pointsOf(verdict.maxScore.value_or(0)));
-    verdict.deductions.push_back(deductionFor(rule, points, breaches));
+    verdict.annotations.emplace_back(deductionFor(rule, breaches)).points = points;
     verdict.score = std::max(0.0, roundedPoints(verdict.score.value_or(0) - points));
   };
   if (rules.leaks) charge("leaks", *rules.leaks, inspection.leaks(verdict.tests));

@@ -8,17 +8,17 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/unit_source.hpp"
+#include "source/diagnostics.hpp"
 
 namespace judge::grading {
 namespace {
 
 constexpr std::size_t kMostSentences = 20;
 
-/// One error or warning, with the notes that follow it.
-struct Diagnostic {
-  std::string text;  ///< With the lines of source that it quotes.
-  std::string headline;
-  bool isError = false;
+using source::Diagnostic;
+
+/// An error or a warning, and whose code it is about.
+struct Complaint : Diagnostic {
   bool isInProgram = false;
   std::string testLine;  ///< The line of the tests that led to it, if one did.
 };
@@ -28,44 +28,34 @@ const SourceFile* fileCalled(const SourceFiles& files, const std::string& path) 
   return found != files.end() ? &*found : nullptr;
 }
 
-std::vector<Diagnostic> diagnosticsIn(const std::string& said, const SourceFiles& tests,
-                                      const SourceFiles& program) {
-  static const Pattern kPlace(
-      R"(^(\S[^:]*):(\d{1,9})(?::\d+)?: +(?:fatal )?(?:(error|warning|note): )?(.*))");
-  std::vector<Diagnostic> diagnostics;
+std::vector<Complaint> complaintsIn(const std::string& said, const SourceFiles& tests,
+                                    const SourceFiles& program) {
+  static const Pattern kSymbol(R"(^  symbol:.*)");
+  std::vector<Complaint> complaints;
   std::string context;
-  bool isQuoting = false;
-  for (const std::string& line : splitLines(said)) {
-    const auto place = kPlace.find(line);
-    if (!place) {
-      isQuoting = isQuoting && line.starts_with(' ');
-      if (isQuoting) diagnostics.back().text += line + "\n";
-      if (isQuoting && line.starts_with("  symbol:")) diagnostics.back().headline += line;
-      continue;
-    }
-    const std::string& level = place->groups[3];
+  for (Diagnostic& diagnostic : source::diagnosticsIn(said)) {
+    const auto [file, line] = diagnostic.place;
+    if (file.empty()) continue;
     std::string testLine;
-    if (const SourceFile* test = fileCalled(tests, place->groups[1])) {
+    if (const SourceFile* test = fileCalled(tests, file)) {
       const std::vector<std::string> lines = splitLines(test->text);
-      const std::size_t number = std::stoul(place->groups[2]);
-      testLine = number >= 1 && number <= lines.size() ? lines[number - 1] + "\n" : "\n";
+      testLine = line >= 1 && line <= std::ssize(lines) ? lines[line - 1] + "\n" : "\n";
     }
-    isQuoting = level == "error" || level == "warning";
-    if (isQuoting) {
-      diagnostics.push_back({line + "\n", place->groups[4], level == "error",
-                             fileCalled(program, place->groups[1]) != nullptr,
-                             testLine.empty() ? context : testLine});
+    if (diagnostic.level == Diagnostic::Error || diagnostic.level == Diagnostic::Warning) {
+      if (const auto symbol = kSymbol.find(diagnostic.text)) diagnostic.message += symbol->groups[0];
+      complaints.push_back(
+          {diagnostic, fileCalled(program, file) != nullptr, testLine.empty() ? context : testLine});
       context.clear();
-    } else if (level.empty() && !testLine.empty()) {
+    } else if (diagnostic.level == Diagnostic::Other && !diagnostic.message.empty() && !testLine.empty()) {
       context = testLine;
-    } else if (!diagnostics.empty() && !testLine.empty() &&
-               place->groups[4].find("macro") != std::string::npos) {
+    } else if (!complaints.empty() && !testLine.empty() &&
+               diagnostic.message.find("macro") != std::string::npos) {
       // A student's macro can put the words of a test into an error.
-      diagnostics.back().isInProgram = false;
-      diagnostics.back().testLine += testLine;
+      complaints.back().isInProgram = false;
+      complaints.back().testLine += testLine;
     }
   }
-  return diagnostics;
+  return complaints;
 }
 
 /// The first group of each match, if it is one of `known`.
@@ -109,19 +99,19 @@ std::string UnitMessages::ofCompiler(const std::string& said, const SourceFiles&
   std::vector<std::string> misfits;
   bool lacksName = false;
   bool failed = false;
-  for (const Diagnostic& diagnostic : diagnosticsIn(said, tests_, program)) {
+  for (const Complaint& diagnostic : complaintsIn(said, tests_, program)) {
     if (diagnostic.isInProgram) addOnce(shown, diagnostic.text);
-    if (diagnostic.isInProgram || !diagnostic.isError) continue;
+    if (diagnostic.isInProgram || diagnostic.level != Diagnostic::Error) continue;
     failed = true;
-    const auto absent = kNoMember.find(diagnostic.headline);
-    const auto file = kNoFile.find(diagnostic.headline);
+    const auto absent = kNoMember.find(diagnostic.message);
+    const auto file = kNoFile.find(diagnostic.message);
     if (file && diagnostic.testLine.find("include") != std::string::npos &&
         diagnostic.testLine.find(file->groups[1]) != std::string::npos) {
       addOnce(shown, missingSentence("error", file->groups[1]));
       lacksName = true;
     }
     const WordSet blamed =
-        namesMatching(kName, diagnostic.headline, namesMatching(kName, diagnostic.testLine, shared_));
+        namesMatching(kName, diagnostic.message, namesMatching(kName, diagnostic.testLine, shared_));
     for (const std::string& name : blamed) {
       if ((own.contains(name) && !(absent && absent->groups[1] + absent->groups[2] == name)) || file)
         continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -8,8 +9,10 @@
 #include <vector>
 
 #include "base/source_file.hpp"
+#include "model/annotation.hpp"
 
-// Plain values with no code behind them, so that reports can use this header alone. All text is printable.
+// What a program earned on one problem. `grading` makes it, `explain` adds annotations, and `report` shows
+// it. These are plain values, so that reports can use this header alone. All text is printable.
 
 namespace judge::inline model {
 
@@ -62,6 +65,8 @@ struct TestResult {
   std::optional<Evidence> evidence;
   bool partial = false;                    ///< Whether the checker accepted it for only a part of its points.
   std::optional<std::string> teamMessage;  ///< What the student reads in the place of `message`.
+
+  bool operator==(const TestResult&) const = default;
 };
 
 struct GroupResult {
@@ -69,72 +74,24 @@ struct GroupResult {
   Result verdict = Result::Skipped;
   std::optional<double> score;     ///< None for a JE.
   std::optional<double> maxScore;  ///< None if unbounded.
+
+  bool operator==(const GroupResult&) const = default;
 };
 
 struct CompileResult {
   bool ok = false;
   std::string message;
   bool cached = false;
-};
 
-/// Something in a source that worked on the student's machine, or came with pasted text.
-struct Habit {
-  std::string name;  ///< Such as "scanf_s".
-  std::string file;
-  int line = 0;
-  std::string advice;    ///< One sentence: what it is, and the fix.
-  bool adapted = false;  ///< Whether the judge made it work.
-};
-
-/// An input that the program fails. It never comes from a secret test.
-struct Counterexample {
-  std::string input;
-  std::string expected;
-  std::string output;
-  std::string message;      ///< The checker's, or how the program ended.
-  std::string pictureSvg;   ///< From the package's visualizer, or empty.
-  std::string pictureText;  ///< The same for a terminal, or empty.
-};
-
-/// Safe to show to the student.
-struct Explanation {
-  std::string summary;
-  std::string file;
-  int line = 0;  ///< 0 if unknown.
-  std::optional<Counterexample> counterexample;
-  std::string cause;  ///< A short key that submissions with the same mistake share; empty if unknown.
-  /// The SHA-256 of each counterexample of this cause that the program fails. For the teacher alone.
-  std::vector<std::string> alsoFails;
-};
-
-/// Undefined behaviour in an accepted program. Safe to show to the student.
-struct Luck {
-  std::string summary;
-  std::string file;
-  int line = 0;
-};
-
-/// A change of one line after which every test passes, for the teacher alone.
-struct Repair {
-  std::string file;
-  int line = 0;
-  std::string before;
-  std::string after;
+  bool operator==(const CompileResult&) const = default;
 };
 
 /// An input that an accepted program fails: a gap in the tests, for the teacher alone.
 struct TestGap {
   Counterexample counterexample;
   std::string command;  ///< The `judge add` command that closes it.
-};
 
-/// What a rule of grading.yaml took off the score. It tells nothing of a secret test.
-struct Deduction {
-  std::string rule;   ///< "leaks", "warnings" or "forbidden".
-  double points = 0;  ///< What the rule costs, even if the score had less left.
-  std::string file;   ///< Empty, with line 0, if the place is not known.
-  int line = 0;
-  std::string message;
+  bool operator==(const TestGap&) const = default;
 };
 
 struct Verdict {
@@ -155,14 +112,23 @@ struct Verdict {
   std::string cpu;      ///< The model of the processor that timed it.
   bool cached = false;  ///< Whether the build and every test came from an earlier grading.
   CompileResult compile;
-  std::vector<Habit> habits;
   std::vector<GroupResult> groups;
   std::vector<TestResult> tests;
-  std::optional<Explanation> explanation;
+  std::vector<Annotation> annotations;
   std::optional<TestGap> testGap;
-  std::optional<Luck> luck;
-  std::optional<Repair> repair;
-  std::vector<Deduction> deductions;
+
+  /// Null if it has none of this kind. Only habits and deductions come in numbers.
+  const Annotation* first(Annotation::Kind kind) const {
+    const auto found = std::ranges::find(annotations, kind, &Annotation::kind);
+    return found == annotations.end() ? nullptr : &*found;
+  }
+  std::vector<Annotation> all(Annotation::Kind kind) const {
+    std::vector<Annotation> found = annotations;
+    std::erase_if(found, [&](const Annotation& annotation) { return annotation.kind != kind; });
+    return found;
+  }
+
+  bool operator==(const Verdict&) const = default;
 };
 
 }  // namespace judge::inline model

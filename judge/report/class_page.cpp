@@ -27,10 +27,10 @@ std::string inertText(std::string_view id, std::string_view html) {
 
 std::string_view tagOf(const Verdict& verdict) {
   if (verdict.testGap) return "test gap";
-  if (verdict.luck) return "by luck";
-  if (!verdict.deductions.empty()) return "deduction";
+  if (verdict.first(Annotation::Luck) != nullptr) return "by luck";
+  if (verdict.first(Annotation::Deduction) != nullptr) return "deduction";
   if (isPartial(verdict.verdict, verdict.score, verdict.maxScore)) return "partial";
-  return verdict.repair ? "repairable" : "";
+  return verdict.first(Annotation::Repair) != nullptr ? "repairable" : "";
 }
 
 bool isAnyoneLate(const ClassResults& results) {
@@ -82,13 +82,14 @@ std::string ClassPage::share(std::string html) {
 }
 
 void ClassPage::add(std::size_t cell, const Verdict& verdict, const std::string& sources) {
-  const PageStyle style{.shared = [&](std::string html) { return share(std::move(html)); }};
+  const PageStyle style{.shared = [&](std::string html) { return share(std::move(html)); },
+                        .keepsAnnotationText = true};
   entries_[cell] = {
       spool_.put(inertText(fmt::format("text-{}", cell), submissionHtml(verdict, style) + sources)),
       tagOf(verdict)};
   ProblemTally::Example example{cell};
-  if (const auto& explanation = verdict.explanation) {
-    example.summary = spool_.put(explanation->summary);
+  if (const Annotation* explanation = verdict.first(Annotation::Explanation)) {
+    example.summary = spool_.put(explanation->text);
     if (explanation->counterexample)
       example.counterexample = spool_.put(counterexampleHtml(*explanation->counterexample));
   }

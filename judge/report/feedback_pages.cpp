@@ -4,9 +4,9 @@
 
 #include "base/data.hpp"
 #include "base/text.hpp"
-#include "report/audience.hpp"
 #include "report/mark_html.hpp"
 #include "report/page_template.hpp"
+#include "report/student_view.hpp"
 #include "report/submission_html.hpp"
 
 namespace judge::report {
@@ -22,7 +22,7 @@ FeedbackPages::FeedbackPages(const ClassResults& results, Spool& spool)
     : results_(results), spool_(spool), sections_(results.cells().size()) {}
 
 void FeedbackPages::add(std::size_t cell, const Verdict& verdict, const std::string& sources) {
-  const Verdict shown = forFeedback(verdict);
+  const Verdict shown = studentView(verdict);
   const std::string& language = results_.outline().language;
   sections_[cell] = {spool_.put(submissionHtml(shown, {language}) + sources),
                      spool_.put(firstFixHtml(shown, language))};

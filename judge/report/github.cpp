@@ -37,15 +37,15 @@ constexpr std::size_t kMaxAnnotations = 10;
 
 }  // namespace
 
-std::string Annotation::command() const {
+std::string GithubAnnotation::command() const {
   std::string place = file.empty() ? "" : "file=" + commandProperty(file) + ",";
   if (!file.empty() && line > 0) place += fmt::format("line={},", line);
   return fmt::format("::{} {}title={}::{}\n", level, place, commandProperty(title),
                      commandData(shortened(trimmed(message), kMaxAnnotationBytes)));
 }
 
-Annotation annotationOf(const Verdict& verdict, const fs::path& source) {
-  FailingLine place = failingLineOf(verdict);
+GithubAnnotation githubAnnotationOf(const Verdict& verdict, const fs::path& source) {
+  Place place = failingLineOf(verdict);
   if (place.file.empty() && !verdict.sources.empty()) place.file = verdict.sources.front().name;
   std::error_code unknown;
   const fs::path file = fs::is_directory(source, unknown) ? source / place.file : source;
@@ -77,7 +77,7 @@ void appendJobSummary(std::string_view markdown) {
 void ClassAnnotations::add(std::size_t cell, const Verdict& verdict, const fs::path& source) {
   if (verdict.verdict == Result::AC) return;
   const std::lock_guard lock(mutex_);
-  first_[{verdict.verdict != Result::JE, cell}] = annotationOf(verdict, source);
+  first_[{verdict.verdict != Result::JE, cell}] = githubAnnotationOf(verdict, source);
   if (first_.size() > kMaxAnnotations) first_.erase(std::prev(first_.end()));
 }
 
@@ -86,11 +86,11 @@ std::string ClassAnnotations::commands(const ClassResults& results,
   std::string text;
   for (const CheckOutcome& check : checks) {
     if (!check.passed)
-      text += Annotation{"error", "Check failed", listText(check.headline, check.details)}.command();
+      text += GithubAnnotation{"error", "Check failed", listText(check.headline, check.details)}.command();
   }
   for (const auto& [rank, annotation] : first_) text += annotation.command();
   for (const ClassResults::Warning& warning : results.warnings()) {
-    text += Annotation{"warning", warning.title, joined(warning.items, "\n")}.command();
+    text += GithubAnnotation{"warning", warning.title, joined(warning.items, "\n")}.command();
   }
   return text;
 }

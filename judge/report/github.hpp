@@ -9,7 +9,7 @@
 
 namespace judge::report {
 
-struct Annotation {
+struct GithubAnnotation {
   std::string level = "error";
   std::string title;
   std::string message;
@@ -22,7 +22,7 @@ struct Annotation {
 
 /// For a verdict that is not AC: on the line of the first compiler error or of the explanation, if there is
 /// one, in `source`, the file or folder that was graded.
-Annotation annotationOf(const Verdict& verdict, const fs::path& source);
+GithubAnnotation githubAnnotationOf(const Verdict& verdict, const fs::path& source);
 
 /// Appends as much to $GITHUB_STEP_SUMMARY as GitHub accepts.
 void appendJobSummary(std::string_view markdown);
@@ -37,7 +37,7 @@ class ClassAnnotations {
 
  private:
   std::mutex mutex_;
-  std::map<std::pair<bool, std::size_t>, Annotation> first_;
+  std::map<std::pair<bool, std::size_t>, GithubAnnotation> first_;
 };
 
 }  // namespace judge::report

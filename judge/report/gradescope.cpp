@@ -5,6 +5,7 @@
 #include "base/units.hpp"
 #include "report/json_document.hpp"
 #include "report/marks.hpp"
+#include "report/student_view.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
@@ -34,8 +35,8 @@ void addVisibleTests(JsonDocument& document, const Verdict& shown, double scale)
         std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
     document.item(gradescopeTest(test.name, test.verdict == Result::AC && !test.partial, output));
   }
-  for (const Deduction& deduction : shown.deductions) {
-    document.item(gradescopeTest("deduction: " + deduction.rule, false, deductionText(deduction)));
+  for (const Annotation& deduction : shown.all(Annotation::Deduction)) {
+    document.item(gradescopeTest("deduction: " + deduction.name, false, annotationLine(deduction)));
   }
 }
 
@@ -52,7 +53,7 @@ JsonDocument startResults(std::optional<double> score, const std::string& output
 }  // namespace
 
 std::string gradescopeResults(const Verdict& verdict, const std::optional<Mark>& mark) {
-  const Verdict shown = forFeedback(verdict);
+  const Verdict shown = studentView(verdict);
   JsonDocument document =
       startResults(mark ? mark->total : shown.score, (mark ? markSummary(*mark) + "\n" : "") +
                                                          headlineOf(shown) + "\n\n" + verdictNotes(shown));

@@ -2,7 +2,7 @@
 
 #include "model/class.hpp"
 #include "model/mark.hpp"
-#include "report/audience.hpp"
+#include "model/verdict.hpp"
 
 namespace judge::report {
 

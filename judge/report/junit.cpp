@@ -81,9 +81,10 @@ void addVerdictCases(JunitSuite& suite, const Verdict& verdict) {
     suite.addCase(test.name, test.verdict, test.message, decides ? verdictNotes(verdict) : test.errorOutput,
                   test.cpuMs / 1000, test.partial);
   }
-  for (const Deduction& deduction : verdict.deductions)
-    suite.addCase("deduction: " + deduction.rule, Result::AC, deductionText(deduction), "", 0, true);
-  if (isPartial(verdict.verdict, verdict.score, verdict.maxScore) && verdict.deductions.empty() &&
+  for (const Annotation& deduction : verdict.all(Annotation::Deduction))
+    suite.addCase("deduction: " + deduction.name, Result::AC, annotationLine(deduction), "", 0, true);
+  if (isPartial(verdict.verdict, verdict.score, verdict.maxScore) &&
+      verdict.first(Annotation::Deduction) == nullptr &&
       std::ranges::none_of(verdict.tests, &TestResult::partial))
     suite.addCase("score", Result::AC, headlineOf(verdict), verdictNotes(verdict), 0, true);
   if (explained && !verdict.tests.empty()) return;

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "report/student_view.hpp"
 #include "report/wording.hpp"
 #include "source/lexer.hpp"
 
@@ -98,12 +99,13 @@ std::string colouredSource(const std::string& name, std::string_view text, std::
 
 std::set<int> blamedLinesIn(const Verdict& verdict, const SourceFile& file) {
   std::set<int> lines;
-  const auto blame = [&](const auto& place) {
+  const auto blame = [&](const Place& place) {
     if (sourceNamed(verdict, place.file) == &file) lines.insert(place.line);
   };
   blame(failingLineOf(verdict));
-  if (verdict.luck) blame(*verdict.luck);
-  for (const Deduction& deduction : verdict.deductions) blame(deduction);
+  for (const Annotation& annotation : verdict.annotations) {
+    if (annotation.kind != Annotation::Habit) blame(annotation.place);
+  }
   return lines;
 }
 
@@ -151,13 +153,14 @@ const SourceFile* sourceNamed(const Verdict& verdict, const std::string& name) {
 }
 
 std::string sourcesHtml(const Verdict& verdict) {
+  const Verdict shown = studentView(verdict);
   std::string html;
   std::size_t room = kMaxShownSourceBytes;
-  for (const SourceFile& file : verdict.sources) {
+  for (const SourceFile& file : shown.sources) {
     html += "<h3>";
     appendEscaped(html, printableLine(file.name));
     html += "</h3>" +
-            colouredSource(file.name, printable(shortened(file.text, room)), blamedLinesIn(verdict, file));
+            colouredSource(file.name, printable(shortened(file.text, room)), blamedLinesIn(shown, file));
     room -= std::min(room, file.text.size());
   }
   return html;

@@ -10,7 +10,8 @@ namespace judge::report {
 /// The file of this name, or the only file if there is no name. Null if there is none.
 const SourceFile* sourceNamed(const Verdict& verdict, const std::string& name);
 
-/// The source files in colour, with the lines marked that the verdict blames. It holds no word of ours.
+/// The source files in colour, with the lines marked that the verdict blames. It is made of the
+/// studentView(), and holds no word of ours, so it suits every page.
 std::string sourcesHtml(const Verdict& verdict);
 
 /// An input, which stays as it is, so that it can be copied.

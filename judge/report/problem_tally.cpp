@@ -34,17 +34,18 @@ void ProblemTally::add(const Verdict& verdict, const Example& example) {
   const TestSet failed = countTests(verdict);
   if (failed.empty() && verdict.verdict != Result::CE) return;
 
-  const std::string cause = verdict.explanation ? verdict.explanation->cause : "";
+  const Annotation* explanation = verdict.first(Annotation::Explanation);
+  const std::string cause = explanation != nullptr ? explanation->name : "";
   Group& group = groups_[{cause, cause.empty() ? failed : TestSet()}];
   if (group.cells.empty()) group.failedByAll = failed;
   if (group.cells.empty() || example.cell < group.first.cell) group.first = example;
   group.cells.push_back(example.cell);
   std::erase_if(group.failedByAll,
                 [&](std::uint32_t test) { return !std::ranges::binary_search(failed, test); });
-  if (!verdict.explanation) return;
+  if (explanation == nullptr) return;
 
-  std::set failedInputs(verdict.explanation->alsoFails.begin(), verdict.explanation->alsoFails.end());
-  if (const auto& own = verdict.explanation->counterexample) {
+  std::set failedInputs(explanation->alsoFails.begin(), explanation->alsoFails.end());
+  if (const auto& own = explanation->counterexample) {
     Input& input = group.inputs[*failedInputs.insert(sha256(own->input)).first];
     input.bytes = own->input.size();
     if (!input.shownBy || example.cell < input.shownBy->cell) input.shownBy = example;

@@ -6,6 +6,7 @@
 #include "report/markdown.hpp"
 #include "report/marks.hpp"
 #include "report/publisher.hpp"
+#include "report/student_view.hpp"
 #include "report/terminal.hpp"
 #include "report/verdict_json.hpp"
 #include "report/wording.hpp"
@@ -14,7 +15,7 @@ namespace judge::report {
 
 int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::path& source, bool quiet) {
   const Audience audience = flags.isPublic ? Audience::Student : Audience::Teacher;
-  const Verdict shown = flags.isPublic ? withoutSecrets(verdict) : verdict;
+  const Verdict shown = flags.isPublic ? studentView(verdict, Reader::Public) : verdict;
   if (flags.json) {
     fmt::print("{}", withoutLogCommands(verdictToJson(shown, audience)));
   } else {
@@ -24,7 +25,7 @@ int publishVerdict(const Verdict& verdict, const VerdictFlags& flags, const fs::
   if (verdict.verdict == Result::JE && (flags.json || quiet))
     printUntrusted(stderr, "judge error: " + causeOf(shown) + "\n");
   if (inGithubActions() && verdict.verdict != Result::AC) {
-    fmt::print(flags.json ? stderr : stdout, "{}", annotationOf(shown, source).command());
+    fmt::print(flags.json ? stderr : stdout, "{}", githubAnnotationOf(shown, source).command());
   }
   appendJobSummary(verdictMarkdown(shown));
   if (!flags.gradescope.empty()) writeAtomically(flags.gradescope, gradescopeResults(shown, flags.mark));

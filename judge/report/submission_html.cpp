@@ -89,10 +89,9 @@ PageData groupRow(const GroupResult& group, const std::string& language) {
 }
 
 /// Some words about a place in the source, and the line that stands there.
-template <class Place>
 std::string remarkHtml(const Verdict& verdict, const Place& place, const std::string& words) {
   PageData remark;
-  remark.text("words", words).text("place", place.line > 0 ? placeText(place.file, place.line) : place.file);
+  remark.text("words", words).text("place", placeText(place));
   const SourceFile* file = sourceNamed(verdict, place.file);
   const std::vector<std::string> lines =
       file != nullptr && place.line > 0 ? splitLines(file->text) : std::vector<std::string>();
@@ -101,32 +100,17 @@ std::string remarkHtml(const Verdict& verdict, const Place& place, const std::st
   return remark.render("remark.html");
 }
 
-void addFindings(PageData& page, const Verdict& verdict, const std::string& language) {
-  if (const auto& explanation = verdict.explanation) {
-    page.markup("explanation", remarkHtml(verdict, *explanation, explanation->summary));
-    if (explanation->counterexample)
-      page.markup("counterexample", counterexampleHtml(*explanation->counterexample, language));
-  }
-  if (verdict.luck) page.markup("luck", remarkHtml(verdict, *verdict.luck, verdict.luck->summary));
-  if (const auto& repair = verdict.repair) {
-    page.text("repair", placeText(repair->file, repair->line));
-    page.text("before", shownText(repair->before)).text("after", shownText(repair->after));
-  }
-  if (verdict.testGap) {
-    page.markup("gap", counterexampleHtml(verdict.testGap->counterexample, language));
-    page.text("command", verdict.testGap->command);
-  }
-  for (const Deduction& deduction : verdict.deductions) {
-    PageData entry;
-    entry.text("points", decimalText(deduction.points));
-    entry.markup("remark", remarkHtml(verdict, deduction, translatedMessage(deduction.message, language)));
-    page.item("deductions", std::move(entry));
-  }
-  for (const Habit& habit : verdict.habits) {
-    PageData entry;
-    entry.text("place", placeText(habit.file, habit.line)).flag("adapted", habit.adapted);
-    page.item("habits", std::move(entry.text("advice", translatedMessage(habit.advice, language))));
-  }
+void addAnnotation(PageData& page, const Verdict& verdict, const Annotation& note, const PageStyle& style) {
+  constexpr std::array kSections{"habit", "deduction", "explanation", "repair", "luck"};
+  const std::string words = style.keepsAnnotationText ? note.text : translatedText(note, style.language);
+  PageData entry;
+  entry.text("words", words).text("place", placeText(note.place)).flag("adapted", note.adapted);
+  entry.markup("remark", remarkHtml(verdict, note.place, words));
+  entry.text("points", decimalText(note.points.value_or(0)));
+  entry.text("before", shownText(note.before)).text("after", shownText(note.after));
+  if (note.counterexample)
+    entry.markup("counterexample", counterexampleHtml(*note.counterexample, style.language));
+  page.item(kSections.at(note.kind), std::move(entry));
 }
 
 void addTests(PageData& page, const Verdict& verdict, const PageStyle& style) {
@@ -212,7 +196,11 @@ std::string submissionHtml(const Verdict& verdict, const PageStyle& style) {
     page.text("language", verdict.language).number("memory_limit", verdict.memoryLimitKib / kKiB);
     page.text("time_limit", decimalText(static_cast<double>(verdict.timeLimitMs) / 1000, 3));
   }
-  addFindings(page, verdict, style.language);
+  for (const Annotation& annotation : verdict.annotations) addAnnotation(page, verdict, annotation, style);
+  if (verdict.testGap) {
+    page.markup("gap", counterexampleHtml(verdict.testGap->counterexample, style.language));
+    page.text("command", verdict.testGap->command);
+  }
   addTests(page, verdict, style);
   return page.render("submission.html", style.language);
 }
@@ -223,25 +211,29 @@ std::string firstFixHtml(const Verdict& verdict, const std::string& language) {
   page.text("problem", verdict.problem).text("problem_address", pageAddress({{"problem", verdict.problem}}));
   auto failed = std::ranges::find_if(verdict.tests, hasFailureToShow);
   if (failed == verdict.tests.end()) failed = std::ranges::find_if(verdict.tests, hasFailed);
+  const auto addRemark = [&](const Annotation& note) {
+    page.markup("remark", remarkHtml(verdict, note.place, translatedText(note, language)));
+  };
+  const Annotation* explanation = verdict.first(Annotation::Explanation);
   if (verdict.verdict == Result::CE) {
-    const auto habit = std::ranges::find(verdict.habits, false, &Habit::adapted);
-    page.flag("unbuilt", true)
-        .markup("remark",
-                remarkHtml(verdict, failingLineOf(verdict), translatedMessage(causeOf(verdict), language)));
-    if (habit != verdict.habits.end()) page.text("advice", translatedMessage(habit->advice, language));
-  } else if (verdict.explanation && !verdict.explanation->summary.empty()) {
-    page.markup("remark", remarkHtml(verdict, *verdict.explanation, verdict.explanation->summary));
+    const std::vector<Annotation> habits = verdict.all(Annotation::Habit);
+    const auto habit = std::ranges::find(habits, false, &Annotation::adapted);
+    if (habit != habits.end()) page.text("advice", translatedText(*habit, language));
+    page.flag("unbuilt", true);
+    addRemark({.place = failingLineOf(verdict), .text = causeOf(verdict)});
+  } else if (explanation != nullptr && !explanation->text.empty()) {
+    addRemark(*explanation);
   } else if (failed != verdict.tests.end()) {
     addResult(page, failed->verdict, meaningOf(*failed), language)
         .text("test", failed->name)
         .flag("secret", !hasFailureToShow(*failed));
     page.text("address", pageAddress({{"problem", verdict.problem}, {"test", failed->name}}));
     page.text("says", translatedMessage(shortened(failed->message, kMaxQuotedLineBytes), language));
-  } else if (!verdict.deductions.empty()) {
-    const Deduction& largest = *std::ranges::max_element(verdict.deductions, {}, &Deduction::points);
-    page.markup("remark", remarkHtml(verdict, largest, translatedMessage(largest.message, language)));
-  } else if (verdict.luck) {
-    page.flag("lucky", true).markup("remark", remarkHtml(verdict, *verdict.luck, verdict.luck->summary));
+  } else if (verdict.first(Annotation::Deduction) != nullptr) {
+    addRemark(std::ranges::max(verdict.annotations, {}, &Annotation::points));
+  } else if (const Annotation* luck = verdict.first(Annotation::Luck)) {
+    page.flag("lucky", true);
+    addRemark(*luck);
   } else {
     return "";
   }

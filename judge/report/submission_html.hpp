@@ -6,6 +6,11 @@
 #include "report/listing_html.hpp"
 #include "report/translation.hpp"
 
+// This folder shows verdicts and marks, and decides nothing. A Publisher, or publishVerdict() for one
+// program, writes JSON, CSV, JUnit, Markdown, HTML and terminal text; the server builds its pages from the
+// parts below. Whatever a student reads is made from studentView(), and is put into a language only as it is
+// shown.
+
 namespace judge::report {
 
 /// What the page round a submission asks of it.
@@ -13,10 +18,12 @@ struct PageStyle {
   std::string language = kEnglish;
   /// May put a reference in the place of a piece that many submissions repeat, such as a test's input.
   std::function<std::string(std::string)> shared = [](std::string html) { return html; };
+  /// The teacher's report is in English, apart from explanations, which are as --lang had them written.
+  bool keepsAnnotationText = false;
 };
 
-/// Everything in the verdict but the source, as part of a page that has page.css. Give a student's page a
-/// verdict without secrets.
+/// Everything in the verdict but the source, as part of a page that has page.css. Give a student's page the
+/// studentView().
 std::string submissionHtml(const Verdict& verdict, const PageStyle& style = {});
 
 /// The one thing that the author should look at first, or nothing if there is none.

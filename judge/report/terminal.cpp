@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "base/text.hpp"
 #include "report/marks.hpp"
 #include "report/wording.hpp"
@@ -63,18 +65,6 @@ std::string groupTable(const Verdict& verdict, const Palette& palette) {
   return table.text(palette);
 }
 
-std::string habitLines(const Verdict& verdict) {
-  std::string text;
-  for (const Habit& habit : verdict.habits) text += printableLine(habitText(habit)) + "\n";
-  return text;
-}
-
-std::string deductionLines(const Verdict& verdict) {
-  std::string text;
-  for (const Deduction& deduction : verdict.deductions) text += deductionText(deduction) + "\n";
-  return text;
-}
-
 std::string firstErrorOutput(const Verdict& verdict) {
   for (const TestResult& test : verdict.tests) {
     if (!test.errorOutput.empty())
@@ -83,20 +73,21 @@ std::string firstErrorOutput(const Verdict& verdict) {
   return "";
 }
 
-std::string explanationText(const Explanation& explanation) {
-  const std::string place = printableLine(placeText(explanation.file, explanation.line));
-  return quotedBlock(place.empty() ? "why it fails" : "why it fails, at " + place, explanation.summary) +
-         (explanation.counterexample ? counterexampleText(*explanation.counterexample) : "");
-}
-
-std::string luckText(const Luck& luck) {
-  return quotedBlock("accepted by luck, at " + printableLine(placeText(luck.file, luck.line)), luck.summary);
-}
-
-std::string repairText(const Repair& repair) {
-  return quotedBlock(
-      "every test passes after this change to " + printableLine(placeText(repair.file, repair.line)),
-      fmt::format("- {}\n+ {}", repair.before, repair.after));
+std::string annotationText(const Annotation& note) {
+  const std::string place = printableLine(placeText(note.place));
+  const std::string at = place.empty() ? "" : ", at " + place;
+  switch (note.kind) {
+    case Annotation::Explanation:
+      return quotedBlock("why it fails" + at, note.text) +
+             (note.counterexample ? counterexampleText(*note.counterexample) : "");
+    case Annotation::Repair:
+      return quotedBlock("every test passes after this change to " + place,
+                         fmt::format("- {}\n+ {}", note.before, note.after));
+    case Annotation::Luck:
+      return quotedBlock("accepted by luck" + at, note.text);
+    default:
+      return annotationLine(note) + "\n";
+  }
 }
 
 std::string testGapText(const TestGap& gap) {
@@ -124,12 +115,14 @@ std::string counterexampleText(const Counterexample& example) {
 }
 
 std::string verdictNotes(const Verdict& verdict) {
-  return paragraphs(
-      {quotedBlock("compiler", verdict.compile.message), habitLines(verdict), deductionLines(verdict),
-       firstErrorOutput(verdict), quotedBlock(meaningOf(verdict.verdict), verdict.message),
-       verdict.explanation ? explanationText(*verdict.explanation) : "",
-       verdict.repair ? repairText(*verdict.repair) : "", verdict.luck ? luckText(*verdict.luck) : "",
-       verdict.testGap ? testGapText(*verdict.testGap) : ""});
+  std::map<Annotation::Kind, std::string> notes;
+  for (const Annotation& annotation : verdict.annotations)
+    notes[annotation.kind] += annotationText(annotation);
+  return paragraphs({quotedBlock("compiler", verdict.compile.message), notes[Annotation::Habit],
+                     notes[Annotation::Deduction], firstErrorOutput(verdict),
+                     quotedBlock(meaningOf(verdict.verdict), verdict.message), notes[Annotation::Explanation],
+                     notes[Annotation::Repair], notes[Annotation::Luck],
+                     verdict.testGap ? testGapText(*verdict.testGap) : ""});
 }
 
 std::string verdictText(const Verdict& verdict, const Palette& palette) {

@@ -14,7 +14,7 @@ std::string listText(const std::string& title, const std::vector<std::string>& i
 /// Everything about one submission: its tests and groups, then verdictNotes(), then the result.
 std::string verdictText(const Verdict& verdict, const Palette& palette);
 
-/// The compiler's message, the habits, the first stderr, the explanation, the repair, luck and the test gap.
+/// The compiler's message, the first stderr, the annotations and the test gap.
 std::string verdictNotes(const Verdict& verdict);
 
 /// The input, both outputs and the picture.

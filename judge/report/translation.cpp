@@ -6,6 +6,7 @@
 
 #include "base/data.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 
@@ -15,17 +16,18 @@ namespace {
 constexpr std::string_view kLanguageFolder = "report/lang/";
 constexpr int kMaxMessageNesting = 4;
 
-/// An English message with gaps: `{}` for a value, and `{*}` for another message.
+/// An English message with gaps. `{*}` and `{previous}` hold another message, and any other a value.
 class MessageForm {
  public:
   MessageForm(std::string_view english, std::string foreign) : foreign_(std::move(foreign)) {
-    for (std::size_t gap = 0;
-         (gap = std::min(english.find("{}"), english.find("{*}"))) != std::string::npos;) {
-      words_.emplace_back(english.substr(0, gap));
-      holdsMessage_.push_back(english[gap + 1] == '*');
-      english.remove_prefix(english.find('}', gap) + 1);
+    static const Pattern gap(R"(\{(\w*|\*)\})");
+    std::size_t done = 0;
+    for (const Pattern::Match& match : gap.findAll(english)) {
+      words_.emplace_back(english.substr(done, match.begin - done));
+      gapNames_.push_back(match.groups[1]);
+      done = match.end;
     }
-    words_.emplace_back(english);
+    words_.emplace_back(english.substr(done));
   }
 
   /// Nothing if `line` has another form.
@@ -45,14 +47,17 @@ class MessageForm {
     }
     gaps.push_back(line);
     fmt::dynamic_format_arg_store<fmt::format_context> values;
-    for (std::size_t i = 0; i < gaps.size(); ++i)
-      values.push_back(holdsMessage_[i] ? inner(gaps[i]) : std::string(gaps[i]));
+    for (std::size_t i = 0; i < gaps.size(); ++i) {
+      const std::string& name = gapNames_[i];
+      values.push_back(
+          fmt::arg(name.c_str(), name == "*" || name == "previous" ? inner(gaps[i]) : std::string(gaps[i])));
+    }
     return fmt::vformat(foreign_, values);
   }
 
  private:
   std::vector<std::string> words_;  ///< Before, between and after the gaps.
-  std::vector<bool> holdsMessage_;
+  std::vector<std::string> gapNames_;
   std::string foreign_;
 };
 
@@ -74,7 +79,12 @@ std::map<std::string, Dictionary> readDictionaries() {
   for (const auto& [name, text] : dataFiles()) {
     if (!name.starts_with(kLanguageFolder)) continue;
     const Yaml file = Yaml::parse(text, std::string(name));
-    Dictionary& dictionary = dictionaries[fs::path(name).stem()];
+    const std::string language = fs::path(name).stem();
+    Dictionary& dictionary = dictionaries[language];
+    if (dictionary.messages.empty()) {
+      for (const auto& [key, sentences] : catalogue())
+        dictionary.messages.emplace_back(sentences.at(kEnglish), sentences.at(language));
+    }
     for (const auto& [english, foreign] : file["phrases"].entries())
       dictionary.phrases[english] = foreign.text();
     for (const auto& [english, foreign] : file["messages"].entries())
@@ -117,6 +127,13 @@ std::string translatedMessage(std::string_view message, const std::string& langu
   std::vector<std::string> lines = splitLines(message);
   for (std::string& line : lines) line = dictionary->lineOf(line);
   return joined(lines, "\n");
+}
+
+std::string translatedText(const Annotation& annotation, const std::string& language) try {
+  if (annotation.messages.empty()) return translatedMessage(annotation.text, language);
+  return renderMessages(annotation.messages, language);
+} catch (const std::exception&) {
+  return translatedMessage(annotation.text, language);
 }
 
 }  // namespace judge::report

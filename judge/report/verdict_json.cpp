@@ -1,280 +1,178 @@
 #include "report/verdict_json.hpp"
 
-#include "report/json_document.hpp"
+#include "report/json_fields.hpp"
+#include "report/student_view.hpp"
+
+// The lists are static, since argument-dependent lookup does not enter an anonymous namespace.
 
 namespace judge::report {
-namespace {
 
-JsonDocument startVerdict(const std::string& student, const std::string& problem) {
+static void listFields(JsonFields& json, Excerpt& excerpt) {
+  json.required("text", excerpt.text).optional("first_line", excerpt.firstLine, 1);
+  json.optional("cut_before", excerpt.isCutBefore).optional("cut_after", excerpt.isCutAfter);
+  json.optional("differs_at", excerpt.differsAt);
+  if (json.isReading() && excerpt.differsAt > excerpt.text.size())
+    throw std::invalid_argument("differs_at is outside its text");
+}
+
+static void listFields(JsonFields& json, Evidence& evidence) {
+  json.optional("input", evidence.input).optional("expected", evidence.expected);
+  json.optional("output", evidence.output).optional("args", evidence.arguments);
+  json.optional("file", evidence.file).optional("by_checker", evidence.byChecker);
+}
+
+static void listFields(JsonFields& json, TestResult& test) {
+  json.required("name", test.name).required("verdict", test.verdict).optional("partial", test.partial);
+  json.usual("cpu_ms", test.cpuMs).usual("wall_ms", test.wallMs).usual("memory_kib", test.memoryKib);
+  json.usual("exit_code", test.exitCode).usual("signal", test.signal).usual("message", test.message);
+  json.optional("team_message", test.teamMessage).optional("stderr", test.errorOutput);
+  json.usual("secret", test.secret).usual("cached", test.cached).optional("evidence", test.evidence);
+}
+
+static void listFields(JsonFields& json, GroupResult& group) {
+  json.required("name", group.name).required("verdict", group.verdict);
+  json.required("score", group.score).required("max_score", group.maxScore);
+}
+
+static void listFields(JsonFields& json, CompileResult& compile) {
+  json.required("ok", compile.ok).required("message", compile.message).required("cached", compile.cached);
+}
+
+static void listFields(JsonFields& json, Counterexample& example) {
+  json.required("input", example.input).required("expected", example.expected);
+  json.required("output", example.output).optional("message", example.message);
+  json.optional("picture_svg", example.pictureSvg).optional("picture_text", example.pictureText);
+}
+
+static void listFields(JsonFields& json, TestGap& gap) {
+  json.required("counterexample", gap.counterexample).required("command", gap.command);
+}
+
+static void listFields(JsonFields& json, Message& message) {
+  json.required("key", message.key).optional("values", message.values);
+}
+
+/// Users' scripts know each kind by names of its own.
+static void listFields(JsonFields& json, Annotation& note) {
+  auto& [file, line] = note.place;
+  switch (note.kind) {
+    case Annotation::Habit:
+      json.required("name", note.name).required("file", file).required("line", line);
+      json.required("advice", note.text).required("adapted", note.adapted);
+      break;
+    case Annotation::Deduction:
+      json.required("rule", note.name).required("points", note.points);
+      json.required("file", file).required("line", line).required("message", note.text);
+      break;
+    case Annotation::Explanation:
+      json.optional("summary", note.text).optional("file", file).optional("line", line);
+      json.optional("counterexample", note.counterexample).optional("cause", note.name);
+      break;
+    case Annotation::Repair:
+      json.required("file", file).required("line", line);
+      json.required("before", note.before).required("after", note.after);
+      break;
+    case Annotation::Luck:
+      json.required("summary", note.text).required("file", file).required("line", line);
+  }
+  json.optional("also_fails", note.alsoFails).optional("messages", note.messages);
+}
+
+/// The annotations of one kind are a field: a list if there can be several, and else one object or none.
+static void listAnnotations(JsonFields& json, const char* name, Verdict& verdict, Annotation::Kind kind) {
+  const bool isList = kind == Annotation::Habit || kind == Annotation::Deduction;
+  OrderedJson::array_t items;
+  for (const Annotation& annotation : verdict.all(kind)) items.push_back(JsonFields::write(annotation));
+  if (isList) {
+    json.usual(name, items);
+  } else {
+    items.resize(1);
+    json.optional(name, items[0]);
+  }
+  for (const OrderedJson& item : items) {
+    if (json.isReading() && !item.is_null())
+      JsonFields::read(item, verdict.annotations.emplace_back(Annotation{kind}));
+  }
+}
+
+/// The parts of a verdict that are objects only in its JSON.
+struct LimitFields {
+  Verdict& verdict;
+};
+struct SourceFields {
+  Verdict& verdict;
+};
+
+static void listFields(JsonFields& json, LimitFields& limits) {
+  json.required("time_ms", limits.verdict.timeLimitMs).required("memory_kib", limits.verdict.memoryLimitKib);
+}
+
+static void listFields(JsonFields& json, SourceFields& source) {
+  SourceFiles& files = source.verdict.sources;
+  std::vector<std::string> names;
+  std::vector<std::string> texts;
+  for (const SourceFile& file : files) {
+    names.push_back(file.name);
+    texts.push_back(file.text);
+  }
+  json.required("files", names).required("sha256", source.verdict.sha256).required("texts", texts);
+  while (files.size() < names.size()) files.push_back({names[files.size()], texts.at(files.size())});
+}
+
+static void listFields(JsonFields& json, Verdict& verdict) {
+  LimitFields limits{verdict};
+  SourceFields source{verdict};
+  json.required("student", verdict.student).required("problem", verdict.problem);
+  json.required("language", verdict.language).required("verdict", verdict.verdict);
+  json.optional("message", verdict.message).required("score", verdict.score);
+  json.required("max_score", verdict.maxScore).required("passed", verdict.passed);
+  json.required("total", verdict.total).required("limits", limits).required("isolation", verdict.isolation);
+  json.required("cpu", verdict.cpu).required("cached", verdict.cached).required("compile", verdict.compile);
+  listAnnotations(json, "habits", verdict, Annotation::Habit);
+  listAnnotations(json, "deductions", verdict, Annotation::Deduction);
+  json.required("groups", verdict.groups).required("tests", verdict.tests);
+  listAnnotations(json, "explanation", verdict, Annotation::Explanation);
+  json.optional("test_gap", verdict.testGap);
+  listAnnotations(json, "luck", verdict, Annotation::Luck);
+  listAnnotations(json, "repair", verdict, Annotation::Repair);
+  json.required("source", source);
+}
+
+static JsonDocument verdictDocument(const OrderedJson& fields) {
   JsonDocument document;
   document.field("schema", kResultsSchema);
-  document.field("student", student);
-  document.field("problem", problem);
+  for (const auto& [name, value] : fields.get_ref<const OrderedJson::object_t&>()) {
+    if (value.is_array()) {
+      document.list(name, value, std::identity());
+    } else {
+      document.field(name, value);
+    }
+  }
   return document;
 }
 
-OrderedJson sourceJson(const Verdict& verdict) {
-  OrderedJson json{
-      {"files", OrderedJson::array()}, {"sha256", verdict.sha256}, {"texts", OrderedJson::array()}};
-  for (const SourceFile& file : verdict.sources) {
-    json["files"].push_back(file.name);
-    json["texts"].push_back(file.text);
-  }
-  return json;
-}
-
-OrderedJson habitJson(const Habit& habit) {
-  return {{"name", habit.name},
-          {"file", habit.file},
-          {"line", habit.line},
-          {"advice", habit.advice},
-          {"adapted", habit.adapted}};
-}
-
-OrderedJson deductionJson(const Deduction& deduction) {
-  return {{"rule", deduction.rule},
-          {"points", jsonNumber(std::optional(deduction.points))},
-          {"file", deduction.file},
-          {"line", deduction.line},
-          {"message", deduction.message}};
-}
-
-OrderedJson groupJson(const GroupResult& group) {
-  return {{"name", group.name},
-          {"verdict", nameOf(group.verdict)},
-          {"score", jsonNumber(group.score)},
-          {"max_score", jsonNumber(group.maxScore)}};
-}
-
-OrderedJson excerptJson(const Excerpt& excerpt) {
-  OrderedJson::object_t fields;
-  fields.emplace_back("text", excerpt.text);
-  if (excerpt.firstLine != 1) fields.emplace_back("first_line", excerpt.firstLine);
-  if (excerpt.isCutBefore) fields.emplace_back("cut_before", true);
-  if (excerpt.isCutAfter) fields.emplace_back("cut_after", true);
-  if (excerpt.differsAt) fields.emplace_back("differs_at", *excerpt.differsAt);
-  return fields;
-}
-
-OrderedJson evidenceJson(const Evidence& evidence) {
-  OrderedJson::object_t fields;
-  fields.reserve(6);
-  if (evidence.input) fields.emplace_back("input", excerptJson(*evidence.input));
-  if (evidence.expected) fields.emplace_back("expected", excerptJson(*evidence.expected));
-  if (evidence.output) fields.emplace_back("output", excerptJson(*evidence.output));
-  if (!evidence.arguments.empty()) fields.emplace_back("args", evidence.arguments);
-  if (!evidence.file.empty()) fields.emplace_back("file", evidence.file);
-  if (evidence.byChecker) fields.emplace_back("by_checker", true);
-  return fields;
-}
-
-/// Runs for every test of a class, so it appends to the fields directly: a braced list costs several times
-/// more.
-OrderedJson testJson(const TestResult& test, Audience audience) {
-  OrderedJson::object_t fields;
-  fields.reserve(16);
-  fields.emplace_back("name", test.name);
-  fields.emplace_back("verdict", nameOf(test.verdict));
-  if (test.partial) fields.emplace_back("partial", true);
-  if (test.secret && audience == Audience::Student) return fields;
-  fields.emplace_back("cpu_ms", test.cpuMs);
-  fields.emplace_back("wall_ms", test.wallMs);
-  fields.emplace_back("memory_kib", test.memoryKib);
-  fields.emplace_back("exit_code", jsonNumber(test.exitCode));
-  fields.emplace_back("signal", jsonNumber(test.signal));
-  fields.emplace_back("message", test.message);
-  if (test.teamMessage) fields.emplace_back("team_message", *test.teamMessage);
-  if (!test.errorOutput.empty()) fields.emplace_back("stderr", test.errorOutput);
-  fields.emplace_back("secret", test.secret);
-  fields.emplace_back("cached", test.cached);
-  if (test.evidence) fields.emplace_back("evidence", evidenceJson(*test.evidence));
-  return fields;
-}
-
-void addIfKnown(OrderedJson& json, const char* name, const std::string& text) {
-  if (!text.empty()) json[name] = text;
-}
-
-OrderedJson explanationJson(const Explanation& explanation, Audience audience) {
-  OrderedJson json = OrderedJson::object();
-  addIfKnown(json, "summary", explanation.summary);
-  addIfKnown(json, "file", explanation.file);
-  if (explanation.line > 0) json["line"] = explanation.line;
-  if (explanation.counterexample) json["counterexample"] = counterexampleJson(*explanation.counterexample);
-  addIfKnown(json, "cause", explanation.cause);
-  if (!explanation.alsoFails.empty() && audience == Audience::Teacher)
-    json["also_fails"] = explanation.alsoFails;
-  return json;
-}
-
-std::optional<int> optionalInteger(const OrderedJson& json, const char* name) {
-  const auto found = json.find(name);
-  if (found == json.end() || found->is_null()) return std::nullopt;
-  return found->get<int>();
-}
-
-SourceFiles readSources(const OrderedJson& json) {
-  SourceFiles sources;
-  for (const OrderedJson& name : json.at("files"))
-    sources.push_back({name, json.at("texts").at(sources.size())});
-  return sources;
-}
-
-Habit readHabit(const OrderedJson& json) {
-  return {json.at("name"), json.at("file"), json.at("line"), json.at("advice"), json.at("adapted")};
-}
-
-GroupResult readGroup(const OrderedJson& json) {
-  return {json.at("name"), resultNamed(json.at("verdict")), optionalNumber(json.at("score")),
-          optionalNumber(json.at("max_score"))};
-}
-
-std::optional<Excerpt> readExcerpt(const OrderedJson& evidence, const char* name) {
-  const auto json = evidence.find(name);
-  if (json == evidence.end()) return std::nullopt;
-  Excerpt excerpt{json->at("text"), json->value("first_line", std::int64_t{1}),
-                  json->value("cut_before", false), json->value("cut_after", false),
-                  optionalInteger(*json, "differs_at")};
-  if (excerpt.differsAt > excerpt.text.size()) throw std::invalid_argument("differs_at is outside its text");
-  return excerpt;
-}
-
-std::optional<Evidence> readEvidence(const OrderedJson& test) {
-  const auto json = test.find("evidence");
-  if (json == test.end()) return std::nullopt;
-  return Evidence{readExcerpt(*json, "input"),  readExcerpt(*json, "expected"),
-                  readExcerpt(*json, "output"), json->value("args", std::vector<std::string>()),
-                  json->value("file", ""),      json->value("by_checker", false)};
-}
-
-TestResult readTest(const OrderedJson& json) {
-  return {.name = json.at("name"),
-          .verdict = resultNamed(json.at("verdict")),
-          .secret = json.value("secret", true),
-          .cpuMs = json.value("cpu_ms", 0.0),
-          .wallMs = json.value("wall_ms", 0.0),
-          .memoryKib = json.value("memory_kib", std::int64_t{0}),
-          .exitCode = optionalInteger(json, "exit_code"),
-          .signal = optionalInteger(json, "signal"),
-          .message = json.value("message", ""),
-          .errorOutput = json.value("stderr", ""),
-          .cached = json.value("cached", false),
-          .evidence = readEvidence(json),
-          .partial = json.value("partial", false),
-          .teamMessage = json.contains("team_message")
-                             ? std::optional<std::string>(json["team_message"].get<std::string>())
-                             : std::nullopt};
-}
-
-Counterexample readCounterexample(const OrderedJson& json) {
-  return {.input = json.at("input"),
-          .expected = json.at("expected"),
-          .output = json.at("output"),
-          .message = json.value("message", ""),
-          .pictureSvg = json.value("picture_svg", ""),
-          .pictureText = json.value("picture_text", "")};
-}
-
-Explanation readExplanation(const OrderedJson& json) {
-  Explanation explanation{json.value("summary", ""), json.value("file", ""), json.value("line", 0)};
-  if (json.contains("counterexample"))
-    explanation.counterexample = readCounterexample(json["counterexample"]);
-  explanation.cause = json.value("cause", "");
-  explanation.alsoFails = json.value("also_fails", std::vector<std::string>());
-  return explanation;
-}
-
-Verdict readVerdict(const OrderedJson& json) {
-  const OrderedJson& compile = json.at("compile");
-  Verdict verdict{.student = json.at("student"),
-                  .problem = json.at("problem"),
-                  .language = json.at("language"),
-                  .sources = readSources(json.at("source")),
-                  .sha256 = json.at("source").at("sha256"),
-                  .verdict = resultNamed(json.at("verdict")),
-                  .message = json.value("message", ""),
-                  .score = optionalNumber(json.at("score")),
-                  .maxScore = optionalNumber(json.at("max_score")),
-                  .passed = json.at("passed"),
-                  .total = json.at("total"),
-                  .timeLimitMs = json.at("limits").at("time_ms"),
-                  .memoryLimitKib = json.at("limits").at("memory_kib"),
-                  .isolation = json.at("isolation"),
-                  .cpu = json.at("cpu"),
-                  .cached = json.at("cached"),
-                  .compile = {compile.at("ok"), compile.at("message"), compile.at("cached")}};
-  for (const OrderedJson& habit : json.at("habits")) verdict.habits.push_back(readHabit(habit));
-  for (const OrderedJson& taken : json.value("deductions", OrderedJson::array())) {
-    verdict.deductions.push_back(
-        {taken.at("rule"), taken.at("points"), taken.at("file"), taken.at("line"), taken.at("message")});
-  }
-  for (const OrderedJson& group : json.at("groups")) verdict.groups.push_back(readGroup(group));
-  for (const OrderedJson& test : json.at("tests")) verdict.tests.push_back(readTest(test));
-  if (json.contains("explanation")) verdict.explanation = readExplanation(json["explanation"]);
-  if (const auto gap = json.find("test_gap"); gap != json.end()) {
-    verdict.testGap = TestGap{readCounterexample(gap->at("counterexample")), gap->at("command")};
-  }
-  if (const auto luck = json.find("luck"); luck != json.end())
-    verdict.luck = Luck{luck->at("summary"), luck->at("file"), luck->at("line")};
-  if (const auto repair = json.find("repair"); repair != json.end())
-    verdict.repair =
-        Repair{repair->at("file"), repair->at("line"), repair->at("before"), repair->at("after")};
-  return verdict;
-}
-
-}  // namespace
-
 OrderedJson counterexampleJson(const Counterexample& example) {
-  OrderedJson json{{"input", example.input}, {"expected", example.expected}, {"output", example.output}};
-  addIfKnown(json, "message", example.message);
-  addIfKnown(json, "picture_svg", example.pictureSvg);
-  addIfKnown(json, "picture_text", example.pictureText);
-  return json;
+  return JsonFields::write(example);
 }
 
 std::string verdictJsonStart(const std::string& student, const std::string& problem) {
-  return startVerdict(student, problem).start();
+  return verdictDocument({{"student", student}, {"problem", problem}}).start();
 }
 
 std::string verdictToJson(const Verdict& verdict, Audience audience) {
-  JsonDocument document = startVerdict(verdict.student, verdict.problem);
-  document.field("language", verdict.language);
-  document.field("verdict", nameOf(verdict.verdict));
-  if (!verdict.message.empty()) document.field("message", verdict.message);
-  document.field("score", jsonNumber(verdict.score));
-  document.field("max_score", jsonNumber(verdict.maxScore));
-  document.field("passed", verdict.passed);
-  document.field("total", verdict.total);
-  document.field("limits", {{"time_ms", verdict.timeLimitMs}, {"memory_kib", verdict.memoryLimitKib}});
-  document.field("isolation", verdict.isolation);
-  document.field("cpu", verdict.cpu);
-  document.field("cached", verdict.cached);
-  const CompileResult& compile = verdict.compile;
-  document.field("compile", {{"ok", compile.ok}, {"message", compile.message}, {"cached", compile.cached}});
-  document.list("habits", verdict.habits, habitJson);
-  document.list("deductions", verdict.deductions, deductionJson);
-  document.list("groups", verdict.groups, groupJson);
-  document.list("tests", verdict.tests, [&](const TestResult& test) { return testJson(test, audience); });
-  if (verdict.explanation) document.field("explanation", explanationJson(*verdict.explanation, audience));
-  if (verdict.testGap && audience == Audience::Teacher) {
-    document.field("test_gap", {{"counterexample", counterexampleJson(verdict.testGap->counterexample)},
-                                {"command", verdict.testGap->command}});
+  if (audience == Audience::Teacher) return verdictDocument(JsonFields::write(verdict)).finish();
+  OrderedJson fields = JsonFields::write(studentView(verdict, Reader::Public));
+  // The view has no figures for a secret test, and zeros would look like measurements.
+  for (OrderedJson& test : fields["tests"]) {
+    if (test["secret"].get<bool>()) test.erase(test.find("cpu_ms"), test.end());
   }
-  if (const auto& luck = verdict.luck)
-    document.field("luck", {{"summary", luck->summary}, {"file", luck->file}, {"line", luck->line}});
-  if (const auto& repair = verdict.repair; repair && audience == Audience::Teacher) {
-    document.field("repair", {{"file", repair->file},
-                              {"line", repair->line},
-                              {"before", repair->before},
-                              {"after", repair->after}});
-  }
-  document.field("source", sourceJson(verdict));
-  return document.finish();
+  return verdictDocument(fields).finish();
 }
 
 Verdict verdictFromJson(std::string_view text, const std::string& file) {
   Verdict verdict;
-  readJsonDocument(text, file, "a verdict", [&](const OrderedJson& json) { verdict = readVerdict(json); });
+  readJsonDocument(text, file, "a verdict",
+                   [&](const OrderedJson& json) { JsonFields::read(json, verdict); });
   return verdict;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "report/audience.hpp"
+#include "model/verdict.hpp"
 
 namespace judge::report {
 
-/// The document of schemas/verdict.schema.json. For the teacher it loses nothing.
+/// The document of schemas/verdict.schema.json. For the teacher it loses nothing; for a student it is of
+/// the public studentView().
 std::string verdictToJson(const Verdict& verdict, Audience audience = Audience::Teacher);
 
 /// A document that is not a verdict is an OperatorError that names `file`.

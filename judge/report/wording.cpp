@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "source/diagnostics.hpp"
 
 namespace judge::report {
 namespace {
@@ -19,11 +19,9 @@ bool isMeasured(const TestResult& test) {
 }
 
 std::string firstCompilerError(const std::string& message) {
-  const std::vector<std::string> lines = splitLines(trimmed(message));
-  for (const std::string& line : lines) {
-    if (lowerAscii(line).find("error:") != std::string::npos) return line;
-  }
-  return lines.empty() ? "" : lines.front();
+  const std::string error = source::firstErrorIn(message).text;
+  const std::string_view said = trimmed(error.empty() ? message : error);
+  return std::string(said.substr(0, said.find('\n')));
 }
 
 std::string fullCause(const Verdict& verdict) {
@@ -34,18 +32,6 @@ std::string fullCause(const Verdict& verdict) {
     return fmt::format("{}: {}", test.name, test.message.empty() ? meaningOf(test.verdict) : test.message);
   }
   return std::string(meaningOf(verdict.verdict));
-}
-
-/// The number in `main.c:12:` or in Python's `main.py", line 12`; 0 if `text` has neither.
-int lineOfFileIn(const std::string& text, const std::string& file) {
-  for (const std::string& prefix : {file + ":", file + "\", line "}) {
-    const std::size_t at = text.find(prefix);
-    if (at == std::string::npos ||
-        (at > 0 && std::string_view("/\" ").find(text[at - 1]) == std::string::npos))
-      continue;
-    return static_cast<int>(std::strtol(&text[at + prefix.size()], nullptr, 10));
-  }
-  return 0;
 }
 
 }  // namespace
@@ -117,35 +103,36 @@ std::string causeOf(const Verdict& verdict) {
   return printableLine(shortened(trimmed(fullCause(verdict)), kMaxCauseBytes));
 }
 
-std::string placeText(const std::string& file, int line) {
-  if (line <= 0) return file;
-  return file.empty() ? fmt::format("line {}", line) : fmt::format("{}:{}", file, line);
+std::string placeText(const Place& place) {
+  if (place.line <= 0) return place.file;
+  return place.file.empty() ? fmt::format("line {}", place.line)
+                            : fmt::format("{}:{}", place.file, place.line);
 }
 
-std::string habitText(const Habit& habit) {
-  return fmt::format("{}: {}: {}{}", placeText(habit.file, habit.line), habit.name, habit.advice,
-                     habit.adapted ? " (the judge made it work)" : "");
-}
-
-std::string deductionText(const Deduction& deduction) {
-  const std::string place = placeText(deduction.file, deduction.line);
-  const std::string points = decimalText(deduction.points);
-  return printableLine(fmt::format("{}{}{} point{} off ({}): {}", place, place.empty() ? "" : ": ", points,
-                                   points == "1" ? "" : "s", deduction.rule, deduction.message));
+std::string annotationLine(const Annotation& annotation) {
+  std::string label = annotation.name;
+  if (annotation.points) {
+    const std::string points = decimalText(*annotation.points);
+    label = fmt::format("{} point{} off ({})", points, points == "1" ? "" : "s", label);
+  }
+  const std::string place = placeText(annotation.place);
+  return printableLine(fmt::format("{}{}{}: {}{}", place, place.empty() ? "" : ": ", label, annotation.text,
+                                   annotation.adapted ? " (the judge made it work)" : ""));
 }
 
 std::string unmatchedText(const UnmatchedFile& entry) {
   return printableLine(entry.path + ": " + entry.reason);
 }
 
-FailingLine failingLineOf(const Verdict& verdict) {
-  if (verdict.explanation && verdict.explanation->line > 0)
-    return {verdict.explanation->file, verdict.explanation->line};
+Place failingLineOf(const Verdict& verdict) {
+  const Annotation* explanation = verdict.first(Annotation::Explanation);
+  if (explanation != nullptr && explanation->place.line > 0) return explanation->place;
   if (verdict.verdict != Result::CE) return {};
-  for (const std::string& text : {causeOf(verdict), verdict.compile.message}) {
-    for (const SourceFile& source : verdict.sources) {
-      if (const int line = lineOfFileIn(text, source.name); line > 0) return {source.name, line};
-    }
+  std::vector<source::Diagnostic> diagnostics = source::diagnosticsIn(verdict.compile.message);
+  diagnostics.insert(diagnostics.begin(), source::firstErrorIn(verdict.compile.message));
+  for (const source::Diagnostic& diagnostic : diagnostics) {
+    if (const SourceFile* file = source::fileMeantBy(diagnostic.place.file, verdict.sources))
+      return {file->name, diagnostic.place.line};
   }
   return {};
 }

@@ -37,23 +37,15 @@ std::string headlineOf(const Verdict& verdict);
 std::string causeOf(const Verdict& verdict);
 
 /// "main.c:3", or as much of it as is known.
-std::string placeText(const std::string& file, int line);
+std::string placeText(const Place& place);
 
-/// Where the habit is, its name and its fix, and whether the judge made it work.
-std::string habitText(const Habit& habit);
-
-/// "main.c:3: 2 points off for leaks: ...".
-std::string deductionText(const Deduction& deduction);
+/// A habit or a deduction on one line: "main.c:3: 2 points off (leaks): ...".
+std::string annotationLine(const Annotation& annotation);
 
 /// "path: reason".
 std::string unmatchedText(const UnmatchedFile& entry);
 
-struct FailingLine {
-  std::string file;  ///< Empty if it is not known.
-  int line = 0;
-};
-
 /// The line that the explanation names, or else that of the first compiler error.
-FailingLine failingLineOf(const Verdict& verdict);
+Place failingLineOf(const Verdict& verdict);
 
 }  // namespace judge::report

@@ -40,6 +40,13 @@ std::vector<HabitRule> readHabitRules() {
   return rules;
 }
 
+Annotation habitAt(const SourceFile& file, int line, const std::string& name, const Message& advice,
+                   bool adapted) {
+  Annotation habit = annotate(Annotation::Habit, name, {printableLine(file.name), line}, {advice});
+  habit.adapted = adapted;
+  return habit;
+}
+
 /// A rule without hints is about characters beyond ASCII.
 bool mayApply(const HabitRule& rule, const std::string& language, const std::string& lowerText) {
   if (std::ranges::count(rule.languages, language) == 0) return false;
@@ -136,13 +143,13 @@ bool isCompiledByItself(const SourceFile& file) {
 
 /// Makes each `#include` find the file of the program that the student's project found, and keeps a source
 /// that is included from being compiled as well. Returns the places that work only on Windows.
-std::vector<Habit> mendIncludes(SourceFiles& files, bool lenient) {
+std::vector<Annotation> mendIncludes(SourceFiles& files, bool lenient) {
   struct Include {
     SourceFile* from;
     Token name;
     SourceFile* target;
   };
-  std::vector<Habit> habits;
+  std::vector<Annotation> habits;
   if (files.size() < 2) return habits;
   std::vector<Include> includes;
   for (SourceFile& file : files) {
@@ -153,10 +160,8 @@ std::vector<Habit> mendIncludes(SourceFiles& files, bool lenient) {
           fs::path(includedPath(name)).filename() != fs::path(target->name).filename() ||
           name.text.find('\\') != std::string::npos;
       if (needsWindows) {
-        habits.push_back({"include path", file.name, name.line,
-                          "Only Windows ignores letter case and reads \\ in a path; the file is " +
-                              printableLine(target->name) + ".",
-                          lenient});
+        habits.push_back(habitAt(file, name.line, "include path",
+                                 {"habit-include-path", {{"file", target->name}}}, lenient));
       }
       if (lenient || !needsWindows) includes.push_back({&file, name, target});
     }
@@ -176,10 +181,10 @@ std::vector<Habit> mendIncludes(SourceFiles& files, bool lenient) {
 
 }  // namespace
 
-std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, bool lenient) {
+std::vector<Annotation> treatHabits(SourceFiles& files, const std::string& language, bool lenient) {
   static const std::vector<HabitRule> rules = readHabitRules();
   const bool isC = language == "c" || language == "cpp";
-  std::vector<Habit> habits = isC ? mendIncludes(files, lenient) : std::vector<Habit>();
+  std::vector<Annotation> habits = isC ? mendIncludes(files, lenient) : std::vector<Annotation>();
   std::optional<WordSet> ownNames;
   const auto isOwn = [&](const Pattern::Match& match) {
     if (match.groups.size() < 2) return false;
@@ -198,8 +203,8 @@ std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, 
       if (matches.empty()) continue;
       const bool adapts = rule.becomes && (lenient || rule.always);
       const auto linesBefore = std::count(file.text.begin(), file.text.begin() + matches[0].begin, '\n');
-      habits.push_back({rule.name, printableLine(file.name), static_cast<int>(linesBefore) + 1,
-                        replaced(rule.advice, "$0", matches[0].groups[0]), adapts});
+      const Message advice{rule.advice, {{"text", matches[0].groups[0]}}};
+      habits.push_back(habitAt(file, static_cast<int>(linesBefore) + 1, rule.name, advice, adapts));
       if (!adapts) continue;
       rewrite(file.text, matches, *rule.becomes);
       if (rule.name == "void main") returnZeroFromMain(file.text, syntax);
@@ -207,7 +212,7 @@ std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, 
     }
   }
   if (lenient && !habits.empty() && isC) addStandIns(files);
-  std::ranges::stable_sort(habits, {}, [](const Habit& habit) { return std::tie(habit.file, habit.line); });
+  std::ranges::stable_sort(habits, {}, &Annotation::place);
   return habits;
 }
 

@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "model/verdict.hpp"
+#include "base/source_file.hpp"
+#include "model/annotation.hpp"
 
 namespace judge::source {
 
 /// Finds the habits in sources of the language with this Kattis code. If `lenient`, it also changes `files`
 /// so that the habits work, keeping every line's number.
-std::vector<Habit> treatHabits(SourceFiles& files, const std::string& language, bool lenient);
+std::vector<Annotation> treatHabits(SourceFiles& files, const std::string& language, bool lenient);
 
 }  // namespace judge::source

@@ -83,16 +83,16 @@ TEST(BareFolder, GroupsMistakesByCauseAndHeedsTheVote) {
        {"silent.c", largestProgram(kFindsLargest + " if (n == 3) return 0;")},
        {"starts-at-zero.c", largestProgram("best = 0; " + kFindsLargest)},
        {"starts-at-zero-too.c", largestProgram(kFindsLargest + " if (best < 0) best = 0;")}});
-  const Explanation first = verdictIn("largest", "skips-last").explanation.value();
-  const Explanation caps = verdictIn("largest", "caps").explanation.value();
+  const Annotation first = annotationIn(verdictIn("largest", "skips-last"));
+  const Annotation caps = annotationIn(verdictIn("largest", "caps"));
   expectLegal(first.counterexample.value());
   expectLegal(caps.counterexample.value());
-  EXPECT_EQ(first.line, 6);
-  EXPECT_NE(caps.cause, first.cause);
-  const Explanation second = verdictIn("largest", "skips-last-too").explanation.value();
-  EXPECT_EQ(second.cause, first.cause);
+  EXPECT_EQ(first.place.line, 6);
+  EXPECT_NE(caps.name, first.name);
+  const Annotation second = annotationIn(verdictIn("largest", "skips-last-too"));
+  EXPECT_EQ(second.name, first.name);
   EXPECT_THAT(second.alsoFails, Contains(sha256(first.counterexample->input)));
-  EXPECT_THAT(verdictIn("largest", "silent").explanation.value().summary,
+  EXPECT_THAT(annotationIn(verdictIn("largest", "silent")).text,
               HasSubstr("On some inputs the program prints nothing."));
   // Each of the two accepted programs votes against the input that the other would fail.
   EXPECT_THAT(graded.out + graded.err, Not(HasSubstr("Gaps")));
@@ -109,7 +109,7 @@ TEST(BareFolder, OffersOneTestThatCatchesTwoAcceptedPrograms) {
   EXPECT_THAT(graded.out + graded.err,
               HasSubstr("gaps: 1 new test would catch ends-at-zero, starts-at-zero: printf"));
   EXPECT_FALSE(verdictIn("gaps", "right-a").testGap);
-  EXPECT_FALSE(verdictIn("gaps", "right-a").luck);
+  EXPECT_FALSE(verdictIn("gaps", "right-a").first(Annotation::Luck));
   ASSERT_EQ(runInShell(verdictIn("gaps", "ends-at-zero").testGap.value().command), 0);
   EXPECT_EQ(sharedCourse().judge({"run", "gaps", "gaps-class/starts-at-zero/gaps.c"}).exitCode, 1);
 }
@@ -120,14 +120,14 @@ TEST(BareFolder, LetsAcceptedProgramsStandInForTheReference) {
   gradeClass("unsolved", {{"skips-last.c", wrong},
                           {"right.c", largestProgram(kFindsLargest)},
                           {"right-too.c", largestProgram(kFindsLargest) + "// a"}});
-  const Explanation explanation = verdictIn("unsolved", "skips-last").explanation.value();
+  const Annotation explanation = annotationIn(verdictIn("unsolved", "skips-last"));
   expectLegal(explanation.counterexample.value());
-  EXPECT_THAT(explanation.summary, HasSubstr("what the accepted programs of the class print"));
+  EXPECT_THAT(explanation.text, HasSubstr("what the accepted programs of the class print"));
 
-  const Explanation alone = explained("a.c", wrong, "unsolved").verdict.explanation.value();
+  const Annotation alone = annotationIn(explained("a.c", wrong, "unsolved").verdict);
   EXPECT_FALSE(alone.counterexample);
-  EXPECT_EQ(alone.line, 6);
-  EXPECT_THAT(alone.summary, Not(testing::ContainsRegex("8642|`4`")));
+  EXPECT_EQ(alone.place.line, 6);
+  EXPECT_THAT(alone.text, Not(testing::ContainsRegex("8642|`4`")));
 }
 
 TEST(BareFolder, BlamesNobodyForAnInputOnWhichTheReferenceIsUndefined) {
@@ -154,15 +154,15 @@ TEST(BareFolder, GoesPastTestsThatUseUpTheirRangeOnlyWithAVote) {
   gradeClass(
       "doubles",
       {{"squares.c", doubling("n")}, {"right.c", doubling("2")}, {"right-too.c", doubling("(1 + 1)")}});
-  EXPECT_EQ(verdictIn("doubles", "squares").explanation.value().counterexample.value().input, "3");
-  EXPECT_FALSE(explained("a.c", doubling("n"), "doubles").verdict.explanation.value().counterexample);
+  EXPECT_EQ(annotationIn(verdictIn("doubles", "squares")).counterexample.value().input, "3");
+  EXPECT_FALSE(annotationIn(explained("a.c", doubling("n"), "doubles").verdict).counterexample);
 }
 
 TEST(BareFolder, ShrinksTheFailingTestIfAllAreShown) {
   addLargest("shown", {{"solution.c", largestProgram(kFindsLargest)}, {"grading.yaml", "feedback: all\n"}});
   const Verdict verdict =
       explained("a.c", largestProgram(kFindsLargest + " best += best == 8642;"), "shown").verdict;
-  EXPECT_EQ(verdict.explanation.value().counterexample.value().input, "2\n-1 8642\n");
+  EXPECT_EQ(annotationIn(verdict).counterexample.value().input, "2\n-1 8642\n");
 }
 
 TEST(BareFolder, IsExplainedInShardsToo) {
@@ -173,9 +173,9 @@ TEST(BareFolder, IsExplainedInShardsToo) {
   gradeClass("dealt", sources, {"--shard", "2/2", "--out", "dealt-2"});
   ASSERT_EQ(sharedCourse().judge({"merge", "dealt-1", "dealt-2", "--out", "dealt-results"}).exitCode, 0);
   const Verdict verdict = verdictIn("dealt", "skips-last");
-  expectLegal(verdict.explanation.value().counterexample.value());
-  const Repair repair = verdict.repair.value();
-  EXPECT_EQ(repair.line, 5);
+  expectLegal(annotationIn(verdict).counterexample.value());
+  const Annotation repair = annotationIn(verdict, Annotation::Repair);
+  EXPECT_EQ(repair.place.line, 5);
   EXPECT_EQ(repair.before, "  " + kSkipsLast);
   sharedCourse().write({{"work/repaired.c", largestProgram(repair.after)}});
   EXPECT_EQ(sharedCourse().judge({"run", "dealt", "work/repaired.c"}).exitCode, 0);
@@ -212,8 +212,8 @@ TEST(Luck, IsFoundInAcceptedProgramsAndCostsNothing) {
   for (const auto& [body, sentence] : cases) {
     const Verdict verdict = explained("a.c", largestProgram(body), "defined").verdict;
     EXPECT_EQ(verdict.score, 100);
-    EXPECT_THAT(verdict.luck.value().summary, HasSubstr(sentence));
-    EXPECT_EQ(verdict.luck->line, 5);
+    EXPECT_THAT(annotationIn(verdict, Annotation::Luck).text, HasSubstr(sentence));
+    EXPECT_EQ(annotationIn(verdict, Annotation::Luck).place.line, 5);
   }
 }
 
@@ -238,16 +238,16 @@ TEST(PrintingLine, IsFoundBehindBuffersInEachLanguage) {
   }
   for (const auto& [file, source, line, sentence] : cases) {
     const auto [verdict, warnings] = explained(file, source, "exact");
-    EXPECT_THAT(verdict.explanation.value().summary, HasSubstr(sentence));
-    EXPECT_EQ(verdict.explanation->line, line) << file << warnings;
+    EXPECT_THAT(annotationIn(verdict).text, HasSubstr(sentence));
+    EXPECT_EQ(annotationIn(verdict).place.line, line) << file << warnings;
   }
 }
 
 TEST(PrintingLine, IsLeftOutIfItIsNotCertain) {
   addLargest("exact", {{"grading.yaml", "compare: exact\nfeedback: all\n"}});
   const Verdict verdict = explained("a.py", "import os\nos.write(1, b'5')\nprint(5)\n", "exact").verdict;
-  EXPECT_THAT(verdict.explanation.value().summary, HasSubstr("has `55` where"));
-  EXPECT_EQ(verdict.explanation->line, 0);
+  EXPECT_THAT(annotationIn(verdict).text, HasSubstr("has `55` where"));
+  EXPECT_EQ(annotationIn(verdict).place.line, 0);
 }
 
 TEST(OtherKindsOfTest, GetNoCounterexampleAndNoWordAboutOutput) {
@@ -260,12 +260,12 @@ TEST(OtherKindsOfTest, GetNoCounterexampleAndNoWordAboutOutput) {
              {"halves/half_test.py",
               "import unittest\nfrom half import half\nclass Half(unittest.TestCase):\n"
               "    def test_odd(self):\n        self.assertEqual(half(8643), 4321)\n"}});
-  const Explanation exits = explained("a.py", "print('no')\n", "exits").verdict.explanation.value();
-  EXPECT_EQ(exits.summary, "It fails the test `refuses`.");
+  const Annotation exits = annotationIn(explained("a.py", "print('no')\n", "exits").verdict);
+  EXPECT_EQ(exits.text, "It fails the test `refuses`.");
   EXPECT_FALSE(exits.counterexample);
-  const Explanation unit =
-      explained("half.py", "def half(n):\n    return n / 2\n", "halves").verdict.explanation.value();
-  EXPECT_EQ(unit.summary, "It fails a secret test.");
+  const Annotation unit =
+      annotationIn(explained("half.py", "def half(n):\n    return n / 2\n", "halves").verdict);
+  EXPECT_EQ(unit.text, "It fails a secret test.");
   EXPECT_FALSE(unit.counterexample);
   EXPECT_THAT(sharedCourse().judge({"stress", "halves", "work/half.py"}).err,
               HasSubstr("has only unit tests"));

@@ -75,12 +75,12 @@ class Causes : public testing::TestWithParam<Cause> {};
 TEST_P(Causes, AreNamedWithTheirLineAndAnInput) {
   const Cause& cause = GetParam();
   const auto [verdict, warnings] = explained(cause.file, cause.source, "total", cause.flags);
-  ASSERT_TRUE(verdict.explanation) << warnings;
-  EXPECT_THAT(verdict.explanation->summary, HasSubstr(cause.sentence));
-  EXPECT_EQ(verdict.explanation->line, cause.line);
-  EXPECT_EQ(verdict.explanation->file, cause.line > 0 ? cause.file : "");
-  ASSERT_TRUE(verdict.explanation->counterexample);
-  EXPECT_LE(verdict.explanation->counterexample->input.size(), 100U);
+  ASSERT_TRUE(verdict.first(Annotation::Explanation)) << warnings;
+  EXPECT_THAT(annotationIn(verdict).text, HasSubstr(cause.sentence));
+  EXPECT_EQ(annotationIn(verdict).place.line, cause.line);
+  EXPECT_EQ(annotationIn(verdict).place.file, cause.line > 0 ? cause.file : "");
+  ASSERT_TRUE(annotationIn(verdict).counterexample);
+  EXPECT_LE(annotationIn(verdict).counterexample->input.size(), 100U);
   EXPECT_EQ(warnings, "");
 }
 
@@ -91,37 +91,35 @@ TEST(Explain, GivesTheLineInAJavaFileUnderItsSubmittedNameForABareFolder) {
   sharedCourse().addSumProblem();
   const std::string source =
       "public class Main {\n  public static void main(String[] a) {\n    int b = 1 / a.length;\n  }\n}\n";
-  const Explanation explanation = explained("odd name.java", source, "sum").verdict.explanation.value();
-  EXPECT_THAT(explanation.summary, HasSubstr("Line 3 divides by zero"));
-  EXPECT_EQ(explanation.file, "odd name.java");
+  const Annotation explanation = annotationIn(explained("odd name.java", source, "sum").verdict);
+  EXPECT_THAT(explanation.text, HasSubstr("Line 3 divides by zero"));
+  EXPECT_EQ(explanation.place.file, "odd name.java");
 }
 
 TEST(Explain, BlamesNothingThatTheProgramDoesNotDo) {
   const std::string guarded = "\n#ifndef ONLINE_JUDGE\nfreopen(\"in.txt\", \"r\", stdin);\n#endif\n";
   const Verdict verdict = explained("a.c", totalProgram("sum = 5;", guarded)).verdict;
-  EXPECT_EQ(verdict.explanation.value().summary,
+  EXPECT_EQ(annotationIn(verdict).text,
             "Line 1 of the output has `5` where `1` is expected.\n"
             "Line 15 of the program printed that part.\nIt gives a wrong answer on this input.");
 }
 
 TEST(Explain, NamesTheFunctionThatTheLinkerLacks) {
-  const Explanation misspelt =
-      explained("a.c", "\nint mian(void) { return 0; }\n").verdict.explanation.value();
-  EXPECT_THAT(misspelt.summary,
-              testing::AllOf(HasSubstr("no function `main`"), HasSubstr("Line 2 has `mian`")));
-  EXPECT_EQ(misspelt.cause, "missing-main");
+  const Annotation misspelt = annotationIn(explained("a.c", "\nint mian(void) { return 0; }\n").verdict);
+  EXPECT_THAT(misspelt.text, testing::AllOf(HasSubstr("no function `main`"), HasSubstr("Line 2 has `mian`")));
+  EXPECT_EQ(misspelt.name, "missing-main");
   for (const char* file : {"a.c", "a.cpp"}) {
-    const Explanation lacking =
-        explained(file, "int twice(int);\nint main(void) { return twice(1); }\n").verdict.explanation.value();
-    EXPECT_THAT(lacking.summary, HasSubstr("The function `twice` is used but never defined"));
-    EXPECT_EQ(lacking.line, 0);
+    const Annotation lacking =
+        annotationIn(explained(file, "int twice(int);\nint main(void) { return twice(1); }\n").verdict);
+    EXPECT_THAT(lacking.text, HasSubstr("The function `twice` is used but never defined"));
+    EXPECT_EQ(lacking.place.line, 0);
   }
 }
 
 TEST(Explain, GivesTheLineOfACompileErrorInChinese) {
   const Verdict verdict = explained("a.c", totalProgram("sum += y;"), "total", {"--lang", "zh"}).verdict;
-  EXPECT_EQ(verdict.explanation.value().summary, "程序无法通过编译，第一个错误在第 8 行。");
-  EXPECT_EQ(verdict.explanation->line, 8);
+  EXPECT_EQ(annotationIn(verdict).text, "程序无法通过编译，第一个错误在第 8 行。");
+  EXPECT_EQ(annotationIn(verdict).place.line, 8);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "base/catalogue.hpp"
 #include "base/data.hpp"
 #include "base/pattern.hpp"
 #include "base/yaml.hpp"
@@ -7,7 +8,6 @@
 #include "explain/cover.hpp"
 #include "explain/difference.hpp"
 #include "explain/edits.hpp"
-#include "explain/messages.hpp"
 #include "explain/reduction.hpp"
 #include "support/support.hpp"
 
@@ -67,7 +67,8 @@ TEST(Difference, IsNamedWithTheByteThatShowsIt) {
     const OutputDifference difference = differenceOf(output, answer, rules).value();
     EXPECT_EQ(difference.key, key) << output;
     EXPECT_EQ(difference.offset, offset) << output;
-    EXPECT_NE(wordsOf({{key}}, "zh"), wordsOf({{difference.key + "-at", difference.values}}, "zh"));
+    EXPECT_NE(renderMessages({{key}}, "zh"),
+              renderMessages({{difference.key + "-at", difference.values}}, "zh"));
   }
   EXPECT_FALSE(differenceOf("Yes ", "yes\n", words));
 }
@@ -122,7 +123,7 @@ TEST(Budget, CountsQuickRunsAlikeAndSlowOnesByTheirTime) {
 }
 
 TEST(Messages, HaveTheSamePlaceholdersInEveryLanguage) {
-  const Yaml catalogue = Yaml::parse(dataFile("explain/messages.yaml"), "messages.yaml");
+  const Yaml catalogue = Yaml::parse(dataFile("messages.yaml"), "messages.yaml");
   const auto placeholdersIn = [](const Yaml& text) {
     std::set<std::string> names;
     for (const auto& match : Pattern(R"(\{\w+\})").findAll(text.text())) names.insert(match.groups[0]);
@@ -133,12 +134,17 @@ TEST(Messages, HaveTheSamePlaceholdersInEveryLanguage) {
     EXPECT_TRUE(Pattern(R"(\p{Han})").find(texts["zh"].text())) << key;
   }
   for (const Yaml& crash : Yaml::parse(dataFile("explain/crashes.yaml"), "crashes.yaml").items()) {
-    EXPECT_THAT(wordsOf({{crash["means"].text(), {{"line", "23"}}}}, "zh"), HasSubstr("23"));
+    EXPECT_THAT(renderMessages({{crash["means"].text(), {{"line", "23"}}}}, "zh"), HasSubstr("23"));
   }
 }
 
+TEST(Messages, AreStoredWithOnlyTheValuesThatTheyShow) {
+  const std::vector<Message> stored{{"prompt-text", {{"text", R"(\x1b)"}}}};
+  EXPECT_TRUE(withShownValues({{"prompt-text", {{"text", "\x1b"}, {"wanted", "42"}}}}) == stored);
+}
+
 TEST(Messages, KeepAStudentsTextAsText) {
-  EXPECT_THAT(wordsOf({{"prompt-text", {{"text", "{line}\x1b[2J\n"}}}}, "en"),
+  EXPECT_THAT(renderMessages({{"prompt-text", {{"text", "{line}\x1b[2J\n"}}}}, "en"),
               HasSubstr(R"(`{line}\x1b[2J\)"));
 }
 

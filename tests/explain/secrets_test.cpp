@@ -37,9 +37,9 @@ TEST(SecretTests, GiveTheKindOfFaultAndTheLineButNoValue) {
        "secret tests stay secret"}};
   const std::string problem = problemWithoutGenerator();
   for (const auto& [file, source, sentence] : cases) {
-    const Explanation explanation = explained(file, source, problem).verdict.explanation.value();
-    EXPECT_THAT(explanation.summary, HasSubstr(sentence));
-    EXPECT_THAT(explanation.summary + explanation.file + std::to_string(explanation.line),
+    const Annotation explanation = annotationIn(explained(file, source, problem).verdict);
+    EXPECT_THAT(explanation.text, HasSubstr(sentence));
+    EXPECT_THAT(explanation.text + explanation.place.file + std::to_string(explanation.place.line),
                 Not(HasSubstr("77")));
     EXPECT_FALSE(explanation.counterexample);
   }
@@ -48,7 +48,7 @@ TEST(SecretTests, GiveTheKindOfFaultAndTheLineButNoValue) {
 TEST(SecretTests, AreNoCounterexampleEvenIfShrinkingLeadsToOne) {
   // The simplest input of all, "1\n0\n", is a secret test.
   const Verdict verdict = explained("a.c", totalProgram("sum = -5;")).verdict;
-  EXPECT_EQ(verdict.explanation.value().counterexample.value().input, "1\n1\n");
+  EXPECT_EQ(annotationIn(verdict).counterexample.value().input, "1\n1\n");
 }
 
 TEST(SecretTests, AreNoStartForShrinkingEvenIfAGeneratorRepeatsOne) {
@@ -57,7 +57,7 @@ TEST(SecretTests, AreNoStartForShrinkingEvenIfAGeneratorRepeatsOne) {
   const Verdict verdict =
       explained("a.py", "input()\na = input().split()\nprint(sum(map(int, a)) * (len(a) != 2))\n", "repeats")
           .verdict;
-  EXPECT_FALSE(verdict.explanation.value().counterexample);
+  EXPECT_FALSE(annotationIn(verdict).counterexample);
 }
 
 TEST(SecretTests, DoNotShowThroughAGeneratorWithASeedOfItsOwn) {
@@ -69,7 +69,7 @@ TEST(SecretTests, DoNotShowThroughAGeneratorWithASeedOfItsOwn) {
                             {"data/secret/long.in", runCommand({"sh", "-c", numbers("40")}).out},
                             {"data/secret/long.ans", "280820\n"}});
   const Verdict verdict = explained("a.c", totalProgram("sum += x + (x == 7002);"), "fixed-seed").verdict;
-  EXPECT_FALSE(verdict.explanation.value().counterexample);
+  EXPECT_FALSE(annotationIn(verdict).counterexample);
   EXPECT_THAT(sharedCourse().judge({"stress", "fixed-seed", "work/a.c"}).out, HasSubstr("7002"));
 }
 

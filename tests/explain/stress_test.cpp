@@ -83,7 +83,7 @@ TEST(Explain, FlagsAGapWithTheCommandThatClosesIt) {
   addVariant("has gap's", {});
   const Verdict verdict = explained("five.c", kFailsOnFive, "has gap's").verdict;
   EXPECT_EQ(verdict.verdict, Result::AC);
-  EXPECT_FALSE(verdict.explanation);
+  EXPECT_FALSE(verdict.first(Annotation::Explanation));
   EXPECT_FALSE(explained("five.c", kFailsOnFive, "has gap's", {"--public"}).verdict.testGap);
   CommandOptions options = sharedCourse().options();
   options.environment["PATH"] = judgeProgram().parent_path().string() + ":" + std::getenv("PATH");
@@ -114,7 +114,7 @@ TEST(Explain, ChangesNoMarkEvenIfThePackagesToolsAreBroken) {
   }
   // The sample, shrunk by the general reduction.
   const Verdict zero = report::verdictFromJson(course.read("explained/verdicts/zero/broken.json"), "zero");
-  EXPECT_EQ(zero.explanation.value().counterexample.value().input, "1\n1\n");
+  EXPECT_EQ(annotationIn(zero).counterexample.value().input, "1\n1\n");
   EXPECT_THAT(course.read("explained/feedback/zero.html"),
               HasSubstr("It gives a wrong answer on this input."));
 }

@@ -20,6 +20,11 @@ const Course& sharedCourse();
 /// A copy of problems/total in the shared course, with files added or replaced.
 void addVariant(const std::string& name, const std::map<std::string, std::string>& files);
 
+/// Throws if the verdict has none.
+inline Annotation annotationIn(const Verdict& verdict, Annotation::Kind kind = Annotation::Explanation) {
+  return verdict.all(kind).at(0);
+}
+
 struct Explained {
   Verdict verdict;
   std::string warnings;

@@ -38,8 +38,8 @@ void publishForBrowser(const Published& results) {
                        sampleVerdict("typo", Result::CE),    sampleVerdict("unlucky", Result::JE)};
   verdicts[1].tests[0].evidence = {
       Excerpt{kHostile}, Excerpt{kHostile, 1, false, false, 9}, Excerpt{kHostile}, {kHostile}, kHostile};
-  verdicts[2].explanation->cause.clear();
-  verdicts[1].explanation->cause = kHostile;
+  verdicts[2].annotations.back().name.clear();
+  verdicts[1].annotations.back().name = kHostile;
   verdicts[2].tests[2].evidence = {Excerpt{"5 6" + std::string(200, ' ')},
                                    Excerpt{.text = "11\n", .differsAt = 0},
                                    Excerpt{.text = "-1\n", .differsAt = 0}};

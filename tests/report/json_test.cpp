@@ -7,56 +7,55 @@
 namespace judge::report {
 namespace {
 
-/// These stop compiling when a field is added, so that it cannot be left out of the JSON unnoticed.
-auto fieldsOf(const TestResult& test) {
-  const auto& [name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached, evidence,
-               partial, teamMessage] = test;
-  return std::tie(name, verdict, secret, cpu, wall, memory, exitCode, signal, message, errors, cached,
-                  evidence, partial, teamMessage);
-}
-
-auto fieldsOf(const Counterexample& example) {
-  const auto& [input, expected, output, message, svg, picture] = example;
-  return std::tie(input, expected, output, message, svg, picture);
-}
-
-auto fieldsOf(const Verdict& whole) {
-  const auto& [student, problem, language, sources, sha256, verdict, message, score, maxScore, passed, total,
-               time, memory, isolation, cpu, cached, compile, habits, groups, tests, explanation, gap, luck,
-               repair, deductions] = whole;
-  const auto& [rule, points, breachFile, breachLine, breach] = deductions.at(0);
-  const auto& [name, file, line, advice, adapted] = habits.at(0);
-  const auto& [group, groupVerdict, groupScore, groupMax] = groups.at(0);
-  const auto& [ok, compilerMessage, compileCached] = compile;
-  const auto& [summary, explainedFile, explainedLine, example, cause, alsoFails] = explanation.value();
-  return std::tuple(std::tie(student, problem, language, sources, sha256, verdict, message, score, maxScore),
-                    std::tie(passed, total, time, memory, isolation, cpu, cached, gap.value().command),
-                    std::tie(name, file, line, advice, adapted, group, groupVerdict, groupScore, groupMax),
-                    std::tie(ok, compilerMessage, compileCached, summary, explainedFile, explainedLine),
-                    std::tie(cause, alsoFails, luck.value().summary, luck->file, luck->line),
-                    std::tie(rule, points, breachFile, breachLine, breach),
-                    std::tie(repair.value().file, repair->line, repair->before, repair->after));
+/// These stop compiling when a field is added, so that fullVerdict() cannot leave it out unnoticed.
+[[maybe_unused]] void nameEveryField(const Verdict& whole) {
+  [[maybe_unused]] const auto& [student, problem, language, sources, sha256, verdict, message, score,
+                                maxScore, passed, total, time, memory, isolation, cpu, cached, compile,
+                                groups, tests, annotations, gap] = whole;
+  [[maybe_unused]] const auto& [test, testVerdict, secret, cpuMs, wallMs, memoryKib, exitCode, signal, says,
+                                errors, testCached, evidence, partial, teamMessage] = tests[0];
+  [[maybe_unused]] const auto& [group, groupVerdict, groupScore, groupMax] = groups[0];
+  [[maybe_unused]] const auto& [ok, compilerMessage, compileCached] = compile;
+  [[maybe_unused]] const auto& [kind, name, place, messages, text, points, adapted, before, after, example,
+                                alsoFails] = annotations[0];
+  [[maybe_unused]] const auto& [input, expected, output, ending, svg, picture] = example.value();
+  [[maybe_unused]] const auto& [given, wanted, got, arguments, file, byChecker] = evidence.value();
 }
 
 TEST(VerdictJson, LosesNothing) {
-  Verdict verdict = explainedVerdict("写错 \"quoted\"");
-  verdict.message = "a cause";
-  verdict.deductions = {{"leaks", 2.5, "sum.c", 3, "never freed"}};
+  Verdict verdict = fullVerdict();
   verdict.score = 100.0 / 3;
   verdict.maxScore.reset();
-  verdict.tests[1] = {"secret/1", Result::RTE, true, 0.1 + 0.2, 1e-7, 1LL << 40, {}, 11, "a\nb", "c"};
-  verdict.testGap = TestGap{{"1", "2", "3", "4", "5", "6"}, "judge add"};
-  verdict.explanation->cause = "index";
-  verdict.explanation->alsoFails = {"a", "b"};
-  verdict.luck = Luck{"unset", "a.c", 3};
-  verdict.repair = Repair{"b.c", 4, "a < b", "a <= b"};
-  const Verdict read = verdictFromJson(verdictToJson(verdict), "sum.json");
-  EXPECT_TRUE(fieldsOf(read) == fieldsOf(verdict));
-  ASSERT_EQ(read.tests.size(), 3);
-  for (std::size_t i = 0; i < 3; ++i) EXPECT_TRUE(fieldsOf(read.tests[i]) == fieldsOf(verdict.tests[i])) << i;
-  EXPECT_TRUE(fieldsOf(read.explanation->counterexample.value()) ==
-              fieldsOf(*verdict.explanation->counterexample));
-  EXPECT_TRUE(fieldsOf(read.testGap->counterexample) == fieldsOf(verdict.testGap->counterexample));
+  EXPECT_TRUE(verdictFromJson(verdictToJson(verdict), "sum.json") == verdict);
+}
+
+TEST(VerdictJson, KeepsTheNamesThatScriptsUse) {
+  const std::string json = verdictToJson(fullVerdict());
+  for (
+      const char* part :
+      {R"({"name":"gets","file":"sum.c","line":2,"advice":"use fgets","adapted":true})",
+       R"({"rule":"forbidden","points":2.5,"file":"sum.c","line":3,"message":"sort is not allowed in this problem; see)",
+       R"("explanation": {"summary":"it subtracts","file":"sum.c","line":3,"counterexample":{"input":"2 1\n",)",
+       R"("luck": {"summary":"The program passes every test, but)",
+       R"("repair": {"file":"sum.c","line":4,"before":"\ta < b","after":")"}) {
+    EXPECT_THAT(json, HasSubstr(part));
+  }
+  EXPECT_THAT(verdictToJson(fullVerdict(), Audience::Student),
+              HasSubstr(R"({"name":"secret/2","verdict":"WA"})"));
+}
+
+TEST(VerdictJson, RefusesAFieldThatIsMissingOrOfAnotherType) {
+  const std::string json = verdictToJson(fullVerdict());
+  for (const auto& [from, to] : {std::pair(R"("score": 50)", R"("points": 50)"),
+                                 {R"("passed": 2)", R"("passed": "2")"},
+                                 {R"("texts":[)", R"("texts":[],"other":[)"},
+                                 {R"("differs_at":0)", R"("differs_at":999)"},
+                                 {R"("luck": {)", R"("luck": 1, "other": {)"}}) {
+    EXPECT_THAT(
+        operatorErrorOf([&, from = from, to = to] { verdictFromJson(replaced(json, from, to), "sum.json"); }),
+        HasSubstr("sum.json: not a verdict"))
+        << to;
+  }
 }
 
 TEST(VerdictJson, NamesAFileThatIsCutShort) {

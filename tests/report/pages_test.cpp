@@ -2,6 +2,7 @@
 
 #include "base/data.hpp"
 #include "base/hash.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 #include "report/class_page.hpp"
@@ -9,6 +10,7 @@
 #include "report/page_template.hpp"
 #include "report/published.hpp"
 #include "report/submission_html.hpp"
+#include "report/verdict_json.hpp"
 
 namespace judge::report {
 namespace {
@@ -41,8 +43,9 @@ TEST(Listing, MarksTheDifferenceAndShowsWhatCannotBeSeen) {
 }
 
 TEST(Listing, ColoursSourceAndMarksALineInsideAComment) {
-  Verdict verdict{.sources = {{"a.c", "#include <a.h>\n/* one\ntwo */ int x = 1 < '&';"}}};
-  verdict.explanation = Explanation{.line = 3};
+  Verdict verdict{.sources = {{"a.c", "#include <a.h>\n/* one\ntwo */ int x = 1 < '&';"}},
+                  .verdict = Result::WA};
+  verdict.annotations = {{.place = {"", 3}}};
   EXPECT_EQ(
       sourcesHtml(verdict),
       "<h3>a.c</h3><pre class=\"lines source\"><s></s>#<b>include</b> <q>&lt;a.h></q>\n<s></s><i>/* one</i>\n"
@@ -62,7 +65,7 @@ TEST(Listing, CutsALongCounterexampleRoundItsDifference) {
 
 Verdict failing(const std::string& student, const std::string& cause, const std::string& input) {
   Verdict verdict = sampleVerdict(student, Result::WA);
-  verdict.explanation = Explanation{.counterexample = Counterexample{input}, .cause = cause};
+  verdict.annotations = {{.name = cause, .counterexample = Counterexample{input}}};
   return verdict;
 }
 
@@ -72,7 +75,7 @@ std::string mistakesOf(const std::vector<Verdict>& verdicts) {
   for (std::size_t cell = 0; cell < verdicts.size(); ++cell) tally.add(verdicts[cell], {cell, {}, {0, 1}});
   std::vector<std::string> groups;
   for (const ProblemTally::Mistake& mistake : tally.commonestMistakes(10)) {
-    const std::string input = verdicts[mistake.example.cell].explanation->counterexample->input;
+    const std::string input = verdicts[mistake.example.cell].annotations[0].counterexample->input;
     groups.push_back(
         fmt::format("{} {}", mistake.cells.size(), mistake.example.counterexample.size > 0 ? input : "none"));
   }
@@ -84,9 +87,9 @@ TEST(Mistakes, AreGroupedByCauseUnderAnInputThatEachMemberFails) {
   EXPECT_EQ(mistakesOf({failing("a", "", "1"), failing("b", "", "22")}), "2 none");
   std::vector same{failing("a", "overflow", "1"), failing("b", "overflow", "22")};
   EXPECT_EQ(mistakesOf(same), "2 none");
-  same[0].explanation->alsoFails = {sha256("1"), sha256("22")};
+  same[0].annotations[0].alsoFails = {sha256("1"), sha256("22")};
   EXPECT_EQ(mistakesOf(same), "2 22");
-  same[1].explanation->alsoFails = {sha256("1")};
+  same[1].annotations[0].alsoFails = {sha256("1")};
   EXPECT_EQ(mistakesOf(same), "2 1");
 }
 
@@ -210,9 +213,38 @@ TEST(Translation, CoversEveryTemplateMessageFormAndHabit) {
       const std::string message = replaced(replaced(english, "{}", "7"), "{*}", "7");
       EXPECT_NE(translatedMessage(message, language), message);
     }
-    for (const Yaml& habit : Yaml::parse(dataFile("habits/habits.yaml"), "habits.yaml").items())
-      EXPECT_NE(translatedMessage(habit["advice"].text(), language), habit["advice"].text());
+    for (const Yaml& habit : Yaml::parse(dataFile("habits/habits.yaml"), "habits.yaml").items()) {
+      const Message advice{habit["advice"].text(), {{"text", "7"}}};
+      EXPECT_NE(renderMessages({advice}, language), renderMessages({advice}, kEnglish));
+    }
   }
+}
+
+TEST(Translation, ShowsAStoredAnnotationInTheReadersLanguage) {
+  Verdict verdict = sampleVerdict("divides", Result::RTE);
+  verdict.annotations = {
+      annotate(Annotation::Explanation, "", {"sum.c", 3}, {{"division-by-zero", {{"line", "3"}}}}, "zh")};
+  const Verdict stored = verdictFromJson(verdictToJson(verdict), "sum.json");
+  EXPECT_THAT(submissionHtml(stored, {"en"}), HasSubstr("Line 3 divides by zero"));
+  EXPECT_THAT(firstFixHtml(stored, "en"), HasSubstr("Line 3 divides by zero"));
+  EXPECT_THAT(submissionHtml(stored, {"zh"}), HasSubstr("第 3 行除以零"));
+  const Published results;
+  results.publish({stored});
+  EXPECT_THAT(results.read("report.html"), Not(HasSubstr("divides by zero")));
+}
+
+TEST(Translation, FallsBackOnTheTextThatAnotherReleaseStored) {
+  for (const auto& [key, sentences] : catalogue()) {
+    Message message{key};
+    for (const auto& gap : Pattern(R"(\{(\w+)\})").findAll(sentences.at(kEnglish)))
+      message.values[gap.groups[1]] = "<" + gap.groups[1] + ">";
+    EXPECT_EQ(translatedText({.text = renderMessages({message}, kEnglish)}, "zh"),
+              renderMessages({message}, "zh"));
+  }
+  EXPECT_EQ(translatedText({.text = "the compiler warns: unused x; see also a.c:4"}, "zh"),
+            "编译器警告：unused x；另见 a.c:4");
+  for (const Message& unknown : {Message{"of-a-later-release"}, Message{"index", {{"row", "3"}}}})
+    EXPECT_EQ(translatedText({.messages = {unknown}, .text = "as stored"}, "zh"), "as stored");
 }
 
 TEST(Translation, LeavesNoEnglishOnAPageAfterAMerge) {

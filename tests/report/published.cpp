@@ -43,23 +43,53 @@ Verdict explainedVerdict(const std::string& student) {
   verdict.cpu = "a processor";
   verdict.cached = verdict.compile.cached = verdict.tests[0].cached = true;
   verdict.compile.message = "a warning";
-  verdict.habits = {{"gets", "sum.c", 2, "use fgets", true}};
-  verdict.explanation = {
-      "it subtracts", "sum.c", 3,
-      Counterexample{
-          "2 1\n", "3\n", "1\n", "expected 3, got 1",
-          "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='30'><script>top.pwned=1</script></svg>",
-          "+--+"}};
+  verdict.annotations = {{.kind = Annotation::Habit,
+                          .name = "gets",
+                          .place = {"sum.c", 2},
+                          .text = "use fgets",
+                          .adapted = true},
+                         {.kind = Annotation::Explanation, .place = {"sum.c", 3}, .text = "it subtracts"}};
+  verdict.annotations.back().counterexample = Counterexample{
+      "2 1\n",
+      "3\n",
+      "1\n",
+      "expected 3, got 1",
+      "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='30'><script>top.pwned=1</script></svg>",
+      "+--+"};
+  return verdict;
+}
+
+Verdict fullVerdict() {
+  Verdict verdict = explainedVerdict("写错 \"quoted\"");
+  verdict.message = "a cause";
+  verdict.tests[0].teamMessage = "for the team";
+  verdict.tests[0].message = kSecret;
+  verdict.tests[0].evidence = Evidence{Excerpt{"1 2"}};
+  verdict.tests[1] = {"secret/1", Result::RTE, true, 0.1 + 0.2, 1e-7, 1LL << 40, {},
+                      11,         "a\nb",      "c",  true,      {},   true,      ""};
+  verdict.testGap = TestGap{{"1", "2", "3", "4", "5", kSecret}, "judge add"};
+  Annotation deduction = annotate(Annotation::Deduction, "forbidden", {"sum.c", 3},
+                                  {{"forbidden", {{"name", "sort"}}}, {"see-also", {{"places", "sum.c:4"}}}});
+  deduction.points = 2.5;
+  Annotation explanation = verdict.annotations[1];
+  explanation.name = "index";
+  explanation.alsoFails = {kSecret, "b"};
+  verdict.annotations = {
+      verdict.annotations[0],
+      deduction,
+      explanation,
+      annotate(Annotation::Luck, "", {"sum.c", 3}, {{"luck"}}),
+      {.kind = Annotation::Repair, .place = {"sum.c", 4}, .before = "\ta < b", .after = kSecret}};
   return verdict;
 }
 
 Verdict hostileVerdict(const std::string& student) {
   Verdict verdict = explainedVerdict(student);
   verdict.sources.push_back({kHostile, kHostile});
-  verdict.compile.message = verdict.habits[0].file = verdict.groups[0].name = kHostile;
+  verdict.compile.message = verdict.annotations[0].place.file = verdict.groups[0].name = kHostile;
   verdict.tests[0] = {kHostile, Result::WA, false, 1, 1, 1, 0, {}, kHostile, kHostile};
-  verdict.explanation->summary = kHostile;
-  Counterexample& example = *verdict.explanation->counterexample;
+  verdict.annotations.back().text = kHostile;
+  Counterexample& example = *verdict.annotations.back().counterexample;
   example.input = example.expected = example.output = example.message = example.pictureText = kHostile;
   return verdict;
 }

@@ -21,6 +21,8 @@ Verdict explainedVerdict(const std::string& student);
 
 /// With kHostile in all the text that a student or a package can choose.
 Verdict hostileVerdict(const std::string& student);
+/// With every field set, and an annotation of each kind, the repair last.
+Verdict fullVerdict();
 
 /// The students of these verdicts, and the problem "sum".
 ClassOutline outlineOf(const std::vector<Verdict>& verdicts);

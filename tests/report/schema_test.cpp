@@ -76,9 +76,7 @@ TEST_F(Schemas, DescribeMarksAndTheAssignmentFile) {
 TEST_F(Schemas, DescribeEveryFieldAndRefuseAZeroForAJudgeError) {
   Verdict lucky = sampleVerdict("lucky", Result::AC);
   lucky.testGap = TestGap{{}, "judge add"};
-  lucky.luck = Luck{"unset", "sum.c", 3};
-  lucky.repair = Repair{"sum.c", 4, "a < b", "a <= b"};
-  lucky.explanation = Explanation{.cause = "index", .alsoFails = {"a"}};
+  lucky.annotations = fullVerdict().annotations;
   const Published results;
   results.publish({lucky, hostileVerdict("hostile"), sampleVerdict("unlucky", Result::JE)});
   writeFile(results / "zero.json",

@@ -1,4 +1,5 @@
 #include "report/published.hpp"
+#include "report/student_view.hpp"
 
 namespace judge::report {
 namespace {
@@ -9,9 +10,58 @@ const auto kShowsASecret = testing::ContainsRegex(kSecret + R"(|777\.7|888\.8|99
 std::vector<Verdict> classWithSecrets() {
   Verdict lucky = sampleVerdict("lucky", Result::AC);
   lucky.testGap = TestGap{{.input = "gap " + kSecret}, "judge add sum " + kSecret};
-  lucky.repair = Repair{"sum.c", 1, "before", "after " + kSecret};
+  lucky.annotations = {
+      {.kind = Annotation::Repair, .place = {"sum.c", 1}, .before = "before", .after = kSecret}};
   return {lucky, explainedVerdict("echoes"), sampleVerdict("crashes", Result::RTE),
           sampleVerdict("unlucky", Result::JE)};
+}
+
+TEST(StudentView, HoldsWhatIsAllowedAndNothingElse) {
+  const Verdict whole = fullVerdict();
+  Verdict allowed = whole;
+  allowed.testGap.reset();
+  allowed.annotations.pop_back();
+  allowed.annotations[2].alsoFails.clear();
+  allowed.tests[0].message = "for the team";
+  allowed.tests[0].teamMessage.reset();
+  allowed.tests[1] = {.name = "secret/1", .verdict = Result::RTE, .partial = true};
+  allowed.tests[2] = {.name = "secret/2", .verdict = Result::WA};
+  EXPECT_TRUE(studentView(whole) == allowed);
+  EXPECT_TRUE(studentView(whole, Reader::Public) == allowed);
+}
+
+TEST(StudentView, LeavesOutAKindOrAFieldThatItDoesNotList) {
+  Verdict verdict;
+  verdict.verdict = Result::WA;
+  verdict.annotations = {{.kind = static_cast<Annotation::Kind>(Annotation::Luck + 1), .text = kSecret},
+                         {.kind = Annotation::Luck, .before = kSecret, .after = kSecret}};
+  EXPECT_TRUE(studentView(verdict).annotations == std::vector{Annotation{Annotation::Luck}});
+}
+
+TEST(StudentView, TellsTheAuthorOfAJudgeErrorNothingOfTheRun) {
+  Verdict whole = fullVerdict();
+  whole.verdict = Result::JE;
+  whole.score.reset();
+  Verdict early = whole;
+  early.tests = {};
+  early.groups = {};
+  early.annotations = {};
+  early.compile = {};
+  early.passed = 0;
+  early.cached = false;
+  early.message = "another cause";
+  const Verdict shown = studentView(whole);
+  EXPECT_TRUE(shown == studentView(early));
+  EXPECT_THAT(shown.message, HasSubstr("That is not a zero"));
+  EXPECT_EQ(shown.sources, whole.sources);
+  const Verdict forCi = studentView(whole, Reader::Public);
+  EXPECT_EQ(forCi.message, "a cause");
+  EXPECT_EQ(forCi.tests.size(), 3);
+
+  const Published results;
+  results.publish({sampleVerdict("unlucky", Result::JE)});
+  EXPECT_THAT(results.read("feedback/unlucky.html"),
+              AllOf(HasSubstr("not a zero"), Not(HasSubstr("secret/"))));
 }
 
 TEST(Secrets, ReachTheTeacherAndNoFeedbackPage) {

@@ -10,8 +10,8 @@ namespace {
 std::string habitsIn(SourceFiles files, const std::string& language = "cpp") {
   const SourceFiles before = files;
   std::vector<std::string> found;
-  for (const Habit& habit : treatHabits(files, language, false)) {
-    found.push_back(habit.name + ":" + std::to_string(habit.line));
+  for (const Annotation& habit : treatHabits(files, language, false)) {
+    found.push_back(habit.name + ":" + std::to_string(habit.place.line));
     EXPECT_FALSE(habit.adapted);
   }
   EXPECT_EQ(files, before);

@@ -1,4 +1,4 @@
-# The sentence in messages.yaml for what a runtime says about a crash. The first pattern that matches wins.
+# The sentence in ../messages.yaml for what a runtime says about a crash. The first pattern that matches wins.
 - {says: 'Assertion .!(this->)?empty\(\)|IndexError: pop from|EmptyStackException', means: empty-container}
 - {says: 'runtime error: index |IndexError|IndexOutOfBoundsException|std::out_of_range', means: index}
 - {says: 'Assertion .(__n|__pos) <=? (this->)?size|Assertion .__builtin_expect\(__n <', means: index}

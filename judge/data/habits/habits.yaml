@@ -6,6 +6,7 @@
 #   becomes    what `habits: lenient` writes in its place, with $1 for the first group; without it, nothing helps
 #   always     whether it is rewritten under `habits: strict` too
 #   languages  c and cpp unless given
+#   advice     a key of ../messages.yaml, whose {text} is what the pattern found
 #
 # A group named in `becomes` as judge_$1 is a function in functions.h. If the student defines it, it is no habit.
 
@@ -13,71 +14,71 @@
   hints: [scanf_s]
   pattern: '(?:\bstd::)?\b([sf]?scanf_s)\b'
   becomes: judge_$1
-  advice: Only Visual Studio has scanf_s; write scanf, without the buffer sizes.
+  advice: habit-scanf-s
 
 - name: strcpy_s
   hints: [_s(, _s (]
   pattern: '(?:\bstd::)?\b((?:strcpy|strcat|strncpy|[sf]?printf|gets|fopen|freopen|strtok|memcpy)_s)\b'
   becomes: judge_$1
-  advice: Only Visual Studio has the functions that end in _s; write the standard one, such as strcpy or fgets.
+  advice: habit-safe-functions
 
 - name: gets
   hints: [gets]
   pattern: '(?:\bstd::|(?<![.>:])\b)(gets)(?=\s*\()'
   becomes: judge_$1
-  advice: gets is no longer a part of C or C++; write fgets or std::getline.
+  advice: habit-gets
 
 - name: itoa
   hints: [itoa, strrev, strlwr, strupr, stricmp]
   pattern: '(?<![.>:])\b_?(itoa|strrev|strlwr|strupr|stricmp)(?=\s*\()'
   becomes: judge_$1
-  advice: Only Windows has itoa, strrev, strlwr, strupr and stricmp; write sprintf or a loop.
+  advice: habit-windows-functions
 
 - name: void main
   hints: [void]
   pattern: '\bvoid(\s+)main(?=\s*\()'
   becomes: int$1main
-  advice: main must return int, or the program's exit code is left to chance; write int main.
+  advice: habit-void-main
 
 - name: _tmain
   hints: [_tmain, _tchar]
   pattern: '\b_tmain(\s*\([^()]*)_TCHAR'
   becomes: main$1char
-  advice: Only Visual Studio has _tmain; write int main().
+  advice: habit-tmain
 
 - name: '%I64d'
   hints: [i64]
   quoted: true
   pattern: '(?<!%)(%[-+ #0-9.*]*)I64(?=[diouxX])'
   becomes: $1ll
-  advice: Only Windows has the format %I64d; write %lld.
+  advice: habit-i64-format
 
 - name: __int64
   hints: [__int64]
   pattern: '\b(__int64)\b'
   becomes: long long
-  advice: Only Windows has the type __int64; write long long.
+  advice: habit-int64
 
 - name: conio.h
   hints: [conio.h]
   quoted: true
   pattern: '(?i)^[ \t]*+#[ \t]*+include[ \t]*+[<"](conio\.h)[>"]'
   becomes: '#include "judge-conio.h"'
-  advice: Only Windows has <conio.h>; remove it, and the calls of getch.
+  advice: habit-conio
 
 - name: windows.h
   hints: [windows.h, tchar.h, sdkddkver.h]
   quoted: true
   pattern: '(?i)^[ \t]*+#[ \t]*+include[ \t]*+[<"](windows\.h|tchar\.h|sdkddkver\.h)[>"]'
   becomes: '#include "judge-windows.h"'
-  advice: Only Windows has <windows.h> and <tchar.h>; include the standard headers, such as <stdlib.h>.
+  advice: habit-windows-header
 
 - name: stdafx.h
   hints: [stdafx.h, pch.h, targetver.h]
   quoted: true
   pattern: '(?i)^[ \t]*+#[ \t]*+include[ \t]*+[<"](stdafx\.h|pch\.h|targetver\.h)[>"]'
   becomes: '#include "judge-stdafx.h"'
-  advice: This header is a part of your Visual Studio project; include the standard headers, such as <stdio.h>.
+  advice: habit-project-header
 
 - name: system("pause")
   hints: [pause]
@@ -85,24 +86,24 @@
   pattern: '\breturn([ \t]+)(?:std::)?system[ \t]*\([ \t]*"(?i:pause)[^"\n]*"[ \t]*\)'
   becomes: return$10
   always: true
-  advice: Only Windows has the command pause, so its result is no exit code; write return 0.
+  advice: habit-pause
 
 - name: typographic quotes
   languages: [c, cpp, java, python3]
   pattern: '[\u2018-\u201f\u2032\u2033\u00b4]'
-  advice: "$0 is a typographic quote, as word processors and web pages write them; type a plain \" or ' instead."
+  advice: habit-quotes
 
 - name: full-width punctuation
   languages: [c, cpp, java, python3]
   pattern: '[\uff01-\uff0f\uff1a-\uff20\uff3b-\uff3e\uff5b-\uff5e\u3001\u3002\u300a\u300b\u3010\u3011]'
-  advice: $0 is full-width punctuation, from a Chinese or Japanese keyboard; type it again in English mode.
+  advice: habit-full-width
 
 - name: no-break space
   languages: [c, cpp, java, python3]
   pattern: '[\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff]'
-  advice: This line holds a no-break, wide or invisible space, as in text pasted from a web page; type its spaces again.
+  advice: habit-space
 
 - name: typographic dash
   languages: [c, cpp, java, python3]
   pattern: '[\u2010-\u2015\u2212]'
-  advice: $0 is a typographic dash, as word processors and web pages write them; type a plain - instead.
+  advice: habit-dash

@@ -81,12 +81,10 @@ phrases:
   "Language: {{language}}. Limits: {{time_limit}} s, {{memory_limit}} MiB.":
     "语言：{{language}}。限制：{{time_limit}} 秒，{{memory_limit}} MiB。"
 
-# What the judge writes into a verdict. The first form that fits a line is taken. {} stands for a value and {*}
-# for another of these messages. The translation takes them in order as {}, or by number as {0}.
+# The messages that are stored as English, with no key; an annotation's are in ../../messages.yaml. The first form
+# that fits a line is taken. {} stands for a value and {*} for another of these messages. The translation takes
+# them in order as {}, or by number as {0}.
 messages:
-  "This work could not be graded, and has no score yet. That is not a zero: ask your teacher.":
-    这份作业未能评测，暂时没有得分。这不是零分，请联系老师。
-
   # The comparison.
   "line {}: expected {*}, got {*} (they differ at character {})": 第 {} 行：应为 {}，实为 {}（从第 {} 个字符起不同）
   "line {}: expected {*}, got {*}": 第 {} 行：应为 {}，实为 {}
@@ -120,14 +118,6 @@ messages:
   the program changed the assertions of unittest: 程序改动了 unittest 的断言
   the program ended, with exit code 0, before the test did: 测试尚未完成，程序就以退出码 0 结束了
   "at {}:{}": 位于 {}:{}
-
-  # Deductions.
-  "{*}; see also {}": "{}；另见 {}"
-  "{} is not allowed in this problem": 本题不允许使用 {}
-  "the compiler warns: {}": 编译器警告：{}
-  memory that is allocated here is never freed: 这里分配的内存没有释放
-  "memory that is allocated here is never freed: the test {} loses {} byte{}": 这里分配的内存没有释放：测试点 {0} 泄漏了 {1} 字节
-  the program loses memory that it never frees: 程序有内存没有释放
 
   # How a program ended.
   "{*}; ended with exit code {}": "{}；以退出码 {} 结束"
@@ -190,35 +180,3 @@ messages:
   "{}the name of an entry is in an unknown encoding": "{}其中的文件名使用了未知的编码"
   "is graded, but this student is not in {}": 已评测，但名单 {} 中没有这位学生
   "is graded, but this student may be line {} of {}": 已评测，但这位学生可能是名单 {1} 的第 {0} 行
-
-  # Habits.
-  Only Visual Studio has scanf_s; write scanf, without the buffer sizes.:
-    只有 Visual Studio 才有 scanf_s；请改用 scanf，并去掉表示缓冲区大小的参数。
-  Only Visual Studio has the functions that end in _s; write the standard one, such as strcpy or fgets.:
-    只有 Visual Studio 才有以 _s 结尾的函数；请改用标准函数，例如 strcpy 或 fgets。
-  gets is no longer a part of C or C++; write fgets or std::getline.:
-    C 和 C++ 已经取消了 gets；请改用 fgets 或 std::getline。
-  Only Windows has itoa, strrev, strlwr, strupr and stricmp; write sprintf or a loop.:
-    只有 Windows 才有 itoa、strrev、strlwr、strupr 和 stricmp；请改用 sprintf 或循环。
-  main must return int, or the program's exit code is left to chance; write int main.:
-    main 必须返回 int，否则程序的退出码不确定；请写成 int main。
-  Only Visual Studio has _tmain; write int main().: 只有 Visual Studio 才有 _tmain；请写成 int main()。
-  Only Windows has the format %I64d; write %lld.: 只有 Windows 才有 %I64d 这种格式；请改用 %lld。
-  Only Windows has the type __int64; write long long.: 只有 Windows 才有 __int64 类型；请改用 long long。
-  Only Windows has <conio.h>; remove it, and the calls of getch.: 只有 Windows 才有 <conio.h>；请删去它和对 getch 的调用。
-  Only Windows has <windows.h> and <tchar.h>; include the standard headers, such as <stdlib.h>.:
-    只有 Windows 才有 <windows.h> 和 <tchar.h>；请改用标准头文件，例如 <stdlib.h>。
-  This header is a part of your Visual Studio project; include the standard headers, such as <stdio.h>.:
-    这个头文件属于你的 Visual Studio 工程；请改用标准头文件，例如 <stdio.h>。
-  Only Windows has the command pause, so its result is no exit code; write return 0.:
-    只有 Windows 才有 pause 命令，它的结果不能用作退出码；请写成 return 0。
-  "{} is a typographic quote, as word processors and web pages write them; type a plain \" or ' instead.":
-    "{} 是文字处理软件和网页使用的弯引号；请改成英文的 \" 或 '。"
-  "{} is full-width punctuation, from a Chinese or Japanese keyboard; type it again in English mode.":
-    "{} 是中文或日文输入法的全角标点；请切换到英文状态重新输入。"
-  This line holds a no-break, wide or invisible space, as in text pasted from a web page; type its spaces again.:
-    这一行含有不换行空格、全角空格或看不见的空格，多因从网页粘贴；请重新输入这些空格。
-  "{} is a typographic dash, as word processors and web pages write them; type a plain - instead.":
-    "{} 是文字处理软件和网页使用的横线；请改成英文的 -。"
-  'Only Windows ignores letter case and reads \ in a path; the file is {}.':
-    只有 Windows 才不区分路径的大小写并接受 \；文件名是 {}。

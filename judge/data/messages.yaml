@@ -1,4 +1,88 @@
-# Every sentence of an explanation. A sentence states only what the judge saw.
+# Every sentence of an annotation, by key and language. A sentence states only what the judge saw.
+# Stored verdicts hold these keys and their values, so neither a key nor a placeholder may change its meaning.
+# {previous} takes in the sentence before. Such an entry comes first, because English that was stored without
+# its key is matched against the entries in order.
+see-also:
+  en: "{previous}; see also {places}"
+  zh: "{previous}；另见 {places}"
+not-graded:
+  en: "This work could not be graded, and has no score yet. That is not a zero: ask your teacher."
+  zh: "这份作业未能评测，暂时没有得分。这不是零分，请联系老师。"
+
+# Deductions.
+forbidden:
+  en: "{name} is not allowed in this problem"
+  zh: "本题不允许使用 {name}"
+warning:
+  en: "the compiler warns: {warning}"
+  zh: "编译器警告：{warning}"
+leak:
+  en: "memory that is allocated here is never freed"
+  zh: "这里分配的内存没有释放"
+leak-of-one-byte:
+  en: "memory that is allocated here is never freed: the test {test} loses 1 byte"
+  zh: "这里分配的内存没有释放：测试点 {test} 泄漏了 1 字节"
+leak-of-bytes:
+  en: "memory that is allocated here is never freed: the test {test} loses {bytes} bytes"
+  zh: "这里分配的内存没有释放：测试点 {test} 泄漏了 {bytes} 字节"
+leak-somewhere:
+  en: "the program loses memory that it never frees"
+  zh: "程序有内存没有释放"
+
+# Habits. habits/habits.yaml says when each is given.
+habit-scanf-s:
+  en: "Only Visual Studio has scanf_s; write scanf, without the buffer sizes."
+  zh: "只有 Visual Studio 才有 scanf_s；请改用 scanf，并去掉表示缓冲区大小的参数。"
+habit-safe-functions:
+  en: "Only Visual Studio has the functions that end in _s; write the standard one, such as strcpy or fgets."
+  zh: "只有 Visual Studio 才有以 _s 结尾的函数；请改用标准函数，例如 strcpy 或 fgets。"
+habit-gets:
+  en: "gets is no longer a part of C or C++; write fgets or std::getline."
+  zh: "C 和 C++ 已经取消了 gets；请改用 fgets 或 std::getline。"
+habit-windows-functions:
+  en: "Only Windows has itoa, strrev, strlwr, strupr and stricmp; write sprintf or a loop."
+  zh: "只有 Windows 才有 itoa、strrev、strlwr、strupr 和 stricmp；请改用 sprintf 或循环。"
+habit-void-main:
+  en: "main must return int, or the program's exit code is left to chance; write int main."
+  zh: "main 必须返回 int，否则程序的退出码不确定；请写成 int main。"
+habit-tmain:
+  en: "Only Visual Studio has _tmain; write int main()."
+  zh: "只有 Visual Studio 才有 _tmain；请写成 int main()。"
+habit-i64-format:
+  en: "Only Windows has the format %I64d; write %lld."
+  zh: "只有 Windows 才有 %I64d 这种格式；请改用 %lld。"
+habit-int64:
+  en: "Only Windows has the type __int64; write long long."
+  zh: "只有 Windows 才有 __int64 类型；请改用 long long。"
+habit-conio:
+  en: "Only Windows has <conio.h>; remove it, and the calls of getch."
+  zh: "只有 Windows 才有 <conio.h>；请删去它和对 getch 的调用。"
+habit-windows-header:
+  en: "Only Windows has <windows.h> and <tchar.h>; include the standard headers, such as <stdlib.h>."
+  zh: "只有 Windows 才有 <windows.h> 和 <tchar.h>；请改用标准头文件，例如 <stdlib.h>。"
+habit-project-header:
+  en: "This header is a part of your Visual Studio project; include the standard headers, such as <stdio.h>."
+  zh: "这个头文件属于你的 Visual Studio 工程；请改用标准头文件，例如 <stdio.h>。"
+habit-pause:
+  en: "Only Windows has the command pause, so its result is no exit code; write return 0."
+  zh: "只有 Windows 才有 pause 命令，它的结果不能用作退出码；请写成 return 0。"
+habit-quotes:
+  en: "{text} is a typographic quote, as word processors and web pages write them; type a plain \" or ' instead."
+  zh: "{text} 是文字处理软件和网页使用的弯引号；请改成英文的 \" 或 '。"
+habit-full-width:
+  en: "{text} is full-width punctuation, from a Chinese or Japanese keyboard; type it again in English mode."
+  zh: "{text} 是中文或日文输入法的全角标点；请切换到英文状态重新输入。"
+habit-space:
+  en: "This line holds a no-break, wide or invisible space, as in text pasted from a web page; type its spaces again."
+  zh: "这一行含有不换行空格、全角空格或看不见的空格，多因从网页粘贴；请重新输入这些空格。"
+habit-dash:
+  en: "{text} is a typographic dash, as word processors and web pages write them; type a plain - instead."
+  zh: "{text} 是文字处理软件和网页使用的横线；请改成英文的 -。"
+habit-include-path:
+  en: "Only Windows ignores letter case and reads \\ in a path; the file is {file}."
+  zh: "只有 Windows 才不区分路径的大小写并接受 \\；文件名是 {file}。"
+
+# Explanations of a program that does not build.
 compile-error:
   en: "The program does not compile. The first error is on line {line}."
   zh: "程序无法通过编译，第一个错误在第 {line} 行。"
