@@ -231,11 +231,11 @@ ExampleResult runExample(grading::Grader& grader, const package::ExampleSubmissi
   grading::deduct(grader, request.files, request, verdict);
   ExampleResult result = resultOf(example, verdict);
   const std::optional<package::PackageProgram>& reference = grader.problem().reference;
-  for (const Deduction& deduction : verdict.deductions) {
+  for (const Annotation& deduction : verdict.all(Annotation::Deduction)) {
     if (!reference || reference->name != example.program.name) break;
     result.brokenPromises.push_back(fmt::format("the reference solution loses points for {}, at {}:{}: {}",
-                                                deduction.rule, deduction.file, deduction.line,
-                                                deduction.message));
+                                                deduction.name, deduction.place.file, deduction.place.line,
+                                                deduction.text));
   }
   result.barelyTimesOut = result.brokenPromises.empty() && barelyTimesOut(grader, example, program, runs);
   return result;

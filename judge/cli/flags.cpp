@@ -2,7 +2,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
-#include "explain/messages.hpp"
+#include "report/translation.hpp"
 #include "sandbox/isolation.hpp"
 
 namespace judge::cli {
@@ -115,7 +115,7 @@ void addExplainFlags(CLI::App& command, explain::ExplainOptions& options) {
   command
       .add_option("--lang", options.language, "The language of explanations and feedback pages (default: en)")
       ->type_name("CODE")
-      ->transform(CLI::IsMember(explain::messageLanguages(), CLI::ignore_case));
+      ->transform(CLI::IsMember(report::pageLanguages(), CLI::ignore_case));
 }
 
 void addReportFlags(CLI::App& command, report::ReportFlags& flags) {

@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "report/results_folder.hpp"
+#include "report/student_view.hpp"
 #include "report/verdict_json.hpp"
 #include "report/wording.hpp"
 
@@ -42,8 +43,7 @@ void ShardWriter::resume(Class& part) {
 }
 
 void ShardWriter::add(const Verdict& verdict) {
-  const std::string json = manifest_.plan.isPublic ? report::verdictToJson(report::withoutSecrets(verdict),
-                                                                           report::Audience::Student)
+  const std::string json = manifest_.plan.isPublic ? report::verdictToJson(verdict, Audience::Student)
                                                    : report::verdictToJson(verdict);
   report::writeIfChanged(shardVerdictFile(folder_, verdict.student, verdict.problem), json);
   record(verdict, json);
@@ -54,8 +54,8 @@ void ShardWriter::record(const Verdict& verdict, std::string_view json) {
   const std::lock_guard lock(mutex_);
   manifest_.entries.push_back(std::move(entry));
   if (verdict.verdict == Result::JE) {
-    const std::string cause =
-        report::causeOf(manifest_.plan.isPublic ? report::withoutSecrets(verdict) : verdict);
+    const std::string cause = report::causeOf(
+        manifest_.plan.isPublic ? report::studentView(verdict, report::Reader::Public) : verdict);
     judgeErrors_.push_back(fmt::format("{}, {}: {}", verdict.student, verdict.problem, cause));
   }
   if (reportsProgress_) writeAtomically(folder_ / kProgressFile, std::to_string(manifest_.entries.size()));

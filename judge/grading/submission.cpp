@@ -15,7 +15,7 @@ namespace {
 struct ReadWork {
   SubmittedFiles submitted;
   build::BuildRequest request;
-  std::vector<Habit> habits;
+  std::vector<Annotation> habits;
 };
 
 void readWork(const Grader& grader, ReadWork& work) {
@@ -35,10 +35,7 @@ void readWork(const Grader& grader, ReadWork& work) {
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
     SourceFiles files = work.submitted.files;
-    for (const Habit& habit : source::treatHabits(files, language->code, settings.lenientHabits)) {
-      work.habits.push_back(
-          {habit.name, printableLine(habit.file), habit.line, printable(habit.advice), habit.adapted});
-    }
+    work.habits = source::treatHabits(files, language->code, settings.lenientHabits);
     work.request = grader.requestFor(std::move(files), *language, {.start = work.submitted.start});
     work.request.dataFiles = work.submitted.dataFiles;
   }
@@ -92,7 +89,7 @@ Graded gradeSubmission(Grader& grader, const SubmittedFiles& submitted) {
   }
   Verdict& verdict = graded.verdict;
   verdict.sha256 = work.submitted.sha256;
-  verdict.habits = std::move(work.habits);
+  verdict.annotations.insert(verdict.annotations.begin(), work.habits.begin(), work.habits.end());
   for (const SourceFile& file : work.submitted.files) {
     verdict.sources.push_back({printableLine(file.name), printable(file.text)});
   }

@@ -54,8 +54,8 @@ std::size_t ClassResults::indexOf(const std::string& student, const std::string&
 std::size_t ClassResults::record(const Verdict& verdict) {
   const std::size_t index = indexOf(verdict.student, verdict.problem);
   cells_[index] = {verdict.verdict, verdict.score, verdict.maxScore, causeOf(verdict)};
-  for (const Deduction& deduction : verdict.deductions)
-    cells_[index].deductions.push_back(deductionText(deduction));
+  for (const Annotation& deduction : verdict.all(Annotation::Deduction))
+    cells_[index].deductions.push_back(annotationLine(deduction));
   if (verdict.testGap) cells_[index].testGap = verdict.testGap->command;
   return index;
 }

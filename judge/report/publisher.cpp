@@ -13,6 +13,7 @@
 #include "report/junit.hpp"
 #include "report/markdown.hpp"
 #include "report/marks.hpp"
+#include "report/student_view.hpp"
 #include "report/submission_html.hpp"
 #include "report/terminal.hpp"
 #include "report/verdict_json.hpp"
@@ -57,7 +58,7 @@ class Publisher::Work {
 
   void add(const Verdict& verdict, const fs::path& source) {
     if (flags_.isPublic) {
-      addShown(withoutSecrets(verdict), Audience::Student, source);
+      addShown(studentView(verdict, Reader::Public), Audience::Student, source);
     } else {
       addShown(verdict, Audience::Teacher, source);
     }

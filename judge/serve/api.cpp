@@ -21,7 +21,7 @@ std::string attemptJson(const RequestContext& visit, const Attempt& attempt) {
                            {"verdict", nullptr}};
   if (progress.state == Progress::State::Queued) json["ahead"] = progress.ahead;
   if (progress.state == Progress::State::Done) {
-    const auto audience = visit.caller.isTeacher() ? report::Audience::Teacher : report::Audience::Student;
+    const auto audience = visit.caller.isTeacher() ? Audience::Teacher : Audience::Student;
     json["verdict"] = report::OrderedJson::parse(report::verdictToJson(visit.verdictOf(attempt), audience));
     json["explaining"] = progress.awaitsExplanation;
   }

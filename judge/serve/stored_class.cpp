@@ -20,8 +20,9 @@ void noteVerdict(Attempt& attempt, const Verdict& verdict, const Submission& sub
   attempt.result = verdict.verdict;
   attempt.score = verdict.score;
   attempt.maxScore = verdict.maxScore;
-  attempt.cause = verdict.explanation ? verdict.explanation->cause : "";
-  attempt.mistake = verdict.explanation && verdict.verdict != Result::JE ? verdict.explanation->summary : "";
+  const Annotation* explanation = verdict.first(Annotation::Explanation);
+  attempt.cause = explanation != nullptr ? explanation->name : "";
+  attempt.mistake = explanation != nullptr && verdict.verdict != Result::JE ? explanation->text : "";
   if (verdict.verdict != Result::JE) return;
   attempt.mistake =
       printable(replaced(session.read(submission).doubt, submission.path.parent_path().string() + "/", ""));

@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "base/text.hpp"
-#include "report/audience.hpp"
 #include "report/mark_html.hpp"
+#include "report/student_view.hpp"
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
 
@@ -53,7 +53,7 @@ Account RequestContext::account(const std::string& id) const {
 
 Verdict RequestContext::verdictOf(const Attempt& attempt) const {
   if (caller.isTeacher()) return room.verdictOf(attempt);
-  Verdict shown = report::forFeedback(room.verdictOf(attempt));
+  Verdict shown = report::studentView(room.verdictOf(attempt));
   if (attempt.isUnreadable()) shown.message = attempt.mistake;
   return shown;
 }

@@ -147,12 +147,12 @@ void fuzzCrash(const std::string& bytes) {
   }();
   const std::optional<explain::Finding> finding = explain::crashIn(bytes, sources);
   if (!finding) return;
-  const explain::SourcePlace& place = finding->place;
+  const Place& place = finding->place;
   promise(place.line == 0 || (sources.lines().contains(place.file) && place.line <= 4),
           "a place is the student's");
-  for (const std::string& language : explain::messageLanguages()) {
+  for (const char* language : {"en", "zh"}) {
     const std::string words =
-        explain::wordsOf({finding->kind}, language) + explain::wordsOf(finding->details, language);
+        renderMessages({finding->kind}, language) + renderMessages(finding->details, language);
     promise(words == printable(words), "an explanation is printable");
   }
 }
