@@ -45,7 +45,6 @@ struct Attempt {
   std::string assignment;
   std::string problem;
   SubmissionTime time;
-  std::string language;  ///< In which its author reads.
   std::int64_t bytes = 0;
   std::string shownPath;
   fs::path path;                        ///< Where it lay, so that CI can mark a line. Empty for an upload.

@@ -23,7 +23,7 @@ std::string attemptJson(const RequestContext& context, std::int64_t id) {
                            {"verdict", nullptr}};
   if (progress.state == Progress::State::Queued) json["ahead"] = progress.ahead;
   if (progress.state == Progress::State::Done && attempt.result) {
-    const auto audience = context.caller.isTeacher() ? report::Audience::Teacher : report::Audience::Student;
+    const auto audience = context.caller.isTeacher() ? Audience::Teacher : Audience::Student;
     json["verdict"] = report::OrderedJson::parse(report::verdictToJson(context.verdictOf(attempt), audience));
     json["explaining"] = progress.awaitsExplanation;
   }

@@ -54,6 +54,7 @@ CourseSnapshot::CourseSnapshot(const ServeOptions& options, session::Status& sta
   for (const fs::path& secret : {options.data, options.roster}) session.hide(secret);
   session.loadProblems({problems.begin(), problems.end()});
   pipeline_.emplace(session);
+  if (options.explain.enabled) explaining_.emplace(session, explain::ExplainOptions{true, options.explain.language, false});
 
   for (course::Assignment& assignment : assignments_)
     assignment = assignment.fittedTo(session.outline().problems);
@@ -93,13 +94,6 @@ const package::Problem& CourseSnapshot::problem(const std::string& name) const {
   const auto found = std::ranges::find(session.problems, name, &package::Problem::name);
   if (found == session.problems.end()) throw JudgeError("'{}' is no longer served", name);
   return *found;
-}
-
-session::Pipeline& CourseSnapshot::explainingIn(const std::string& language) {
-  return *explaining_.get(language, [&] {
-    return std::make_shared<session::Pipeline>(
-        session, explain::ExplainOptions{.enabled = true, .language = language, .repairs = false});
-  });
 }
 
 }  // namespace judge::serve

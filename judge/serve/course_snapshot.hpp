@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/memo.hpp"
 #include "session/pipeline.hpp"
 
 namespace judge::serve {
@@ -42,7 +41,7 @@ class CourseSnapshot {
   }
 
   session::Pipeline& pipeline() { return *pipeline_; }
-  session::Pipeline& explainingIn(const std::string& language);
+  session::Pipeline& explaining() { return *explaining_; }
 
   session::Session session;
 
@@ -52,7 +51,7 @@ class CourseSnapshot {
   std::map<std::string, std::string> starters_;
   std::map<std::string, std::vector<const build::Language*>> languages_;
   std::optional<session::Pipeline> pipeline_;
-  Memo<std::shared_ptr<session::Pipeline>> explaining_;
+  std::optional<session::Pipeline> explaining_;
 };
 
 }  // namespace judge::serve

@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "base/text.hpp"
-#include "report/audience.hpp"
 #include "report/mark_html.hpp"
+#include "report/student_view.hpp"
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
 
@@ -69,15 +69,15 @@ Verdict RequestContext::verdictOf(const Attempt& attempt) const {
   Verdict verdict = session::storedVerdictOf(service.store, attempt);
   verdict.student =
       (caller.student ? caller.student : service.accounts.withId(attempt.person)).value().student.key;
-  return caller.isTeacher() ? verdict : report::forFeedback(verdict);
+  for (Annotation& annotation : verdict.annotations) annotation.text = report::translatedText(annotation, language);
+  return caller.isTeacher() ? verdict : report::studentView(verdict);
 }
 
 std::int64_t RequestContext::handIn(const course::AttemptPolicy& policy, const std::string& problem,
                                     const SourceFiles& files) const {
   return service.handIn({.person = caller.student.value().id,
                          .problem = problem,
-                         .time = {.received = request.began},
-                         .language = language},
+                         .time = {.received = request.began}},
                         policy, files);
 }
 

@@ -228,7 +228,7 @@ void SubmissionService::explain(std::int64_t id) {
                                              graded);
     };
     if (snapshot->has(before.problem) && snapshot->pipeline().isCurrent(before))
-      snapshot->explainingIn(before.language)
+      snapshot->explaining()
           .grade(store, {{accounts.withId(before.person).value().student.key, before}}, keepIfSame);
   } catch (const std::exception& error) {
     status.warn(fmt::format("attempt {} has no explanation: {}", id, error.what()));

@@ -33,7 +33,7 @@ class SubmissionService {
 
   std::shared_ptr<const Rules> rules() const;
 
-  /// `attempt` has its person, problem, time and language. Returns its id once it is on the disk. Work that
+  /// `attempt` has its person, problem and time. Returns its id once it is on the disk. Work that
   /// cannot be taken is an HttpError.
   std::int64_t handIn(Attempt attempt, const course::AttemptPolicy& policy, const SourceFiles& files);
   /// Who shares the person's next hand-in, the person too.

@@ -17,10 +17,10 @@ AttemptResult resultOf(const grading::Graded& graded) {
   const Verdict& verdict = graded.verdict;
   AttemptResult result{verdict.verdict, verdict.score, verdict.maxScore};
   result.isProgram = graded.request.language != nullptr || verdict.verdict == Result::JE;
-  if (verdict.explanation) {
-    result.cause = verdict.explanation->cause;
-    result.mistake = verdict.explanation->summary;
-  }
+  if (const Annotation* explanation = verdict.first(Annotation::Explanation)) {
+ result.cause = explanation->name;
+ result.mistake = explanation->text;
+ }
   return result;
 }
 

@@ -67,7 +67,7 @@ void Store::setTeacherToken(const std::string& token) {
 template <class... Values>
 std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Values&... values) const {
   const std::string sql =
-      "SELECT id, attempts.person, team, assignment, problem, site_time, site_late, received, language, "
+      "SELECT id, attempts.person, team, assignment, problem, site_time, site_late, received, "
       "bytes, "
       "shown_path, path, verdict, score, max_score, is_program, graded_by, cause, mistake, explained, "
       "owners.person FROM attempts LEFT JOIN results ON results.attempt = id JOIN owners ON owners.attempt = "
@@ -83,7 +83,6 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
                     row.text(),
                     row.text(),
                     {row.text(), row.number() != 0, row.number()},
-                    row.text(),
                     row.number(),
                     row.text(),
                     row.text()};
@@ -123,10 +122,9 @@ std::optional<Attempt> Store::attempt(std::int64_t id) const {
 void Store::add(Attempt& attempt, const AttemptFiles& files) {
   transaction([&] {
     attempt.id =
-        database_->run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        database_->run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                        attempt.person, attempt.team, attempt.assignment, attempt.problem, attempt.time.time,
-                       std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.language,
-                       attempt.bytes, attempt.shownPath, attempt.path.native(), files.refusal, files.doubt);
+                       std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes, attempt.shownPath, attempt.path.native(), files.refusal, files.doubt);
     for (const std::int64_t owner : attempt.owners)
       database_->run("INSERT INTO owners VALUES (?, ?)", attempt.id, owner);
     for (const auto& [role, list] : kFileRoles) {

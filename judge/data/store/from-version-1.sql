@@ -8,7 +8,7 @@ ALTER TABLE decisions RENAME TO old_decisions;
 UPDATE staff SET token = (SELECT token FROM teacher);
 INSERT INTO people SELECT id, key, name, student_id, other_ids, '', '', token != '', token FROM accounts;
 INSERT INTO attempts
-  SELECT id, account, '', assignment, problem, '', 0, received, language, bytes, '', '', '', '' FROM old_attempts;
+  SELECT id, account, '', assignment, problem, '', 0, received, bytes, '', '', '', '' FROM old_attempts;
 INSERT INTO owners SELECT id, account FROM old_attempts;
 INSERT INTO files SELECT attempt, 'upload', name, content FROM old_files ORDER BY rowid;
 UPDATE attempts SET shown_path = (SELECT iif(count(*) = 1, name, problem) FROM files WHERE attempt = id);

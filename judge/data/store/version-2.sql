@@ -7,7 +7,7 @@ CREATE TABLE attempts (
   id INTEGER PRIMARY KEY, person INTEGER NOT NULL REFERENCES people, team TEXT NOT NULL,
   assignment TEXT NOT NULL, problem TEXT NOT NULL,
   site_time TEXT NOT NULL, site_late INTEGER NOT NULL, received INTEGER NOT NULL,
-  language TEXT NOT NULL, bytes INTEGER NOT NULL, shown_path TEXT NOT NULL, path TEXT NOT NULL,
+  bytes INTEGER NOT NULL, shown_path TEXT NOT NULL, path TEXT NOT NULL,
   refusal TEXT NOT NULL, doubt TEXT NOT NULL);
 CREATE INDEX attempts_by_assignment ON attempts (assignment);
 CREATE TABLE owners (
