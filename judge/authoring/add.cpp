@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "authoring/draft.hpp"
+#include "authoring/faults.hpp"
 #include "authoring/promises.hpp"
-#include "authoring/test_making.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/test_making.hpp"
+#include "grading/test_runner.hpp"
 #include "package/bare_folder.hpp"
 #include "package/change.hpp"
 #include "package/generators.hpp"
@@ -101,7 +103,7 @@ void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
     throw OperatorError("{}: exists already; choose another --name", entry.string());
   }
   for (const package::TestCase& test : problem.tests) {
-    if (test.command && test.name == place.stem)
+    if (!test.traits().isFilePair && test.name == place.stem)
       throw OperatorError("{}: has a test named {} already; choose another --name",
                           problem.rules.file.string(), test.name);
   }
@@ -113,18 +115,18 @@ void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
 }
 
 /// Blank lines and spaces can be part of a format, so an input that is valid only with them keeps them.
-std::pair<TestPlace, job::Blob> firstValidForm(grading::Grader& grader, const NewTest& test) {
+std::pair<TestPlace, job::Blob> firstValidForm(const grading::ProblemSetup& setup, const NewTest& test) {
   std::vector<job::Blob> forms{job::Blob(test.input)};
   if (!test.verbatim) {
-    const std::string text = savedText(test.input, grader.problem().encoding);
-    forms = {job::Blob(tidyInput(text)), job::Blob(text)};
+    const std::string text = savedText(test.input, setup.problem().encoding);
+    forms = {job::Blob(grading::tidyInput(text)), job::Blob(text)};
   }
-  if (forms[0].size() == 0 && grader.problem().inputValidators.empty())
+  if (forms[0].size() == 0 && setup.problem().inputValidators.empty())
     throw OperatorError("{}: is empty", test.source);
   std::string firstRefusal;
-  for (const TestPlace& place : placesForTest(grader.problem(), test.name, test.group, test.sample)) {
+  for (const TestPlace& place : placesForTest(setup.problem(), test.name, test.group, test.sample)) {
     for (const job::Blob& form : forms) {
-      const auto refusal = refusalOf(grader, {place.settings, form});
+      const auto refusal = grading::validateInput(setup, {place.settings, form});
       if (!refusal) return {place, form};
       if (firstRefusal.empty()) firstRefusal = *refusal;
     }
@@ -135,7 +137,7 @@ std::pair<TestPlace, job::Blob> firstValidForm(grading::Grader& grader, const Ne
 void refuseDuplicate(const package::Problem& problem, const grading::TestData& data,
                      const std::string& source) {
   for (const package::TestCase& test : problem.tests) {
-    if (test.command || test.args != data.test.args ||
+    if (!test.traits().isFilePair || test.args != data.test.args ||
         std::cmp_not_equal(fs::file_size(test.input), data.input.size()))
       continue;
     if (job::Blob::ofFile(test.input) == data.input)
@@ -154,15 +156,16 @@ std::optional<double> bestStoredScore(const package::Problem& problem) {
 }
 
 /// A program that cannot run here is Skipped, with the cause as its message.
-std::vector<AddedTest::ExampleRun> tryExamples(grading::Grader& grader, const grading::TestData& data) {
-  const std::vector<package::ExampleSubmission>& examples = grader.problem().examples;
+std::vector<AddedTest::ExampleRun> tryExamples(const grading::ProblemSetup& setup,
+                                               const grading::TestData& data) {
+  const std::vector<package::ExampleSubmission>& examples = setup.problem().examples;
   std::vector<AddedTest::ExampleRun> trials(examples.size());
-  grader.bench().pool.forEach(examples.size(), [&](std::size_t index) {
+  setup.execution().pool.forEach(examples.size(), [&](std::size_t index) {
     const package::ExampleSubmission& example = examples[index];
     trials[index] = {example.program.name, isAcceptedExample(example), {.message = "it does not compile"}};
     try {
-      const build::Program& program = grader.example(example.program);
-      if (program.compile.ok) trials[index].result = grader.runTest(program, data, grader.limits()).result;
+      const build::Program& program = setup.example(example.program);
+      if (program.compile.ok) trials[index].result = grading::runTest(setup, program, data).result;
     } catch (const build::UnavailableLanguage& error) {
       trials[index].result.message = error.what();
     }
@@ -188,18 +191,7 @@ void reviewTrials(const package::Problem& problem, std::size_t testIndex, const 
 
 }  // namespace
 
-std::string tidyInput(std::string text) {
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // What a web page gives for a space.
-  std::string tidy;
-  for (const std::string& line : splitLines(replaced(std::move(text), kNoBreakSpace, " "))) {
-    tidy.append(line, 0, line.find_last_not_of(" \t\r") + 1);
-    if (!tidy.empty()) tidy += '\n';
-  }
-  while (tidy.ends_with("\n\n")) tidy.pop_back();
-  return tidy;
-}
-
-AddedTest addTest(grading::ExecutionContext& bench, const package::Problem& asRead, const NewTest& test,
+AddedTest addTest(grading::ExecutionContext& execution, const package::Problem& asRead, const NewTest& test,
                   const grading::GradingOptions& options) {
   // Another judge may have added a test since.
   const auto lock = package::lockProblems({asRead.origin});
@@ -218,11 +210,11 @@ AddedTest addTest(grading::ExecutionContext& bench, const package::Problem& asRe
     throw OperatorError("{}: has only unit tests, which read no input; add a test to {}",
                         problem.origin.string(), problem.rules.unitTests->files.at(0).name);
   }
-  grading::Grader before(bench, problem, options);
+  const grading::ProblemSetup before(execution, problem, options);
   const auto [place, input] = firstValidForm(before, test);
   requireFreePlace(problem, place);
   refuseDuplicate(problem, {place.settings, input}, test.source);
-  const Answer answer = answerOf(before, *problem.reference, {place.settings, input});
+  const grading::Answer answer = grading::makeAnswer(before, *problem.reference, {place.settings, input});
   if (!answer.fault.empty()) throw OperatorError("{}: not added, since {}", test.source, answer.fault);
   if (answer.text.size() == 0 && !answer.files.empty()) {
     throw OperatorError("{}: not added, since {}", test.source,
@@ -237,11 +229,10 @@ AddedTest addTest(grading::ExecutionContext& bench, const package::Problem& asRe
     return one.storedInput == file;
   };
   const std::size_t index = std::find_if(after.tests.begin(), after.tests.end(), isNew) - after.tests.begin();
-  grading::Grader grader(bench, after, options);
-  grader.prepare();
+  const grading::PreparedProblem prepared(execution, after, options);
 
   AddedTest added{after.tests.at(index).name, problem.origin / (place.stem + ".in"), answer.text,
-                  input != job::Blob(test.input), tryExamples(grader, grader.tests()[index])};
+                  input != job::Blob(test.input), tryExamples(prepared, prepared.tests()[index])};
   reviewTrials(after, index, test.source, added);
   if (problem.inputValidators.empty())
     added.warnings.emplace_back("the input was not checked: there is no input validator");

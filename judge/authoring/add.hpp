@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grading/grader.hpp"
+#include "grading/problem_setup.hpp"
 
 namespace judge::authoring {
 
@@ -29,13 +29,9 @@ struct AddedTest {
   std::vector<std::string> warnings;
 };
 
-/// Typed or pasted text as a test's input: LF after each line, no spaces at the end of a line, and no blank
-/// lines at the start or the end.
-std::string tidyInput(std::string text);
-
 /// Tidies, validates, answers and stores a test. An input that is invalid, that a test has already, or that
 /// an accepted solution fails, is an OperatorError, and so is a name in use. Then nothing is stored.
-AddedTest addTest(grading::ExecutionContext& bench, const package::Problem& asRead, const NewTest& test,
+AddedTest addTest(grading::ExecutionContext& execution, const package::Problem& asRead, const NewTest& test,
                   const grading::GradingOptions& options = {});
 
 }  // namespace judge::authoring

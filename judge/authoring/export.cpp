@@ -21,7 +21,7 @@ Export packageAsItIs(const package::Problem& problem) {
     if (!isEarlierExport) out.addFile(name, file);
   }
   for (const package::TestCase& test : problem.tests) {
-    if (test.command) continue;
+    if (!test.traits().isFilePair) continue;
     if (test.input != test.storedInput) out.addFile("data/" + test.name + ".in", test.input);
     if (test.answer != test.storedAnswer) out.addFile("data/" + test.name + ".ans", test.answer);
   }
@@ -60,14 +60,14 @@ void Export::addProgram(const std::string& folder, const SourceFiles& program) {
     files[folder + file.name] = {job::Blob(file.text), file.name == "build" || file.name == "run"};
 }
 
-Export exportPackage(const package::Problem& problem, ExportFormat format, const PreparedGrader& grader) {
+Export exportPackage(const package::Problem& problem, ExportFormat format, const LazyProblem& prepared) {
   const bool isLegacyAlready = format == ExportFormat::Legacy && problem.format == package::Format::Legacy;
   if (isLegacyAlready || (format == ExportFormat::Own && package::isKattisPackage(problem)))
     return packageAsItIs(problem);
   if (format == ExportFormat::Legacy && problem.scoring == package::Scoring::LegacyGrader)
     throw OperatorError("{}: has legacy scores already; set 'problem_format_version: legacy' in problem.yaml",
                         problem.origin.string());
-  return asKattisPackage(problem, format, grader);
+  return asKattisPackage(problem, format, prepared);
 }
 
 void writeZip(const package::Problem& problem, const Export& exported, const fs::path& zip) {

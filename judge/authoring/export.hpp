@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grading/grader.hpp"
+#include "grading/prepared_problem.hpp"
 
 namespace judge::authoring {
 
@@ -21,8 +21,8 @@ struct Export {
   void addProgram(const std::string& folder, const SourceFiles& program);
 };
 
-/// Gives the problem's prepared Grader. An export asks only if something must be run.
-using PreparedGrader = std::function<grading::Grader&()>;
+/// Prepares the problem, once. An export asks only if something must be run.
+using LazyProblem = std::function<const grading::PreparedProblem&()>;
 
 enum class ExportFormat {
   Own,         ///< A Kattis package as it is; anything else as version 2025-09, with its scores.
@@ -30,7 +30,7 @@ enum class ExportFormat {
   Version2025  ///< For BAPCtools, which reads no scores.
 };
 
-Export exportPackage(const package::Problem& problem, ExportFormat format, const PreparedGrader& grader);
+Export exportPackage(const package::Problem& problem, ExportFormat format, const LazyProblem& prepared);
 
 /// Makes or replaces a zip, atomically. Equal files give equal bytes.
 void writeZip(const package::Problem& problem, const Export& exported, const fs::path& zip);

@@ -10,6 +10,7 @@
 #include "grading/unit_source.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
+#include "package/starter.hpp"
 
 namespace judge::authoring {
 namespace {
@@ -44,8 +45,8 @@ std::string publicRules(const package::Problem& problem, bool hasChecker, Export
   return names.empty() ? text : text + fmt::format("provide: {}\n", yamlList(names));
 }
 
-std::string listedTest(const package::TestCase& test, const std::string& folder, Export& out) {
-  const package::CommandTest& command = *test.command;
+std::string listedTest(const package::TestCase& test, const package::CommandTest& command,
+                       const std::string& folder, Export& out) {
   const auto stored = [&](const std::string& name, const fs::path& file) {
     out.addFile(folder + name, file);
     return yamlText(folder + name);
@@ -69,7 +70,9 @@ std::string listedTest(const package::TestCase& test, const std::string& folder,
 std::string visibleUnitRules(const package::Problem& prepared, Export& out) {
   const grading::VisibleUnitTests visible = grading::visibleUnitTests(prepared);
   const package::UnitTests& all = *prepared.rules.unitTests;
-  const auto isVisible = [](const package::TestCase& test) { return test.unit && !test.secret; };
+  const auto isVisible = [](const package::TestCase& test) {
+    return test.unitCase() != nullptr && !test.secret;
+  };
   if (std::cmp_less(visible.tests.size(), std::ranges::count_if(prepared.tests, isVisible)))
     out.warnings.emplace_back(
         "some visible unit tests are left out, since they cannot be parted from secret ones; give them a "
@@ -88,7 +91,7 @@ std::string visibleUnitRules(const package::Problem& prepared, Export& out) {
       fmt::format("unit_tests:\n  framework: {}\n  files: {}\n  list:\n",
                   package::kFrameworkNames.at(static_cast<std::size_t>(all.framework)), yamlList(names));
   for (const package::TestCase& test : visible.tests) {
-    const package::UnitCase unit = test.unit.value_or(package::UnitCase());
+    const package::UnitCase& unit = *test.unitCase();
     text += fmt::format("    - {{name: {}, selector: {}, file: {}{}}}\n", yamlText(test.name),
                         yamlText(unit.selector), yamlText(unit.file),
                         unit.executable.empty() ? "" : ", executable: " + yamlText(unit.executable));
@@ -112,7 +115,7 @@ void addBarePairs(const package::Problem& shown, Export& out) {
 }
 
 /// What needs a package, such as an interactor or a test's own arguments, stays one: with samples alone.
-Export samplesAsPackage(package::Problem shown, const PreparedGrader& grader) {
+Export samplesAsPackage(package::Problem shown, const LazyProblem& prepared) {
   shown.format = package::isKattisPackage(shown) ? shown.format : package::Format::Version2025;
   shown.scoring = package::Scoring::PassFail;
   shown.groups = {{}};
@@ -127,7 +130,7 @@ Export samplesAsPackage(package::Problem shown, const PreparedGrader& grader) {
     test.group = 0;
     test.validatorArgs = {};
   }
-  Export out = asKattisPackage(shown, ExportFormat::Own, grader);
+  Export out = asKattisPackage(shown, ExportFormat::Own, prepared);
   out.warnings.clear();
   if (fs::is_directory(shown.root / "include"))
     out.warnings.emplace_back("include/ is part of the export, since programs are built with it");
@@ -135,14 +138,18 @@ Export samplesAsPackage(package::Problem shown, const PreparedGrader& grader) {
 }
 
 void addStarterFiles(const package::Problem& problem, Export& out) {
+  for (const SourceFile& file : package::starterFilesOf(problem)) {
+    if (file.name.ends_with(".h") || file.name.ends_with(".hpp") ||
+        sharedWithReference(problem, {file}).empty())
+      continue;
+    out.warnings.push_back("the starter file " + file.name +
+                           " is the same as a file of the reference solution");
+  }
+  // The export is a problem too, so provided files and attachments keep the places that they have in one.
   const fs::path starter = problem.root / "starter";
-  for (const fs::path& file :
-       fs::is_directory(starter) ? package::filesUnder(starter) : std::vector<fs::path>()) {
-    const std::string name = file.lexically_relative(problem.root);
-    const bool isSolution = !sharedWithReference(problem, {{name, readFile(file)}}).empty() &&
-                            !name.ends_with(".h") && !name.ends_with(".hpp");
-    if (isSolution) out.warnings.push_back(name + " is the same as a file of the reference solution");
-    out.addFile(name, file);
+  if (fs::is_directory(starter)) {
+    for (const fs::path& file : package::filesUnder(starter))
+      out.addFile(file.lexically_relative(problem.root), file);
   }
   for (const std::string& name : problem.rules.submit) {
     if (fs::exists(problem.root / name) && !fs::exists(starter / name))
@@ -153,10 +160,11 @@ void addStarterFiles(const package::Problem& problem, Export& out) {
 
 }  // namespace
 
-Export exportForStudents(const package::Problem& problem, bool withChecker, const PreparedGrader& grader) {
+Export exportForStudents(const package::Problem& problem, bool withChecker, const LazyProblem& prepared) {
   package::Problem shown = problem;
-  if (!shown.limits.timeSeconds) shown.limits.timeSeconds = grader().limits().cpuSeconds;
-  std::erase_if(shown.tests, [](const package::TestCase& test) { return test.secret || test.command; });
+  if (!shown.limits.timeSeconds) shown.limits.timeSeconds = prepared().limits().cpuSeconds;
+  std::erase_if(shown.tests,
+                [](const package::TestCase& test) { return test.secret || !test.traits().isFilePair; });
   std::vector<std::string> warnings;
   for (const package::Checker& checker : problem.checkers) {
     const std::string shared =
@@ -167,7 +175,7 @@ Export exportForStudents(const package::Problem& problem, bool withChecker, cons
       warnings.push_back(
           checker.program.name +
           " is part of the export, since it decides what is right; make sure that it gives nothing away");
-    } else if (problem.interactive || problem.limits.passes > 1) {
+    } else if (!package::hasPlainOutput(problem)) {
       throw OperatorError("{}: {}, and no test can run without it; --with-checker hands it out",
                           problem.origin.string(), cause);
     } else {
@@ -181,7 +189,7 @@ Export exportForStudents(const package::Problem& problem, bool withChecker, cons
 
   Export out;
   if (problem.format != package::Format::Bare && !shown.tests.empty()) {
-    out = samplesAsPackage(shown, grader);
+    out = samplesAsPackage(shown, prepared);
   } else {
     addBarePairs(shown, out);
     for (const fs::path& file : statementFilesOf(problem)) out.addFile(file.filename(), file);
@@ -196,10 +204,12 @@ Export exportForStudents(const package::Problem& problem, bool withChecker, cons
                   publicRules(problem, !shown.checkers.empty(), out));
   std::string listed;
   for (const package::TestCase& test : problem.tests) {
-    if (test.command && !test.secret) listed += listedTest(test, fmt::format("listed/{}/", ++out.tests), out);
+    const auto* command = std::get_if<package::CommandTest>(&test.kind);
+    if (command != nullptr && !test.secret)
+      listed += listedTest(test, *command, fmt::format("listed/{}/", ++out.tests), out);
   }
   if (!listed.empty()) rules += "tests:\n" + listed;
-  if (problem.rules.unitTests) rules += visibleUnitRules(grader().problem(), out);
+  if (problem.rules.unitTests) rules += visibleUnitRules(prepared().problem(), out);
   out.add(package::kGradingFile, rules);
   if (out.tests == 0) out.warnings.emplace_back("no test is visible, so students have none to run");
   return out;

@@ -1,10 +1,13 @@
 #include "authoring/generate.hpp"
 
 #include "authoring/draft.hpp"
-#include "authoring/test_making.hpp"
+#include "authoring/faults.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "grading/checker.hpp"
+#include "grading/test_making.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::authoring {
 namespace {
@@ -60,13 +63,13 @@ void throwIfAny(const std::vector<std::string>& faults) {
 }
 
 /// Returns the files of each recipe, by extension.
-std::vector<job::Blobs> followRecipes(grading::Grader& grader,
+std::vector<job::Blobs> followRecipes(const grading::ProblemSetup& setup,
                                       const std::vector<package::TestRecipe>& recipes) {
   std::vector<job::Blobs> made(recipes.size());
-  throwIfAny(faultsOfEach(grader.bench().pool, recipes.size(), [&](std::size_t index) -> std::string {
+  throwIfAny(faultsOfEach(setup.execution().pool, recipes.size(), [&](std::size_t index) -> std::string {
     const package::TestRecipe& recipe = recipes[index];
     if (recipe.generator) {
-      Generated generated = runGenerator(grader, *recipe.generator, recipe.generator->seed);
+      grading::Generated generated = grading::runGenerator(setup, *recipe.generator, recipe.generator->seed);
       if (!generated.fault.empty())
         return fmt::format("{}: {}: {}", recipe.where, recipe.name, generated.fault);
       made[index] = std::move(generated.files);
@@ -79,16 +82,16 @@ std::vector<job::Blobs> followRecipes(grading::Grader& grader,
 }
 
 /// Compiling takes most of the time, so the programs that later steps need are built beside the generators.
-void buildAhead(grading::Grader& grader, const package::GeneratorPlan& plan) {
-  const package::Problem& problem = grader.problem();
+void buildAhead(const grading::ProblemSetup& setup, const package::GeneratorPlan& plan) {
+  const package::Problem& problem = setup.problem();
   std::map<std::string, const package::PackageProgram*> byName;
   for (const package::PackageProgram& validator : problem.inputValidators)
     byName[validator.name] = &validator;
   for (const package::TestRecipe& recipe : plan.tests) {
     if (recipe.generator) byName[recipe.generator->program.name] = &recipe.generator->program;
   }
-  grader.bench().pool.forEach(byName.size(), [&](std::size_t index) {
-    grader.tool(*std::next(byName.begin(), static_cast<std::ptrdiff_t>(index))->second);
+  setup.execution().pool.forEach(byName.size(), [&](std::size_t index) {
+    setup.tool(*std::next(byName.begin(), static_cast<std::ptrdiff_t>(index))->second);
   });
 }
 
@@ -111,13 +114,13 @@ struct AnswerRule {
 };
 
 /// Why an answer that a person may have written must not give way to what the solution printed, or nothing.
-std::string reasonToKeep(grading::Grader& grader, const grading::TestData& data, const Answer& made,
-                         const package::PackageProgram& solution) {
+std::string reasonToKeep(const grading::ProblemSetup& setup, const grading::TestData& data,
+                         const grading::Answer& made, const package::PackageProgram& solution) {
   const auto isBlank = [](const job::Blob& text) { return trimmed(text.text(kKiB)).empty(); };
   if (made.text == data.answer || isBlank(data.answer)) return "";
   for (const auto& [name, content] : made.files) {
-    const bool isAnswer = grader.check(data, content).verdict == Result::AC &&
-                          grader.check(data, made.text).verdict != Result::AC;
+    const bool isAnswer = grading::checkOutput(setup, data, content).verdict == Result::AC &&
+                          grading::checkOutput(setup, data, made.text).verdict != Result::AC;
     if (isAnswer || isBlank(made.text)) return writesItsAnswer(solution, name);
   }
   return isBlank(made.text) ? solution.name + " prints nothing; if that is right, delete the answer first"
@@ -125,30 +128,30 @@ std::string reasonToKeep(grading::Grader& grader, const grading::TestData& data,
 }
 
 /// Sets `answer` if the stored one must change, and returns a fault or nothing.
-std::string validateAndAnswer(grading::Grader& grader, const package::TestCase& test, const AnswerRule& rule,
-                              std::optional<job::Blob>& answer) {
-  const package::Problem& problem = grader.problem();
+std::string validateAndAnswer(const grading::ProblemSetup& setup, const package::TestCase& test,
+                              const AnswerRule& rule, std::optional<job::Blob>& answer) {
+  const package::Problem& problem = setup.problem();
   const std::string where =
       fmt::format("{}: {}", rule.where.empty() ? problem.origin.string() : rule.where, test.name);
-  const grading::TestData data = grading::dataOf(test);
-  if (const auto refusal = refusalOf(grader, data))
+  const grading::TestData data = grading::readTestData(test);
+  if (const auto refusal = grading::validateInput(setup, data))
     return fmt::format("{}: invalid input: {}", where, *refusal);
   const bool answered = fs::exists(test.storedAnswer);
-  if (!hasPlainOutput(problem)) {
+  if (!package::hasPlainOutput(problem)) {
     if (!answered) answer = job::Blob();
     return "";
   }
   if (!rule.solution) return answered ? "" : where + ": has no answer, and there is no solution to make one";
-  const Answer made = answerOf(grader, *rule.solution, data);
+  const grading::Answer made = grading::makeAnswer(setup, *rule.solution, data);
   if (!made.fault.empty()) return fmt::format("{}: {}", where, made.fault);
   // An answer from elsewhere may hold more than an output does, such as hints for the checker.
-  const bool keep = rule.where.empty() && answered &&
-                    (made.text == data.answer || grader.check(data, made.text).verdict == Result::AC);
-  if (keep ||
-      (test.recoded &&
-       grader.runTest(grader.example(*rule.solution), data, grader.limits()).result.verdict == Result::AC))
+  const bool keep =
+      rule.where.empty() && answered &&
+      (made.text == data.answer || grading::checkOutput(setup, data, made.text).verdict == Result::AC);
+  if (keep || (test.recoded &&
+               grading::runTest(setup, setup.example(*rule.solution), data).result.verdict == Result::AC))
     return "";
-  const std::string reason = rule.inputChanged ? "" : reasonToKeep(grader, data, made, *rule.solution);
+  const std::string reason = rule.inputChanged ? "" : reasonToKeep(setup, data, made, *rule.solution);
   if (!reason.empty()) return fmt::format("{}: its answer was kept, since {}", where, reason);
   answer = made.text;
   return "";
@@ -156,38 +159,36 @@ std::string validateAndAnswer(grading::Grader& grader, const package::TestCase& 
 
 /// Renews the files that a test of grading.yaml expects, if the reference does not give them. Returns a fault
 /// or nothing.
-std::string answerListedTest(grading::Grader& grader, const package::TestCase& test,
+std::string answerListedTest(const grading::ProblemSetup& setup, const package::TestCase& test,
                              std::map<fs::path, job::Blob>& answers) {
-  const package::Problem& problem = grader.problem();
+  const package::Problem& problem = setup.problem();
   const auto fault = [&](const std::string& cause) {
     return fmt::format("{}: {}: {}", (problem.origin / package::kGradingFile).string(), test.name, cause);
   };
   // By the name under which the program writes each, and "" for stdout.
-  std::map<std::string, fs::path> expected = test.command->expectedFiles;
+  std::map<std::string, fs::path> expected = test.traits().effects.expectedFiles;
   if (!test.storedAnswer.empty()) expected[""] = test.storedAnswer;
   const bool isComplete =
       std::ranges::all_of(expected, [](const auto& file) { return fs::exists(file.second); });
   if (!problem.reference)
     return isComplete ? "" : fault("an expected file is missing, and there is no solution to make it");
 
-  grading::TestData data = grading::dataOf(test);
-  const Answer made = answerOf(grader, *problem.reference, data);
+  grading::TestData data = grading::readTestData(test);
+  const grading::Answer made = grading::makeAnswer(setup, *problem.reference, data);
   if (!made.fault.empty()) return fault(made.fault);
-  const auto trial = [&] {
-    return grader.runTest(grader.example(*problem.reference), data, grader.limits()).result;
-  };
+  const auto trial = [&] { return grading::runTest(setup, setup.example(*problem.reference), data).result; };
   if (isComplete && trial().verdict == Result::AC) return "";
   const auto isInput = [&](const fs::path& file) {
     return std::ranges::any_of(problem.tests, [&](const package::TestCase& other) {
       return other.storedInput == file ||
-             (other.command && std::ranges::any_of(other.command->files,
-                                                   [&](const auto& given) { return given.second == file; }));
+             std::ranges::any_of(other.traits().effects.files,
+                                 [&](const auto& given) { return given.second == file; });
     });
   };
   for (const auto& [name, file] : expected) {
     // What the program must not change has no other source.
     if (isInput(file) || (!name.empty() && !made.files.contains(name))) continue;
-    const std::string reason = name.empty() ? reasonToKeep(grader, data, made, *problem.reference) : "";
+    const std::string reason = name.empty() ? reasonToKeep(setup, data, made, *problem.reference) : "";
     if (!reason.empty()) return fault("its answer was kept, since " + reason);
     answers[file] = (name.empty() ? data.answer : data.expectedFiles[name]) =
         name.empty() ? made.text : made.files.at(name);
@@ -198,18 +199,18 @@ std::string answerListedTest(grading::Grader& grader, const package::TestCase& t
                                                           nameOf(result.verdict), result.message));
 }
 
-void answerTests(grading::ExecutionContext& bench, Draft& draft,
+void answerTests(grading::ExecutionContext& execution, Draft& draft,
                  const std::map<std::string, AnswerRule>& rules) {
   const package::Problem problem = draft.loadUnfinished();
-  grading::Grader grader(bench, problem);
+  const grading::ProblemSetup setup(execution, problem);
   std::vector<std::map<fs::path, job::Blob>> answers(problem.tests.size());
-  throwIfAny(faultsOfEach(bench.pool, answers.size(), [&](std::size_t index) {
+  throwIfAny(faultsOfEach(execution.pool, answers.size(), [&](std::size_t index) {
     const package::TestCase& test = problem.tests[index];
-    if (test.command) return answerListedTest(grader, test, answers[index]);
+    if (!test.traits().isFilePair) return answerListedTest(setup, test, answers[index]);
     const auto listed = rules.find(test.name);
     std::optional<job::Blob> answer;
     std::string fault = validateAndAnswer(
-        grader, test, listed != rules.end() ? listed->second : AnswerRule{problem.reference}, answer);
+        setup, test, listed != rules.end() ? listed->second : AnswerRule{problem.reference}, answer);
     if (answer) answers[index][test.storedAnswer] = *answer;
     return fault;
   }));
@@ -237,9 +238,9 @@ void copyLinkedFiles(Draft& draft, const package::GeneratorPlan& plan) {
 }
 
 /// A Polygon package keeps the files that it has, and gains those that grading would make each time.
-Generation storeMadeFiles(grading::ExecutionContext& bench, const package::Problem& problem,
+Generation storeMadeFiles(grading::ExecutionContext& execution, const package::Problem& problem,
                           bool compareOnly) {
-  grading::Grader(bench, problem).prepare();
+  const grading::PreparedProblem makesTheFiles(execution, problem);
   Draft draft(problem);
   for (const package::TestCase& test : problem.tests) {
     if (test.generator && problem.format == package::Format::Polygon)
@@ -255,14 +256,14 @@ Generation storeMadeFiles(grading::ExecutionContext& bench, const package::Probl
 
 }  // namespace
 
-Generation generateTests(grading::ExecutionContext& bench, const package::Problem& unfinished,
+Generation generateTests(grading::ExecutionContext& execution, const package::Problem& unfinished,
                          bool compareOnly) {
   if (!package::isKattisPackage(unfinished) && unfinished.format != package::Format::Bare)
-    return storeMadeFiles(bench, unfinished, compareOnly);
+    return storeMadeFiles(execution, unfinished, compareOnly);
   const package::GeneratorPlan plan = package::readGeneratorPlan(unfinished);
-  grading::Grader grader(bench, unfinished);
-  buildAhead(grader, plan);
-  const std::vector<job::Blobs> made = followRecipes(grader, plan.tests);
+  const grading::ProblemSetup setup(execution, unfinished);
+  buildAhead(setup, plan);
+  const std::vector<job::Blobs> made = followRecipes(setup, plan.tests);
 
   const std::set<std::string> planned = plannedFiles(plan, made);
   Draft draft(unfinished);
@@ -278,14 +279,15 @@ Generation generateTests(grading::ExecutionContext& bench, const package::Proble
                           draft.changes().contains("data/" + recipe.name + ".in")};
   }
   refuseToReplaceOwnInputs(draft, unfinished);
-  answerTests(bench, draft, rules);
+  answerTests(execution, draft, rules);
   copyLinkedFiles(draft, plan);
 
   const package::Problem finished = draft.load();
   Generation generation{.tests = finished.tests.size(), .warnings = plan.warnings};
   for (const auto& [name, content] : draft.changes()) generation.changed.push_back(name);
   for (const package::TestCase& test : finished.tests) {
-    if (plan.present && !test.command && !rules.contains(test.name)) generation.unlisted.push_back(test.name);
+    if (plan.present && test.traits().isFilePair && !rules.contains(test.name))
+      generation.unlisted.push_back(test.name);
   }
   generation.removed = {draft.removals().begin(), draft.removals().end()};
   if (compareOnly || (generation.isUpToDate() && unfinished.unpacked)) return generation;

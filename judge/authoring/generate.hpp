@@ -18,7 +18,7 @@ struct Generation {
 /// Makes the tests of generators.yaml, validates every input and answers it. It stores the files that differ,
 /// unless `compareOnly`. After any fault, an OperatorError, it has stored nothing. Read the problem under
 /// package::lockProblems().
-Generation generateTests(grading::ExecutionContext& bench, const package::Problem& unfinished,
+Generation generateTests(grading::ExecutionContext& execution, const package::Problem& unfinished,
                          bool compareOnly);
 
 }  // namespace judge::authoring

@@ -7,12 +7,15 @@
 #include "authoring/latex.hpp"
 #include "authoring/new_problem.hpp"
 #include "authoring/promises.hpp"
-#include "authoring/test_making.hpp"
+
 #include "base/data.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
+#include "grading/checker.hpp"
+#include "grading/scorer.hpp"
+#include "grading/test_runner.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
 
@@ -104,10 +107,10 @@ class Regrouping {
 
 class PackageWriter {
  public:
-  PackageWriter(const package::Problem& problem, ExportFormat format, const PreparedGrader& grader)
+  PackageWriter(const package::Problem& problem, ExportFormat format, const LazyProblem& prepared)
       : source_(problem),
         problem_(problem),
-        grader_(grader),
+        prepared_(prepared),
         forTools_(format != ExportFormat::Own),
         legacy_(format == ExportFormat::Legacy) {}
 
@@ -128,7 +131,7 @@ class PackageWriter {
   }
 
  private:
-  static bool isListed(const TestCase& test) { return test.command.has_value(); }
+  static bool isListed(const TestCase& test) { return !test.traits().isFilePair; }
   bool isScored() const { return problem_.scoring != package::Scoring::PassFail; }
 
   [[noreturn]] void refuse(const std::string& what) const {
@@ -143,15 +146,15 @@ class PackageWriter {
 
   /// Why the format has no place for a test, or nothing.
   std::string misfitOf(const TestCase& test) const {
+    const package::TestTraits traits = test.traits();
     std::vector<std::string> keys;
-    if (test.command && test.command->exitCode.value_or(0) != 0) keys.emplace_back("exit_code");
-    if (test.command && !test.command->errorOutputHolds.empty()) keys.emplace_back("stderr_contains");
-    if (test.command && !test.command->expectedFiles.empty()) keys.emplace_back("expect_files");
-    if (test.command && !test.command->comparesOutput && keys.empty())
+    if (traits.effects.exitCode.value_or(0) != 0) keys.emplace_back("exit_code");
+    if (!traits.effects.errorOutputHolds.empty()) keys.emplace_back("stderr_contains");
+    if (!traits.effects.expectedFiles.empty()) keys.emplace_back("expect_files");
+    if (!traits.isFilePair && !traits.comparesOutput && keys.empty())
       keys.emplace_back("an output that is not compared");
     if (legacy_ && !test.args.empty()) keys.emplace_back("args");
-    if (legacy_ && (!test.files.empty() || (test.command && !test.command->files.empty())))
-      keys.emplace_back("files");
+    if (legacy_ && (!test.files.empty() || !traits.effects.files.empty())) keys.emplace_back("files");
     return joined(keys, " and ");
   }
 
@@ -165,7 +168,7 @@ class PackageWriter {
     if (problem_.checkers.size() > 1) refuse("more than one checker or interactor");
     if (std::ranges::any_of(problem_.tests,
                             [](const TestCase& test) { return test.generator || test.needsAnswer; }))
-      grader_();
+      prepared_();
 
     std::vector<std::string> misfits;
     if (rules.unitTests) misfits.emplace_back("unit_tests");
@@ -261,7 +264,7 @@ class PackageWriter {
 
   void addTest(const TestCase& test, const std::string& name) {
     const std::string stem = "data/" + name;
-    const grading::TestData data = grading::dataOf(test);
+    const grading::TestData data = grading::readTestData(test);
     out_.files[stem + ".in"] = {data.input};
     if (fs::exists(test.answer)) out_.files[stem + ".ans"] = {data.answer};
     if (!test.output.empty() && !legacy_) out_.addFile(stem + ".out", test.output);
@@ -323,19 +326,19 @@ class PackageWriter {
   bool needsCaseFlag() {
     const bool hasPlainChecker = problem_.checkers.size() == 1 &&
                                  problem_.checkers[0].protocol == package::CheckerProtocol::Kattis &&
-                                 hasPlainOutput(problem_);
+                                 package::hasPlainOutput(problem_);
     if (!forTools_ || legacy_ || !hasPlainChecker) return false;
     if (std::ranges::any_of(problem_.tests, [](const TestCase& test) { return !test.checkerArgs.empty(); }))
       return false;
     return std::ranges::any_of(problem_.tests, [&](const TestCase& test) {
       if (test.secret) return false;
-      grading::TestData data = grading::dataOf(test);
+      grading::TestData data = grading::readTestData(test);
       data.test.checkerArgs = {"case_sensitive"};
       std::string swapped = data.answer.text();
       for (char& c : swapped)
         c = static_cast<char>(std::isalpha(static_cast<unsigned char>(c)) != 0 ? c ^ ('a' - 'A') : c);
-      return grader_().check(data, data.answer).verdict == Result::AC &&
-             grader_().check(data, job::Blob(swapped)).verdict == Result::WA;
+      return grading::checkOutput(prepared_(), data, data.answer).verdict == Result::AC &&
+             grading::checkOutput(prepared_(), data, job::Blob(swapped)).verdict == Result::WA;
     });
   }
 
@@ -458,11 +461,11 @@ class PackageWriter {
   /// find its own.
   std::string legacyFolderOf(const package::ExampleSubmission& example) {
     if (isAcceptedExample(example)) return "accepted";
-    grading::Grader& grader = grader_();
+    const grading::PreparedProblem& prepared = prepared_();
     try {
-      const build::Program& program = grader.example(example.program);
+      const build::Program& program = prepared.example(example.program);
       if (!program.compile.ok) return "";
-      const Verdict verdict = grader.verdictOf(program, grader.runTests(program, grader.limits()));
+      const Verdict verdict = grading::verdictOf(prepared, program, grading::runTests(prepared, program));
       if (isScored() && verdict.score > 0.0)
         return verdict.score < verdict.maxScore ? "partially_accepted" : "";
       for (const TestResult& test : verdict.tests) {
@@ -509,18 +512,16 @@ class PackageWriter {
 
   void addExamples() {
     const std::vector<package::ExampleSubmission>& examples = problem_.examples;
-    std::vector<std::string> folders(examples.size());
+    std::vector<std::string> folders(examples.size(), "accepted");
     if (legacy_ && !std::ranges::all_of(examples, isAcceptedExample))
-      grader_().bench().pool.forEach(
+      prepared_().execution().pool.forEach(
           examples.size(), [&](std::size_t index) { folders[index] = legacyFolderOf(examples[index]); });
     std::string promises;
     std::set<std::string> names;
     for (std::size_t index = 0; index < examples.size(); ++index) {
       const package::PackageProgram& program = examples[index].program;
       std::string rules;
-      const std::string folder = !legacy_                             ? folderOf(examples[index], rules)
-                                 : isAcceptedExample(examples[index]) ? "accepted"
-                                                                      : folders[index];
+      const std::string folder = legacy_ ? folders[index] : folderOf(examples[index], rules);
       if (folder.empty()) {
         out_.warnings.push_back(program.name + " is left out, since no folder of submissions/ fits it");
         continue;
@@ -640,7 +641,7 @@ class PackageWriter {
 
   const package::Problem& source_;
   package::Problem problem_;  ///< As it is exported.
-  const PreparedGrader& grader_;
+  const LazyProblem& prepared_;
   bool forTools_;
   bool legacy_;
   std::set<std::string> dropped_;
@@ -649,8 +650,8 @@ class PackageWriter {
 
 }  // namespace
 
-Export asKattisPackage(const package::Problem& problem, ExportFormat format, const PreparedGrader& grader) {
-  return PackageWriter(problem, format, grader).write();
+Export asKattisPackage(const package::Problem& problem, ExportFormat format, const LazyProblem& prepared) {
+  return PackageWriter(problem, format, prepared).write();
 }
 
 std::vector<fs::path> statementFilesOf(const package::Problem& problem) {

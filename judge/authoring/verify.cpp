@@ -4,13 +4,17 @@
 #include <atomic>
 #include <set>
 
+#include "authoring/faults.hpp"
 #include "authoring/promises.hpp"
-#include "authoring/test_making.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "grading/checker.hpp"
 #include "grading/deductions.hpp"
+#include "grading/scorer.hpp"
+#include "grading/test_making.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::authoring {
 namespace {
@@ -84,28 +88,28 @@ void checkCompleteness(const package::Problem& problem, Findings& findings) {
 
 using DataCheck = std::function<std::string(const grading::TestData&)>;
 
-std::vector<std::string> faultsOfTests(grading::Grader& grader, const std::vector<grading::TestData>& tests,
-                                       const DataCheck& check) {
-  return faultsOfEach(grader.bench().pool, tests.size(), [&](std::size_t index) {
+std::vector<std::string> faultsOfTests(const grading::ProblemSetup& setup,
+                                       const std::vector<grading::TestData>& tests, const DataCheck& check) {
+  return faultsOfEach(setup.execution().pool, tests.size(), [&](std::size_t index) {
     const std::string fault = check(tests[index]);
     return fault.empty() ? "" : fmt::format("{}: {}", tests[index].test.name, fault);
   });
 }
 
-void requireOfEach(grading::Grader& grader, const std::vector<grading::TestData>& tests, Findings& findings,
-                   const DataCheck& check) {
-  for (std::string& fault : faultsOfTests(grader, tests, check)) findings.errors.push_back(std::move(fault));
+void requireOfEach(const grading::ProblemSetup& setup, const std::vector<grading::TestData>& tests,
+                   Findings& findings, const DataCheck& check) {
+  std::ranges::move(faultsOfTests(setup, tests, check), std::back_inserter(findings.errors));
 }
 
-std::vector<grading::TestData> dataOfAll(const std::vector<package::TestCase>& tests) {
+std::vector<grading::TestData> readAll(const std::vector<package::TestCase>& tests) {
   std::vector<grading::TestData> all(tests.size());
-  std::transform(tests.begin(), tests.end(), all.begin(), grading::dataOf);
+  std::ranges::transform(tests, all.begin(), grading::readTestData);
   return all;
 }
 
-std::string faultOfOutput(grading::Grader& grader, const grading::TestData& data, const job::Blob& output,
-                          std::string_view what, Result expected) {
-  const grading::Judgement judgement = grader.check(data, output);
+std::string faultOfOutput(const grading::ProblemSetup& setup, const grading::TestData& data,
+                          const job::Blob& output, std::string_view what, Result expected) {
+  const grading::Judgement judgement = grading::checkOutput(setup, data, output);
   if (judgement.verdict == expected) return "";
   if (judgement.verdict == Result::AC) return fmt::format("the checker accepts {}", what);
   if (judgement.verdict == Result::WA)
@@ -113,43 +117,37 @@ std::string faultOfOutput(grading::Grader& grader, const grading::TestData& data
   return fmt::format("on {}, {}", what, judgement.message);
 }
 
-std::string faultOfOutFile(grading::Grader& grader, const grading::TestData& data, Result expected) {
+std::string faultOfOutFile(const grading::ProblemSetup& setup, const grading::TestData& data,
+                           Result expected) {
   if (data.test.output.empty()) return "has no .out file";
-  return faultOfOutput(grader, data, job::Blob::ofFile(data.test.output), "its .out file", expected);
+  return faultOfOutput(setup, data, job::Blob::ofFile(data.test.output), "its .out file", expected);
 }
 
-std::string faultOnJunk(grading::Grader& grader, const grading::TestData& data) {
+std::string faultOnJunk(const grading::ProblemSetup& setup, const grading::TestData& data) {
+  if (!data.test.traits().comparesOutput) return "";
   // A blank output is right where the answer is blank.
   const bool blankAnswer = trimmed(data.answer.text(kKiB)).empty();
-  std::string fault = blankAnswer ? "" : faultOfOutput(grader, data, job::Blob(), "empty output", Result::WA);
+  std::string fault = blankAnswer ? "" : faultOfOutput(setup, data, job::Blob(), "empty output", Result::WA);
   if (fault.empty())
-    fault = faultOfOutput(grader, data, job::Blob("?! n0t an @nswer {]\n"), "junk text", Result::WA);
+    fault = faultOfOutput(setup, data, job::Blob("?! n0t an @nswer {]\n"), "junk text", Result::WA);
   if (fault.empty())
-    fault = faultOfOutput(grader, data, job::Blob(std::string("\xFF\0\x80\x1B\xC3(\n", 7)), "binary junk",
+    fault = faultOfOutput(setup, data, job::Blob(std::string("\xFF\0\x80\x1B\xC3(\n", 7)), "binary junk",
                           Result::WA);
   return fault;
 }
 
-/// Those whose printed output is checked.
-std::vector<grading::TestData> testsWithOutput(const grading::Grader& grader) {
-  std::vector<grading::TestData> tests = grader.tests();
-  std::erase_if(tests, [](const grading::TestData& data) {
-    return data.test.unit || (data.test.command && !data.test.command->comparesOutput);
-  });
-  return tests;
-}
-
 /// The format lets an answer be empty, or only a hint for the checker. Then none passes as an output.
-void checkAnswersAsOutputs(grading::Grader& grader, Findings& findings) {
+void checkAnswersAsOutputs(const grading::PreparedProblem& prepared, Findings& findings) {
   std::atomic<bool> anyPassed = false;
   const std::vector<std::string> faults =
-      faultsOfTests(grader, testsWithOutput(grader), [&](const grading::TestData& data) {
-        if (!data.test.output.empty() || data.answer.size() == 0) return std::string();
-        std::string fault = faultOfOutput(grader, data, data.answer, "its answer", Result::AC);
+      faultsOfTests(prepared, prepared.tests(), [&](const grading::TestData& data) {
+        if (!data.test.traits().comparesOutput || !data.test.output.empty() || data.answer.size() == 0)
+          return std::string();
+        std::string fault = faultOfOutput(prepared, data, data.answer, "its answer", Result::AC);
         if (fault.empty()) anyPassed = true;
         return fault;
       });
-  if (anyPassed || grader.problem().checkers.empty()) {
+  if (anyPassed || prepared.problem().checkers.empty()) {
     findings.errors.insert(findings.errors.end(), faults.begin(), faults.end());
   } else if (!faults.empty()) {
     findings.warnings.push_back(
@@ -158,35 +156,37 @@ void checkAnswersAsOutputs(grading::Grader& grader, Findings& findings) {
 }
 
 /// Every input must be valid, but for those in data/invalid_input.
-void checkInputs(grading::Grader& grader, Findings& findings) {
-  const package::Problem& problem = grader.problem();
+void checkInputs(const grading::PreparedProblem& prepared, Findings& findings) {
+  const package::Problem& problem = prepared.problem();
   if (problem.inputValidators.empty()) return;
   const DataCheck isValid = [&](const grading::TestData& data) {
-    const auto refusal = data.test.unit || data.test.command ? std::nullopt : refusalOf(grader, data);
+    const auto refusal =
+        data.test.traits().isFilePair ? grading::validateInput(prepared, data) : std::nullopt;
     return refusal ? "invalid input: " + *refusal : "";
   };
-  requireOfEach(grader, grader.tests(), findings, isValid);
-  requireOfEach(grader, dataOfAll(problem.validOutputs), findings, isValid);
-  requireOfEach(grader, dataOfAll(problem.invalidOutputs), findings, isValid);
-  requireOfEach(grader, dataOfAll(problem.invalidInputs), findings, [&](const grading::TestData& data) {
-    return refusalOf(grader, data) ? "" : "should be refused, but every input validator accepts it";
+  requireOfEach(prepared, prepared.tests(), findings, isValid);
+  requireOfEach(prepared, readAll(problem.validOutputs), findings, isValid);
+  requireOfEach(prepared, readAll(problem.invalidOutputs), findings, isValid);
+  requireOfEach(prepared, readAll(problem.invalidInputs), findings, [&](const grading::TestData& data) {
+    return grading::validateInput(prepared, data) ? ""
+                                                  : "should be refused, but every input validator accepts it";
   });
 }
 
 /// The checker must accept the answers and data/valid_output, and refuse junk and data/invalid_output.
-void checkAnswers(grading::Grader& grader, Findings& findings) {
-  const package::Problem& problem = grader.problem();
-  if (!hasPlainOutput(problem)) return;
-  checkAnswersAsOutputs(grader, findings);
-  requireOfEach(grader, grader.tests(), findings, [&](const grading::TestData& data) {
-    return data.test.output.empty() ? "" : faultOfOutFile(grader, data, Result::AC);
+void checkAnswers(const grading::PreparedProblem& prepared, Findings& findings) {
+  const package::Problem& problem = prepared.problem();
+  if (!package::hasPlainOutput(problem)) return;
+  checkAnswersAsOutputs(prepared, findings);
+  requireOfEach(prepared, prepared.tests(), findings, [&](const grading::TestData& data) {
+    return data.test.output.empty() ? "" : faultOfOutFile(prepared, data, Result::AC);
   });
-  requireOfEach(grader, testsWithOutput(grader), findings,
-                [&](const grading::TestData& data) { return faultOnJunk(grader, data); });
-  requireOfEach(grader, dataOfAll(problem.validOutputs), findings,
-                [&](const grading::TestData& data) { return faultOfOutFile(grader, data, Result::AC); });
-  requireOfEach(grader, dataOfAll(problem.invalidOutputs), findings,
-                [&](const grading::TestData& data) { return faultOfOutFile(grader, data, Result::WA); });
+  requireOfEach(prepared, prepared.tests(), findings,
+                [&](const grading::TestData& data) { return faultOnJunk(prepared, data); });
+  requireOfEach(prepared, readAll(problem.validOutputs), findings,
+                [&](const grading::TestData& data) { return faultOfOutFile(prepared, data, Result::AC); });
+  requireOfEach(prepared, readAll(problem.invalidOutputs), findings,
+                [&](const grading::TestData& data) { return faultOfOutFile(prepared, data, Result::WA); });
 }
 
 ExampleResult resultOf(const package::ExampleSubmission& example, const Verdict& verdict) {
@@ -196,14 +196,14 @@ ExampleResult resultOf(const package::ExampleSubmission& example, const Verdict&
 }
 
 /// Whether a timeout that the example promises goes away with `time_limit_to_tle` times the time limit.
-bool barelyTimesOut(grading::Grader& grader, const package::ExampleSubmission& example,
+bool barelyTimesOut(const grading::PreparedProblem& prepared, const package::ExampleSubmission& example,
                     const build::Program& program, const std::vector<grading::TestRun>& runs) {
-  sandbox::Limits longer = grader.limits();
-  longer.cpuSeconds *= grader.problem().limits.limitToTimeout;
+  sandbox::Limits longer = prepared.limits();
+  longer.cpuSeconds *= prepared.problem().limits.limitToTimeout;
   const auto stillTimesOut = [&](std::size_t index) {
     const Result before = runs[index].result.verdict;
     return (before == Result::TLE || before == Result::Skipped) &&
-           grader.runTest(program, grader.tests()[index], longer).result.verdict == Result::TLE;
+           grading::runTest(prepared, program, prepared.tests()[index], longer).result.verdict == Result::TLE;
   };
   return std::ranges::any_of(example.expectations, [&](const package::Expectation& promise) {
     return promise.boundsTimeLimit && promise.required == std::vector<std::string>{"TLE"} &&
@@ -213,51 +213,50 @@ bool barelyTimesOut(grading::Grader& grader, const package::ExampleSubmission& e
 
 /// Tests are skipped after a timeout as in grading, unless one of them could be the test that keeps a
 /// promise.
-ExampleResult runExample(grading::Grader& grader, const package::ExampleSubmission& example,
+ExampleResult runExample(const grading::PreparedProblem& prepared, const package::ExampleSubmission& example,
                          const build::Program& program) {
-  std::vector<grading::TestRun> runs =
-      program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<grading::TestRun>();
+  std::vector<grading::TestRun> runs = grading::runTests(prepared, program);
   const bool hasScopes =
       std::any_of(example.expectations.begin(), example.expectations.end(),
                   [](const package::Expectation& promise) { return !promise.scope.empty(); });
-  if (hasScopes || !brokenPromises(example, grader.verdictOf(program, runs)).empty()) {
-    grader.bench().pool.forEach(runs.size(), [&](std::size_t index) {
+  if (hasScopes || !brokenPromises(example, grading::verdictOf(prepared, program, runs)).empty()) {
+    prepared.execution().pool.forEach(runs.size(), [&](std::size_t index) {
       if (runs[index].result.verdict != Result::Skipped) return;
-      runs[index] = grader.runTest(program, grader.tests()[index], grader.limits());
+      runs[index] = grading::runTest(prepared, program, prepared.tests()[index]);
     });
   }
-  Verdict verdict = grader.verdictOf(program, runs);
-  const build::BuildRequest request = grader.packageRequest(example.program, true);
-  grading::deduct(grader, request.files, request, verdict);
+  Verdict verdict = grading::verdictOf(prepared, program, runs);
+  const build::BuildRequest request = grading::requestForExample(prepared, example.program);
+  grading::deduct(prepared, request.files, request, verdict);
   ExampleResult result = resultOf(example, verdict);
-  const std::optional<package::PackageProgram>& reference = grader.problem().reference;
+  const std::optional<package::PackageProgram>& reference = prepared.problem().reference;
   for (const Deduction& deduction : verdict.deductions) {
     if (!reference || reference->name != example.program.name) break;
     result.brokenPromises.push_back(fmt::format("the reference solution loses points for {}, at {}:{}: {}",
                                                 deduction.rule, deduction.file, deduction.line,
                                                 deduction.message));
   }
-  result.barelyTimesOut = result.brokenPromises.empty() && barelyTimesOut(grader, example, program, runs);
+  result.barelyTimesOut = result.brokenPromises.empty() && barelyTimesOut(prepared, example, program, runs);
   return result;
 }
 
-void runExamples(grading::Grader& grader, const std::function<void()>& onExample,
+void runExamples(const grading::PreparedProblem& prepared, const std::function<void()>& onExample,
                  Verification& verification) {
-  const std::vector<package::ExampleSubmission>& examples = grader.problem().examples;
+  const std::vector<package::ExampleSubmission>& examples = prepared.problem().examples;
   std::vector<std::optional<ExampleResult>> results(examples.size());
   std::vector<std::string> whyNot(examples.size(),
                                   "neither its folder nor submissions.yaml promises a result");
-  grader.bench().pool.forEach(examples.size(), [&](std::size_t index) {
+  prepared.execution().pool.forEach(examples.size(), [&](std::size_t index) {
     const package::ExampleSubmission& example = examples[index];
     const build::Program* program = nullptr;
     try {
-      if (!example.expectations.empty()) program = &grader.example(example.program);
+      if (!example.expectations.empty()) program = &prepared.example(example.program);
     } catch (const build::UnavailableLanguage& error) {
       whyNot[index] = replaced(error.what(), example.program.name + ": ", "");
     } catch (const JudgeError& error) {
       results[index] = resultOf(example, {.message = error.what()});
     }
-    if (program != nullptr) results[index] = runExample(grader, example, *program);
+    if (program != nullptr) results[index] = runExample(prepared, example, *program);
     onExample();
   });
   for (std::size_t index = 0; index < examples.size(); ++index) {
@@ -301,7 +300,7 @@ void checkTimeMargin(const package::Problem& problem, Verification& verification
 
 }  // namespace
 
-Verification verifyProblem(grading::ExecutionContext& bench, const package::Problem& problem,
+Verification verifyProblem(grading::ExecutionContext& execution, const package::Problem& problem,
                            const grading::GradingOptions& options, const std::function<void()>& onExample) {
   Verification verification{.findings = {.errors = problem.flaws}};
   Findings& findings = verification.findings;
@@ -317,13 +316,16 @@ Verification verifyProblem(grading::ExecutionContext& bench, const package::Prob
     return false;
   };
   attempt([&] { checkCompleteness(problem, findings); });
-  grading::Grader grader(bench, problem, options);
-  if (!attempt([&] { grader.prepare(); })) return verification;
-  attempt([&] { checkInputs(grader, findings); });
-  attempt([&] { checkAnswers(grader, findings); });
-  for (const package::TestCase& test : grader.problem().tests) verification.tests.push_back(test.name);
-  verification.timeLimitSeconds = grader.limits().cpuSeconds;
-  if (attempt([&] { runExamples(grader, onExample, verification); })) checkTimeMargin(problem, verification);
+  std::optional<grading::PreparedProblem> made;
+  attempt([&] { made.emplace(execution, problem, options); });
+  if (!made) return verification;
+  const grading::PreparedProblem& prepared = *made;
+  attempt([&] { checkInputs(prepared, findings); });
+  attempt([&] { checkAnswers(prepared, findings); });
+  for (const package::TestCase& test : prepared.problem().tests) verification.tests.push_back(test.name);
+  verification.timeLimitSeconds = prepared.limits().cpuSeconds;
+  if (attempt([&] { runExamples(prepared, onExample, verification); }))
+    checkTimeMargin(problem, verification);
   return verification;
 }
 

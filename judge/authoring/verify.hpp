@@ -1,6 +1,10 @@
 #pragma once
 
-#include "grading/grader.hpp"
+#include "grading/problem_setup.hpp"
+
+// authoring/ holds what a teacher does to a problem before any student sees it: `new`, `add`, `gen`, `verify`
+// and `export`, each with a header of its name. Only cli/ calls them. They run programs through grading/, and
+// try each change on a Draft, so that one that fails stores nothing.
 
 namespace judge::authoring {
 
@@ -29,7 +33,7 @@ struct Verification {
 };
 
 /// Checks all that a problem promises. `onExample` hears of each example submission that is done with.
-Verification verifyProblem(grading::ExecutionContext& bench, const package::Problem& problem,
+Verification verifyProblem(grading::ExecutionContext& execution, const package::Problem& problem,
                            const grading::GradingOptions& options, const std::function<void()>& onExample);
 
 }  // namespace judge::authoring

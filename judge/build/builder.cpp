@@ -10,12 +10,6 @@
 namespace judge::build {
 namespace {
 
-job::Blobs blobsOf(const SourceFiles& files) {
-  job::Blobs blobs;
-  for (const SourceFile& file : files) blobs.insert_or_assign(file.name, job::Blob(file.text));
-  return blobs;
-}
-
 bool usesPlaceholder(const std::vector<std::string>& command, std::string_view placeholder) {
   return joined(command, " ").find(placeholder) != std::string::npos;
 }
@@ -27,18 +21,6 @@ SourceFiles probeOf(const Language& language) {
 bool startsShortMain(const Toolchain& tools) {
   static const Pattern old(R"(javac (1\.|9|1\d|2[0-4]))");
   return !old.find(tools.version) || usesPlaceholder(tools.run, "--enable-preview");
-}
-
-/// For another language of the JVM, such as Kotlin, we know only the file that starts. Its classes name it.
-std::string classMadeFrom(const std::string& entryPoint, const SourceFiles& files, const job::Blobs& built) {
-  if (std::ranges::count(files, entryPoint, &SourceFile::name) == 0) return entryPoint;
-  for (const auto& [name, blob] : built) {
-    const std::string bytes = name.ends_with(".class") ? blob.text() : "";
-    if (bytes.find(fs::path(entryPoint).filename()) != bytes.npos &&
-        bytes.find("([Ljava/lang/String;)V") != bytes.npos)
-      return replaced(stemOf(name), "/", ".");
-  }
-  return entryPoint;
 }
 
 Program refused(Program program, const std::string& cause) {
@@ -130,7 +112,8 @@ Program Builder::build(const BuildRequest& request) {
       return refused(program, "no class has the method `public static void main(String[] args)`");
     requireOneStart(request);
     main = request.entryPoints.front();
-    if (language.family == Family::Java) main = classMadeFrom(main, request.files, outcome.files);
+    if (language.family->mainOf != nullptr)
+      main = language.family->mainOf(main, request.files, outcome.files);
   }
   if (usesPlaceholder(language.run, "{program}")) {
     std::erase_if(outcome.files, [](const auto& file) { return file.first != kProgramFile; });

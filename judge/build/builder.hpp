@@ -3,6 +3,11 @@
 #include "build/fast_build.hpp"
 #include "build/program.hpp"
 
+// build/ turns sources into a Program, and knows nothing of problems or students. The table of Languages says
+// which commands do that, a Family adds what commands cannot say, and a Toolchain is a language as this
+// machine has it. grading/ calls the Builder, which tries the shortcuts of FastBuild before the plain
+// command.
+
 namespace judge::build {
 
 /// Turns sources into programs. Thread-safe.

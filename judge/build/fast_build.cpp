@@ -18,7 +18,7 @@ bool isClang(const Toolchain& tools) {
 }
 
 bool compilesCpp(const Toolchain& tools) {
-  return tools.language->family == Family::Gnu && std::ranges::count(tools.compile, "c++") > 0;
+  return tools.language->family->isNative && std::ranges::count(tools.compile, "c++") > 0;
 }
 
 bool canPrecompile(const Toolchain& tools) {
@@ -46,7 +46,7 @@ std::string nameOfHeaderList(const Toolchain& tools) {
 job::Job withoutLinking(job::Job job) {
   std::erase_if(job.command, [](const std::string& word) { return word.starts_with("-l"); });
   job.command.emplace_back("-c");
-  return trial(std::move(job));
+  return tentative(std::move(job));
 }
 
 void startFromHeader(job::Job& job, const Toolchain& tools, const LeadingIncludes& opening,
@@ -85,12 +85,12 @@ job::Job withShortLink(job::Job job, const Toolchain& tools) {
       splitWords(fmt::format("-nodefaultlibs {} -lgcc -Wl,--no-as-needed -l:libc.so.6 -l:libc_nonshared.a",
                              compilesCpp(tools) ? "-lstdc++ -l:libm.so.6 -lgcc_s" : "-l:libm.so.6"));
   job.command.insert(job.command.end(), words.begin(), words.end());
-  return trial(std::move(job));
+  return tentative(std::move(job));
 }
 
 /// Another library, or a flag for the linker, could need what the shorter link leaves out.
 bool linksUsually(const Toolchain& tools) {
-  return tools.language->family == Family::Gnu &&
+  return tools.language->family->isNative &&
          std::ranges::none_of(tools.compileCommand({""}), [](const std::string& word) {
            return (word.starts_with("-l") && word != "-lm") || word.starts_with("-Wl,") ||
                   word.starts_with("-f") || word.starts_with("-static") || word.starts_with("-X");
@@ -100,7 +100,7 @@ bool linksUsually(const Toolchain& tools) {
 job::Job withArchive(job::Job job, const job::Blob& archive) {
   job.files[kArchiveFile] = archive;
   job.command.push_back("-J-XX:SharedArchiveFile=" + job::kFilesFolder + "/" + kArchiveFile);
-  return trial(std::move(job));
+  return tentative(std::move(job));
 }
 
 }  // namespace
@@ -115,7 +115,7 @@ FastBuild::PchCandidates FastBuild::pchCandidatesOf(const Toolchain& tools,
                                                     const BuildRequest& request) const {
   if (!runner_.allowsFastBuild() || !request.extraFlags.empty()) return {};
   if (isJavac(tools)) return {&tools};
-  if (tools.language->family != Family::Gnu) return {};
+  if (!tools.language->family->isNative) return {};
   PchCandidates wants{&tools};
   if (!canPrecompile(tools) || std::ranges::any_of(request.files, reachesIntoLibrary) ||
       (request.files.size() > 1 && searchesOwnFolder(tools)))
@@ -168,7 +168,7 @@ job::Outcome FastBuild::makeHeader(const Toolchain& tools, const HeaderSet& head
   if (templates == Templates::Instantiated && isClang(tools)) {
     job.command.emplace_back("-fpch-instantiate-templates");
   } else if (templates == Templates::Instantiated) {
-    job::Job plugin = trial(tools.job({tools.compile[0], "-shared", "-fPIC", "-nostdlib", "plugin.cpp"}));
+    job::Job plugin = tentative(tools.job({tools.compile[0], "-shared", "-fPIC", "-nostdlib", "plugin.cpp"}));
     plugin.scratch["plugin.cpp"] = job::Blob(probeFile("plugin.cpp").text);
     job.files["instantiate.so"] = runner_.run(plugin).files["a.out"];
     job.command.push_back("-fplugin=" + job::kFilesFolder + "/instantiate.so");
@@ -176,28 +176,32 @@ job::Outcome FastBuild::makeHeader(const Toolchain& tools, const HeaderSet& head
   return runner_.runUncached(job);
 }
 
-std::optional<FastBuild::Templates> FastBuild::provenTemplates(const Toolchain& tools) {
-  const job::Outcome proof = runner_.runBy(nameInCache(tools, "proof"), [&]() -> job::Outcome {
+bool FastBuild::prove(const Toolchain& tools, Templates templates) {
+  const auto compareBothWays = [&] {
     BuildRequest probe;
     probe.files = {probeFile("probe.cpp"), probeFile("probe_helper.cpp")};
     // Debugging information names the header, and the course's warnings are not the probe's business.
     probe.extraFlags = {"-g0", "-w"};
     // Clang takes the fast way only where no macro comes first.
     if (isClang(tools)) probe.files[0].text.insert(0, "#include <string>\n");
-    const job::Outcome plain =
-        runner_.runUncached(trial(tools.compileJob(probe.files, probe.limits, probe.extraFlags)));
-    for (const Templates templates : {Templates::Instantiated, Templates::Pending}) {
-      job::Outcome header = makeHeader(tools, {"string"}, templates);
-      if (!plain.succeeded() || !header.succeeded()) continue;
-      const auto fast = compileUnits(tools, probe, [&](const HeaderSet& headers) {
-        return headers.empty() ? std::nullopt : std::optional(header.files[kProgramFile]);
-      });
-      if (fast && fast->succeeded() && fast->files.at(kProgramFile) == plain.files.at(kProgramFile))
-        return {{.exitCode = static_cast<int>(templates)}};
-    }
-    return {{.exitCode = -1}};
-  });
-  return proof.exitCode < 0 ? std::nullopt : std::optional(static_cast<Templates>(proof.exitCode));
+    job::Outcome plain =
+        runner_.runUncached(tentative(tools.compileJob(probe.files, probe.limits, probe.extraFlags)));
+    job::Outcome header = makeHeader(tools, {"string"}, templates);
+    if (!plain.succeeded() || !header.succeeded()) return job::Outcome();
+    const auto fast = compileUnits(tools, probe, [&](const HeaderSet& headers) {
+      return headers.empty() ? std::nullopt : std::optional(header.files[kProgramFile]);
+    });
+    const bool isSame =
+        fast && fast->succeeded() && fast->files.at(kProgramFile) == plain.files.at(kProgramFile);
+    return isSame ? plain : job::Outcome();
+  };
+  const std::string name = templates == Templates::Instantiated ? "proof" : "proof with pending templates";
+  return runner_.runBy(nameInCache(tools, name), compareBothWays).succeeded();
+}
+
+std::optional<FastBuild::Templates> FastBuild::proveTemplates(const Toolchain& tools) {
+  if (prove(tools, Templates::Instantiated)) return Templates::Instantiated;
+  return prove(tools, Templates::Pending) ? std::optional(Templates::Pending) : std::nullopt;
 }
 
 void FastBuild::precompile(const Toolchain& tools, const HeaderSet& headers) {
@@ -206,7 +210,7 @@ void FastBuild::precompile(const Toolchain& tools, const HeaderSet& headers) {
     std::optional<job::Outcome> hopeful;
     if (!runner_.isCached(nameInCache(tools, "proof")))
       hopeful = makeHeader(tools, headers, Templates::Instantiated);
-    const std::optional<Templates> proven = provenTemplates(tools);
+    const std::optional<Templates> proven = proveTemplates(tools);
     if (hopeful && proven == Templates::Instantiated) return *hopeful;
     return proven ? makeHeader(tools, headers, *proven) : job::Outcome();
   };
@@ -241,7 +245,7 @@ void FastBuild::proveShortLink(const Toolchain& tools) {
   if (!linksUsually(tools)) return;
   runner_.runBy(nameInCache(tools, kShortLink), [&] {
     const job::Job plain =
-        trial(tools.compileJob({probeFile("link_probe.c")}, {.cpuSeconds = 60}, {"-g0", "-w"}));
+        tentative(tools.compileJob({probeFile("link_probe.c")}, {.cpuSeconds = 60}, {"-g0", "-w"}));
     job::Outcome made = runner_.runUncached(plain);
     const job::Outcome fast = runner_.runUncached(withShortLink(plain, tools));
     return made.succeeded() && fast.files == made.files ? made : job::Outcome();
@@ -254,7 +258,7 @@ bool FastBuild::hasShortLink(const Toolchain& tools) {
 
 void FastBuild::archiveJavac(const Toolchain& tools) {
   runner_.runBy(nameInCache(tools, kArchiveFile), [&] {
-    const job::Job plain = trial(tools.compileJob({probeFile("Probe.java")}, {.cpuSeconds = 60}));
+    const job::Job plain = tentative(tools.compileJob({probeFile("Probe.java")}, {.cpuSeconds = 60}));
     job::Job dump = plain;
     dump.command.push_back("-J-XX:ArchiveClassesAtExit=" + kArchiveFile);
     job::Outcome made = runner_.runUncached(dump);
@@ -269,7 +273,7 @@ void FastBuild::archiveJavac(const Toolchain& tools) {
 
 std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, const BuildRequest& request,
                                                     const Precompiled& precompiled) {
-  const job::Job whole = trial(tools.compileJob(request.files, request.limits, request.extraFlags));
+  const job::Job whole = tentative(tools.compileJob(request.files, request.limits, request.extraFlags));
   const std::vector<std::string> sources = tools.language->sourcesAmong(request.files);
   std::vector<job::Job> units;
   for (const std::string& source : sources) {
@@ -332,11 +336,10 @@ std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const Bui
 }
 
 std::string FastBuild::describe(const Toolchain& tools) {
-  const Family family = tools.language->family;
-  if (family != Family::Python && family != Family::Gnu && !isJavac(tools)) return "";
+  if (!isPython(tools) && !tools.language->family->isNative && !isJavac(tools)) return "";
   if (!runner_.allowsFastBuild()) return "fast build: turned off";
   std::vector<std::string> ways;
-  if (const std::optional<Templates> proven = canPrecompile(tools) ? provenTemplates(tools) : std::nullopt) {
+  if (const std::optional<Templates> proven = canPrecompile(tools) ? proveTemplates(tools) : std::nullopt) {
     ways.emplace_back(*proven == Templates::Instantiated
                           ? "precompiled headers, with their templates instantiated"
                           : "precompiled headers only, as instantiating their templates failed its proof");

@@ -45,7 +45,8 @@ class FastBuild {
   job::Outcome makeHeader(const Toolchain& tools, const HeaderSet& headers, Templates templates);
   std::optional<job::Outcome> compileUnits(const Toolchain& tools, const BuildRequest& request,
                                            const Precompiled& precompiled);
-  std::optional<Templates> provenTemplates(const Toolchain& tools);
+  bool prove(const Toolchain& tools, Templates templates);
+  std::optional<Templates> proveTemplates(const Toolchain& tools);
   std::vector<HeaderSet> readySets(const Toolchain& tools);
   std::optional<job::Blob> readyFile(const job::Job& name);
   bool hasShortLink(const Toolchain& tools);

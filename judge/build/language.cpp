@@ -50,17 +50,16 @@ std::vector<std::string> commandTemplate(const Yaml& value) {
   return words;
 }
 
-Family familyNamed(const Yaml& value) {
-  const std::map<std::string, Family> families{
-      {"gnu", Family::Gnu}, {"python", Family::Python}, {"java", Family::Java}, {"other", Family::Other}};
-  const auto found = families.find(lowerAscii(value.text()));
-  if (found == families.end()) value.fail("must be gnu, python, java or other");
-  return found->second;
+const Family* familyNamed(const Yaml& value) {
+  for (const Family* family : {&kGnuFamily, &kPythonFamily, &kJavaFamily, &kOtherFamily}) {
+    if (family->name == lowerAscii(value.text())) return family;
+  }
+  value.fail("must be gnu, python, java or other");
 }
 
 /// A linker looks in a library only for what the files before it lack, so the libraries go last.
 void readLibraries(const Yaml& value, Language& language) {
-  if (language.family != Family::Gnu) value.fail("only C, C++ and others of the family gnu have libraries");
+  if (!language.family->isNative) value.fail("only C, C++ and others of the family gnu have libraries");
   for (const std::string& word : wordList(value)) {
     language.libraries.push_back(word.starts_with("-l") ? word.substr(2) : word);
     language.compile.push_back("-l" + language.libraries.back());
@@ -120,8 +119,7 @@ std::vector<std::string> Language::sourcesAmong(const SourceFiles& files) const 
     const std::string extension = sourceExtension(file);
     if (listed(extension, extensions) || listed(extension, alsoCompiles)) names.push_back(file.name);
   }
-  // A compiler that is not told where the program starts may want each file after those that it uses.
-  if (family == Family::Other && !names.empty() && !listed("{main}", compile))
+  if (family->wantsStartLast && !names.empty() && !listed("{main}", compile))
     std::rotate(names.begin(), names.begin() + 1, names.end());
   return names;
 }
@@ -129,9 +127,7 @@ std::vector<std::string> Language::sourcesAmong(const SourceFiles& files) const 
 void readLanguages(const Yaml& table, std::vector<Language>& languages) {
   for (const auto& [key, entry] : table.entries()) {
     const std::string code = lowerAscii(key);
-    std::vector<std::string> codes;
-    codes.reserve(languages.size());
-    for (const Language& known : languages) codes.push_back(known.code);
+    const std::vector<std::string> codes = codesOf(languages);
     const std::size_t index = std::find(codes.begin(), codes.end(), code) - codes.begin();
     if (index == languages.size()) languages.push_back({.code = code, .name = key});
     Language& language = languages[index];
@@ -146,6 +142,12 @@ void readLanguages(const Yaml& table, std::vector<Language>& languages) {
     }
   }
   std::erase_if(languages, [](const Language& each) { return each.isFallback && each.extensions.empty(); });
+}
+
+std::vector<std::string> codesOf(const std::vector<Language>& languages) {
+  std::vector<std::string> codes(languages.size());
+  std::ranges::transform(languages, codes.begin(), &Language::code);
+  return codes;
 }
 
 std::vector<std::string> extensionsOf(const std::vector<Language>& languages) {

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/source_file.hpp"
 #include "base/yaml.hpp"
+#include "build/family.hpp"
 
 namespace judge::build {
 
@@ -17,19 +18,11 @@ class UnavailableLanguage : public JudgeError {
   using JudgeError::JudgeError;
 };
 
-/// What the judge knows of a language beyond its commands.
-enum class Family {
-  Other,
-  Gnu,     ///< The compiler takes GCC's flags.
-  Python,  ///< A failure ends with a traceback.
-  Java     ///< File names must match public classes, and the entry point is a class.
-};
-
 /// One entry of the language table. docs/languages.md explains each field.
 struct Language {
   std::string code;
   std::string name;
-  Family family = Family::Other;
+  const Family* family = &kOtherFamily;
   std::vector<std::string> extensions;
   std::vector<std::string> alsoCompiles;
   std::string compiler;
@@ -57,6 +50,7 @@ struct Language {
 /// Changes and extends `languages` by a table in the form of data/languages.yaml.
 void readLanguages(const Yaml& table, std::vector<Language>& languages);
 
+std::vector<std::string> codesOf(const std::vector<Language>& languages);
 std::vector<std::string> extensionsOf(const std::vector<Language>& languages);
 std::vector<std::string> fallbackExtensionsOf(const std::vector<Language>& languages);
 

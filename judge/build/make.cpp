@@ -47,7 +47,7 @@ job::Job makeJob(const Toolchain& tools, const BuildRequest& request, const std:
   const std::string compilerFolder = tools.compile.empty() ? "" : fs::path(tools.compile[0]).parent_path();
   job.environment.emplace("PATH",
                           (compilerFolder.starts_with('/') ? compilerFolder + ":" : "") + "/usr/bin:/bin");
-  if (language.family == Family::Gnu) {
+  if (language.family->isNative) {
     // Make's own rules use these, and so does a Makefile that does not set them.
     const bool isCpp = std::ranges::count(tools.compile, "c++") > 0;
     job.environment.emplace(isCpp ? "CXXFLAGS" : "CFLAGS",
@@ -55,10 +55,8 @@ job::Job makeJob(const Toolchain& tools, const BuildRequest& request, const std:
     for (const std::string& library : language.libraries) job.environment["LDLIBS"] += " -l" + library;
   }
   if (!request.extraFlags.empty()) addToEachCompilerCall(job, request.extraFlags);
-  for (const SourceFile& file : request.files) {
-    // What was handed in ready-made was not built here.
-    if (file.name != request.madeProgram) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
-  }
+  job.scratch = blobsOf(request.files);
+  job.scratch.erase(request.madeProgram);  // What was handed in ready-made was not built here.
   job.limits = request.limits;
   job.keepScratch = true;
   return job;
@@ -118,9 +116,8 @@ Program Builder::buildByMake(const BuildRequest& request) {
     });
   }
   program.start.files[kProgramFile] = outcome.files.at(name);
-  for (const SourceFiles* files : {&request.dataFiles, &request.workingFiles}) {
-    for (const SourceFile& file : *files) program.start.scratch[file.name] = job::Blob(file.text);
-  }
+  program.start.scratch = blobsOf(request.workingFiles);
+  program.start.scratch.merge(blobsOf(request.dataFiles));
   return program;
 }
 

@@ -26,6 +26,9 @@ struct Program {
   std::map<std::string, std::string> submittedNames;
   job::Job unitStart;  ///< The same as `start` for its unit tests, if it was built with any.
 
+  const Family& family() const { return language != nullptr ? *language->family : kOtherFamily; }
+  double timeFactor() const { return language != nullptr ? language->timeFactor : 1; }
+
   /// One run. `limits` are the problem's: the language's time factor and extra memory are added here.
   job::Job job(job::JobKind kind, const sandbox::Limits& limits,
                const std::vector<std::string>& arguments = {}) const;

@@ -15,8 +15,12 @@ inline SourceFile probeFile(const std::string& name) {
   return {name, std::string(dataFile("fast_build/" + name))};
 }
 
+inline bool isPython(const Toolchain& tools) {
+  return tools.language->family == &kPythonFamily;
+}
+
 inline bool isJavac(const Toolchain& tools) {
-  return tools.language->family == Family::Java && tools.version.find("javac ") != std::string::npos;
+  return tools.language->family == &kJavaFamily && tools.version.find("javac ") != std::string::npos;
 }
 
 /// Never run: its key names in the cache something that several jobs make.
@@ -25,7 +29,7 @@ inline job::Job nameInCache(const Toolchain& tools, const std::string& name) {
 }
 
 /// Nobody reads its failure, so that need not be confirmed.
-inline job::Job trial(job::Job job) {
+inline job::Job tentative(job::Job job) {
   job.keepScratch = true;
   job.confirmsFailure = false;
   return job;

@@ -92,12 +92,12 @@ job::Job onRuntime(job::Job job, const job::Blobs& runtime) {
 
 }  // namespace
 
-const std::optional<WordSet>& ShortStart::modulesOfSite(const Toolchain& tools) {
+const std::optional<WordSet>& ShortStart::probeSiteModules(const Toolchain& tools) {
   job::Job plain = tools.job(tools.runCommand("probe.py"));
   plain.files["probe.py"] = job::Blob(probeFile("probe.py").text);
   return siteModules_.get(job::keyOf(plain), [&]() -> std::optional<WordSet> {
     const auto linesOf = [&](const job::Job& job) {
-      return splitLines(runner_.run(trial(job)).output.text());
+      return splitLines(runner_.run(tentative(job)).output.text());
     };
     const std::vector<std::string> usual = linesOf(plain);
     const std::vector<std::string> shorter = linesOf(withoutSite(plain));
@@ -106,11 +106,11 @@ const std::optional<WordSet>& ShortStart::modulesOfSite(const Toolchain& tools) 
   });
 }
 
-job::Blobs ShortStart::provenJavaRuntime(const Toolchain& tools) {
+job::Blobs ShortStart::buildJavaRuntime(const Toolchain& tools) {
   constexpr sandbox::Limits kLimits{.cpuSeconds = 60};
   const auto run = [&](job::Job job) {
     job.limits = kLimits;
-    return runner_.runUncached(trial(std::move(job)));
+    return runner_.runUncached(tentative(std::move(job)));
   };
   const fs::path jlink = fs::canonical(tools.run.at(0)).replace_filename("jlink");
   if (!startsOnlyOwnClasses(tools) || !fs::exists(jlink)) return {};
@@ -151,14 +151,14 @@ bool ShortStart::hasTriedJavaRuntime(const Toolchain& tools) const {
 }
 
 void ShortStart::makeJavaRuntime(const Toolchain& tools) {
-  const auto make = [&] { return job::Outcome{.files = provenJavaRuntime(tools)}; };
+  const auto make = [&] { return job::Outcome{.files = buildJavaRuntime(tools)}; };
   ready_.add(nameOfRuntime(tools), runner_.runBy(nameOfRuntime(tools), make).files);
 }
 
 void ShortStart::shorten(const Toolchain& tools, const SourceFiles& sources, job::Job& start) {
   if (!runner_.allowsFastBuild()) return;
-  if (tools.language->family == Family::Python) {
-    if (const auto& modules = modulesOfSite(tools); modules && !needsSite(sources, *modules))
+  if (isPython(tools)) {
+    if (const auto& modules = probeSiteModules(tools); modules && !needsSite(sources, *modules))
       start = withoutSite(std::move(start));
   } else if (isJavac(tools) && !needsWholeJava(start.files)) {
     start.shortcut = [this, &tools](const job::Job& job) -> std::optional<job::Job> {
@@ -170,7 +170,7 @@ void ShortStart::shorten(const Toolchain& tools, const SourceFiles& sources, job
 }
 
 std::string ShortStart::describe(const Toolchain& tools) {
-  if (tools.language->family == Family::Python && modulesOfSite(tools))
+  if (isPython(tools) && probeSiteModules(tools))
     return "a shorter start for programs that need no installed package";
   if (!isJavac(tools)) return "";
   makeJavaRuntime(tools);

@@ -23,8 +23,8 @@ class ShortStart {
 
  private:
   /// The modules that Python's usual start loads. Nothing if the shorter start differs in more than those.
-  const std::optional<WordSet>& modulesOfSite(const Toolchain& tools);
-  job::Blobs provenJavaRuntime(const Toolchain& tools);
+  const std::optional<WordSet>& probeSiteModules(const Toolchain& tools);
+  job::Blobs buildJavaRuntime(const Toolchain& tools);
 
   job::Runner& runner_;
   ReadyFiles ready_;

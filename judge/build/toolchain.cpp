@@ -73,10 +73,7 @@ std::string fileIdentity(const fs::path& file) {
 
 /// Changes when a library is installed or removed, so that a failure for want of one is not kept.
 std::string librariesIdentity(const Toolchain& toolchain) {
-  const Family family = toolchain.language->family;
-  std::vector<std::string> patterns;
-  if (family == Family::Gnu) patterns = {"/usr/include/*", "/usr/include/*-linux-*/*"};
-  if (family == Family::Python) patterns = {"/usr/lib*/python3*/*-packages/*"};
+  std::vector<std::string> patterns = toolchain.language->family->libraryPatterns;
   for (const std::string& path : toolchain.readable) {
     for (const char* below : {"", "/*", "/*-packages/*", "/python3*/*-packages/*"})
       patterns.push_back(path + below);
@@ -90,6 +87,12 @@ std::string librariesIdentity(const Toolchain& toolchain) {
 }
 
 }  // namespace
+
+job::Blobs blobsOf(const SourceFiles& files) {
+  job::Blobs blobs;
+  for (const SourceFile& file : files) blobs.insert_or_assign(file.name, job::Blob(file.text));
+  return blobs;
+}
 
 std::string asArgument(const std::string& name) {
   return name.starts_with('-') || name.starts_with('@') ? "./" + name : name;
@@ -106,7 +109,8 @@ Toolchain findToolchain(job::Runner& runner, const Language& language) {
   Toolchain toolchain{&language, language.compile, language.run, language.readable};
   locate(runner, toolchain, toolchain.compile);
   locate(runner, toolchain, toolchain.run);
-  if (language.family == Family::Gnu) toolchain.identity += installedIdentity("ld") + installedIdentity("as");
+  for (const std::string& helper : language.family->helperPrograms)
+    toolchain.identity += installedIdentity(helper);
   toolchain.identity += librariesIdentity(toolchain);
   return toolchain;
 }
@@ -130,7 +134,7 @@ std::vector<std::string> Toolchain::compileCommand(const std::vector<std::string
   flags.insert(flags.end(), extraFlags.begin(), extraFlags.end());
   // Where address randomisation stays on, as in Docker, a relocated program can land in a sanitizer's memory.
   const auto sanitizes = [](const std::string& flag) { return flag.starts_with("-fsanitize="); };
-  if (language->family == Family::Gnu && std::ranges::any_of(flags, sanitizes)) flags.emplace_back("-no-pie");
+  if (language->family->isNative && std::ranges::any_of(flags, sanitizes)) flags.emplace_back("-no-pie");
   return expand(compile, {{"{standard}", {language->standard}},
                           {"{flags}", flags},
                           {"{sources}", inputs},
@@ -144,7 +148,7 @@ job::Job Toolchain::compileJob(const SourceFiles& files, const sandbox::Limits& 
   std::vector<std::string> inputs = language->sourcesAmong(files);
   std::transform(inputs.begin(), inputs.end(), inputs.begin(), asArgument);
   job::Job build = job(compileCommand(inputs, extraFlags));
-  for (const SourceFile& file : files) build.scratch.insert_or_assign(file.name, job::Blob(file.text));
+  build.scratch = blobsOf(files);
   build.limits = limits;
   build.keepScratch = true;
   return build;

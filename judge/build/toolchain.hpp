@@ -32,6 +32,8 @@ struct Toolchain {
 /// manager's shims. If there is none it throws JudgeError, with how to install one.
 Toolchain findToolchain(job::Runner& runner, const Language& language);
 
+job::Blobs blobsOf(const SourceFiles& files);
+
 /// A student's file name in a form that does not read as a flag or a response file.
 std::string asArgument(const std::string& name);
 

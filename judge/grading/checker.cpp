@@ -1,6 +1,7 @@
 #include "grading/checker.hpp"
 
 #include <cmath>
+#include <span>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -160,12 +161,7 @@ std::optional<Judgement> judgementBy(package::CheckerProtocol protocol, const jo
   }
 }
 
-}  // namespace
-
-int acceptingCode(package::CheckerProtocol protocol) {
-  return protocol == package::CheckerProtocol::Kattis ? kKattisAccepted : 0;
-}
-
+/// Makes each write to stdout reach the other side at once.
 void turnOffBuffering(job::Job& job) {
   const std::vector<fs::path> found = sandbox::findExecutables("stdbuf");
   if (found.empty()) throw JudgeError("this problem needs stdbuf: run `sudo apt install coreutils`");
@@ -174,6 +170,41 @@ void turnOffBuffering(job::Job& job) {
   // It preloads a library, which a program built with a sanitizer would refuse.
   job.environment["ASAN_OPTIONS"].insert(0, "verify_asan_link_order=0:");
 }
+
+/// A checker that ends in any way that its protocol does not name gives a JE.
+Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,
+                      package::CheckerProtocol protocol, const sandbox::Limits& limits) {
+  const bool isKattis = protocol == package::CheckerProtocol::Kattis;
+  try {
+    std::optional<Judgement> judgement = judgementBy(protocol, outcome);
+    if (!judgement) {
+      const std::string said =
+          checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);
+      throw JudgeError("the checker {}{}{}{}", build::endingInWords(outcome, limits),
+                       isKattis && outcome.ending == sandbox::Ending::Exited ? ", not 42 or 43" : "",
+                       said.empty() ? "" : ": ", said);
+    }
+
+    judgement->feedback = outcome.files;
+    std::erase_if(judgement->feedback, [&](const auto& file) {
+      const auto own = checker.start.scratch.find(file.first);
+      return own != checker.start.scratch.end() && own->second == file.second &&
+             file.first != kNextPassFile && file.first != kInteractorOutput;
+    });
+    return *judgement;
+  } catch (const JudgeError& error) {
+    return {.verdict = Result::JE, .message = error.what(), .teamMessage = "the checker failed"};
+  }
+}
+
+/// Keeps a failure of the checker out of the cache.
+job::Runner::Keep unlessJudgeError(const build::Program& checker, package::CheckerProtocol protocol) {
+  return [&checker, protocol](const job::Outcome& outcome) {
+    return judgementOf(outcome, checker, protocol, {}).verdict != Result::JE;
+  };
+}
+
+}  // namespace
 
 job::Job checkerJob(const build::Program& checker, const package::Checker& source,
                     const sandbox::Limits& limits, const TestData& data,
@@ -207,56 +238,57 @@ job::Job checkerJob(const build::Program& checker, const package::Checker& sourc
   return job;
 }
 
-Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,
-                      package::CheckerProtocol protocol, const sandbox::Limits& limits) {
-  const bool isKattis = protocol == package::CheckerProtocol::Kattis;
-  try {
-    std::optional<Judgement> judgement = judgementBy(protocol, outcome);
-    if (!judgement) {
-      const std::string said =
-          checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);
-      throw JudgeError("the checker {}{}{}{}", build::endingInWords(outcome, limits),
-                       isKattis && outcome.ending == sandbox::Ending::Exited ? ", not 42 or 43" : "",
-                       said.empty() ? "" : ": ", said);
-    }
-    judgement->credit.state = judgement->verdict == Result::AC ? package::TestCredit::State::Passed
-                                                               : package::TestCredit::State::Failed;
-    judgement->feedback = outcome.files;
-    std::erase_if(judgement->feedback, [&](const auto& file) {
-      const auto own = checker.start.scratch.find(file.first);
-      return own != checker.start.scratch.end() && own->second == file.second &&
-             file.first != kNextPassFile && file.first != kInteractorOutput;
-    });
-    return *judgement;
-  } catch (const JudgeError& error) {
-    return {.verdict = Result::JE,
-            .message = error.what(),
-            .credit = {package::TestCredit::State::Failed},
-            .teamMessage = "the checker failed"};
+Judgement checkOutput(const ProblemSetup& setup, const TestData& data, const job::Blob& output,
+                      const job::Blobs& feedback) {
+  const auto checkers = std::span(setup.problem().checkers).subspan(setup.problem().interactive ? 1 : 0);
+  if (checkers.empty()) {
+    const auto difference = firstDifference(output, data.answer, comparisonRules(data.test.checkerArgs));
+    if (difference) return {.verdict = Result::WA, .message = difference->message, .difference = difference};
+    return {Result::AC};
   }
+  Judgement judgement;
+  for (const package::Checker& source : checkers) {
+    const build::Program& checker = setup.tool(source.program);
+    const job::Job job = checkerJob(checker, source, setup.toolLimits(), data, output, feedback);
+    const job::Outcome outcome =
+        setup.execution().runner.run(job, unlessJudgeError(checker, source.protocol));
+    judgement = judgementOf(outcome, checker, source.protocol, job.limits);
+    judgement.cached = outcome.cached;
+    if (judgement.verdict != Result::AC) break;
+  }
+  return judgement;
 }
 
-job::Runner::Keep unlessJudgeError(const build::Program& checker, package::CheckerProtocol protocol) {
-  return [&checker, protocol](const job::Outcome& outcome) {
-    return judgementOf(outcome, checker, protocol, {}).verdict != Result::JE;
-  };
+std::pair<job::Dialogue, Judgement> interact(const ProblemSetup& setup, const package::InteractiveTest& test,
+                                             job::Job job, const TestData& data,
+                                             const sandbox::Limits& limits, const job::Blobs& feedback) {
+  const package::CheckerProtocol protocol = test.interactor.protocol;
+  const build::Program& interactor = setup.tool(test.interactor.program);
+  job.input = job::Blob();
+  if (test.unbuffered) turnOffBuffering(job);
+  job::Job other = checkerJob(interactor, test.interactor, limits, data, std::nullopt, feedback);
+  other.limits.extraWallSeconds = job.limits.wallSeconds();
+  const int accepts = protocol == package::CheckerProtocol::Kattis ? kKattisAccepted : 0;
+  const job::Dialogue dialogue =
+      setup.execution().runner.run(job, other, accepts, unlessJudgeError(interactor, protocol));
+  return {dialogue, judgementOf(dialogue.validator, interactor, protocol, other.limits)};
 }
 
-package::TestCredit creditOfPoints(const package::Problem& problem, const package::TestCase& test,
-                                   double points,
-                                   const std::function<std::optional<double>()>& pointsOfAnswer) {
+package::TestCredit creditOfPoints(const ProblemSetup& setup, const TestData& data, double points) {
+  const package::Problem& problem = setup.problem();
+  const package::TestCase& test = data.test;
   const package::TestGroup& group = problem.groups.at(test.group);
-  const package::TestCredit asPoints{package::TestCredit::State::Passed, points};
+  const package::TestCredit asPoints{.score = points};
   const auto outOf = [&](double full) {
     if (points > full)
       throw JudgeError("the checker gave {:g} points, but its scale ends at {:g}", points, full);
-    return package::TestCredit{.state = asPoints.state, .multiplier = points / full};
+    return package::TestCredit{.multiplier = points / full};
   };
   if (const auto scale = problem.rules.checkerScale) return *scale > 0 ? outOf(*scale) : asPoints;
   // Polygon and DMOJ define the scale.
   if (!package::isKattisPackage(problem) && problem.format != package::Format::Bare && group.passScore) {
     const double own = *group.passScore * test.points;
-    return own > 0 ? outOf(own) : package::TestCredit{asPoints.state};
+    return own > 0 ? outOf(own) : package::TestCredit();
   }
   const bool isPassFail = group.aggregation == package::Aggregation::PassFail;
   const double worth = group.passScore.value_or(0);
@@ -265,7 +297,7 @@ package::TestCredit creditOfPoints(const package::Problem& problem, const packag
     return asPoints;
 
   // Judges differ: quitp gives a fraction for some, a percentage or the test's own points for others.
-  const std::optional<double> full = pointsOfAnswer();
+  const std::optional<double> full = checkOutput(setup, data, data.answer).credit.score;
   if (full && std::abs(*full - worth) < 1e-6) return asPoints;
   if (full == 1.0 || full == 100.0) return outOf(*full);
   const bool mayBeFraction = points <= 1 && worth > 1 && full.value_or(0) <= 1;

@@ -7,28 +7,20 @@
 namespace judge::grading {
 namespace {
 
-/// A deduction for warnings needs the compiler to give some. A Makefile is run a second time for them.
-bool needsWarnings(const package::GradingRules& rules) {
-  return rules.deductions.warnings && rules.madeProgram.empty();
-}
-
 void turnOnWarnings(build::Language& language) {
-  const bool isJava = language.family == build::Family::Java;
-  if (!isJava && language.family != build::Family::Gnu) return;
+  if (language.family->warningFlag.empty()) return;
   const auto chooses = [](const std::string& flag) {
     const bool isPassedOn = flag.size() > 3 && flag[3] == ',';  // As in -Wl,-z,now.
     return flag.starts_with("-Xlint") || (flag.starts_with("-W") && !flag.starts_with("-Wno-") &&
                                           !flag.starts_with("-Werror=") && !isPassedOn);
   };
   if (std::ranges::any_of(language.flags, chooses)) return;
-  language.flags.insert(language.flags.begin(), isJava ? "-Xlint:all,-serial" : "-Wall");
+  language.flags.insert(language.flags.begin(), language.family->warningFlag);
   language.variant += " warnings";
 }
 
 void applyLanguageTable(const Yaml& table, std::vector<build::Language>& languages) {
-  std::vector<std::string> codes;
-  codes.reserve(languages.size());
-  for (const build::Language& language : languages) codes.push_back(language.code);
+  const std::vector<std::string> codes = build::codesOf(languages);
   for (const auto& [code, entry] : table.entries()) {
     if (std::ranges::count(codes, lowerAscii(code)) > 0 || entry["run"]) continue;
     entry.fail(fmt::format("is no language; the judge knows {}", joined(codes, ", ")));
@@ -62,16 +54,8 @@ bool isTeachersFile(const std::string& name, const package::GradingRules& rules)
 std::vector<build::Language> changedLanguages(const Settings& settings, const package::Problem& problem) {
   std::vector<build::Language> languages = settings.languages;
   if (problem.rules.languageTable) applyLanguageTable(*problem.rules.languageTable, languages);
-  if (needsWarnings(problem.rules)) std::ranges::for_each(languages, turnOnWarnings);
+  if (problem.rules.needsWarnings()) std::ranges::for_each(languages, turnOnWarnings);
   return languages;
-}
-
-const std::vector<build::Language>& languagesFor(ExecutionContext& bench, const package::Problem& problem) {
-  const package::GradingRules& rules = problem.rules;
-  if (!rules.languageTable && !needsWarnings(rules)) return bench.settings.languages;
-  const std::string table = rules.languageTable ? rules.languageTable->dump() : "";
-  return bench.languageTables.get(fmt::format("{} {}", needsWarnings(rules), table),
-                                  [&] { return changedLanguages(bench.settings, problem); });
 }
 
 SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem& problem) {

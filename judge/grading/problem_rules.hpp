@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grading/execution_context.hpp"
+#include "grading/settings.hpp"
 #include "model/submission.hpp"
 #include "package/problem.hpp"
 
@@ -10,8 +10,6 @@ namespace judge::grading {
 
 /// The language table as the problem changes it.
 std::vector<build::Language> changedLanguages(const Settings& settings, const package::Problem& problem);
-/// The same, made once. It lasts as long as `bench`.
-const std::vector<build::Language>& languagesFor(ExecutionContext& bench, const package::Problem& problem);
 
 SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem& problem);
 

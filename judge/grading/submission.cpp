@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "build/failure.hpp"
 #include "grading/deductions.hpp"
 #include "grading/problem_rules.hpp"
+#include "grading/scorer.hpp"
+#include "grading/unit_build.hpp"
 #include "source/habits.hpp"
 
 namespace judge::grading {
@@ -18,10 +22,10 @@ struct ReadWork {
   std::vector<Habit> habits;
 };
 
-void readWork(const Grader& grader, ReadWork& work) {
-  const Settings& settings = grader.bench().settings;
-  const package::Problem& problem = grader.problem();
-  const std::vector<build::Language>& languages = languagesFor(grader.bench(), problem);
+void readWork(const PreparedProblem& prepared, ReadWork& work) {
+  const Settings& settings = prepared.execution().settings;
+  const package::Problem& problem = prepared.problem();
+  const std::vector<build::Language>& languages = prepared.languages();
   const std::vector<std::string> extensions = build::extensionsOf(languages);
   if (!work.submitted.doubt.empty()) throw JudgeError("{}", work.submitted.doubt);
   std::string& refusal = work.submitted.refusal;
@@ -39,13 +43,22 @@ void readWork(const Grader& grader, ReadWork& work) {
       work.habits.push_back(
           {habit.name, printableLine(habit.file), habit.line, printable(habit.advice), habit.adapted});
     }
-    work.request = grader.requestFor(std::move(files), *language, {.start = work.submitted.start});
+    work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start});
     work.request.dataFiles = work.submitted.dataFiles;
   }
 }
 
-Verdict ungradedVerdict(const Grader& grader, std::string_view cause) {
-  Verdict verdict = grader.verdictOf({}, {});
+build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
+  readWork(prepared, work);
+  build::Program program{.compile = {.message = printable(work.submitted.refusal)}};
+  if (work.request.language != nullptr) program = buildProgram(prepared, work.request);
+  if (!program.compile.ok && !work.submitted.files.empty())
+    program.compile.message.insert(0, missingFilesNote(work.submitted.files, prepared.problem().rules));
+  return program;
+}
+
+Verdict ungradedVerdict(const PreparedProblem& prepared, std::string_view cause) {
+  Verdict verdict = verdictOf(prepared, {}, {});
   verdict.verdict = Result::JE;
   verdict.score.reset();
   verdict.message = printable(cause);
@@ -54,40 +67,52 @@ Verdict ungradedVerdict(const Grader& grader, std::string_view cause) {
 
 }  // namespace
 
-std::string refusalOf(const Grader& grader, const SubmittedFiles& submitted) try {
+std::string refusalOf(const PreparedProblem& prepared, const SubmittedFiles& submitted) try {
   ReadWork work{submitted};
-  readWork(grader, work);
-  const bool needsStart = work.request.language != nullptr && !grader.problem().rules.unitTests;
+  readWork(prepared, work);
+  const bool needsStart = work.request.language != nullptr && !prepared.problem().rules.unitTests;
   if (needsStart) build::requireOneStart(work.request);
   return work.submitted.refusal;
 } catch (const JudgeError& unclear) {
   return unclear.what();
 }
 
-build::BuildRequest buildRequestOf(const Grader& grader, const SubmittedFiles& submitted) {
-  const auto isUnit = [](const package::TestCase& test) { return test.unit.has_value(); };
-  if (grader.problem().rules.unitTests && std::ranges::all_of(grader.problem().tests, isUnit)) return {};
+build::BuildRequest buildRequestOf(const PreparedProblem& prepared, const SubmittedFiles& submitted) {
+  if (hasOnlyUnitTests(prepared.problem())) return {};
   ReadWork work{submitted};
-  readWork(grader, work);
+  readWork(prepared, work);
   return std::move(work.request);
 }
 
-Graded gradeSubmission(Grader& grader, const SubmittedFiles& submitted) {
+build::Program buildSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted) {
+  ReadWork work{submitted};
+  return buildWork(prepared, work);
+}
+
+bool takesOwnInput(const package::Problem& problem) {
+  return !problem.interactive && !problem.rules.unitTests;
+}
+
+OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitted,
+                  const std::string& input) {
+  const build::Program program = buildSubmission(prepared, submitted);
+  if (!program.compile.ok) return {job::Blob(), program.compile.message, "compile error"};
+  const job::Job job =
+      submissionJob(prepared, program, {.input = job::Blob(withLineFeeds(input))}, prepared.limits());
+  const job::Outcome outcome = prepared.execution().runner.runUncached(job);
+  return {outcome.output, outcome.errorOutput,
+          outcome.succeeded() ? "" : build::endingInWords(outcome, job.limits)};
+}
+
+Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted) {
   Graded graded;
   ReadWork work{submitted};
   try {
-    readWork(grader, work);
-    graded.program.compile.message = printable(work.submitted.refusal);
-    if (work.request.language != nullptr) graded.program = grader.build(work.request);
-    build::Program& program = graded.program;
-    if (!program.compile.ok && !work.submitted.files.empty()) {
-      program.compile.message.insert(0, missingFilesNote(work.submitted.files, grader.problem().rules));
-    }
-    graded.verdict = grader.verdictOf(
-        program, program.compile.ok ? grader.runTests(program, grader.limits()) : std::vector<TestRun>());
-    deduct(grader, work.submitted.files, work.request, graded.verdict);
+    graded.program = buildWork(prepared, work);
+    graded.verdict = verdictOf(prepared, graded.program, runTests(prepared, graded.program));
+    deduct(prepared, work.submitted.files, work.request, graded.verdict);
   } catch (const std::exception& error) {
-    graded.verdict = ungradedVerdict(grader, error.what());
+    graded.verdict = ungradedVerdict(prepared, error.what());
     if (work.request.language != nullptr) graded.verdict.language = work.request.language->code;
   }
   Verdict& verdict = graded.verdict;

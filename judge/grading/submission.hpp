@@ -1,7 +1,12 @@
 #pragma once
 
-#include "grading/grader.hpp"
+#include "grading/prepared_problem.hpp"
 #include "model/submission.hpp"
+
+// grading/ turns a student's files and a problem into a Verdict. A session makes one PreparedProblem for each
+// problem, and calls the functions below. They build (problem_setup.hpp), run each test as its kind
+// (test_runner.hpp), score (scorer.hpp) and deduct. authoring/ and explain/ call those steps one by one. Our
+// own failure throws JudgeError, except where a result can hold it as a JE.
 
 namespace judge::grading {
 
@@ -13,12 +18,27 @@ struct Graded {
 };
 
 /// Builds, runs and scores. It never throws: a failure of ours is a JE.
-Graded gradeSubmission(Grader& grader, const SubmittedFiles& submitted);
+Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted);
 
 /// Why the files are not one program that the problem accepts, or nothing. It runs nothing.
-std::string refusalOf(const Grader& grader, const SubmittedFiles& submitted);
+std::string refusalOf(const PreparedProblem& prepared, const SubmittedFiles& submitted);
 
 /// What gradeSubmission() would build as a whole program; it has no language if that is nothing.
-build::BuildRequest buildRequestOf(const Grader& grader, const SubmittedFiles& submitted);
+build::BuildRequest buildRequestOf(const PreparedProblem& prepared, const SubmittedFiles& submitted);
+
+/// Only builds. Files that are refused give a program that did not compile, with the cause.
+build::Program buildSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted);
+
+/// A run on an input that is no test, so nothing checks it.
+struct OwnRun {
+  job::Blob output;
+  std::string errors;  ///< Its stderr, or the compiler's message.
+  std::string ending;  ///< In words; empty if it ended well.
+};
+
+/// Whether runOnInput() makes sense for the problem.
+bool takesOwnInput(const package::Problem& problem);
+/// Builds, and runs once under the problem's limits. The run is not cached.
+OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitted, const std::string& input);
 
 }  // namespace judge::grading

@@ -16,15 +16,12 @@ namespace judge::grading {
 namespace {
 
 using package::Framework;
+using source::includedFileName;
 
 /// Frameworks and tests take long to compile, and that is no student's doing.
 constexpr sandbox::Limits kFrameworkLimits{.cpuSeconds = 180};
 constexpr std::size_t kUnitMessageBytes = 8 * kKiB;
 const std::string kSystemJars = "/usr/share/java";
-
-std::string baseNameOf(const std::string& path) {
-  return source::includedFileName(path);
-}
 
 bool hasFile(const SourceFiles& files, const std::string& name) {
   return std::ranges::count(files, name, &SourceFile::name) > 0;
@@ -51,14 +48,14 @@ std::string headerOf(Framework framework, const SourceFiles& files) {
       {Framework::Unity, {"unity.h"}}};
   for (const std::string& header : headers.at(framework)) {
     for (const SourceFile& file : files) {
-      if (baseNameOf(file.name) == baseNameOf(header)) return file.name;
+      if (includedFileName(file.name) == includedFileName(header)) return file.name;
     }
   }
   return systemHeader(headers.at(framework));
 }
 
 bool isJUnitJar(const SourceFile& file) {
-  return file.name.ends_with(".jar") && baseNameOf(file.name).starts_with("junit-platform");
+  return file.name.ends_with(".jar") && includedFileName(file.name).starts_with("junit-platform");
 }
 
 /// None if the teacher brings JUnit, or the machine lacks it.
@@ -84,33 +81,38 @@ std::string installedVersion(const std::vector<std::string>& paths) {
 /// What all languages share: the files that are built, and the steps' messages.
 class UnitProgram {
  public:
-  explicit UnitProgram(const UnitBuild& unit)
-      : unit_(unit),
-        tests_(unit.rules.unitTests->files),
-        framework_(unit.rules.unitTests->framework),
-        own_(unit.request.files),
-        program_{unit.request.language, {.ok = true, .cached = true}} {
+  UnitProgram(const ProblemSetup& setup, const build::BuildRequest& request)
+      : setup_(setup),
+        execution_(setup.execution()),
+        languages_(setup.languages()),
+        rules_(setup.problem().rules),
+        request_(request),
+        reference_(referenceFilesOf(setup)),
+        tests_(rules_.unitTests->files),
+        framework_(rules_.unitTests->framework),
+        own_(request.files),
+        program_{request.language, {.ok = true, .cached = true}} {
     // A student's copies of the tests or the framework, and the student's own tests, give way to the
     // teacher's.
     std::erase_if(own_, [&](const SourceFile& file) { return isReplaced(file); });
-    program_.submittedNames = unit.request.submittedNames;
+    program_.submittedNames = request.submittedNames;
   }
 
  protected:
-  bool isProvided(const std::string& name) const { return hasFile(unit_.rules.provided, name); }
+  bool isProvided(const std::string& name) const { return hasFile(rules_.provided, name); }
 
   bool isReplaced(const SourceFile& file) const {
     static const Pattern kTestSettings(
         R"(^(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml)$)");
     static const Pattern kOwnTests(
         R"(^\s*(?:#\s*include\s*["<](?:\w+/)*(?:gtest|gmock|catch\w*|doctest|unity)\.h|import\s+(?:static\s+)?org\.junit))");
-    const std::string name = baseNameOf(file.name);
+    const std::string name = includedFileName(file.name);
     const auto hasSameName = [&](const SourceFile& test) {
-      return baseNameOf(test.name) == name && name != "__init__.py";
+      return includedFileName(test.name) == name && name != "__init__.py";
     };
     if (hasFile(tests_, file.name)) return true;
-    if (isProvided(file.name) || hasFile(unit_.reference, file.name) ||
-        std::ranges::count(unit_.rules.submit, file.name) > 0)
+    if (isProvided(file.name) || hasFile(reference_, file.name) ||
+        std::ranges::count(rules_.submit, file.name) > 0)
       return false;
     return std::ranges::any_of(tests_, hasSameName) || isOfFramework(name) || kTestSettings.find(name) ||
            name.ends_with(".jar") || kOwnTests.find(file.text);
@@ -122,18 +124,21 @@ class UnitProgram {
     return files;
   }
 
-  const build::Toolchain& tools() const { return unit_.bench.builder.toolchain(*unit_.request.language); }
+  const build::Toolchain& tools() const { return execution_.builder.toolchain(*request_.language); }
 
   enum class Saw { Program, Tests, Objects };
 
   /// Runs a step, and adds what may be shown of its messages.
   job::Outcome runStep(const job::Job& job, Saw saw) {
-    job::Outcome outcome = unit_.bench.runner.run(job);
+    job::Outcome outcome = execution_.runner.run(job);
     CompileResult result = build::compileResultOf(outcome, job);
     const std::string said = outcome.output.text(kMiB) + outcome.errorOutput;
     if (saw == Saw::Objects && !result.ok) result.message = printable(linkerMessage(result.message));
-    if (saw == Saw::Tests && unit_.hidesTests && !said.empty()) {
-      result.message = printable(UnitMessages(tests_, unit_.reference).ofCompiler(said, own_));
+    const auto isSecret = [](const package::TestCase& test) {
+      return test.unitCase() != nullptr && test.secret;
+    };
+    if (saw == Saw::Tests && std::ranges::any_of(setup_.problem().tests, isSecret) && !said.empty()) {
+      result.message = printable(UnitMessages(tests_, reference_).ofCompiler(said, own_));
       if (!result.ok && (result.message.empty() || outcome.ending != sandbox::Ending::Exited))
         result.message +=
             fmt::format("error: on the tests, the compiler {}\n", build::endingInWords(outcome, job.limits));
@@ -148,7 +153,7 @@ class UnitProgram {
 
   /// For the driver, whose failure is ours.
   job::Outcome runOwnStep(const job::Job& job) const {
-    job::Outcome outcome = unit_.bench.runner.run(job, &job::Outcome::succeeded);
+    job::Outcome outcome = execution_.runner.run(job, &job::Outcome::succeeded);
     if (outcome.succeeded()) return outcome;
     throw JudgeError("cannot build {} for the tests:\n{}", factsOf(framework_).title,
                      build::compileResultOf(outcome, job).message);
@@ -166,7 +171,7 @@ class UnitProgram {
         const std::string name = match.groups[1] + match.groups[2];
         if (!used) used = identifiersOf(tests_);
         static const Pattern kInternal(R"(^(?:GTEST_|INTERNAL_CATCH_|DOCTEST_(?!CONFIG)|UNITY_TEST_))");
-        if ((!used->contains(name) && !kInternal.find(name)) || identifiersOf(unit_.reference).contains(name))
+        if ((!used->contains(name) && !kInternal.find(name)) || identifiersOf(reference_).contains(name))
           continue;
         program_.compile = {false, printable(fmt::format(
                                        "{}: error: `{}` belongs to the test framework; choose another name\n",
@@ -177,7 +182,7 @@ class UnitProgram {
 
   /// `job` with the data files of the program and the tests in its working folder.
   job::Job withWorkingFiles(job::Job job) const {
-    for (const SourceFiles* files : {&unit_.request.dataFiles, &unit_.request.workingFiles, &tests_}) {
+    for (const SourceFiles* files : {&request_.dataFiles, &request_.workingFiles, &tests_}) {
       for (const SourceFile& file : *files) {
         const bool isData =
             source::syntaxOf(file.name) == source::Syntax::Unknown && !file.name.ends_with(".jar");
@@ -188,7 +193,12 @@ class UnitProgram {
     return job;
   }
 
-  const UnitBuild& unit_;
+  const ProblemSetup& setup_;
+  ExecutionContext& execution_;
+  const std::vector<build::Language>& languages_;
+  const package::GradingRules& rules_;
+  const build::BuildRequest& request_;
+  SourceFiles reference_;
   SourceFiles tests_;
   Framework framework_;
   SourceFiles own_;  ///< The student's files and the provided ones.
@@ -270,9 +280,9 @@ class NativeProgram : UnitProgram {
   /// Null for a header or a data file.
   const build::Language* languageOf(const SourceFile& file) const {
     const SourceFiles named{{file.name, ""}};
-    if (!unit_.request.language->sourcesAmong(named).empty()) return unit_.request.language;
-    const build::Language* other = build::languageOf(named, unit_.languages);
-    return other != nullptr && other->family == build::Family::Gnu ? other : nullptr;
+    if (!request_.language->sourcesAmong(named).empty()) return request_.language;
+    const build::Language* other = build::languageOf(named, languages_);
+    return other != nullptr && other->family->isNative ? other : nullptr;
   }
 
   /// The files that `root` may include. A file is known by its name alone, so this errs towards more.
@@ -288,11 +298,12 @@ class NativeProgram : UnitProgram {
       for (std::size_t at = 2; at < tokens.size(); ++at) {
         if (tokens[at - 2].text != "#" || tokens[at - 1].text != "include") continue;
         const std::string name =
-            baseNameOf(std::string(tokens[at].text.substr(1, tokens[at].text.size() - 2)));
+            includedFileName(std::string(tokens[at].text.substr(1, tokens[at].text.size() - 2)));
         const bool isUnknown =
             tokens[at].kind != source::TokenKind::HeaderName && !isOfFramework(reach[index].name);
         for (const SourceFile& file : within) {
-          const bool mayBeMeant = baseNameOf(file.name) == name || (isUnknown && languageOf(file) == nullptr);
+          const bool mayBeMeant =
+              includedFileName(file.name) == name || (isUnknown && languageOf(file) == nullptr);
           if (mayBeMeant && !hasFile(reach, file.name)) reach.push_back(file);
         }
       }
@@ -311,19 +322,18 @@ class NativeProgram : UnitProgram {
     flags.insert(flags.end(), {"-idirafter/usr/include/catch2", "-idirafter/usr/include/doctest", "-c"});
     const SourceFile& root = files[0];
     const bool isTest = hasFile(tests_, root.name);
-    const build::Toolchain& toolchain = unit_.bench.builder.toolchain(language);
-    const bool mayBeHostile = root.name.starts_with('-') || root.name.starts_with('@');
-    job::Job job = toolchain.job(
-        toolchain.compileCommand({isTest ? "-" : (mayBeHostile ? "./" : "") + root.name}, flags));
+    const build::Toolchain& toolchain = execution_.builder.toolchain(language);
+    job::Job job =
+        toolchain.job(toolchain.compileCommand({isTest ? "-" : build::asArgument(root.name)}, flags));
     std::erase_if(job.command, [](const std::string& word) { return word.starts_with("-l"); });
-    for (const SourceFile& file : files) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
+    job.scratch = build::blobsOf(files);
     if (isTest) {
       const std::string_view text =
           std::string_view(root.text).substr(root.text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
       job.input = job::Blob(fmt::format("#line 1 \"{}\"\n{}\n", root.name, text));
       job.scratch.insert_or_assign(root.name, job::Blob());
     }
-    job.limits = unit_.request.limits;
+    job.limits = request_.limits;
     if (isTest || isProvided(root.name))
       job.limits.cpuSeconds = std::max(job.limits.cpuSeconds, kFrameworkLimits.cpuSeconds / 3);
     job.toolchain += installedVersion({"/usr/include/" + header_});
@@ -331,15 +341,15 @@ class NativeProgram : UnitProgram {
     return job;
   }
 
-  std::optional<job::Blob> objectOf(const SourceFile& file) {
+  std::optional<job::Blob> compileObject(const SourceFile& file) {
     if (objects_.contains(&file)) return objects_.at(&file);
     const SourceFiles& files = reach_.at(&file);
     if (isOfFramework(file.name))
-      return frameworkObject(*languageOf(file), files, {"-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
+      return compileFramework(*languageOf(file), files, {"-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
     const bool seesStudent = std::ranges::any_of(
         files, [&](const SourceFile& one) { return hasFile(own_, one.name) && !isProvided(one.name); });
-    const job::Job job = compileJob(*languageOf(file), files,
-                                    seesStudent ? unit_.request.extraFlags : std::vector<std::string>());
+    const job::Job job =
+        compileJob(*languageOf(file), files, seesStudent ? request_.extraFlags : std::vector<std::string>());
     const job::Outcome outcome = runStep(job, hasFile(tests_, file.name) ? Saw::Tests : Saw::Program);
     if (!outcome.succeeded()) return std::nullopt;
     if (seesStudent && !hasFile(tests_, file.name)) noteOtherDeclarations(*languageOf(file), files);
@@ -353,20 +363,20 @@ class NativeProgram : UnitProgram {
     const auto header = std::ranges::find_if(all_, [&](const SourceFile& file) {
       return isProvided(file.name) && source::syntaxOf(file.name) == source::Syntax::C &&
              languageOf(file) == nullptr &&
-             stemOf(baseNameOf(file.name)) == stemOf(baseNameOf(files[0].name));
+             stemOf(includedFileName(file.name)) == stemOf(includedFileName(files[0].name));
     });
     if (header == all_.end() || hasFile(files, header->name)) return;
     std::ranges::copy(reachOf(*header), std::back_inserter(files));
-    const job::Outcome outcome = unit_.bench.runner.run(
-        compileJob(language, files, {"-fsyntax-only", "-w", "-include", header->name}));
+    const job::Outcome outcome =
+        execution_.runner.run(compileJob(language, files, {"-fsyntax-only", "-w", "-include", header->name}));
     for (const Pattern::Match& conflict : kConflict.findAll(printable(outcome.errorOutput)))
       program_.compile.message +=
           fmt::format("{}; see {}\n", replaced(conflict.groups[0], ": error: ", ": note: "), header->name);
   }
 
   /// Its job holds nothing of the problem but the framework, so that all problems share it.
-  job::Blob frameworkObject(const build::Language& language, const SourceFiles& files,
-                            const std::vector<std::string>& flags) const {
+  job::Blob compileFramework(const build::Language& language, const SourceFiles& files,
+                             const std::vector<std::string>& flags) const {
     static const Pattern kOfTheProblem(
         R"(^-(?:W|O|pedantic|D(?!_GLIBCXX|CATCH|DOCTEST|GTEST|UNITY|JUDGE_)\w))");
     job::Job job = compileJob(language, files, flags);
@@ -376,7 +386,7 @@ class NativeProgram : UnitProgram {
     return runOwnStep(job).files.at(build::kProgramFile);
   }
 
-  job::Blob driverObject(const build::Language& language, bool hasOwnMain) const {
+  job::Blob compileDriver(const build::Language& language, bool hasOwnMain) const {
     const std::string name(factsOf(framework_).driver);
     SourceFiles files{{"judge_" + name, std::string(dataFile("unit/" + name))},
                       {"record.h", std::string(dataFile("unit/record.h"))}};
@@ -384,7 +394,7 @@ class NativeProgram : UnitProgram {
     if (own != all_.end()) std::ranges::copy(reachOf(*own), std::back_inserter(files));
     std::vector<std::string> flags{fmt::format("-DJUDGE_FRAMEWORK_HEADER=\"{}\"", header_)};
     if (hasOwnMain) flags.emplace_back("-DJUDGE_OWN_MAIN");
-    return frameworkObject(language, files, flags);
+    return compileFramework(language, files, flags);
   }
 
   std::optional<job::Blob> link(std::vector<const SourceFile*> parts, bool hasOwnMain) {
@@ -396,18 +406,18 @@ class NativeProgram : UnitProgram {
                !hasFile(reach_.at(file), other->name);
       });
     });
-    const build::Language* linker = unit_.request.language;
+    const build::Language* linker = request_.language;
     for (const SourceFile* file : parts) {
       if (!languageOf(*file)->alsoCompiles.empty()) linker = languageOf(*file);
     }
     job::Blobs objects;
     job::Blob driver;
-    unit_.bench.pool.forEach(2, [&](std::size_t task) {
-      if (task == 0) driver = driverObject(*linker, hasOwnMain);
+    execution_.pool.forEach(2, [&](std::size_t task) {
+      if (task == 0) driver = compileDriver(*linker, hasOwnMain);
       // The student's come first, so that their own errors are not taken for a misfit with the tests.
       for (std::size_t index = 0; task == 1 && index < parts.size() && program_.compile.ok; ++index) {
         const char* role = hasFile(tests_, parts[index]->name) ? "check" : "program";
-        if (const auto object = objectOf(*parts[index]))
+        if (const auto object = compileObject(*parts[index]))
           objects.emplace(fmt::format("{}-{}.o", role, index), *object);
       }
     });
@@ -429,8 +439,8 @@ class NativeProgram : UnitProgram {
     if (framework_ == Framework::GoogleTest) inputs.emplace_back("-lgtest");
     if (header_ == "catch2/catch_all.hpp") inputs.emplace_back("-lCatch2");
     inputs.emplace_back("-pthread");
-    const build::Toolchain& toolchain = unit_.bench.builder.toolchain(*linker);
-    job::Job job = toolchain.job(toolchain.compileCommand(inputs, unit_.request.extraFlags));
+    const build::Toolchain& toolchain = execution_.builder.toolchain(*linker);
+    job::Job job = toolchain.job(toolchain.compileCommand(inputs, request_.extraFlags));
     job.files = objects;
     for (std::string& word : job.command) {
       if (objects.contains(word)) word.insert(0, job::kFilesFolder + "/");
@@ -453,13 +463,13 @@ class PythonProgram : UnitProgram {
   using UnitProgram::UnitProgram;
 
   build::Program build() {
-    if (!unit_.request.language->sourcesAmong(own_).empty())
-      runStep(tools().compileJob(own_, unit_.request.limits), Saw::Program);
+    if (!request_.language->sourcesAmong(own_).empty())
+      runStep(tools().compileJob(own_, request_.limits), Saw::Program);
     const std::string driver(factsOf(framework_).driver);
     job::Job& job = program_.unitStart = withWorkingFiles(tools().job(tools().runCommand(driver)));
     job.files.emplace(driver, job::Blob(std::string(dataFile("unit/" + driver))));
     job.command.push_back(package::kFrameworkNames[static_cast<std::size_t>(framework_)]);
-    std::ranges::copy(unit_.request.language->sourcesAmong(tests_), std::back_inserter(job.command));
+    std::ranges::copy(request_.language->sourcesAmong(tests_), std::back_inserter(job.command));
     for (const SourceFile& file : allFiles()) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
     return program_;
   }
@@ -500,10 +510,10 @@ class JavaProgram : UnitProgram {
     const std::string driver(factsOf(framework_).driver);
     job::Job driverJob = compileJob({{driver, std::string(dataFile("unit/" + driver))}}, kFrameworkLimits);
     std::erase_if(driverJob.command, [&](const std::string& word) {
-      return std::ranges::count(unit_.request.language->flags, word) > 0;
+      return std::ranges::count(request_.language->flags, word) > 0;
     });
     keepClasses("driver/", runOwnStep(driverJob));
-    keepClasses("classes/", runStep(compileJob(sources, unit_.request.limits), Saw::Tests));
+    keepClasses("classes/", runStep(compileJob(sources, request_.limits), Saw::Tests));
 
     // The student's classes come last, so that none stands in for one of JUnit's.
     const std::string classes = job::kFilesFolder + "/classes";
@@ -512,7 +522,7 @@ class JavaProgram : UnitProgram {
                          fmt::format("{}/driver:{}:{}", job::kFilesFolder, joined(classPath, ":"), classes));
     job.command.insert(job.command.begin() + 1, "-ea");
     job.command.push_back(classes);
-    std::ranges::copy(unit_.request.language->sourcesAmong(tests_), std::back_inserter(job.command));
+    std::ranges::copy(request_.language->sourcesAmong(tests_), std::back_inserter(job.command));
     job.files = std::move(files);
     job.readable.push_back(kSystemJars);
     job.toolchain += version;
@@ -520,15 +530,15 @@ class JavaProgram : UnitProgram {
   }
 };
 
-bool canImport(ExecutionContext& bench, const std::string& module) {
+bool canImport(ExecutionContext& execution, const std::string& module) {
   const auto python =
-      std::ranges::find(bench.settings.languages, build::Family::Python, &build::Language::family);
-  const build::Toolchain& tools = bench.builder.toolchain(*python);
+      std::ranges::find(execution.settings.languages, &build::kPythonFamily, &build::Language::family);
+  const build::Toolchain& tools = execution.builder.toolchain(*python);
   job::Job job = tools.job(tools.runCommand("probe.py"));
   job.files.emplace(
       "probe.py",
       job::Blob(fmt::format("import importlib.util\nassert importlib.util.find_spec('{}')\n", module)));
-  return bench.runner.run(job, &job::Outcome::succeeded).succeeded();
+  return execution.runner.run(job, &job::Outcome::succeeded).succeeded();
 }
 
 }  // namespace
@@ -536,48 +546,54 @@ bool canImport(ExecutionContext& bench, const std::string& module) {
 bool isOfFramework(const std::string& path) {
   static const Pattern kName(
       R"(^(?:(?:gtest|gmock)(?:-[\w-]+)?\.h|catch(?:_\w+)?\.hpp|catch_amalgamated\.cpp|doctest\.h|unity(?:_internals|_fixture\w*|_memory)?\.[ch])$)");
-  return kName.find(baseNameOf(path)).has_value();
+  return kName.find(includedFileName(path)).has_value();
 }
 
 const FrameworkFacts& factsOf(Framework framework) {
-  using build::Family;
   static const std::vector<FrameworkFacts> kFacts{
-      {"GoogleTest", Family::Gnu, "googletest.cpp", "run `sudo apt install libgtest-dev libgmock-dev`"},
-      {"Catch2", Family::Gnu, "catch2.cpp",
+      {"GoogleTest", &build::kGnuFamily, "googletest.cpp",
+       "run `sudo apt install libgtest-dev libgmock-dev`"},
+      {"Catch2", &build::kGnuFamily, "catch2.cpp",
        "run `sudo apt install catch2`, or list your catch.hpp under `provide`"},
-      {"doctest", Family::Gnu, "doctest.cpp",
+      {"doctest", &build::kGnuFamily, "doctest.cpp",
        "run `sudo apt install doctest-dev`, or list your doctest.h under `provide`"},
-      {"Unity", Family::Gnu, "unity.c", "list your unity.c, unity.h and unity_internals.h under `provide`"},
-      {"unittest", Family::Python, "judge_driver.py", "run `sudo apt install python3`", 0.5},
-      {"pytest", Family::Python, "judge_driver.py", "run `sudo apt install python3-pytest`", 1},
-      {"JUnit 5", Family::Java, "JudgeDriver.java",
+      {"Unity", &build::kGnuFamily, "unity.c",
+       "list your unity.c, unity.h and unity_internals.h under `provide`"},
+      {"unittest", &build::kPythonFamily, "judge_driver.py", "run `sudo apt install python3`", 0.5},
+      {"pytest", &build::kPythonFamily, "judge_driver.py", "run `sudo apt install python3-pytest`", 1},
+      {"JUnit 5", &build::kJavaFamily, "JudgeDriver.java",
        "run `sudo apt install junit5`, or list your junit-platform-console-standalone jar under `provide`",
        3}};
   return kFacts.at(static_cast<std::size_t>(framework));
 }
 
-std::optional<std::string> lackOf(Framework framework, ExecutionContext& bench, const SourceFiles& files) {
+std::optional<std::string> lackOf(Framework framework, ExecutionContext& execution,
+                                  const SourceFiles& files) {
   const FrameworkFacts& facts = factsOf(framework);
   bool isThere = true;
-  if (facts.family == build::Family::Gnu) isThere = !headerOf(framework, files).empty();
-  if (facts.family == build::Family::Python) isThere = canImport(bench, std::string(facts.title));
+  if (facts.family == &build::kGnuFamily) isThere = !headerOf(framework, files).empty();
+  if (facts.family == &build::kPythonFamily) isThere = canImport(execution, std::string(facts.title));
   if (framework == Framework::JUnit) {
     isThere = !systemJars(files).empty() || std::ranges::any_of(files, isJUnitJar);
   }
   return isThere ? std::nullopt : std::optional<std::string>(facts.install);
 }
 
-build::Program buildWithTests(const UnitBuild& unit) {
-  const FrameworkFacts& facts = factsOf(unit.rules.unitTests->framework);
-  const build::Language& language = *unit.request.language;
+bool hasOnlyUnitTests(const package::Problem& problem) {
+  return problem.rules.unitTests && std::ranges::all_of(problem.tests, &package::TestCase::unitCase);
+}
+
+build::Program buildWithTests(const ProblemSetup& setup, const build::BuildRequest& request) {
+  const FrameworkFacts& facts = factsOf(setup.problem().rules.unitTests->framework);
+  const build::Language& language = *request.language;
   if (language.family != facts.family) {
     return {&language,
             {.message = fmt::format("this problem's {} tests cannot call a program in {}", facts.title,
                                     language.name)}};
   }
-  if (facts.family == build::Family::Python) return PythonProgram(unit).build();
-  if (facts.family == build::Family::Java) return JavaProgram(unit).build();
-  return NativeProgram(unit).build();
+  if (facts.family == &build::kPythonFamily) return PythonProgram(setup, request).build();
+  if (facts.family == &build::kJavaFamily) return JavaProgram(setup, request).build();
+  return NativeProgram(setup, request).build();
 }
 
 }  // namespace judge::grading

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "grading/execution_context.hpp"
-#include "package/problem.hpp"
+#include "grading/problem_setup.hpp"
 
 namespace judge::grading {
 
 /// What the judge knows of a test framework beyond its driver in data/unit/.
 struct FrameworkFacts {
   std::string_view title;
-  build::Family family;
+  const build::Family* family;
   std::string_view driver;
   std::string_view install;
   double startSeconds = 0;  ///< Added to each test's time limit, for what it takes to start.
@@ -20,20 +19,13 @@ const FrameworkFacts& factsOf(package::Framework framework);
 bool isOfFramework(const std::string& path);
 
 /// What to do to get a framework that neither this machine nor the teacher's `files` have; else nothing.
-std::optional<std::string> lackOf(package::Framework framework, ExecutionContext& bench,
+std::optional<std::string> lackOf(package::Framework framework, ExecutionContext& execution,
                                   const SourceFiles& files);
 
-/// A program to build with a problem's unit tests.
-struct UnitBuild {
-  ExecutionContext& bench;
-  const std::vector<build::Language>& languages;
-  const package::GradingRules& rules;
-  const SourceFiles& reference;  ///< Empty if the problem has none.
-  const build::BuildRequest& request;
-  bool hidesTests = true;  ///< Whether the compiler's messages must keep the tests secret.
-};
+/// Whether no test runs the program as a whole.
+bool hasOnlyUnitTests(const package::Problem& problem);
 
 /// The program's `unitStart` runs the driver. A C or C++ one may have several executables among its files.
-build::Program buildWithTests(const UnitBuild& unit);
+build::Program buildWithTests(const ProblemSetup& setup, const build::BuildRequest& request);
 
 }  // namespace judge::grading

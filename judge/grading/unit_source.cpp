@@ -165,7 +165,7 @@ std::string withoutSecretTests(const SourceFile& file, const std::vector<package
   const std::vector<Declaration> declarations = declarationsOf(file, tokens);
   const auto indexOf = [&](const package::TestCase& test) -> std::size_t {
     return std::ranges::find_if(declarations,
-                                [&](const auto& one) { return one.holds(test.unit->firstLine); }) -
+                                [&](const auto& one) { return one.holds(test.unitCase()->firstLine); }) -
            declarations.begin();
   };
   std::vector<bool> removed(declarations.size() + 1);
@@ -200,8 +200,8 @@ void removeCallsOfOthers(const std::vector<package::TestCase>& kept, std::string
   std::ranges::reverse(calls);
   for (const Pattern::Match& call : calls) {
     const auto isCalled = [&](const package::TestCase& test) {
-      return test.unit->selector == call.groups[1] ||
-             test.unit->selector == call.groups[1] + "." + call.groups[2];
+      return test.unitCase()->selector == call.groups[1] ||
+             test.unitCase()->selector == call.groups[1] + "." + call.groups[2];
     };
     if (std::ranges::none_of(kept, isCalled)) text.erase(call.begin, call.end - call.begin);
   }
@@ -255,14 +255,15 @@ VisibleUnitTests visibleUnitTests(const package::Problem& problem) {
   VisibleUnitTests visible;
   const SourceFiles& files = problem.rules.unitTests->files;
   const auto isLost = [](const package::TestCase& test) {
-    return test.unit && test.secret && test.unit->firstLine == 0;
+    return test.unitCase() != nullptr && test.secret && test.unitCase()->firstLine == 0;
   };
   if (std::ranges::any_of(problem.tests, isLost)) return visible;
   SourceFiles helpers;
   for (const SourceFile& file : files) {
     std::vector<package::TestCase> own;
-    std::ranges::copy_if(problem.tests, std::back_inserter(own),
-                         [&](const auto& test) { return test.unit && test.unit->file == file.name; });
+    std::ranges::copy_if(problem.tests, std::back_inserter(own), [&](const auto& test) {
+      return test.unitCase() != nullptr && test.unitCase()->file == file.name;
+    });
     if (own.empty()) helpers.push_back(file);
     if (!std::ranges::all_of(own, &package::TestCase::secret))
       visible.files.push_back({file.name, withoutSecretTests(file, own, visible.tests)});

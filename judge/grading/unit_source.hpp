@@ -19,7 +19,7 @@ struct VisibleUnitTests {
 };
 
 /// The test files without the secret tests, and without the helpers and data that only those use. There are
-/// none if a secret test cannot be found in them. `problem` is that of a prepared Grader.
+/// none if a secret test cannot be found in them. `problem` is that of a PreparedProblem.
 VisibleUnitTests visibleUnitTests(const package::Problem& problem);
 
 }  // namespace judge::grading

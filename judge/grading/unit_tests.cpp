@@ -19,7 +19,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
-#include "grading/grader.hpp"
+#include "grading/test_kinds.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_source.hpp"
 #include "package/load.hpp"
@@ -60,10 +60,10 @@ void takeUnityMessage(std::string_view printed, UnitRecord& record) {
       static_cast<int>(std::clamp(parseNumber(rest.substr(0, rest.find(':'))).value_or(0), 0.0, 1e9));
 }
 
-DriverRun runDriver(Grader& grader, const build::Program& program, const TestCase& test,
+DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, const TestCase& test,
                     sandbox::Limits limits) {
-  const package::Framework framework = grader.problem().rules.unitTests->framework;
-  const package::UnitCase& unit = *test.unit;
+  const package::Framework framework = setup.problem().rules.unitTests->framework;
+  const package::UnitCase& unit = *test.unitCase();
   const std::string mark = sha256(unit.secret + "mark" + test.name);
   const std::string success = sha256(unit.secret + "success" + test.name);
   build::Program driver{program.language, {}, program.unitStart};
@@ -72,7 +72,7 @@ DriverRun runDriver(Grader& grader, const build::Program& program, const TestCas
   job::Job job = driver.job(job::JobKind::Submission, limits);
   job.input = job::Blob(joined({mark, success, test.name, unit.selector, ""}, std::string(1, '\0')));
 
-  DriverRun run{grader.bench().runner.run(job)};
+  DriverRun run{setup.execution().runner.run(job)};
   const std::string output = run.outcome.output.text();
   for (std::size_t at = 0, start = 0; (start = output.find(mark + '\0', at)) != std::string::npos;) {
     const std::string_view printed = std::string_view(output).substr(at, start - at);
@@ -116,7 +116,7 @@ std::string messageOf(const UnitRecord& record, const package::UnitCase& unit, c
 const UnitRecord* decidingRecord(const DriverRun& run, const TestCase& test) {
   const UnitRecord* deciding = nullptr;
   for (const UnitRecord& record : run.records) {
-    if (record.name != test.name && record.selector != test.unit->selector) continue;
+    if (record.name != test.name && record.selector != test.unitCase()->selector) continue;
     if (deciding == nullptr || deciding->status == UnitRecord::Status::Passed) deciding = &record;
   }
   return deciding;
@@ -125,11 +125,8 @@ const UnitRecord* decidingRecord(const DriverRun& run, const TestCase& test) {
 /// Reads the list from the reference's run, and refuses what would cost students points.
 class UnitLister {
  public:
-  explicit UnitLister(Grader& grader)
-      : grader_(grader),
-        problem_(grader.problem()),
-        rules_(*problem_.rules.unitTests),
-        limits_(grader.limits()) {
+  explicit UnitLister(const ProblemSetup& setup)
+      : setup_(setup), problem_(setup.problem()), rules_(*problem_.rules.unitTests), limits_(setup.limits()) {
     limits_.cpuSeconds = std::max(30.0, 10 * limits_.cpuSeconds);
     limits_.memoryBytes = std::max(limits_.memoryBytes, kGiB);
     SourceFiles files = rules_.files;
@@ -137,12 +134,18 @@ class UnitLister {
       std::ranges::copy(package::readProgram(problem_, *problem_.reference), std::back_inserter(files));
     for (const SourceFile& file : files) secret_ = sha256(secret_ + file.text);
     std::ranges::copy(problem_.rules.provided, std::back_inserter(files));
-    if (const auto remedy = lackOf(rules_.framework, grader.bench(), files))
+    if (const auto remedy = lackOf(rules_.framework, setup.execution(), files))
       refuse(fmt::format("{} is not on this machine; {}", factsOf(rules_.framework).title, *remedy));
   }
 
   std::vector<TestCase> list() {
-    std::vector<TestCase> tests = problem_.reference ? testsOfReference() : statedTests();
+    std::vector<TestCase> tests;
+    if (problem_.reference) {
+      tests = testsOfReference();
+    } else {  // Nothing is secret, as in a student's copy of the problem.
+      for (const auto& [name, unit] : rules_.stated)
+        tests.push_back({.name = name, .secret = false, .kind = unit});
+    }
     if (tests.empty())
       refuse(fmt::format("the reference solution runs no {} test", factsOf(rules_.framework).title));
     for (const std::string& pattern : rules_.visible) {
@@ -167,28 +170,18 @@ class UnitLister {
     throw OperatorError("{}: unit_tests: {}", problem_.rules.file.string(), cause);
   }
 
-  /// Where nothing is secret, as in a student's copy of the problem.
-  std::vector<TestCase> statedTests() const {
-    std::vector<TestCase> tests;
-    for (const auto& [name, unit] : rules_.stated) {
-      tests.push_back({.name = name, .secret = false});
-      tests.back().unit = unit;
-    }
-    return tests;
-  }
-
   std::vector<TestCase> testsOfReference() {
-    const build::Program& reference = grader_.example(*problem_.reference);
+    const build::Program& reference = setup_.example(*problem_.reference);
     if (!reference.compile.ok)
       refuse(fmt::format("the tests do not compile with {}:\n{}", problem_.reference->name,
                          reference.compile.message));
     std::vector<TestCase> tests;
-    if (factsOf(rules_.framework).family != build::Family::Gnu) addTestsOf(reference, "", tests);
+    if (!reference.family().isNative) addTestsOf(reference, "", tests);
     for (const auto& [name, blob] : reference.unitStart.files) {
       if (name.starts_with(build::kProgramFile)) addTestsOf(reference, name, tests);
     }
     std::vector<std::string> faults(tests.size());
-    grader_.bench().pool.forEach(
+    setup_.execution().pool.forEach(
         tests.size(), [&](std::size_t index) { faults[index] = faultAlone(reference, tests[index]); });
     for (const std::string& fault : faults) {
       if (!fault.empty()) refuse(fault);
@@ -198,9 +191,8 @@ class UnitLister {
 
   void addTestsOf(const build::Program& reference, const std::string& executable,
                   std::vector<TestCase>& tests) {
-    TestCase all;
-    all.unit = {.executable = executable, .secret = secret_};
-    const DriverRun run = runDriver(grader_, reference, all, limits_);
+    const TestCase all{.kind = package::UnitCase{.executable = executable, .secret = secret_}};
+    const DriverRun run = runDriver(setup_, reference, all, limits_);
     if (!run.outcome.succeeded() || !run.ended) {
       refuse(fmt::format("{} {} while it ran the tests{}\n{}", problem_.reference->name,
                          build::endingInWords(run.outcome, limits_),
@@ -216,16 +208,18 @@ class UnitLister {
                            messageOf(record, {}, rules_.files)));
       TestCase test{.name = record.name};
       const auto same = std::ranges::find(tests, test.name, &TestCase::name);
-      if (same != tests.end() && same->unit->selector == record.selector &&
-          (same->unit->executable == executable || same->unit->file == record.file))
+      const package::UnitCase* other = same != tests.end() ? same->unitCase() : nullptr;
+      if (other != nullptr && other->selector == record.selector &&
+          (other->executable == executable || other->file == record.file))
         continue;
-      if (same != tests.end())
-        test.name += fmt::format(
-            " ({})", same->unit->file != record.file ? record.file : std::to_string(tests.size() + 1));
-      test.unit = {executable, record.selector, record.file, 0, 0, secret_};
-      locate(*test.unit, record);
+      if (other != nullptr)
+        test.name +=
+            fmt::format(" ({})", other->file != record.file ? record.file : std::to_string(tests.size() + 1));
+      auto& unit = test.kind.emplace<package::UnitCase>(
+          package::UnitCase{executable, record.selector, record.file, 0, 0, secret_});
+      locate(unit, record);
       if (record.status != UnitRecord::Status::Passed)
-        failures_[test.name] = messageOf(record, *test.unit, rules_.files);
+        failures_[test.name] = messageOf(record, unit, rules_.files);
       tests.push_back(std::move(test));
     }
   }
@@ -246,8 +240,8 @@ class UnitLister {
   std::string faultAlone(const build::Program& reference, const TestCase& test) const {
     // The first run is also the one that `verify` needs. A limit that is too tight is not this check's
     // matter.
-    DriverRun run = runDriver(grader_, reference, test, grader_.limits());
-    if (!run.outcome.succeeded()) run = runDriver(grader_, reference, test, limits_);
+    DriverRun run = runDriver(setup_, reference, test, setup_.limits());
+    if (!run.outcome.succeeded()) run = runDriver(setup_, reference, test, limits_);
     const UnitRecord* record = decidingRecord(run, test);
     if (run.outcome.succeeded() && record != nullptr && record->status == UnitRecord::Status::Passed)
       return "";
@@ -257,7 +251,7 @@ class UnitLister {
     return fmt::format("{} fails {}, when that test runs alone as it will for students: {}", solution,
                        printableLine(test.name),
                        record != nullptr && run.outcome.succeeded()
-                           ? messageOf(*record, *test.unit, rules_.files)
+                           ? messageOf(*record, *test.unitCase(), rules_.files)
                            : "it " + build::endingInWords(run.outcome, limits_));
   }
 
@@ -285,7 +279,7 @@ class UnitLister {
                        didYouMean(pattern, names), shortened(joined(names, ", "), kKiB)));
   }
 
-  Grader& grader_;
+  const ProblemSetup& setup_;
   const package::Problem& problem_;
   const package::UnitTests& rules_;
   sandbox::Limits limits_;
@@ -295,20 +289,18 @@ class UnitLister {
 
 }  // namespace
 
-Judged UnitTest::run(const TestContext& context) {
-  using State = package::TestCredit::State;
+Judged runAs(const package::UnitCase& unit, const TestContext& context) {
   const TestCase& test = context.data.test;
-  DriverRun run = runDriver(context.grader, context.program, test, context.limits);
+  DriverRun run = runDriver(context.setup, context.program, test, context.limits);
   run.outcome.output = job::Blob();  // Nothing may show the mark.
   if (const std::optional<Judgement> failure = context.failureOf(run.outcome)) return {run.outcome, *failure};
-  if (context.grader.problem().rules.unitTests->framework == package::Framework::Unity) {
-    for (UnitRecord& one : run.records) one.file = test.unit->file;  // Unity names its runner's.
+  if (context.setup.problem().rules.unitTests->framework == package::Framework::Unity) {
+    for (UnitRecord& one : run.records) one.file = unit.file;  // Unity names its runner's.
   }
   const UnitRecord* record = decidingRecord(run, test);
   if (record == nullptr)
-    return {run.outcome,
-            {Result::RTE, "the program ended, with exit code 0, before the test did", {State::Failed}}};
-  if (record->status == UnitRecord::Status::Passed) return {run.outcome, {Result::AC, "", {State::Passed}}};
+    return {run.outcome, {Result::RTE, "the program ended, with exit code 0, before the test did"}};
+  if (record->status == UnitRecord::Status::Passed) return {run.outcome, {Result::AC}};
   const bool threw = record->status == UnitRecord::Status::Threw;
   const bool lacksMemory =
       record->message.starts_with("MemoryError") || record->message.starts_with("java.lang.OutOfMemoryError");
@@ -316,15 +308,14 @@ Judged UnitTest::run(const TestContext& context) {
           {!threw        ? Result::WA
            : lacksMemory ? Result::MLE
                          : Result::RTE,
-           messageOf(*record, *test.unit, context.grader.problem().rules.unitTests->files),
-           {State::Failed}}};
+           messageOf(*record, unit, context.setup.problem().rules.unitTests->files)}};
 }
 
-std::vector<TestCase> listUnitTests(Grader& grader) {
+std::vector<TestCase> listUnitTests(const ProblemSetup& setup) {
   try {
-    return UnitLister(grader).list();
+    return UnitLister(setup).list();
   } catch (const build::UnavailableLanguage& error) {
-    throw OperatorError("{}: unit_tests: {}", grader.problem().rules.file.string(), error.what());
+    throw OperatorError("{}: unit_tests: {}", setup.problem().rules.file.string(), error.what());
   }
 }
 

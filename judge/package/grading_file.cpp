@@ -244,14 +244,14 @@ class GradingFileReader {
     readStream(entry, "stdout", test.answer, test.storedAnswer);
     if (const Yaml points = entry["points"]) test.points = numberUpTo(points, kMostPoints, "points");
     if (const Yaml visible = entry["visible"]) test.secret = !visible.flag();
-    test.command = readCommand(entry, test.name);
+    test.kind = readCommand(entry, test.name);
     return test;
   }
 
   CommandTest readCommand(const Yaml& entry, const std::string& name) {
-    CommandTest command{.files = filesNamed(entry["files"]),
-                        .comparesOutput = entry["stdout"] || entry["stdout_file"],
-                        .errorOutputHolds = entry["stderr_contains"].texts()};
+    CommandTest command{
+        {.files = filesNamed(entry["files"]), .errorOutputHolds = entry["stderr_contains"].texts()},
+        entry["stdout"] || entry["stdout_file"]};
     // A listed inputs/poem.txt is poem.txt too: a test's arguments may name it either way.
     for (const Yaml& value : entry["files"].isMap() ? std::vector<Yaml>() : oneOrMany(entry["files"])) {
       const fs::path path = pathNamed(value);
@@ -379,7 +379,7 @@ void refuseWhatCannotApply(const Reading& reading) {
   if (changes.comparison && !problem.checkers.empty()) {
     refuse("'compare' would have no effect, since the problem has a checker; remove one of them");
   }
-  if (addsTests && (problem.interactive || problem.limits.passes > 1)) {
+  if (addsTests && !hasPlainOutput(problem)) {
     refuse("an interactive or multi-pass problem cannot have 'tests' or 'unit_tests'");
   }
   if (addsTests && !problem.tests.empty() && problem.scoring == Scoring::LegacyGrader) {
@@ -488,6 +488,13 @@ void applyGradingFile(Reading& reading) {
   }
   addTests(problem, std::move(changes.tests));
   warnOfAnswersWithoutNumbers(reading);
+}
+
+void settleTestKinds(Problem& problem) {
+  if (!problem.interactive) return;
+  const InteractiveTest kind{problem.checkers.at(0), problem.unbuffered};
+  for (TestCase& test : problem.tests) test.kind = kind;
+  for (TestGroup& group : problem.groups) group.defaults.kind = kind;
 }
 
 void addTests(Problem& problem, std::vector<TestCase> tests) {

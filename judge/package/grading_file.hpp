@@ -20,6 +20,10 @@ struct GradingChanges {
 void readGradingFile(Reading& reading);
 void applyGradingFile(Reading& reading);
 
+/// Gives the pairs of input and answer, and those to come, the kind of their problem. It is the last step of
+/// reading.
+void settleTestKinds(Problem& problem);
+
 /// Adds tests that count beside the problem's own, each with its `points`. The best score stays as it was,
 /// and `feedback` applies to them. What the example submissions promise of all tests covers them too.
 void addTests(Problem& problem, std::vector<TestCase> tests);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -8,6 +7,7 @@
 
 #include "base/source_file.hpp"
 #include "base/yaml.hpp"
+#include "package/test_kind.hpp"
 
 // What grading.yaml says, beyond what it changes in a problem's limits and tests.
 
@@ -22,38 +22,18 @@ inline const std::string kCompareNumbersFlag = "compare_numbers";
 /// The tests that a student sees in full. `TestCase::secret` already follows it.
 enum class Feedback { Samples, All, None };
 
-/// What an entry of `tests` asks, beyond the arguments, the input and the answer of its TestCase.
-struct CommandTest {
-  std::map<std::string, fs::path> files;  ///< By their names in the working folder.
-  bool comparesOutput = false;
-  std::optional<int> exitCode;
-  std::vector<std::string> errorOutputHolds;
-  std::map<std::string, fs::path> expectedFiles;  ///< By the names under which the program must leave them.
-};
-
 enum class Framework { GoogleTest, Catch2, Doctest, Unity, Unittest, Pytest, JUnit };
 
 /// In the order of Framework.
 inline const std::vector<std::string> kFrameworkNames{"googletest", "catch2", "doctest", "unity",
                                                       "unittest",   "pytest", "junit"};
 
-/// How to run one case of a problem's unit tests, and where it stands.
-struct UnitCase {
-  std::string executable;  ///< In C and C++, where each test file with a main makes one.
-  std::string selector;    ///< What the framework finds it by.
-  std::string file;
-  int firstLine = 0;  ///< 0 if unknown.
-  int lastLine = 0;
-  std::string secret;  ///< Known only to those who have the teacher's files.
-};
-
 struct UnitTests {
   Framework framework = Framework::GoogleTest;
-  SourceFiles files;                                   ///< Secret, unless all their tests are visible.
-  std::vector<std::pair<std::string, double>> points;  ///< By name or wildcard, in the file's order.
-  std::vector<std::string> visible;                    ///< Names or wildcards.
-  std::vector<std::pair<std::string, UnitCase>>
-      stated;  ///< The tests by name, where no reference lists them.
+  SourceFiles files;                                     ///< Secret, unless all their tests are visible.
+  std::vector<std::pair<std::string, double>> points;    ///< By name or wildcard, in the file's order.
+  std::vector<std::string> visible;                      ///< Names or wildcards.
+  std::vector<std::pair<std::string, UnitCase>> stated;  ///< By name, where no reference lists them.
 };
 
 /// A number of points, or a percentage of the problem's.
@@ -91,6 +71,9 @@ struct GradingRules {
   std::optional<UnitTests> unitTests;
   DeductionRules deductions;
   std::set<fs::path> namedFiles;  ///< Every file that it names. They may lie outside the problem's folder.
+
+  /// A deduction for warnings needs the compiler to give some. A Makefile is run a second time for them.
+  bool needsWarnings() const { return deductions.warnings && madeProgram.empty(); }
 };
 
 }  // namespace judge::package

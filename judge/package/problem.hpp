@@ -15,17 +15,6 @@
 
 namespace judge::package {
 
-/// A program that a package brings: a file or a folder.
-struct PackageProgram {
-  std::string name;  ///< Relative to the package, such as "submissions/accepted/bfs.cpp".
-  fs::path path;
-  std::string language;    ///< A Kattis language code, if the package states one.
-  std::string entryPoint;  ///< If the package states one.
-  /// Files from beside a single source that it needs, such as testlib.h.
-  std::vector<fs::path> companions;
-  std::vector<std::string> flags;  ///< For the compiler, if it is in C or C++.
-};
-
 /// Arguments by the name of the program that gets them. Those under "" go to every program.
 using ArgsByProgram = std::map<std::string, std::vector<std::string>>;
 
@@ -57,13 +46,17 @@ struct TestCase {
   fs::path output;        ///< An example of a program's output, or empty.
   std::size_t group = 0;  ///< The innermost one, by index.
   double points = 1;      ///< Its weight in its group.
-  /// For a test that grading.yaml lists. A text that stands there has no stored file.
-  std::optional<CommandTest> command;
-  /// The package left these out. Grader::prepare() makes them, at `input` and `answer`.
+  /// The package left these out. A PreparedProblem makes them, at `input` and `answer`.
   std::optional<TestMaker> generator;
   bool needsAnswer = false;
   std::vector<std::string> answerNames;  ///< Under which an answer to it can be handed in.
-  std::optional<UnitCase> unit;  ///< Such a test has no input or answer. Grader::prepare() adds these.
+  TestKind kind;
+
+  TestTraits traits() const {
+    return std::visit([](const auto& one) { return one.traits(); }, kind);
+  }
+  /// Null for another kind.
+  const UnitCase* unitCase() const { return std::get_if<UnitCase>(&kind); }
 };
 
 inline const std::string kAnswersLanguage = "answers";
@@ -104,31 +97,6 @@ enum class Format { Bare, Legacy, Draft2023, Version2025, Polygon, Dmoj };
 
 /// How a problem is scored: all or nothing, by `test_group.yaml`, or by the legacy default grader.
 enum class Scoring { PassFail, Groups, LegacyGrader };
-
-/// How a checker is called and how it answers. All but the first accept by exiting with 0.
-enum class CheckerProtocol { Kattis, Testlib, Hustoj, Qingdao, Dmoj, Coci, Peg };
-
-/// In a checker's arguments, these stand for the paths of a test's files.
-inline const std::string kInputArgument = "{input_file}";
-inline const std::string kOutputArgument = "{output_file}";
-inline const std::string kAnswerArgument = "{answer_file}";
-
-struct Checker {
-  PackageProgram program;
-  CheckerProtocol protocol = CheckerProtocol::Kattis;
-  std::optional<std::vector<std::string>> ownArguments;  ///< In place of its protocol's.
-  bool unbuffered = false;                               ///< An interactor that need not flush.
-
-  /// Kattis's protocol adds the feedback folder, and gives the output on stdin.
-  std::vector<std::string> arguments() const {
-    if (ownArguments) return *ownArguments;
-    if (protocol == CheckerProtocol::Kattis) return {kInputArgument, kAnswerArgument};
-    if (protocol == CheckerProtocol::Hustoj) return {kInputArgument, kAnswerArgument, kOutputArgument};
-    if (protocol == CheckerProtocol::Qingdao) return {kInputArgument, kOutputArgument};
-    if (protocol == CheckerProtocol::Peg) return {kAnswerArgument, kOutputArgument, kInputArgument};
-    return {kInputArgument, kOutputArgument, kAnswerArgument};
-  }
-};
 
 struct ProblemLimits {
   std::optional<double> timeSeconds;  ///< Without it, the time limit comes from the example submissions.
@@ -174,7 +142,7 @@ struct Problem {
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps that temporary folder alive.
   std::string encoding;  ///< Of its files that are not Unicode, if the operator stated one.
   ProblemLimits limits;
-  bool interactive = false;
+  bool interactive = false;   ///< Whether the first checker is an interactor.
   bool unbuffered = false;    ///< Whether a program need not flush what it says to the interactor.
   bool takesAnswers = false;  ///< Whether answer files may be handed in, as the language kAnswersLanguage.
   std::string inputFile;      ///< That a program reads in place of stdin, or empty.
@@ -202,6 +170,11 @@ struct Problem {
   std::vector<std::string> flaws;            ///< Mistakes that cannot change a verdict, for `verify`.
   std::shared_ptr<const TempFolder> tidied;  ///< Keeps the tidied copies of tests alive.
 };
+
+/// Whether a program's output can be had, and checked, apart from a dialogue with the checker.
+inline bool hasPlainOutput(const Problem& problem) {
+  return !problem.interactive && problem.limits.passes == 1;
+}
 
 inline bool isKattisPackage(const Problem& problem) {
   return problem.format == Format::Legacy || problem.format == Format::Draft2023 ||

@@ -1,6 +1,7 @@
 #include "authoring/add.hpp"
 #include "authoring/new_course.hpp"
 #include "base/encoding.hpp"
+#include "grading/test_making.hpp"
 
 namespace judge::authoring {
 
@@ -13,10 +14,10 @@ TEST(Add, TidiesWhatEditorsAdd) {
                                        "\n\n2\n1\u00A02\n",
                                        encodeText("2\r\n1 2", {"UTF-16LE", true})};
   for (const std::string& saved : forms) {
-    EXPECT_EQ(tidyInput(savedText(saved, "")), "2\n1 2\n");
+    EXPECT_EQ(grading::tidyInput(savedText(saved, "")), "2\n1 2\n");
   }
-  EXPECT_EQ(tidyInput(" a\n\nb"), " a\n\nb\n");
-  EXPECT_EQ(tidyInput(" \n"), "");
+  EXPECT_EQ(grading::tidyInput(" a\n\nb"), " a\n\nb\n");
+  EXPECT_EQ(grading::tidyInput(" \n"), "");
 }
 
 TEST(Add, StoresATestThatSurvivesGen) {

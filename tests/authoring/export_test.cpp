@@ -114,4 +114,13 @@ TEST(Export, ForStudentsRunsAndHoldsNothingSecret) {
   }
 }
 
+TEST(Export, ForStudentsWarnsOfASolutionAmongAnyStarterFiles) {
+  for (const std::string folder : {"starter", "attachments"}) {
+    const NewCourse course;
+    course.store({{folder + "/main.cpp", course.stored("submissions/accepted/reference.cpp")}});
+    EXPECT_TRUE(ended(course.run({"export", "p", "--for-students"}), 0,
+                      "the starter file main.cpp is the same as a file of the reference solution"));
+  }
+}
+
 }  // namespace judge::authoring

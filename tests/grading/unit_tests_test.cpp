@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "grading/grader.hpp"
 #include "grading/unit_source.hpp"
 #include "support/verdicts.hpp"
 
@@ -391,7 +390,7 @@ std::string withFirstTestOnly(const SourceFile& file, const std::vector<std::pai
   for (const auto& [name, line] : tests) {
     const auto [first, last] = linesOfTest(file, name, line);
     package::TestCase test{.name = name, .secret = !problem.tests.empty()};
-    test.unit = {.selector = name, .file = file.name, .firstLine = first, .lastLine = last};
+    test.kind = package::UnitCase{.selector = name, .file = file.name, .firstLine = first, .lastLine = last};
     problem.tests.push_back(test);
   }
   const VisibleUnitTests visible = visibleUnitTests(problem);

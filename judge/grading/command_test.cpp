@@ -1,23 +1,22 @@
-#include "grading/whole_program.hpp"
+// Runs an entry of `tests` in grading.yaml, which asks for an exit code, stdout, stderr and files.
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "grading/evidence.hpp"
-#include "grading/grader.hpp"
+#include "grading/test_kinds.hpp"
 
 namespace judge::grading {
 namespace {
 
 Judgement wrongAnswer(std::string message) {
-  return {Result::WA, std::move(message), {package::TestCredit::State::Failed}};
+  return {Result::WA, std::move(message)};
 }
 
-std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outcome& outcome) {
-  const std::optional<int> named = context.data.test.command->exitCode;
+std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outcome& outcome,
+                                     std::optional<int> named) {
   if (!named || outcome.ending != sandbox::Ending::Exited) return context.failureOf(outcome);
   // An exit code may also be that of a runtime that cannot start, or has run out of memory.
-  const build::Language* language = context.program.language;
-  if (outcome.exitCode != *named || (language != nullptr && language->family != build::Family::Gnu)) {
+  if (outcome.exitCode != *named || !context.program.family().isNative) {
     if (auto failure = context.failureOf(outcome); failure && failure->verdict != Result::RTE) return failure;
   }
   if (outcome.exitCode == *named) return std::nullopt;
@@ -41,8 +40,8 @@ Judged judgeFile(const TestContext& context, const std::string& name, const job:
             Evidence{excerptOf(context.data.input)}};
   }
   TestData data = context.data;
-  data.answer = job::Blob(savedText(expected.text(), context.grader.problem().encoding));
-  Judged judged{outcome, context.grader.check(data, written->second)};
+  data.answer = job::Blob(savedText(expected.text(), context.setup.problem().encoding));
+  Judged judged{outcome, checkOutput(context.setup, data, written->second)};
   if (judged.judgement.verdict == Result::AC) return judged;
   judged.judgement.message = fmt::format("in the file {}, {}", shown, judged.judgement.message);
   judged.evidence = evidenceOf(data.input, data.answer, written->second, judged.judgement.difference);
@@ -52,18 +51,17 @@ Judged judgeFile(const TestContext& context, const std::string& name, const job:
 
 }  // namespace
 
-Judged WholeProgramTest::run(const TestContext& context) {
+Judged runAs(const package::CommandTest& command, const TestContext& context) {
   const TestData& data = context.data;
-  const package::CommandTest& command = *data.test.command;
-  job::Job job = context.grader.submissionJob(context.program, data, context.limits);
+  job::Job job = context.programJob();
   job.keepScratch = !command.expectedFiles.empty();
   // A file that was handed in ready-made was not written by the program.
   std::erase_if(job.scratch, [&](const auto& file) {
-    const auto& provided = context.grader.problem().rules.provided;
+    const auto& provided = context.setup.problem().rules.provided;
     return command.expectedFiles.contains(file.first) && !data.files.contains(file.first) &&
            std::ranges::count(provided, file.first, &SourceFile::name) == 0;
   });
-  const job::Outcome outcome = context.grader.bench().runner.run(job);
+  const job::Outcome outcome = context.setup.execution().runner.run(job);
   const auto failed = [&](const Judgement& judgement) {
     Judged judged{outcome, judgement,
                   evidenceOf(data.input, data.answer, outcome.output, judgement.difference)};
@@ -71,9 +69,9 @@ Judged WholeProgramTest::run(const TestContext& context) {
     return judged;
   };
 
-  if (const auto ending = wrongEnding(context, outcome)) return failed(*ending);
-  Judgement judgement{Result::AC, "", {package::TestCredit::State::Passed}};
-  if (command.comparesOutput) judgement = context.grader.check(data, outcome.output);
+  if (const auto ending = wrongEnding(context, outcome, command.exitCode)) return failed(*ending);
+  Judgement judgement{Result::AC};
+  if (command.comparesOutput) judgement = checkOutput(context.setup, data, outcome.output);
   if (judgement.verdict != Result::AC) return failed(judgement);
   for (const std::string& text : command.errorOutputHolds) {
     if (outcome.errorOutput.find(text) != std::string::npos) continue;

@@ -1,0 +1,180 @@
+#include "grading/problem_setup.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "build/failure.hpp"
+#include "grading/problem_rules.hpp"
+#include "grading/unit_build.hpp"
+#include "package/load.hpp"
+#include "source/lexer.hpp"
+
+namespace judge::grading {
+namespace {
+
+constexpr double kSecondsUntilDerived = 30;
+
+const build::Language& packageLanguage(const package::PackageProgram& program, const SourceFiles& files,
+                                       const std::vector<build::Language>& languages) {
+  std::string code = program.language;
+  for (const SourceFile& file : files) {
+    const std::string firstLine = file.text.substr(0, file.text.find('\n'));
+    if (code.empty() && firstLine.starts_with("#!") && firstLine.find("python2") != std::string::npos)
+      code = "python2";
+  }
+  for (const build::Language& language : languages) {
+    if (language.code == code) return language;
+  }
+  if (const build::Language* language = code.empty() ? build::languageOf(files, languages) : nullptr)
+    return *language;
+  throw build::UnavailableLanguage("{}: {} is not in the language table; judge.yaml can add it", program.name,
+                                   code.empty() ? "its language" : code);
+}
+
+bool isCode(const std::string& name, const Settings& settings) {
+  return source::syntaxOf(name) != source::Syntax::Unknown ||
+         std::ranges::count(settings.sourceExtensions(), lowerAscii(extensionOf(name))) > 0;
+}
+
+/// What a tool may open: the rest of its folder, or for a single file those beside it that it names.
+SourceFiles dataFilesOf(const package::PackageProgram& program, const SourceFiles& files,
+                        const Settings& settings) {
+  SourceFiles data = files;
+  if (fs::is_regular_file(program.path)) {
+    for (const fs::path& beside : listFolder(program.path.parent_path())) {
+      const std::string name = beside.filename();
+      const auto isNamed = [&](char quote) { return files[0].text.find(name + quote) != std::string::npos; };
+      if ((isNamed('"') || isNamed('\'')) && fs::is_regular_file(beside))
+        data.push_back({name, readFile(beside)});
+    }
+  }
+  std::erase_if(data, [&](const SourceFile& file) { return isCode(file.name, settings); });
+  return data;
+}
+
+build::BuildRequest requestForTool(const ProblemSetup& setup, const package::PackageProgram& program) {
+  constexpr double kToolCompileSeconds = 60;
+  const Settings& settings = setup.execution().settings;
+  const SourceFiles files = package::readProgram(setup.problem(), program);
+  const auto isScript = [](const SourceFile& file) { return file.name == "build" || file.name == "run"; };
+  build::BuildRequest request{{files}};
+  if (std::ranges::none_of(files, isScript)) {
+    const build::Language& language = packageLanguage(program, files, settings.languages);
+    request = {source::prepare(files, {language.extensions, "", program.entryPoint, program.path.stem()}),
+               &language};
+    request.workingFiles = dataFilesOf(program, files, settings);
+    if (language.family->isNative) request.extraFlags = program.flags;
+  }
+  request.limits.cpuSeconds = kToolCompileSeconds;
+  return request;
+}
+
+build::Program buildWhole(const ProblemSetup& setup, const build::BuildRequest& request) {
+  build::Program program = setup.execution().builder.build(request);
+  if (!program.compile.ok || request.language == nullptr) return program;
+  // The problem's code may give answers away. Only an interpreter still needs it.
+  for (const SourceFile& file : package::readIncludedFiles(setup.problem(), request.language->code)) {
+    if (!isCode(file.name, setup.execution().settings)) continue;
+    program.start.scratch.erase(file.name);
+    // A driver forks to give each part of the program a memory of its own.
+    const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
+    if (std::ranges::count(tokens, "fork", &source::Token::text) > 0) program.start.mayFork = true;
+    if (request.language->sourcesAmong({file}).empty()) program.start.files.erase(file.name);
+  }
+  const auto isJava = [](const auto& file) { return source::syntaxOf(file.first) == source::Syntax::Java; };
+  std::erase_if(program.start.files, isJava);
+  return program;
+}
+
+}  // namespace
+
+ProblemSetup::ProblemSetup(ExecutionContext& execution, const package::Problem& problem,
+                           const GradingOptions& options)
+    : problem_(problem),
+      limits_{options.timeSeconds.value_or(problem.limits.timeSeconds.value_or(kSecondsUntilDerived)),
+              options.memoryBytes.value_or(problem.limits.memoryBytes), problem.limits.outputBytes},
+      execution_(execution) {}
+
+sandbox::Limits ProblemSetup::toolLimits() const {
+  return {problem_.limits.checkerSeconds, problem_.limits.checkerMemoryBytes,
+          problem_.limits.checkerOutputBytes};
+}
+
+const std::vector<build::Language>& ProblemSetup::languages() const {
+  const package::GradingRules& rules = problem_.rules;
+  if (!rules.languageTable && !rules.needsWarnings()) return execution_.settings.languages;
+  const std::string key =
+      fmt::format("{} {}", rules.needsWarnings(), rules.languageTable ? rules.languageTable->dump() : "");
+  return execution_.languageTables.get(key, [&] { return changedLanguages(execution_.settings, problem_); });
+}
+
+const build::Program& ProblemSetup::example(const package::PackageProgram& program) const {
+  return programs_.get("example " + program.name,
+                       [&] { return buildProgram(*this, requestForExample(*this, program)); });
+}
+
+const build::Program& ProblemSetup::tool(const package::PackageProgram& program) const {
+  const build::Program& built =
+      programs_.get("tool " + program.name + "\n" + joined(program.flags, "\n"), [&] {
+        build::Program made = execution_.builder.build(requestForTool(*this, program));
+        // It may look beside itself.
+        made.start.files.insert(made.start.scratch.begin(), made.start.scratch.end());
+        return made;
+      });
+  if (!built.compile.ok) {
+    throw OperatorError("{}: does not compile:\n{}", (problem_.origin / program.name).string(),
+                        built.compile.message);
+  }
+  return built;
+}
+
+build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, const build::Language& language,
+                               source::EntryPointHints hints) {
+  hints.extensions = language.extensions;
+  hints.likelyName = setup.problem().name;
+  hints.provided = package::readIncludedFiles(setup.problem(), language.code);
+  build::BuildRequest request{source::prepare(std::move(files), hints), &language};
+  request.limits = {setup.problem().limits.compileSeconds, setup.problem().limits.compileMemoryBytes};
+  request.workingFiles = std::move(hints.provided);
+  request.madeProgram = setup.problem().rules.madeProgram;
+  return request;
+}
+
+build::BuildRequest requestForExample(const ProblemSetup& setup, const package::PackageProgram& example) {
+  const std::vector<build::Language>& languages = setup.languages();
+  SourceFiles files = package::readProgram(setup.problem(), example);
+  std::string start;
+  nameAsSubmitted(files, setup.problem().rules, start);
+  const bool hasSource =
+      std::ranges::any_of(languages, [&](const auto& one) { return !one.sourcesAmong(files).empty(); });
+  const build::Language* language = hasSource ? nullptr : languageOfWork(files, setup.problem(), languages);
+  if (language == nullptr) language = &packageLanguage(example, files, languages);
+  return requestFor(setup, std::move(files), *language, {language->extensions, "", example.entryPoint});
+}
+
+SourceFiles referenceFilesOf(const ProblemSetup& setup) {
+  const std::optional<package::PackageProgram>& reference = setup.problem().reference;
+  return reference ? requestForExample(setup, *reference).files : SourceFiles();
+}
+
+build::Program buildProgram(const ProblemSetup& setup, const build::BuildRequest& request) {
+  if (!setup.problem().rules.unitTests || request.language == nullptr) return buildWhole(setup, request);
+  build::Program tested = buildWithTests(setup, request);
+  if (!tested.compile.ok || hasOnlyUnitTests(setup.problem())) return tested;
+  build::BuildRequest plain = request;
+  std::erase_if(plain.files, [](const SourceFile& file) { return isOfFramework(file.name); });
+  build::Program whole = buildWhole(setup, plain);
+  whole.compile.cached = whole.compile.cached && tested.compile.cached;
+  whole.unitStart = std::move(tested.unitStart);
+  return whole;
+}
+
+std::string faultOf(const package::PackageProgram& program, const job::Outcome& outcome,
+                    const job::Job& job) {
+  const std::string said = printable(shortened(trimmed(outcome.errorOutput), 600));
+  return fmt::format("{} {}{}{}", program.name, build::endingInWords(outcome, job.limits),
+                     said.empty() ? "" : ": ", said);
+}
+
+}  // namespace judge::grading

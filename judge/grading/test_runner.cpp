@@ -1,0 +1,182 @@
+#include "grading/test_runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "build/failure.hpp"
+#include "grading/test_kinds.hpp"
+
+namespace judge::grading {
+namespace {
+
+/// What is known of a submission's tests so far.
+class Tally {
+ public:
+  explicit Tally(const PreparedProblem& prepared)
+      : prepared_(prepared), credits_(prepared.tests().size()), firstTimeout_(credits_.size()) {}
+
+  bool maySkip(std::size_t index) const {
+    return prepared_.skipsTests() && firstTimeout_ < index &&
+           !package::canChangeScore(prepared_.problem(), credits_, index);
+  }
+  void record(std::size_t index, const TestRun& run) {
+    credits_[index] = run.credit;
+    if (run.result.verdict == Result::TLE) firstTimeout_ = std::min(firstTimeout_, index);
+  }
+
+ private:
+  const PreparedProblem& prepared_;
+  std::vector<package::TestCredit> credits_;
+  std::size_t firstTimeout_;
+};
+
+TestRun skippedRun(const package::TestCase& test) {
+  return {{.name = printableLine(test.name), .secret = test.secret}, {package::TestCredit::State::Skipped}};
+}
+
+/// Puts a checker's score on the scale of the test. Returns whether it is only a part of the test's points.
+bool settleCredit(const TestContext& context, package::TestCredit& credit) {
+  const package::Problem& problem = context.setup.problem();
+  if (!credit.score && !credit.multiplier) return false;
+  if (problem.checkers.back().protocol != package::CheckerProtocol::Kattis) {
+    if (credit.score) credit = creditOfPoints(context.setup, context.data, *credit.score);
+    const bool isPassFail =
+        problem.groups.at(context.data.test.group).aggregation == package::Aggregation::PassFail;
+    if (credit.multiplier == 1.0 && isPassFail) credit.multiplier.reset();
+  }
+  const double worth = problem.groups.at(context.data.test.group).passScore.value_or(0);
+  return credit.multiplier.value_or(1) < 1 || credit.score.value_or(worth) < worth - 1e-6;
+}
+
+TestRun runOnce(const TestContext& context) {
+  constexpr std::size_t kShownErrorBytes = 2 * kKiB;
+  auto [outcome, judgement, evidence] =
+      std::visit([&](const auto& kind) { return runAs(kind, context); }, context.data.test.kind);
+  // A Java thread can die of it while the program ends well.
+  if (judgement.verdict == Result::WA && build::reportsNoMemory(outcome, context.program))
+    judgement = context.failureOf({{.ending = sandbox::Ending::MemoryLimit}}).value_or(judgement);
+  TestResult result{.verdict = judgement.verdict,
+                    .cpuMs = outcome.cpuMs,
+                    .wallMs = outcome.wallMs,
+                    .memoryKib = outcome.memoryKib,
+                    .message = judgement.message,
+                    .cached = outcome.cached && judgement.cached};
+  if (judgement.teamMessage != judgement.message) result.teamMessage = judgement.teamMessage;
+  result.partial = result.verdict == Result::AC && settleCredit(context, judgement.credit);
+  if (outcome.exitCode >= 0) result.exitCode = outcome.exitCode;
+  if (outcome.signal != 0) result.signal = outcome.signal;
+  if (result.verdict != Result::AC) {
+    result.errorOutput = printable(shortened(outcome.errorOutput, kShownErrorBytes));
+    if (evidence) {
+      for (const std::string& argument : context.data.test.args)
+        evidence->arguments.push_back(printableLine(argument));
+    }
+    result.evidence = std::move(evidence);
+  }
+  return {result, judgement.credit, outcome, judgement.feedback};
+}
+
+TestRun runScoredTest(const PreparedProblem& prepared, const build::Program& program, std::size_t index) {
+  TestRun run = runTest(prepared, program, prepared.tests()[index]);
+  run.outcome = {};
+  try {
+    if (run.result.verdict != Result::JE) package::checkCredit(prepared.problem(), index, run.credit);
+  } catch (const JudgeError& error) {
+    run.result.verdict = Result::JE;
+    run.result.message = error.what();
+    run.credit = {package::TestCredit::State::Failed};
+  }
+  return run;
+}
+
+}  // namespace
+
+job::Job submissionJob(const ProblemSetup& setup, const build::Program& program, const TestData& data,
+                       const sandbox::Limits& limits) {
+  const package::Problem& problem = setup.problem();
+  job::Job job = program.job(job::JobKind::Submission, limits, data.test.args);
+  (problem.inputFile.empty() ? job.input : job.scratch[problem.inputFile]) = data.input;
+  if (problem.takesAnswers && program.language != nullptr &&
+      program.language->code == package::kAnswersLanguage) {
+    // A sample's answer is public, so nobody need hand it in.
+    job.input = data.test.name.starts_with("sample/") && !data.test.secret ? data.answer : job::Blob();
+    for (const auto& [name, content] : std::exchange(job.files, {})) {
+      if (std::ranges::count(data.test.answerNames, fs::path(name).filename().string()) > 0)
+        job.input = content;
+    }
+  }
+  job.outputFile = problem.outputFile;
+  job.scratch.erase(job.outputFile == problem.inputFile ? "" : job.outputFile);
+  for (const auto& [name, blob] : data.files) job.scratch[name] = blob;
+  return job;
+}
+
+TestRun runTest(const ProblemSetup& setup, const build::Program& program, const TestData& data,
+                const std::optional<sandbox::Limits>& limits) {
+  const sandbox::Limits within = limits.value_or(setup.limits());
+  TestRun run;
+  try {
+    run = runOnce({setup, program, data, within});
+    if (data.test.recoded && (run.result.verdict == Result::WA || run.result.verdict == Result::RTE)) {
+      TestData asSaved = data;
+      if (!data.test.storedInput.empty()) asSaved.input = job::Blob::ofFile(data.test.storedInput);
+      if (!data.test.storedAnswer.empty()) asSaved.answer = job::Blob::ofFile(data.test.storedAnswer);
+      if (TestRun second = runOnce({setup, program, asSaved, within}); second.result.verdict == Result::AC)
+        run = std::move(second);
+    }
+    for (int passes = 1; run.result.verdict == Result::AC && run.feedback.contains(kNextPassFile); ++passes) {
+      if (passes >= setup.problem().limits.passes) {
+        throw JudgeError("the checker asked for pass {}, but the problem allows {}", passes + 1, passes);
+      }
+      TestData next = data;
+      next.input = run.feedback.extract(kNextPassFile).mapped();
+      const TestResult earlier = run.result;
+      run = runOnce({setup, program, next, within, run.feedback});
+      run.result.cpuMs = std::max(run.result.cpuMs, earlier.cpuMs);
+      run.result.wallMs = std::max(run.result.wallMs, earlier.wallMs);
+      run.result.memoryKib = std::max(run.result.memoryKib, earlier.memoryKib);
+    }
+  } catch (const std::exception& error) {
+    run = {{.verdict = Result::JE, .message = printable(error.what())}};
+  }
+  using State = package::TestCredit::State;
+  run.credit.state = run.result.verdict == Result::AC ? State::Passed : State::Failed;
+  run.result.name = printableLine(data.test.name);
+  run.result.secret = data.test.secret;
+  return run;
+}
+
+std::vector<TestRun> runTests(const PreparedProblem& prepared, const build::Program& program) {
+  if (!program.compile.ok) return {};
+  std::vector<std::optional<TestRun>> ahead(prepared.tests().size());
+  const auto runAhead = [&](std::size_t first, Tally guess) {
+    std::mutex mutex;
+    prepared.execution().pool.forEach(prepared.tests().size() - first, [&](std::size_t offset) {
+      const std::size_t index = first + offset;
+      if (const std::lock_guard lock(mutex); guess.maySkip(index)) return;
+      ahead[index] = runScoredTest(prepared, program, index);
+      const std::lock_guard lock(mutex);
+      guess.record(index, *ahead[index]);
+    });
+  };
+
+  // This loop alone decides what is skipped. Once the cache runs out, free threads work ahead of it.
+  Tally tally(prepared);
+  std::vector<TestRun> runs;
+  bool ranAhead = false;
+  for (std::size_t index = 0; index < prepared.tests().size(); ++index) {
+    if (tally.maySkip(index)) {
+      runs.push_back(skippedRun(prepared.problem().tests[index]));
+    } else {
+      runs.push_back(ahead[index] ? std::move(*ahead[index]) : runScoredTest(prepared, program, index));
+    }
+    tally.record(index, runs.back());
+    const bool isNew = !runs.back().result.cached && runs.back().result.verdict != Result::Skipped;
+    if (isNew && !std::exchange(ranAhead, true)) runAhead(index + 1, tally);
+  }
+  return runs;
+}
+
+}  // namespace judge::grading

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <variant>
+
+#include "package/package_program.hpp"
+
+// The kinds of test. Each holds the data that only it needs. To add one, write its struct here, list it in
+// TestKind, and give it a runAs() in grading/test_kinds.hpp. All other code asks for its traits.
+
+namespace judge::package {
+
+/// What a run is given and must do, beyond its arguments, stdin and stdout.
+struct SideEffects {
+  std::map<std::string, fs::path> files;  ///< By their names in the working folder.
+  std::optional<int> exitCode;
+  std::vector<std::string> errorOutputHolds;
+  std::map<std::string, fs::path> expectedFiles;  ///< By the names under which the program must leave them.
+
+  /// Whether it takes more than ending well.
+  bool asksAny() const {
+    return exitCode.value_or(0) != 0 || !errorOutputHolds.empty() || !expectedFiles.empty();
+  }
+};
+inline const SideEffects kNoSideEffects{};
+
+/// What code that does not run a test may ask of its kind.
+struct TestTraits {
+  bool isFilePair =
+      false;  ///< It is an input and an answer among the problem's data, and not stated by a rule.
+  bool hasInput = true;
+  bool comparesOutput = false;  ///< What the program printed is checked against the answer.
+  const SideEffects& effects = kNoSideEffects;
+};
+
+/// The program reads an input, and its output is checked afterwards.
+struct BatchTest {
+  static TestTraits traits() { return {.isFilePair = true, .comparesOutput = true}; }
+};
+
+/// The program and the interactor each read what the other writes.
+struct InteractiveTest {
+  Checker interactor;
+  bool unbuffered = false;  ///< Whether the program need not flush.
+
+  static TestTraits traits() { return {.isFilePair = true}; }
+};
+
+/// An entry of `tests` in grading.yaml. A text that stands there has no stored file.
+struct CommandTest : SideEffects {
+  bool comparesOutput = false;
+
+  TestTraits traits() const { return {.comparesOutput = comparesOutput, .effects = *this}; }
+};
+
+/// One case of a test framework, which runs in a process of its own. A PreparedProblem adds these.
+struct UnitCase {
+  std::string executable;  ///< In C and C++, where each test file with a main makes one.
+  std::string selector;    ///< What the framework finds it by.
+  std::string file;
+  int firstLine = 0;  ///< 0 if unknown.
+  int lastLine = 0;
+  std::string secret;  ///< Known only to those who have the teacher's files.
+
+  static TestTraits traits() { return {.hasInput = false}; }
+};
+
+using TestKind = std::variant<BatchTest, InteractiveTest, CommandTest, UnitCase>;
+
+}  // namespace judge::package
