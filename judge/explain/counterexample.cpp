@@ -1,10 +1,10 @@
 #include "explain/counterexample.hpp"
 
-#include "authoring/add.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "grading/checker.hpp"
+#include "grading/test_making.hpp"
 
 namespace judge::explain {
 namespace {
@@ -19,7 +19,7 @@ std::string startOf(const job::Blob& blob, std::size_t bytes) {
 
 /// Only what the format marks as the team's: judgeimage files may give more away.
 void addPicture(Counterexample& example, const FreshInputs& inputs, const FailedRun& failure) {
-  grading::Grader& grader = inputs.grader();
+  const grading::PreparedProblem& grader = inputs.grader();
   job::Blobs files = failure.run.feedback;
   if (const auto& visualizer = inputs.kit().visualizer) {
     grading::TestData data = failure.data;
@@ -28,7 +28,7 @@ void addPicture(Counterexample& example, const FreshInputs& inputs, const Failed
     const job::Blob output = failure.verdict() == Result::WA ? failure.run.outcome.output : job::Blob();
     const job::Job job = grading::checkerJob(grader.tool(*visualizer), {*visualizer}, grader.toolLimits(),
                                              data, output, files);
-    const job::Outcome outcome = grader.bench().runner.run(job);
+    const job::Outcome outcome = grader.execution().runner.run(job);
     if (!outcome.succeeded())
       return inputs.warn(visualizer->name + " " + build::endingInWords(outcome, job.limits));
     if (outcome.output.size() <= kLargestTextPicture) example.pictureText = printable(outcome.output.text());
@@ -82,7 +82,7 @@ std::string commandToAdd(const FreshInputs& inputs, const FailedRun& failure, co
   }
   return printableLine(fmt::format("{} | judge add {} - --name {}{}", commandToPrint(input), folder,
                                    testNameFor(failure),
-                                   authoring::tidyInput(input) == input ? "" : " --verbatim"));
+                                   grading::tidyInput(input) == input ? "" : " --verbatim"));
 }
 
 }  // namespace judge::explain

@@ -29,7 +29,7 @@ std::optional<Finding> localFileIn(const Symptoms& symptoms) {
   static const Pattern writing(R"(ofstream|,\s*"[wa])");
   const Verdict& verdict = symptoms.graded.verdict;
   const FailedRun& failure = symptoms.failure;
-  if (!printsItsAnswer(symptoms.grader.problem(), failure.data) || failure.data.test.command ||
+  if (!printsItsAnswer(symptoms.grader.problem(), failure.data) || !failure.data.test.traits().isFilePair ||
       !failure.data.files.empty() || 2 * verdict.passed > verdict.total)
     return std::nullopt;
   for (const auto& [file, lines] : symptoms.sources.lines()) {
@@ -141,7 +141,7 @@ std::optional<Finding> diagnose(const Symptoms& symptoms) {
     return finding->place.line == 0 && verdict == Result::WA ? withLineOfFirstDifference(*finding, symptoms)
                                                              : finding;
   if (verdict == Result::RTE && outcome.ending == sandbox::Ending::Exited &&
-      !symptoms.failure.data.test.unit) {
+      symptoms.failure.data.test.traits().hasInput) {
     return exitCodeFinding(outcome.exitCode);
   }
   return nearMiss || verdict != Result::WA ? nearMiss : wrongWordIn(symptoms);

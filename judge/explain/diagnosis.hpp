@@ -2,12 +2,13 @@
 
 #include "explain/finding.hpp"
 #include "explain/search.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 
 /// A program, and a run of it that failed.
 struct Symptoms {
-  grading::Grader& grader;
+  const grading::PreparedProblem& grader;
   const grading::Graded& graded;
   const OwnSources& sources;
   const FailedRun& failure;
@@ -17,7 +18,7 @@ struct Symptoms {
   grading::TestRun runOn(const job::Blob& input) const {
     grading::TestData data = failure.data;
     data.input = input;
-    return grader.runTest(graded.program, data, grader.limits());
+    return grading::runTest(grader, graded.program, data);
   }
 };
 
@@ -46,6 +47,7 @@ Finding withLineOfFirstDifference(const Finding& finding, const Symptoms& sympto
 std::optional<Finding> undefinedBehaviourIn(const Symptoms& symptoms);
 
 /// The same for a program that passes every test.
-std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded, const Warn& warn);
+std::optional<Finding> luckIn(const grading::PreparedProblem& grader, const grading::Graded& graded,
+                              const Warn& warn);
 
 }  // namespace judge::explain

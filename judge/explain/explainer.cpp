@@ -10,6 +10,7 @@
 #include "explain/counterexample.hpp"
 #include "explain/cover.hpp"
 #include "explain/repair.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 namespace {
@@ -35,13 +36,13 @@ SearchHints hintsFrom(const Verdict& verdict) {
 }
 
 /// A visible one if there is any, since more may be said of it.
-FailedRun failedTestOf(grading::Grader& grader, const grading::Graded& graded) {
+FailedRun failedTestOf(const grading::PreparedProblem& grader, const grading::Graded& graded) {
   const std::vector<TestResult>& results = graded.verdict.tests;
   const auto decisive = std::ranges::min_element(results, {}, [&](const TestResult& test) {
     return std::pair(test.verdict != graded.verdict.verdict, test.secret);
   });
   const grading::TestData& data = grader.tests().at(decisive - results.begin());
-  return {data, grader.runTest(graded.program, data, grader.limits())};
+  return {data, grading::runTest(grader, graded.program, data)};
 }
 
 std::vector<Message> sentencesOf(const Finding& finding, bool isOfSecret) {
@@ -92,8 +93,8 @@ class ClassReview {
  public:
   using Inputs = std::function<const FreshInputs&()>;
 
-  ClassReview(grading::Grader& grader, const ExplainOptions& options, const Warn& warn, Inputs inputs,
-              std::vector<GradedWork>& works, const std::stop_token& stop)
+  ClassReview(const grading::PreparedProblem& grader, const ExplainOptions& options, const Warn& warn,
+              Inputs inputs, std::vector<GradedWork>& works, const std::stop_token& stop)
       : grader_(grader),
         options_(options),
         warn_(warn),
@@ -114,7 +115,7 @@ class ClassReview {
   Verdict& verdictAt(std::size_t at) { return works_[at].graded.verdict; }
 
   void forEachWork(const std::function<void(std::size_t)>& step, const std::function<void()>& onEach = {}) {
-    grader_.bench().pool.forEach(works_.size(), [&](std::size_t at) {
+    grader_.execution().pool.forEach(works_.size(), [&](std::size_t at) {
       try {
         if (!stop_.stop_requested()) step(at);
       } catch (const std::exception& error) {
@@ -202,7 +203,7 @@ class ClassReview {
           causeWith(finding ? explanation.cause : lowerAscii(nameOf(failure.verdict())), behaviourOf(at));
     if (!showsTheVerdict && !failure.isSecret()) {
       sentences.push_back({"on-visible-test", {{"name", failure.data.test.name}}});
-    } else if (!showsTheVerdict && failure.data.test.unit) {
+    } else if (!showsTheVerdict && !failure.data.test.traits().hasInput) {
       sentences.push_back({"on-secret-test"});
     } else if (!showsTheVerdict) {
       sentences.push_back({"nothing-to-show"});
@@ -230,7 +231,7 @@ class ClassReview {
     grading::TestData typed = found.data;
     typed.input = job::Blob(found.data.input.text() + "\n");
     if (!found.data.input.text().ends_with('\n') &&
-        grader_.runTest(works_[at].graded.program, typed, grader_.limits()).result.verdict == Result::AC)
+        grading::runTest(grader_, works_[at].graded.program, typed).result.verdict == Result::AC)
       sentences.push_back({"no-final-line-end"});
   }
 
@@ -257,7 +258,7 @@ class ClassReview {
     probes.resize(std::min(probes.size(), kProbes));
     for (grading::TestData& data : probes) {
       if (budget.isSpent() || !fresh.admit(data, budget, {votersFor(at)})) continue;
-      const job::Outcome outcome = grader_.runTest(program, data, grader_.limits()).outcome;
+      const job::Outcome outcome = grading::runTest(grader_, program, data).outcome;
       budget.charge(program, data.input.size(), outcome);
       behaviour += wordsIn(outcome.output);
     }
@@ -342,7 +343,7 @@ class ClassReview {
     });
   }
 
-  grading::Grader& grader_;
+  const grading::PreparedProblem& grader_;
   const ExplainOptions& options_;
   const Warn& warn_;
   Inputs inputs_;
@@ -366,7 +367,7 @@ Warn warningsAbout(const package::Problem& problem, Warn warn) {
   };
 }
 
-Explainer::Explainer(grading::Grader& grader, ExplainOptions options, Warn warn)
+Explainer::Explainer(const grading::PreparedProblem& grader, ExplainOptions options, Warn warn)
     : grader_(grader),
       options_(std::move(options)),
       warn_(warningsAbout(grader.problem(), std::move(warn))) {}

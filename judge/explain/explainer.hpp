@@ -27,7 +27,7 @@ struct GradedWork {
 class Explainer {
  public:
   /// Runs nothing. `grader` outlives this, and is prepared before explain().
-  Explainer(grading::Grader& grader, ExplainOptions options, Warn warn);
+  Explainer(const grading::PreparedProblem& grader, ExplainOptions options, Warn warn);
 
   /// Sets the explanation and the repair of each failed program, the luck and the test gap of each accepted
   /// one, and nothing else. The accepted ones vote on new inputs. A failure of its own is a warning.
@@ -35,7 +35,7 @@ class Explainer {
                const std::stop_token& stop);
 
  private:
-  grading::Grader& grader_;
+  const grading::PreparedProblem& grader_;
   ExplainOptions options_;
   Warn warn_;
   Memo<std::shared_ptr<const FreshInputs>> inputs_;

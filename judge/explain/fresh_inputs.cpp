@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "authoring/test_making.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "grading/test_making.hpp"
 #include "package/load.hpp"
 
 namespace judge::explain {
@@ -15,7 +15,7 @@ bool isShrinker(const fs::path& path) {
   return lowerAscii(path.stem().string()) == "shrinker";
 }
 
-std::vector<fs::path> generatorPrograms(const grading::Grader& grader) {
+std::vector<fs::path> generatorPrograms(const grading::PreparedProblem& grader) {
   const fs::path folder = grader.problem().root / "generators";
   if (!fs::is_directory(folder)) return {};
   std::vector<fs::path> paths = listFolder(folder);
@@ -23,12 +23,12 @@ std::vector<fs::path> generatorPrograms(const grading::Grader& grader) {
     const std::string name = path.filename();
     return name.starts_with('.') || name.starts_with('_') ||
            (!fs::is_directory(path) &&
-            build::languageOf({{name, ""}}, grader.bench().settings.languages) == nullptr);
+            build::languageOf({{name, ""}}, grader.execution().settings.languages) == nullptr);
   });
   return paths;
 }
 
-StressKit readKit(const grading::Grader& grader) {
+StressKit readKit(const grading::PreparedProblem& grader) {
   const package::Problem& problem = grader.problem();
   const package::GeneratorPlan plan = package::readGeneratorPlan(problem);
   StressKit kit{.solution = problem.reference};
@@ -51,7 +51,8 @@ StressKit readKit(const grading::Grader& grader) {
 }
 
 /// The names of the programs that do not build.
-std::set<std::string> buildKit(grading::Grader& grader, const StressKit& kit, const Warn& warn) {
+std::set<std::string> buildKit(const grading::PreparedProblem& grader, const StressKit& kit,
+                               const Warn& warn) {
   std::map<std::string, package::PackageProgram> byName;
   for (const auto& program : {kit.solution, kit.shrinker, kit.visualizer}) {
     if (program) byName.emplace(program->name, *program);
@@ -63,7 +64,7 @@ std::set<std::string> buildKit(grading::Grader& grader, const StressKit& kit, co
   }
   std::mutex mutex;
   std::set<std::string> broken;
-  grader.bench().pool.forEach(byName.size(), [&](std::size_t index) {
+  grader.execution().pool.forEach(byName.size(), [&](std::size_t index) {
     const auto& [name, program] = *std::next(byName.begin(), index);
     try {
       const bool isSolution = kit.solution && name == kit.solution->name;
@@ -79,7 +80,7 @@ std::set<std::string> buildKit(grading::Grader& grader, const StressKit& kit, co
 }
 
 /// Without a generators.yaml, each program in generators/ is taken to want a seed as its one argument.
-StressKit stressKitOf(grading::Grader& grader, const Warn& warn) {
+StressKit stressKitOf(const grading::PreparedProblem& grader, const Warn& warn) {
   StressKit kit;
   try {
     kit = readKit(grader);
@@ -120,12 +121,12 @@ std::optional<package::TestCase> settingsBeside(const package::Problem& problem,
 /// A generator may never end when its sizes are too small for what it is asked to make.
 double toolSecondsFor(const build::Program& tool, bool isFullSize) {
   if (isFullSize) return 5;
-  return tool.language != nullptr && tool.language->family == build::Family::Gnu ? 0.25 : 1;
+  return tool.family().isNative ? 0.25 : 1;
 }
 
 }  // namespace
 
-FreshInputs::FreshInputs(grading::Grader& grader, Warn warn)
+FreshInputs::FreshInputs(const grading::PreparedProblem& grader, Warn warn)
     : grader_(grader),
       warn_(std::move(warn)),
       kit_(stressKitOf(grader, warn_)),
@@ -154,8 +155,8 @@ std::vector<grading::TestData> FreshInputs::generate(const std::vector<Variation
     const std::optional<package::TestCase> settings = settingsBeside(grader_.problem(), test);
     if (!settings || hangs[call.program.name] == kMostHangs) continue;
     const build::Program& generator = grader_.tool(call.program);
-    authoring::Generated made =
-        authoring::runGenerator(grader_, call, call.seed, toolSecondsFor(generator, isFullSize));
+    grading::Generated made =
+        grading::runGenerator(grader_, call, call.seed, toolSecondsFor(generator, isFullSize));
     budget.charge(generator, made.files[".in"].size(), made.usage);
     if (made.usage.ending == sandbox::Ending::CpuLimit || made.usage.ending == sandbox::Ending::WallLimit)
       ++hangs[call.program.name];
@@ -171,7 +172,7 @@ std::optional<Candidates> FreshInputs::askShrinker(const job::Blob& input, Budge
   const build::Program& shrinker = grader_.tool(*kit_.shrinker);
   job::Job job = shrinker.job(job::JobKind::Tool, {.cpuSeconds = toolSecondsFor(shrinker, true)});
   job.input = input;
-  const job::Outcome outcome = grader_.bench().runner.run(job);
+  const job::Outcome outcome = grader_.execution().runner.run(job);
   budget.charge(shrinker, outcome.output.size(), outcome);
   if (!outcome.succeeded()) {
     warn_(fmt::format("{} {}", kit_.shrinker->name, build::endingInWords(outcome, job.limits)));
@@ -202,9 +203,9 @@ bool FreshInputs::admit(grading::TestData& data, Budget& budget, const Jury& jur
   for (const package::PackageProgram& validator : grader_.problem().inputValidators) {
     budget.charge(grader_.tool(validator), data.input.size());
   }
-  if (authoring::refusalOf(grader_, data, kSeconds)) return false;
+  if (grading::validateInput(grader_, data, kSeconds)) return false;
   if (data.answer.size() > 0) return true;  // Its generator made one.
-  const authoring::Answer answer = authoring::answerOf(grader_, *kit_.solution, data, kSeconds);
+  const grading::Answer answer = grading::makeAnswer(grader_, *kit_.solution, data, kSeconds);
   budget.charge(grader_.example(*kit_.solution), data.input.size(), answer.usage);
   if (!answer.fault.empty()) warn_(kit_.solution->name + " fails on a new input that no validator refuses");
   data.answer = answer.text;

@@ -4,7 +4,7 @@
 #include "explain/reduction.hpp"
 #include "explain/shaped_inputs.hpp"
 #include "explain/variations.hpp"
-#include "grading/grader.hpp"
+#include "grading/prepared_problem.hpp"
 #include "package/generators.hpp"
 
 namespace judge::explain {
@@ -21,9 +21,9 @@ struct StressKit {
 class FreshInputs {
  public:
   /// Builds the package's programs. `grader` is prepared, and outlives this.
-  FreshInputs(grading::Grader& grader, Warn warn);
+  FreshInputs(const grading::PreparedProblem& grader, Warn warn);
 
-  grading::Grader& grader() const { return grader_; }
+  const grading::PreparedProblem& grader() const { return grader_; }
   const StressKit& kit() const { return kit_; }
   const Variations& variations() const { return variations_; }
   /// Null unless the new inputs come from the shape of the tests, for want of generators.
@@ -50,7 +50,7 @@ class FreshInputs {
   bool hasValidator() const { return !grader_.problem().inputValidators.empty(); }
   std::optional<Candidates> askShrinker(const job::Blob& input, Budget& budget) const;
 
-  grading::Grader& grader_;
+  const grading::PreparedProblem& grader_;
   Warn warn_;
   StressKit kit_;
   Variations variations_;

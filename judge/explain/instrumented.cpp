@@ -5,6 +5,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "build/toolchain.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 namespace {
@@ -26,11 +27,11 @@ void addPythonTracer(build::Program& program) {
 }
 
 /// The tracer starts in the place of the main class, and gets that as its first argument.
-bool addJavaTracer(grading::Grader& grader, build::Program& program) {
+bool addJavaTracer(const grading::ProblemSetup& grader, build::Program& program) {
   if (program.language->run.empty() || program.language->run.back() != "{main}") return false;
   build::BuildRequest request{{{{"JudgeTrace.java", tracerText("JudgeTrace.java")}}, {"JudgeTrace"}},
                               program.language};
-  const build::Program tracer = grader.bench().builder.build(request);
+  const build::Program tracer = grader.execution().builder.build(request);
   if (!tracer.compile.ok) throw JudgeError("cannot build the tracer for Java: {}", tracer.compile.message);
   program.start.shortcut = nullptr;
   program.start.files.insert(tracer.start.files.begin(), tracer.start.files.end());
@@ -38,25 +39,25 @@ bool addJavaTracer(grading::Grader& grader, build::Program& program) {
   return true;
 }
 
-sandbox::Limits roomyLimits(const grading::Grader& grader, Result real) {
+sandbox::Limits roomyLimits(const grading::ProblemSetup& grader, Result real) {
   sandbox::Limits limits = grader.limits();
   limits.memoryBytes = 2 * limits.memoryBytes + 256 * kMiB;
   if (real != Result::TLE) limits.cpuSeconds = 3 * limits.cpuSeconds + 1;
   return limits;
 }
 
-job::Blobs filesLeftBy(grading::Grader& grader, const build::Program& program,
+job::Blobs filesLeftBy(const grading::ProblemSetup& grader, const build::Program& program,
                        const grading::TestData& data) {
-  job::Job job = grader.submissionJob(program, data, grader.limits());
+  job::Job job = grading::submissionJob(grader, program, data, grader.limits());
   job.keepScratch = true;
-  return grader.bench().runner.run(job).files;
+  return grader.execution().runner.run(job).files;
 }
 
 /// In the form of `gcov --stdout`.
-std::string gcovListing(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
-                        const grading::TestData& data) {
-  job::Runner& runner = grader.bench().runner;
-  const build::Toolchain& tools = grader.bench().builder.toolchain(*request.language);
+std::string gcovListing(const grading::ProblemSetup& grader, const build::BuildRequest& request,
+                        build::Program program, const grading::TestData& data) {
+  job::Runner& runner = grader.execution().runner;
+  const build::Toolchain& tools = grader.execution().builder.toolchain(*request.language);
   job::Outcome built =
       runner.run(tools.compileJob(request.files, request.limits, {"-O0", "-w", "--coverage"}));
   if (!built.succeeded()) return "";
@@ -70,18 +71,18 @@ std::string gcovListing(grading::Grader& grader, const build::BuildRequest& requ
 }  // namespace
 
 bool canSanitize(const package::Problem& problem, const build::BuildRequest& request) {
-  return request.language != nullptr && request.language->family == build::Family::Gnu &&
+  return request.language != nullptr && request.language->family->isNative &&
          problem.rules.madeProgram.empty();
 }
 
-build::Program buildWithFlags(grading::Grader& grader, build::BuildRequest request,
+build::Program buildWithFlags(const grading::ProblemSetup& grader, build::BuildRequest request,
                               std::vector<std::string> flags) {
   request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
   request.limits.cpuSeconds *= 2;
-  return grader.build(request);
+  return grading::buildProgram(grader, request);
 }
 
-build::Program sanitizedBuild(grading::Grader& grader, build::BuildRequest request) {
+build::Program sanitizedBuild(const grading::ProblemSetup& grader, build::BuildRequest request) {
   // The tracer sleeps unless a run asks for it, so one build serves both ends.
   if (!grader.problem().rules.unitTests) {
     request.files.push_back({"judge-trace" + request.language->extensions.at(0), tracerText("trace.c")});
@@ -105,8 +106,8 @@ build::Program sanitizedBuild(grading::Grader& grader, build::BuildRequest reque
   return program;
 }
 
-grading::TestRun sanitizedRun(grading::Grader& grader, build::Program program, const grading::TestData& data,
-                              Result real) {
+grading::TestRun sanitizedRun(const grading::ProblemSetup& grader, build::Program program,
+                              const grading::TestData& data, Result real) {
   const std::int64_t memoryBytes = grader.limits().memoryBytes;
   program.start.environment["ASAN_OPTIONS"] += fmt::format(
       "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
@@ -118,25 +119,25 @@ grading::TestRun sanitizedRun(grading::Grader& grader, build::Program program, c
   // The sandbox lets a stack outgrow the memory limit, where the sanitizer would have no time to speak.
   const std::string script = fmt::format(R"(ulimit -S -s {}; exec "$@")", std::min(memoryBytes, kGiB) / kKiB);
   program.start.command.insert(program.start.command.begin(), {"/bin/sh", "-c", script, "sh"});
-  return grader.runTest(program, data, roomyLimits(grader, real));
+  return grading::runTest(grader, program, data, roomyLimits(grader, real));
 }
 
-Trace traceOf(grading::Grader& grader, const build::BuildRequest& request, build::Program program,
+Trace traceOf(const grading::ProblemSetup& grader, const build::BuildRequest& request, build::Program program,
               const grading::TestData& data, std::optional<std::size_t> offset) {
-  const build::Family family = program.language != nullptr ? program.language->family : build::Family::Other;
+  const build::Family* family = &program.family();
   const bool isNative = canSanitize(grader.problem(), request);
   if (isNative) {
     program = sanitizedBuild(grader, request);
     program.start.environment["ASAN_OPTIONS"] = "stack_trace_format='%s:%l':";
-  } else if (family == build::Family::Python) {
+  } else if (family == &build::kPythonFamily) {
     addPythonTracer(program);
-  } else if (family != build::Family::Java || !offset || !addJavaTracer(grader, program)) {
+  } else if (family != &build::kJavaFamily || !offset || !addJavaTracer(grader, program)) {
     return {};
   }
   program.start.environment[kOffsetVariable] = offset ? std::to_string(*offset) : "time";
-  const job::Outcome outcome = isNative
-                                   ? sanitizedRun(grader, program, data).outcome
-                                   : grader.runTest(program, data, roomyLimits(grader, Result::WA)).outcome;
+  const job::Outcome outcome =
+      isNative ? sanitizedRun(grader, program, data).outcome
+               : grading::runTest(grader, program, data, roomyLimits(grader, Result::WA)).outcome;
   Trace trace{outcome.output};
   const std::size_t heading = outcome.errorOutput.rfind(kStackHeading);
   if (heading == std::string::npos) return trace;
@@ -146,14 +147,14 @@ Trace traceOf(grading::Grader& grader, const build::BuildRequest& request, build
   return trace;
 }
 
-std::map<std::string, std::set<int>> linesNotReached(grading::Grader& grader,
+std::map<std::string, std::set<int>> linesNotReached(const grading::ProblemSetup& grader,
                                                      const build::BuildRequest& request,
                                                      const build::Program& program,
                                                      const grading::TestData& data) {
   std::string listing;
   if (canSanitize(grader.problem(), request)) {
     listing = gcovListing(grader, request, program, data);
-  } else if (request.language->family == build::Family::Python) {
+  } else if (request.language->family == &build::kPythonFamily) {
     build::Program traced = program;
     addPythonTracer(traced);
     listing = filesLeftBy(grader, traced, data)["judge.lines"].text(4 * kMiB);

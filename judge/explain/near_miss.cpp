@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "explain/diagnosis.hpp"
 #include "explain/difference.hpp"
+#include "grading/checker.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 namespace {
@@ -99,8 +101,7 @@ bool holdsForWrongTests(const Symptoms& symptoms, const std::function<bool(const
   for (std::size_t index = 0; index < results.size(); ++index) {
     if (results[index].verdict != Result::WA) continue;
     const grading::TestData& data = symptoms.grader.tests()[index];
-    if (!holds({data, symptoms.grader.runTest(symptoms.graded.program, data, symptoms.grader.limits())}))
-      return false;
+    if (!holds({data, grading::runTest(symptoms.grader, symptoms.graded.program, data)})) return false;
   }
   return true;
 }
@@ -138,8 +139,9 @@ std::optional<Finding> extraTextIn(const Symptoms& symptoms) {
     if (trimmed(expected).empty() || std::cmp_greater(wrong.run.outcome.output.size(), kComparedBytes))
       return "";
     const Parted parted = partingsOf(wrong.run.outcome.output.text(), expected)[way];
-    const bool passes = !trimmed(parted.extra).empty() &&
-                        symptoms.grader.check(wrong.data, job::Blob(parted.answer)).verdict == Result::AC;
+    const bool passes =
+        !trimmed(parted.extra).empty() &&
+        grading::checkOutput(symptoms.grader, wrong.data, job::Blob(parted.answer)).verdict == Result::AC;
     return passes ? parted.extra : "";
   };
   static const Pattern words(R"(\p{L})");
@@ -164,8 +166,9 @@ std::optional<Finding> nearMissIn(const Symptoms& symptoms) {
   const grading::TestData& data = symptoms.failure.data;
   // A whole-program test can fail for its exit code or its files.
   if (!printsItsAnswer(symptoms.grader.problem(), data) ||
-      (data.test.command &&
-       symptoms.grader.check(data, symptoms.failure.run.outcome.output).verdict != Result::WA))
+      (!data.test.traits().isFilePair &&
+       grading::checkOutput(symptoms.grader, data, symptoms.failure.run.outcome.output).verdict !=
+           Result::WA))
     return std::nullopt;
   const std::string output = symptoms.failure.run.outcome.output.text(kComparedBytes);
   const std::string expected = symptoms.failure.data.answer.text(kComparedBytes);

@@ -6,6 +6,7 @@
 #include "explain/difference.hpp"
 #include "explain/edits.hpp"
 #include "explain/instrumented.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 namespace {
@@ -23,7 +24,7 @@ struct RankedEdit {
 /// What a Budget counts for one build.
 double buildSecondsOf(const Symptoms& symptoms) {
   const build::Language& language = *symptoms.graded.request.language;
-  const double alone = language.code == "c" ? 0.1 : language.family == build::Family::Python ? 0.05 : 0.25;
+  const double alone = language.code == "c" ? 0.1 : language.family->buildSeconds;
   return symptoms.grader.problem().rules.unitTests ? 3 * alone : alone;
 }
 
@@ -89,17 +90,16 @@ std::set<std::pair<std::string, int>> placesNotReached(const Symptoms& symptoms)
 }
 
 bool passesEveryTest(const Symptoms& symptoms, const build::Program& program, Budget& budget) {
-  grading::Grader& grader = symptoms.grader;
+  const grading::PreparedProblem& grader = symptoms.grader;
   const auto passes = [&](const grading::TestData& data, const sandbox::Limits& limits) {
-    const grading::TestRun run = grader.runTest(program, data, limits);
+    const grading::TestRun run = grading::runTest(grader, program, data, limits);
     budget.charge(program, data.input.size(), run.outcome);
     return run.result.verdict == Result::AC && !run.result.partial;
   };
   // Many edits make a loop endless, which shows soon on a small input.
   sandbox::Limits quick = grader.limits();
   const FailedRun& failure = symptoms.failure;
-  if (program.language->family == build::Family::Gnu && failure.verdict() != Result::TLE &&
-      failure.run.result.cpuMs < 20)
+  if (program.family().isNative && failure.verdict() != Result::TLE && failure.run.result.cpuMs < 20)
     quick.cpuSeconds = std::min(quick.cpuSeconds, 0.2);
   return passes(failure.data, quick) &&
          std::ranges::all_of(grader.tests(), [&](const auto& data) { return passes(data, grader.limits()); });
@@ -124,7 +124,7 @@ std::optional<Repair> repairOf(const Symptoms& symptoms, const std::optional<Fin
                         [&](const std::string& line) { return line == repair.before ? repair.after : line; });
     if (!request || printable(repair.after) != repair.after) continue;
     budget.chargeSeconds(buildSecondsOf(symptoms));
-    const build::Program program = symptoms.grader.build(*request);
+    const build::Program program = grading::buildProgram(symptoms.grader, *request);
     if (program.compile.ok && passesEveryTest(symptoms, program, budget)) return repair;
   }
   return std::nullopt;

@@ -1,5 +1,7 @@
 #include "explain/search.hpp"
 
+#include "grading/test_runner.hpp"
+
 namespace judge::explain {
 namespace {
 
@@ -8,18 +10,18 @@ constexpr double kClearTimeout = 1.25;
 
 }  // namespace
 
-grading::TestRun runAgain(grading::Grader& grader, const build::Program& program,
+grading::TestRun runAgain(const grading::PreparedProblem& grader, const build::Program& program,
                           const grading::TestData& data, int attempt) {
   sandbox::Limits limits = grader.limits();
   limits.extraWallSeconds += attempt * 0.01;
-  return grader.runTest(program, data, limits);
+  return grading::runTest(grader, program, data, limits);
 }
 
 grading::TestRun FailureSearch::probe(const grading::TestData& data) {
-  grading::Grader& grader = inputs_.grader();
+  const grading::PreparedProblem& grader = inputs_.grader();
   sandbox::Limits limits = grader.limits();
   limits.cpuSeconds *= kClearTimeout;
-  grading::TestRun run = grader.runTest(program_, data, limits);
+  grading::TestRun run = grading::runTest(grader, program_, data, limits);
   budget_.charge(program_, data.input.size() + run.outcome.output.size(), run.outcome);
   Result& verdict = run.result.verdict;
   if (verdict == Result::JE) inputs_.warn("on a new input, " + run.result.message);
@@ -30,7 +32,7 @@ grading::TestRun FailureSearch::probe(const grading::TestData& data) {
 }
 
 bool FailureSearch::confirm(FailedRun& failure) {
-  grading::Grader& grader = inputs_.grader();
+  const grading::PreparedProblem& grader = inputs_.grader();
   const int reruns = failure.verdict() == Result::TLE ? 1 : 3;
   for (int left = reruns - 1; left >= 0; --left) {
     grading::TestRun again = runAgain(grader, program_, failure.data, left);
@@ -44,8 +46,7 @@ bool FailureSearch::confirm(FailedRun& failure) {
   const std::optional<package::PackageProgram>& reference = grader.problem().reference;
   if (isStored || !reference || (inputs_.shaped() && !inputs_.shaped()->hasSolution())) return true;
   const build::Program& program = grader.example(*reference);
-  if (program.compile.ok &&
-      grader.runTest(program, failure.data, grader.limits()).result.verdict == Result::AC)
+  if (program.compile.ok && grading::runTest(grader, program, failure.data).result.verdict == Result::AC)
     return true;
   if (!inputs_.shaped()) inputs_.warn(reference->name + " fails on a new input that no validator refuses");
   return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explain/fresh_inputs.hpp"
+#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 
@@ -15,7 +16,7 @@ struct FailedRun {
 
 /// A run under the problem's limits. Each `attempt` is a job of its own, which no other answers from the
 /// cache.
-grading::TestRun runAgain(grading::Grader& grader, const build::Program& program,
+grading::TestRun runAgain(const grading::PreparedProblem& grader, const build::Program& program,
                           const grading::TestData& data, int attempt);
 
 /// Where to look.

@@ -52,7 +52,7 @@ SecretInputs::SecretInputs(const std::vector<grading::TestData>& tests) {
   }
   for (const grading::TestData& data : tests) {
     std::string fingerprint = fingerprintOf(data.input);
-    if (data.test.unit || samples.contains(fingerprint)) continue;
+    if (!data.test.traits().hasInput || samples.contains(fingerprint)) continue;
     fingerprints_.insert(std::move(fingerprint));
     beginningsAndSizes_.emplace_back(beginningOf(data.input), data.input.size());
   }

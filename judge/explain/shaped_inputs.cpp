@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "authoring/test_making.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/instrumented.hpp"
+#include "grading/test_making.hpp"
+#include "grading/test_runner.hpp"
 #include "package/load.hpp"
 #include "source/lexer.hpp"
 
@@ -54,18 +55,16 @@ std::vector<std::string> inputsOf(const std::vector<grading::TestData>& tests) {
 }  // namespace
 
 bool printsItsAnswer(const package::Problem& problem, const grading::TestData& data) {
-  return authoring::hasPlainOutput(problem) && !data.test.unit &&
-         (!data.test.command || data.test.command->comparesOutput);
+  return package::hasPlainOutput(problem) && data.test.traits().comparesOutput;
 }
 
 bool isInputAlone(const grading::TestData& data) {
-  const std::optional<package::CommandTest>& command = data.test.command;
-  const bool asksMore = command && (!command->comparesOutput || command->exitCode.value_or(0) != 0 ||
-                                    !command->errorOutputHolds.empty() || !command->expectedFiles.empty());
-  return data.test.args.empty() && data.files.empty() && !asksMore && !data.test.unit;
+  const package::TestTraits traits = data.test.traits();
+  return data.test.args.empty() && data.files.empty() && !traits.effects.asksAny() &&
+         (traits.isFilePair || traits.comparesOutput);
 }
 
-std::unique_ptr<const ShapedInputs> ShapedInputs::of(grading::Grader& grader,
+std::unique_ptr<const ShapedInputs> ShapedInputs::of(const grading::PreparedProblem& grader,
                                                      const std::optional<package::PackageProgram>& solution,
                                                      const Warn& warn) {
   std::vector<grading::TestData> all = grader.tests();
@@ -80,7 +79,7 @@ std::unique_ptr<const ShapedInputs> ShapedInputs::of(grading::Grader& grader,
   return shaped->shape_.isKnown() ? std::move(shaped) : nullptr;
 }
 
-ShapedInputs::ShapedInputs(grading::Grader& grader, std::vector<grading::TestData> tests,
+ShapedInputs::ShapedInputs(const grading::PreparedProblem& grader, std::vector<grading::TestData> tests,
                            std::optional<package::PackageProgram> solution, const Warn& warn)
     : grader_(grader),
       tests_(std::move(tests)),
@@ -92,8 +91,7 @@ ShapedInputs::ShapedInputs(grading::Grader& grader, std::vector<grading::TestDat
       secretParts_(tests_, shape_.keywords()) {
   for (const grading::TestData& data : tests_) {
     answerTraits_.merge(traitsOf(data.answer));
-    if (!solution_ ||
-        grader.runTest(grader.example(*solution_), data, grader.limits()).result.verdict == Result::AC)
+    if (!solution_ || grading::runTest(grader, grader.example(*solution_), data).result.verdict == Result::AC)
       continue;
     warn(fmt::format("{} fails the test {}, so it answers no new input", solution_->name, data.test.name));
     solution_.reset();
@@ -139,7 +137,7 @@ bool ShapedInputs::isUsualAnswer(const grading::TestData& data, Reach reach) con
 bool ShapedInputs::isAgreed(const grading::TestData& data, Budget& budget, const Voters& voters) const {
   std::size_t against = 0;
   return std::ranges::all_of(voters, [&](const build::Program* voter) {
-    const grading::TestRun run = grader_.runTest(*voter, data, grader_.limits());
+    const grading::TestRun run = grading::runTest(grader_, *voter, data);
     budget.charge(*voter, data.input.size(), run.outcome);
     if (run.result.verdict != Result::AC) ++against;
     return 5 * against <= voters.size();
@@ -148,7 +146,7 @@ bool ShapedInputs::isAgreed(const grading::TestData& data, Budget& budget, const
 
 bool ShapedInputs::answer(grading::TestData& data, Budget& budget, const Jury& jury) const {
   if (solution_) {
-    const authoring::Answer made = authoring::answerOf(grader_, *solution_, data, kAnswerSeconds);
+    const grading::Answer made = grading::makeAnswer(grader_, *solution_, data, kAnswerSeconds);
     budget.charge(grader_.example(*solution_), data.input.size(), made.usage);
     data.answer = made.text;
     return made.fault.empty() && isUsualAnswer(data, jury.reach);
@@ -157,7 +155,7 @@ bool ShapedInputs::answer(grading::TestData& data, Budget& budget, const Jury& j
   for (std::size_t at = 0; at < kFewestVoters && jury.voters.size() >= kFewestVoters; ++at) {
     const build::Program& voter = *jury.voters[at];
     const job::Outcome outcome =
-        grader_.bench().runner.run(grader_.submissionJob(voter, data, grader_.limits()));
+        grader_.execution().runner.run(grading::submissionJob(grader_, voter, data, grader_.limits()));
     budget.charge(voter, data.input.size(), outcome);
     data.answer = outcome.output;
     if (outcome.succeeded() && isUsualAnswer(data, jury.reach) && isAgreed(data, budget, jury.voters))
@@ -171,7 +169,7 @@ const std::optional<build::Program>& ShapedInputs::sanitizedSolution() const {
     const build::Language* language = grader_.example(*solution_).language;
     if (language == nullptr) return std::nullopt;
     const build::BuildRequest request =
-        grader_.requestFor(package::readProgram(grader_.problem(), *solution_), *language);
+        grading::requestFor(grader_, package::readProgram(grader_.problem(), *solution_), *language);
     if (!canSanitize(grader_.problem(), request)) return std::nullopt;
     try {
       const build::Program program = sanitizedBuild(grader_, request);

@@ -4,7 +4,7 @@
 #include "explain/reduction.hpp"
 #include "explain/secret_inputs.hpp"
 #include "explain/shape.hpp"
-#include "grading/grader.hpp"
+#include "grading/prepared_problem.hpp"
 
 namespace judge::explain {
 
@@ -32,12 +32,12 @@ bool isInputAlone(const grading::TestData& data);
 class ShapedInputs {
  public:
   /// Null if the tests show no shape. `grader` is prepared, and outlives the result.
-  static std::unique_ptr<const ShapedInputs> of(grading::Grader& grader,
+  static std::unique_ptr<const ShapedInputs> of(const grading::PreparedProblem& grader,
                                                 const std::optional<package::PackageProgram>& solution,
                                                 const Warn& warn);
 
   /// `tests` are those to learn from, smallest first.
-  ShapedInputs(grading::Grader& grader, std::vector<grading::TestData> tests,
+  ShapedInputs(const grading::PreparedProblem& grader, std::vector<grading::TestData> tests,
                std::optional<package::PackageProgram> solution, const Warn& warn);
 
   /// Without one, the voters answer.
@@ -61,7 +61,7 @@ class ShapedInputs {
   /// Nothing if the solution is in another language, or has undefined behaviour on a test as well.
   const std::optional<build::Program>& sanitizedSolution() const;
 
-  grading::Grader& grader_;
+  const grading::PreparedProblem& grader_;
   std::vector<grading::TestData> tests_;
   std::optional<package::PackageProgram> solution_;
   Warn warn_;

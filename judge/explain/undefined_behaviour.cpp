@@ -38,7 +38,7 @@ struct Suspect {
 
 /// A program, and runs of its sanitized build.
 struct SanitizedRuns {
-  grading::Grader& grader;
+  const grading::PreparedProblem& grader;
   const grading::Graded& graded;
   const OwnSources& sources;
   Result verdict = Result::AC;  ///< Of its own build, on those inputs.
@@ -56,7 +56,7 @@ std::vector<Suspect> SanitizedRuns::suspects() const {
       R"(^(.+?):(\d+):\d+: warning: (?:variable )?[‘']([A-Za-z_]\w*)(.* uninitialized.*)\n)"
       R"((?:(?!.*: warning: ).*\n)*?(.+?):(\d+):\d+: note: .*(?:declared here|initialize the variable))");
   static const Pattern certain(R"(is used uninitialized (?!whenever)|is uninitialized when)");
-  const build::Toolchain& tools = grader.bench().builder.toolchain(*graded.request.language);
+  const build::Toolchain& tools = grader.execution().builder.toolchain(*graded.request.language);
   // GCC's constant propagation picks a value for many such variables before anything looks for them.
   std::vector<std::string> flags{"-Og", "-fno-tree-ccp", "-Wmaybe-uninitialized", "-Wno-unused-result"};
   if (tools.version.find("clang") != std::string::npos) flags = {"-O0", "-Wconditional-uninitialized"};
@@ -151,7 +151,8 @@ std::optional<Finding> sanitizedFindingIn(const Symptoms& symptoms) {
   return run.outcome.ending != failure.run.outcome.ending ? sanitized.unsetVariable() : std::nullopt;
 }
 
-std::optional<Finding> sanitizedLuckIn(grading::Grader& grader, const grading::Graded& graded) {
+std::optional<Finding> sanitizedLuckIn(const grading::PreparedProblem& grader,
+                                       const grading::Graded& graded) {
   static const std::set<std::string> defined{"recursion", "large-locals", "no-memory", "assertion",
                                              "exception"};
   const OwnSources sources(graded);
@@ -187,7 +188,8 @@ std::optional<Finding> undefinedBehaviourIn(const Symptoms& symptoms) {
   }
 }
 
-std::optional<Finding> luckIn(grading::Grader& grader, const grading::Graded& graded, const Warn& warn) {
+std::optional<Finding> luckIn(const grading::PreparedProblem& grader, const grading::Graded& graded,
+                              const Warn& warn) {
   try {
     return canSanitize(grader.problem(), graded.request) ? sanitizedLuckIn(grader, graded) : std::nullopt;
   } catch (const JudgeError& error) {

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "grading/test_runner.hpp"
 #include "package/load.hpp"
 #include "sandbox/process.hpp"
 #include "source/uses.hpp"
@@ -31,7 +32,7 @@ struct Breach {
 /// Finds the breaches of one program.
 class Inspection {
  public:
-  Inspection(Grader& grader, const SourceFiles& handedIn, const build::BuildRequest& request)
+  Inspection(const PreparedProblem& grader, const SourceFiles& handedIn, const build::BuildRequest& request)
       : grader_(grader),
         request_(request),
         all_(package::readIncludedFiles(grader.problem(), request.language->code)) {
@@ -76,7 +77,7 @@ class Inspection {
       if (results[index].verdict == Result::AC || results[index].verdict == Result::WA)
         finished.push_back(index);
     }
-    if (request_.language->family != build::Family::Gnu || finished.empty()) return {};
+    if (!request_.language->family->isNative || finished.empty()) return {};
     std::ranges::stable_sort(finished, {}, [&](std::size_t index) { return results[index].secret; });
     const build::Program program = trackedProgram();
     sandbox::Limits limits = grader_.limits();
@@ -84,11 +85,11 @@ class Inspection {
     limits.memoryBytes = std::min(kTrackedMemoryFactor * limits.memoryBytes, limits.memoryBytes + kGiB);
     limits.outputBytes += kMiB;
     for (const std::size_t index : finished) {
-      const TestRun run = grader_.runTest(program, grader_.tests()[index], limits);
+      const TestRun run = runTest(grader_, program, grader_.tests()[index], limits);
       if (run.result.verdict == Result::JE) throw JudgeError("cannot look for leaks: {}", run.result.message);
-      const std::optional<package::UnitCase>& unit = grader_.tests()[index].test.unit;
-      const job::Blob& executable =
-          unit ? program.unitStart.files.at(unit->executable) : program.start.files.at(build::kProgramFile);
+      const package::UnitCase* unit = grader_.tests()[index].test.unitCase();
+      const job::Blob& executable = unit != nullptr ? program.unitStart.files.at(unit->executable)
+                                                    : program.start.files.at(build::kProgramFile);
       if (std::vector<Breach> found = leaksIn(run, executable); !found.empty()) return found;
     }
     return {};
@@ -99,7 +100,7 @@ class Inspection {
     build::BuildRequest request = request_;
     request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
     request.limits.cpuSeconds *= 2;
-    return grader_.build(request);
+    return buildProgram(grader_, request);
   }
 
   /// Tools name a file from any folder, so the file that shares the longest end of the path is meant.
@@ -119,8 +120,8 @@ class Inspection {
   }
 
   const build::Toolchain& plainTools() const {
-    const std::vector<build::Language>& languages = grader_.bench().settings.languages;
-    return grader_.bench().builder.toolchain(*std::ranges::find(languages, "c", &build::Language::code));
+    const std::vector<build::Language>& languages = grader_.execution().settings.languages;
+    return grader_.execution().builder.toolchain(*std::ranges::find(languages, "c", &build::Language::code));
   }
 
   job::Blob tracker() const {
@@ -129,7 +130,7 @@ class Inspection {
                               "-o", kTrackerFile, "-ldl", "-pthread"});
     job.scratch["tracker.c"] = job::Blob(std::string(dataFile("leaks/tracker.c")));
     job.keepScratch = true;
-    const job::Outcome outcome = grader_.bench().runner.run(job, &job::Outcome::succeeded);
+    const job::Outcome outcome = grader_.execution().runner.run(job, &job::Outcome::succeeded);
     if (!outcome.succeeded()) throw JudgeError("cannot build the tracker of leaks: {}", outcome.errorOutput);
     return outcome.files.at(kTrackerFile);
   }
@@ -160,7 +161,7 @@ class Inspection {
     job.files[build::kProgramFile] = executable;
     job.input = job::Blob(joined(addresses, "\n") + "\n");
     for (const Pattern::Match& match :
-         place.findAll(grader_.bench().runner.run(job).output.text(64 * kKiB))) {
+         place.findAll(grader_.execution().runner.run(job).output.text(64 * kKiB))) {
       if (auto breach = ownPlace(match.groups[1], std::stoi(match.groups[2]), message)) return breach;
     }
     return std::nullopt;
@@ -193,7 +194,7 @@ class Inspection {
     return breaches;
   }
 
-  Grader& grader_;
+  const PreparedProblem& grader_;
   const build::BuildRequest& request_;
   SourceFiles all_;  ///< The teacher's files too.
   SourceFiles own_;
@@ -220,7 +221,7 @@ double roundedPoints(double points) {
 
 }  // namespace
 
-void deduct(Grader& grader, const SourceFiles& handedIn, const build::BuildRequest& request,
+void deduct(const PreparedProblem& grader, const SourceFiles& handedIn, const build::BuildRequest& request,
             Verdict& verdict) {
   const package::DeductionRules& rules = grader.problem().rules.deductions;
   if (!rules.any() || !verdict.compile.ok || !verdict.score || request.language == nullptr) return;
