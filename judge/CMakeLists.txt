@@ -52,7 +52,7 @@ judge_library(intake judge_people judge_source)
 judge_library(build judge_job judge_source)
 judge_library(grading judge_build judge_package)
 judge_library(authoring judge_grading ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
-judge_library(explain judge_authoring)
+judge_library(explain judge_grading)
 judge_library(report judge_course judge_source nlohmann_json::nlohmann_json pugixml::pugixml)
 target_include_directories(judge_report SYSTEM PUBLIC ${MUSTACHE_INCLUDE_DIR})
 judge_embed(judge_katex NAMESPACE judge::statement FUNCTION katexFiles
@@ -67,7 +67,7 @@ judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIB
 # Objects and not an archive, from which the linker would drop the commands that only register themselves.
 add_library(judge_cli OBJECT)
 judge_folder_sources(judge_cli cli)
-target_link_libraries(judge_cli PUBLIC judge_cluster judge_serve CLI11::CLI11)
+target_link_libraries(judge_cli PUBLIC judge_authoring judge_cluster judge_serve CLI11::CLI11)
 add_executable(judge)
 target_link_libraries(judge PRIVATE judge_cli)
 target_link_options(judge PRIVATE $<TARGET_PROPERTY:judge_cli,LINK_OPTIONS>) # The sanitizers.

@@ -23,9 +23,9 @@ int exportOneProblem(const ExportFlags& flags, bool hasOut) {
   session.loadProblems({flags.problem});
   const package::Problem& problem = session.problems[0];
   const fs::path zip = hasOut ? flags.shared.out : fs::path(problem.name + "-students.zip");
-  std::optional<grading::Grader> grader;
-  const authoring::PreparedGrader prepared = [&]() -> grading::Grader& {
-    if (!grader) grader.emplace(session.bench(), problem).prepare();
+  std::optional<grading::PreparedProblem> grader;
+  const authoring::LazyProblem prepared = [&]() -> const grading::PreparedProblem& {
+    if (!grader) grader.emplace(session.bench(), problem);
     return *grader;
   };
   const auto format = flags.format.empty()       ? authoring::ExportFormat::Own

@@ -4,6 +4,7 @@
 #include "cli/flags.hpp"
 #include "explain/counterexample.hpp"
 #include "explain/explainer.hpp"
+#include "grading/unit_build.hpp"
 #include "report/json_document.hpp"
 #include "report/terminal.hpp"
 
@@ -76,11 +77,9 @@ void printStressReport(const StressReport& report, bool asJson, bool quiet) {
   }
 }
 
-build::Program stressedProgram(grading::Grader& grader, const Submission& submission,
+build::Program stressedProgram(const grading::PreparedProblem& grader, const Submission& submission,
                                const SubmittedFiles& files) {
-  const build::BuildRequest request = grading::buildRequestOf(grader, files);
-  build::Program program =
-      request.language != nullptr ? grader.build(request) : grading::gradeSubmission(grader, files).program;
+  build::Program program = grading::buildSubmission(grader, files);
   if (program.compile.ok) return program;
   throw OperatorError("{}: does not compile:\n{}", submission.shownPath, program.compile.message);
 }
@@ -88,8 +87,7 @@ build::Program stressedProgram(grading::Grader& grader, const Submission& submis
 /// Finding nothing must not look like a pass when nothing new was tried.
 void requireRealSearch(const explain::FreshInputs& inputs, const explain::FailureSearch& search) {
   const std::string problem = inputs.grader().problem().origin;
-  const auto& tests = inputs.grader().tests();
-  if (std::ranges::all_of(tests, [](const grading::TestData& data) { return data.test.unit.has_value(); }))
+  if (grading::hasOnlyUnitTests(inputs.grader().problem()))
     throw OperatorError("{}: has only unit tests, and stress needs tests with an input", problem);
   if (!inputs.kit().solution || (inputs.shaped() && !inputs.shaped()->hasSolution())) {
     throw OperatorError("{}: stress needs an accepted solution and input validators that build", problem);
@@ -111,7 +109,7 @@ int stressOneSource(const StressFlags& flags) {
   const Submission submission = session.readSource(flags.source);
   const package::Problem& problem = session.problems[0];
   session::Pipeline pipeline(session);
-  grading::Grader& grader = pipeline.grader(problem.name);
+  const grading::PreparedProblem& grader = pipeline.grader(problem.name);
   const auto warn = [&](const std::string& text) { session.status.warn(text); };
   const build::Program program = stressedProgram(grader, submission, session.read(submission));
   const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));

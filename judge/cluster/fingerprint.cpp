@@ -62,7 +62,7 @@ Fingerprint fingerprintOf(grading::ExecutionContext& bench, const std::vector<pa
     fingerprint["judge.yaml"] = marked(sha256(Yaml::load(file).dump()));
   }
   for (const package::Problem& problem : problems) {
-    const sandbox::Limits limits = grading::Grader(bench, problem, options).limits();
+    const sandbox::Limits limits = grading::ProblemSetup(bench, problem, options).limits();
     const std::string name = printableLine(problem.name);
     fingerprint["problem " + name] = marked(package::digestOf(problem));
     fingerprint["the limits of " + name] =

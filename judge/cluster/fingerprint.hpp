@@ -3,7 +3,7 @@
 #include <map>
 
 #include "cluster/shard.hpp"
-#include "grading/grader.hpp"
+#include "grading/problem_setup.hpp"
 #include "model/class.hpp"
 
 namespace judge::cluster {

@@ -53,10 +53,10 @@ ShardSettings SpreadClass::settlePlan(const std::map<std::string, double>& timeL
   ShardSettings plan{.verdicts = verdictCount(deck.whole()), .isPublic = isPublic};
   for (package::Problem& problem : session.problems) {
     if (options.timeSeconds || problem.limits.timeSeconds) continue;
-    grading::Grader grader(session.bench(), problem, options);
-    const bool isGiven = timeLimits.contains(problem.name);
-    if (!isGiven) grader.prepare();
-    plan.timeLimits[problem.name] = isGiven ? timeLimits.at(problem.name) : grader.limits().cpuSeconds;
+    plan.timeLimits[problem.name] =
+        timeLimits.contains(problem.name)
+            ? timeLimits.at(problem.name)
+            : grading::PreparedProblem(session.bench(), problem, options).limits().cpuSeconds;
     problem.limits.timeSeconds = plan.timeLimits[problem.name];
   }
   plan.fingerprint = fingerprintOf(session.bench(), session.problems, options, deck, outline, flags);

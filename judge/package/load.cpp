@@ -205,6 +205,7 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
   if (!reading.faults.messages().empty()) {
     throw OperatorError("{}", joined(forOperator(problem, reading.faults.messages()), "\n"));
   }
+  settleTestKinds(problem);
   problem.warnings = forOperator(problem, problem.warnings);
   problem.flaws = forOperator(problem, problem.flaws);
   return std::move(problem);

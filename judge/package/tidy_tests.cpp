@@ -69,7 +69,7 @@ class Tidier {
   explicit Tidier(Reading& reading) : reading_(reading), problem_(reading.problem) {}
 
   void tidy(TestCase& test) {
-    const bool isFreeForm = !isKattisPackage(problem_) || test.command.has_value();
+    const bool isFreeForm = !isKattisPackage(problem_) || !test.traits().isFilePair;
     Saved answer;
     if (!test.storedAnswer.empty() && fs::exists(fs::symlink_status(test.answer))) {
       answer = howSaved(test.answer, problem_.encoding, true);

@@ -24,7 +24,8 @@ session::Options withoutHelpers(session::Options options) {
 std::vector<const build::Language*> languagesOffered(grading::ExecutionContext& bench,
                                                      const package::Problem& problem) {
   std::vector<const build::Language*> offered;
-  for (const build::Language& language : grading::languagesFor(bench, problem)) {
+  const grading::ProblemSetup setup(bench, problem);
+  for (const build::Language& language : setup.languages()) {
     if (problem.languages.empty() ? language.isFallback
                                   : std::ranges::count(problem.languages, language.code) == 0)
       continue;

@@ -42,7 +42,7 @@ void addForm(report::PageData& page, const RequestContext& visit, const package:
         .flag("chosen", language->extensions[0] == chosen);
     page.item("languages", std::move(option));
   }
-  page.text("files", joined(problem.rules.submit, ", ")).flag("may_try", takesOwnInput(problem));
+  page.text("files", joined(problem.rules.submit, ", ")).flag("may_try", grading::takesOwnInput(problem));
   if (!trial) return;
   page.text("code", wasPasted ? trial->files[0].text : "").text("input", trial->input);
   page.flag("trial_waits", !trial->isDone)
@@ -122,7 +122,7 @@ HttpResponse postWork(RequestContext& visit) {
   HttpResponse next = redirectTo(problemPath(ledger.name(), problem.name) + "#run");
   if (visit.form["action"] != "run") {
     next = redirectTo(attemptPath(visit.room.handIn(account, ledger, problem.name, files, visit.language)));
-  } else if (takesOwnInput(problem)) {
+  } else if (grading::takesOwnInput(problem)) {
     visit.room.startTrial(account, {problem.name, files, visit.form["input"]});
   }
   next.headers.emplace_back("Set-Cookie", fmt::format("extension={}; Path=/problems; SameSite=Lax; HttpOnly",

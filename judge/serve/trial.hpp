@@ -15,9 +15,6 @@ struct CustomRun {
   std::string ending;  ///< If it did not end well.
 };
 
-/// Not where a program is only a part, or talks to a checker.
-bool takesOwnInput(const package::Problem& problem);
-
 /// Builds and runs it under the problem's limits. It never throws.
 CustomRun ranTrial(CustomRun trial, Edition& edition);
 

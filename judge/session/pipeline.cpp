@@ -11,11 +11,12 @@ Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
     : session_(session), bench_(session.bench()), explains_(explain.enabled) {
   const std::vector<package::Problem>& problems = session.problems;
   const auto warn = [&status = session.status](const std::string& text) { status.warn(text); };
-  for (const package::Problem& problem : problems) {
-    graders_.try_emplace(problem.name, bench_, problem, session.options.grading);
-    explainers_.try_emplace(problem.name, grader(problem.name), explain, warn);
-  }
-  bench_.pool.forEach(problems.size(), [&](std::size_t index) { grader(problems[index].name).prepare(); });
+  for (const package::Problem& problem : problems) graders_.try_emplace(problem.name);
+  bench_.pool.forEach(problems.size(), [&](std::size_t index) {
+    graders_.at(problems[index].name) =
+        std::make_unique<grading::PreparedProblem>(bench_, problems[index], session.options.grading);
+  });
+  for (const auto& [name, prepared] : graders_) explainers_.try_emplace(name, *prepared, explain, warn);
 }
 
 std::vector<std::size_t> Pipeline::planBuilds(const std::vector<Submission>& submissions, Queue& queue) {

@@ -20,7 +20,7 @@ class Pipeline {
   void grade(const Class& found, const Sink& sink, const std::stop_token& stop = {});
   Verdict grade(const Submission& submission);
 
-  grading::Grader& grader(const std::string& problem) { return graders_.at(problem); }
+  const grading::PreparedProblem& grader(const std::string& problem) { return *graders_.at(problem); }
   explain::Explainer& explainer(const std::string& problem) { return explainers_.at(problem); }
 
  private:
@@ -30,7 +30,7 @@ class Pipeline {
   Session& session_;
   grading::ExecutionContext& bench_;
   bool explains_;
-  std::map<std::string, grading::Grader> graders_;
+  std::map<std::string, std::unique_ptr<const grading::PreparedProblem>> graders_;
   std::map<std::string, explain::Explainer> explainers_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "course/assignment.hpp"
-#include "grading/grader.hpp"
+#include "grading/prepared_problem.hpp"
 #include "model/class.hpp"
 #include "session/status.hpp"
 

@@ -50,25 +50,26 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
     const bool isShownAnyway =
         problem.rules.feedback == package::Feedback::All || test.name.starts_with("secret/");
     const bool isSample = !isShownAnyway || lowerAscii(test.name).starts_with("sample");
-    if (test.secret || !isSample || test.unit || samples.size() == kMostSamples) continue;
+    const package::TestTraits traits = test.traits();
+    if (test.secret || !isSample || !traits.hasInput || samples.size() == kMostSamples) continue;
     report::PageData sample;
     sample.text("dialogue", shownPart(test, ".interaction", {}));
     if (!problem.interactive) {
       sample.text("input", shownPart(test, ".in.statement", test.input))
           .text("arguments", joined(test.args, " "));
-      if (!test.command || test.command->comparesOutput)
+      if (traits.comparesOutput)
         sample.text("output",
                     shownPart(test, ".ans.statement", test.output.empty() ? test.answer : test.output));
     } else if (shownPart(test, ".interaction", {}).empty()) {
       continue;
     }
-    if (test.command) {
-      for (const auto& [name, path] : test.command->files)
+    if (!traits.isFilePair) {
+      for (const auto& [name, path] : traits.effects.files)
         sample.item("given", std::move(report::PageData().text("name", name).text("text", shownFile(path))));
-      for (const auto& [name, path] : test.command->expectedFiles)
+      for (const auto& [name, path] : traits.effects.expectedFiles)
         sample.item("made", std::move(report::PageData().text("name", name).text("text", shownFile(path))));
-      if (test.command->exitCode) sample.number("exit_code", *test.command->exitCode);
-      sample.text("errors", joined(test.command->errorOutputHolds, "\n"));
+      if (traits.effects.exitCode) sample.number("exit_code", *traits.effects.exitCode);
+      sample.text("errors", joined(traits.effects.errorOutputHolds, "\n"));
     }
     samples.push_back(sample.number("number", samples.size() + 1).render("statement/sample.html", language));
   }
