@@ -40,10 +40,10 @@ ShardSettings SpreadClass::settle(const std::map<std::string, double>& timeLimit
   ShardSettings settings{.verdicts = plan.whole().size(), .isPublic = isPublic};
   for (package::Problem& problem : session.problems) {
     if (options.timeSeconds || problem.limits.timeSeconds) continue;
-    grading::Grader grader(session.bench(), problem, options);
-    const bool isGiven = timeLimits.contains(problem.name);
-    if (!isGiven) grader.prepare();
-    settings.timeLimits[problem.name] = isGiven ? timeLimits.at(problem.name) : grader.limits().cpuSeconds;
+    settings.timeLimits[problem.name] =
+        timeLimits.contains(problem.name)
+            ? timeLimits.at(problem.name)
+            : grading::PreparedProblem(session.bench(), problem, options).limits().cpuSeconds;
     problem.limits.timeSeconds = settings.timeLimits[problem.name];
   }
   settings.fingerprint = fingerprintOf(session, record, plan, flags);

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "grading/test_runner.hpp"
 #include "package/load.hpp"
 #include "sandbox/process.hpp"
 #include "source/diagnostics.hpp"
@@ -30,7 +31,7 @@ struct Breach {
 /// Finds the breaches of one program.
 class Inspection {
  public:
-  Inspection(Grader& grader, const SourceFiles& handedIn, const build::BuildRequest& request)
+  Inspection(const PreparedProblem& grader, const SourceFiles& handedIn, const build::BuildRequest& request)
       : grader_(grader),
         request_(request),
         all_(package::readIncludedFiles(grader.problem(), request.language->code)) {
@@ -72,7 +73,7 @@ class Inspection {
       if (results[index].verdict == Result::AC || results[index].verdict == Result::WA)
         finished.push_back(index);
     }
-    if (request_.language->family != build::Family::Gnu || finished.empty()) return {};
+    if (!request_.language->family->isNative || finished.empty()) return {};
     std::ranges::stable_sort(finished, {}, [&](std::size_t index) { return results[index].secret; });
     const build::Program program = trackedProgram();
     sandbox::Limits limits = grader_.limits();
@@ -80,11 +81,11 @@ class Inspection {
     limits.memoryBytes = std::min(kTrackedMemoryFactor * limits.memoryBytes, limits.memoryBytes + kGiB);
     limits.outputBytes += kMiB;
     for (const std::size_t index : finished) {
-      const TestRun run = grader_.runTest(program, grader_.tests()[index], limits);
+      const TestRun run = runTest(grader_, program, grader_.tests()[index], limits);
       if (run.result.verdict == Result::JE) throw JudgeError("cannot look for leaks: {}", run.result.message);
-      const std::optional<package::UnitCase>& unit = grader_.tests()[index].test.unit;
-      const job::Blob& executable =
-          unit ? program.unitStart.files.at(unit->executable) : program.start.files.at(build::kProgramFile);
+      const package::UnitCase* unit = grader_.tests()[index].test.unitCase();
+      const job::Blob& executable = unit != nullptr ? program.unitStart.files.at(unit->executable)
+                                                    : program.start.files.at(build::kProgramFile);
       if (std::vector<Breach> found = leaksIn(run, executable); !found.empty()) return found;
     }
     return {};
@@ -95,7 +96,7 @@ class Inspection {
     build::BuildRequest request = request_;
     request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
     request.limits.cpuSeconds *= 2;
-    return grader_.build(request);
+    return buildProgram(grader_, request);
   }
 
   /// The place that a tool names, if it is in the student's files.
@@ -106,8 +107,8 @@ class Inspection {
   }
 
   const build::Toolchain& plainTools() const {
-    const std::vector<build::Language>& languages = grader_.bench().settings.languages;
-    return grader_.bench().builder.toolchain(*std::ranges::find(languages, "c", &build::Language::code));
+    const std::vector<build::Language>& languages = grader_.execution().settings.languages;
+    return grader_.execution().builder.toolchain(*std::ranges::find(languages, "c", &build::Language::code));
   }
 
   job::Blob tracker() const {
@@ -116,7 +117,7 @@ class Inspection {
                               "-o", kTrackerFile, "-ldl", "-pthread"});
     job.scratch["tracker.c"] = job::Blob(std::string(dataFile("leaks/tracker.c")));
     job.keepScratch = true;
-    const job::Outcome outcome = grader_.bench().runner.run(job, &job::Outcome::succeeded);
+    const job::Outcome outcome = grader_.execution().runner.run(job, &job::Outcome::succeeded);
     if (!outcome.succeeded()) throw JudgeError("cannot build the tracker of leaks: {}", outcome.errorOutput);
     return outcome.files.at(kTrackerFile);
   }
@@ -147,7 +148,7 @@ class Inspection {
     job.files[build::kProgramFile] = executable;
     job.input = job::Blob(joined(addresses, "\n") + "\n");
     for (const Pattern::Match& match :
-         place.findAll(grader_.bench().runner.run(job).output.text(64 * kKiB))) {
+         place.findAll(grader_.execution().runner.run(job).output.text(64 * kKiB))) {
       if (auto own = ownPlace({match.groups[1], std::stoi(match.groups[2])})) return own;
     }
     return std::nullopt;
@@ -181,7 +182,7 @@ class Inspection {
     return breaches;
   }
 
-  Grader& grader_;
+  const PreparedProblem& grader_;
   const build::BuildRequest& request_;
   SourceFiles all_;  ///< The teacher's files too.
   SourceFiles own_;
@@ -208,7 +209,7 @@ double roundedPoints(double points) {
 
 }  // namespace
 
-void deduct(Grader& grader, const SourceFiles& handedIn, const build::BuildRequest& request,
+void deduct(const PreparedProblem& grader, const SourceFiles& handedIn, const build::BuildRequest& request,
             Verdict& verdict) {
   const package::DeductionRules& rules = grader.problem().rules.deductions;
   if (!rules.any() || !verdict.compile.ok || !verdict.score || request.language == nullptr) return;

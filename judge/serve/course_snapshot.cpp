@@ -4,8 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/zip_writer.hpp"
-#include "grading/problem_rules.hpp"
-#include "package/layout.hpp"
+#include "package/starter.hpp"
 #include "report/translation.hpp"
 #include "statement/statement.hpp"
 
@@ -18,15 +17,8 @@ session::Options withoutHelpers(session::Options options) {
   return options;
 }
 
-/// Only what is meant for students by its place. Unlike an export, nobody reads it over first.
 std::string starterZip(const package::Problem& problem) {
-  std::map<std::string, std::string> files;
-  for (const SourceFile& file : problem.rules.provided) files[file.name] = file.text;
-  for (const fs::path& folder : {problem.root / "attachments", problem.root / "starter"}) {
-    if (!fs::is_directory(folder)) continue;
-    for (const fs::path& file : package::filesUnder(folder))
-      files[file.lexically_relative(folder)] = readFile(file);
-  }
+  const SourceFiles files = package::starterFilesOf(problem);
   if (files.empty()) return "";
   const TempFolder scratch;
   ZipWriter zip(scratch.path() / "starter.zip");
@@ -54,7 +46,8 @@ CourseSnapshot::CourseSnapshot(const ServeOptions& options, session::Status& sta
   for (const fs::path& secret : {options.data, options.roster}) session.hide(secret);
   session.loadProblems({problems.begin(), problems.end()});
   pipeline_.emplace(session);
-  if (options.explain.enabled) explaining_.emplace(session, explain::ExplainOptions{true, options.explain.language, false});
+  if (options.explain.enabled)
+    explaining_.emplace(session, explain::ExplainOptions{true, options.explain.language, false});
 
   for (course::Assignment& assignment : assignments_)
     assignment = assignment.fittedTo(session.outline().problems);
@@ -62,7 +55,7 @@ CourseSnapshot::CourseSnapshot(const ServeOptions& options, session::Status& sta
     const sandbox::Limits& limits = pipeline_->grader(problem.name).limits();
     pipeline_->digestOf(problem.name);  // Now, while the files are those that were read.
     std::vector<const build::Language*>& offered = languages_[problem.name];
-    for (const build::Language& language : grading::languagesFor(session.bench(), problem)) {
+    for (const build::Language& language : pipeline_->grader(problem.name).languages()) {
       const bool isAsked = problem.languages.empty()
                                ? !language.isFallback
                                : std::ranges::count(problem.languages, language.code) > 0;

@@ -69,16 +69,16 @@ Verdict RequestContext::verdictOf(const Attempt& attempt) const {
   Verdict verdict = session::storedVerdictOf(service.store, attempt);
   verdict.student =
       (caller.student ? caller.student : service.accounts.withId(attempt.person)).value().student.key;
-  for (Annotation& annotation : verdict.annotations) annotation.text = report::translatedText(annotation, language);
+  for (Annotation& annotation : verdict.annotations)
+    annotation.text = report::translatedText(annotation, language);
   return caller.isTeacher() ? verdict : report::studentView(verdict);
 }
 
 std::int64_t RequestContext::handIn(const course::AttemptPolicy& policy, const std::string& problem,
                                     const SourceFiles& files) const {
-  return service.handIn({.person = caller.student.value().id,
-                         .problem = problem,
-                         .time = {.received = request.began}},
-                        policy, files);
+  return service.handIn(
+      {.person = caller.student.value().id, .problem = problem, .time = {.received = request.began}}, policy,
+      files);
 }
 
 HttpResponse RequestContext::page(const std::string& name, const std::string& title,

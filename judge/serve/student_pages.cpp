@@ -55,7 +55,7 @@ void addForm(report::PageData& page, const RequestContext& context, const packag
     page.item("languages", std::move(option));
   }
   page.text("files", joined(context.rules->snapshot->session.specOf(problem.name).submit, ", "))
-      .flag("may_try", takesOwnInput(problem));
+      .flag("may_try", grading::takesOwnInput(problem));
   if (!run) return;
   page.text("code", wasPasted ? run->files[0].text : "").text("input", run->input);
   page.flag("trial_waits", !run->isDone)
@@ -132,7 +132,7 @@ HttpResponse postWork(RequestContext& context) {
   HttpResponse next = redirectTo(problemPath(policy.assignment().name(), problem.name) + "#run");
   if (context.form["action"] != "run") {
     next = redirectTo(attemptPath(context.handIn(policy, problem.name, files)));
-  } else if (takesOwnInput(problem)) {
+  } else if (grading::takesOwnInput(problem)) {
     context.service.startRun(*context.caller.student, {problem.name, files, context.form["input"]});
   }
   next.headers.emplace_back("Set-Cookie", fmt::format("extension={}; Path=/problems; SameSite=Lax; HttpOnly",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "serve/http.hpp"
 #include "serve/uploads.hpp"
 #include "session/served_course.hpp"
@@ -29,6 +30,22 @@ std::shared_ptr<const Rules> rulesFor(const std::shared_ptr<CourseSnapshot>& sna
     rules.policies.push_back(std::make_shared<course::AttemptPolicy>(
         session::servedPolicyOf(store, snapshot->session, assignment)));
   return std::make_shared<const Rules>(std::move(rules));
+}
+
+CustomRun finishedRun(CustomRun run, const SubmittedFiles& program, CourseSnapshot& snapshot) {
+  constexpr std::size_t kKeptBytes = 16 * kKiB;
+  try {
+    const grading::OwnRun ran =
+        grading::runOnInput(snapshot.pipeline().grader(run.problem), program, run.input);
+    run.output = shortened(ran.output.text(kKeptBytes + 1), kKeptBytes);
+    run.errors = shortened(ran.errors, kKeptBytes);
+    run.ending = ran.ending;
+  } catch (const std::exception& error) {
+    snapshot.session.status.warn(fmt::format("a run on a student's own input failed: {}", error.what()));
+    run.ending = "judge error";
+  }
+  run.isDone = true;
+  return run;
 }
 
 /// A team has one turn, as a student has.
@@ -228,8 +245,8 @@ void SubmissionService::explain(std::int64_t id) {
                                              graded);
     };
     if (snapshot->has(before.problem) && snapshot->pipeline().isCurrent(before))
-      snapshot->explaining()
-          .grade(store, {{accounts.withId(before.person).value().student.key, before}}, keepIfSame);
+      snapshot->explaining().grade(store, {{accounts.withId(before.person).value().student.key, before}},
+                                   keepIfSame);
   } catch (const std::exception& error) {
     status.warn(fmt::format("attempt {} has no explanation: {}", id, error.what()));
   }

@@ -4,7 +4,7 @@
 
 #include "course/attempt_policy.hpp"
 #include "serve/accounts.hpp"
-#include "serve/custom_run.hpp"
+#include "serve/course_snapshot.hpp"
 #include "session/queue.hpp"
 #include "store/data_folder.hpp"
 
@@ -23,6 +23,17 @@ struct Progress {
   State state = State::Done;
   std::size_t ahead = 0;  ///< In the queue.
   bool awaitsExplanation = false;
+};
+
+/// A run on an input of the student's own. It is no attempt, and is not stored.
+struct CustomRun {
+  std::string problem;
+  SourceFiles files;
+  std::string input;
+  bool isDone = false;
+  std::string output;
+  std::string errors;  ///< The compiler's, or the program's stderr.
+  std::string ending;  ///< If it did not end well.
 };
 
 /// What the server does, apart from HTTP: it takes in work, stores it, and grades it in turn. Thread-safe.

@@ -22,7 +22,7 @@ SubmittedFiles programIn(const SourceFiles& uploads, const std::string& problem,
   const auto isBlank = [](const SourceFile& file) { return trimmed(file.text).empty(); };
   if (!program.files.empty() && std::ranges::all_of(program.files, isBlank))
     throw HttpError(400, "there is no code in this");
-  const grading::Grader& grader = snapshot.pipeline().grader(problem);
+  const grading::PreparedProblem& grader = snapshot.pipeline().grader(problem);
   if (const std::string refusal = grading::refusalOf(grader, program); !refusal.empty())
     throw HttpError(400, printable(refusal));
   const build::Language* language = grading::buildRequestOf(grader, program).language;

@@ -29,7 +29,7 @@ class Pipeline {
   /// Whether grading it again could only give the same. Our own failure may pass.
   bool isCurrent(const Attempt& attempt);
 
-  grading::Grader& grader(const std::string& problem) { return graders_.at(problem); }
+  const grading::PreparedProblem& grader(const std::string& problem) const { return *graders_.at(problem); }
 
  private:
   /// The tasks that precompile the headers which pay. Puts `works` into the best order.
@@ -39,7 +39,7 @@ class Pipeline {
   Session& session_;
   grading::ExecutionContext& bench_;
   bool explains_;
-  std::map<std::string, grading::Grader> graders_;
+  std::map<std::string, std::unique_ptr<const grading::PreparedProblem>> graders_;
   std::map<std::string, explain::Explainer> explainers_;
   Memo<std::string> digests_;
 };

@@ -9,6 +9,7 @@
 #include "intake/handed_files.hpp"
 #include "intake/submission.hpp"
 #include "package/load.hpp"
+#include "package/starter.hpp"
 #include "similar/anonymous.hpp"
 #include "similar/scores.hpp"
 
@@ -41,9 +42,10 @@ SourceFiles starterOf(const package::Problem& problem, SourceFiles starter,
   for (const build::Language& language : settings.languages)
     add(package::readIncludedFiles(problem, language.code));
   if (problem.rules.unitTests) add(problem.rules.unitTests->files);
-  for (const fs::path& folder : {problem.root / "attachments", problem.root / "starter"}) {
-    if (fs::is_directory(folder)) add(codeAt(folder, settings));
-  }
+  const TempFolder given;
+  for (const SourceFile& file : package::starterFilesOf(problem))
+    writeFile(given.path() / file.name, file.text);
+  add(codeAt(given.path(), settings));
   return starter;
 }
 

@@ -124,7 +124,8 @@ void Store::add(Attempt& attempt, const AttemptFiles& files) {
     attempt.id =
         database_->run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                        attempt.person, attempt.team, attempt.assignment, attempt.problem, attempt.time.time,
-                       std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes, attempt.shownPath, attempt.path.native(), files.refusal, files.doubt);
+                       std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes,
+                       attempt.shownPath, attempt.path.native(), files.refusal, files.doubt);
     for (const std::int64_t owner : attempt.owners)
       database_->run("INSERT INTO owners VALUES (?, ?)", attempt.id, owner);
     for (const auto& [role, list] : kFileRoles) {

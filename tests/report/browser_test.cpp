@@ -55,7 +55,7 @@ void publishForBrowser(const Published& results) {
   captured([&] {
     Publisher publisher(results / "large", {}, large, true);
     publisher.add(verdicts[2]);
-    return publisher.finish();
+    return publisher.finish(marksOf({verdicts[2]}, large));
   });
   fs::copy(sourceFolder() / "tests/report/use_pages.html", results / "");
 }

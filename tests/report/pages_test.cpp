@@ -126,6 +126,7 @@ TEST(Report, LeavesOutSubmissionsPastTheSizeLimitButKeepsTheirMarks) {
   ClassPage page(results, spool);
   for (const Verdict& verdict : verdicts)
     page.add(results.record(verdict), verdict, std::string(10'000, 'x'));
+  results.setMarks("", marksOf(verdicts, outlineOf(verdicts)));
   page.write(folder.path() / "report.html", 15'000);
   const std::string html = readFile(folder.path() / "report.html");
   EXPECT_THAT(html, HasSubstr("id=\"text-0\""));
@@ -134,15 +135,10 @@ TEST(Report, LeavesOutSubmissionsPastTheSizeLimitButKeepsTheirMarks) {
 }
 
 TEST(Feedback, ShowsHowTheMarkCameAbout) {
-  const Verdict verdict = sampleVerdict("late", Result::WA);
-  ClassResults results(outlineOf({verdict}));
-  results.record(verdict);
-  const auto shown = [&](const Mark& mark) {
-    results.setMarks("Lab 1", {mark}, {});
-    return readable(markHtml(results, 0, "en"));
-  };
+  const AttemptResult half{Result::WA, 50, 100};
+  const auto shown = [&](const Mark& mark) { return readable(markHtml(mark, "en")); };
   Mark mark{.student = "late",
-            .items = {{"sum", 20, 40, MarkItem::By::Judge, "", 20},
+            .items = {{"sum", 20, 40, MarkItem::By::Judge, "", 20, half},
                       {"style", 5, 10, MarkItem::By::Manual, "Use <b>."}},
             .subtotal = 25,
             .due = "2026-03-01 23:59",
@@ -157,7 +153,8 @@ TEST(Feedback, ShowsHowTheMarkCameAbout) {
             "/ 10 Use "
             "&lt;b&gt;. Sum 25 / 50 Late 2 days: 20% off −5 Total 20 / 50 Due 2026-03-01 23:59. Handed in "
             "2026-03-03 08:00.");
-  mark.items = {{"sum", 35, 40, MarkItem::By::Override, "", 20}, {"style", {}, 10, MarkItem::By::Manual}};
+  mark.items = {{"sum", 35, 40, MarkItem::By::Override, "", 20, half},
+                {"style", {}, 10, MarkItem::By::Manual}};
   mark.total.reset();
   EXPECT_THAT(shown(mark), HasSubstr("The teacher set these points. The program earned 20. 35 / 40 style "
                                      "marked by the teacher not yet"));

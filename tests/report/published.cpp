@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "course/mark_sheet.hpp"
+
 namespace judge::report {
 
 Verdict sampleVerdict(const std::string& student, Result result) {
@@ -100,6 +102,13 @@ ClassOutline outlineOf(const std::vector<Verdict>& verdicts) {
   return outline;
 }
 
+std::vector<Mark> marksOf(const std::vector<Verdict>& verdicts, const ClassOutline& outline,
+                          const course::Assignment& assignment) {
+  course::MarkSheet sheet(course::readPolicy(assignment, outline, ""), outline);
+  for (const Verdict& verdict : verdicts) sheet.add(verdict);
+  return sheet.marks();
+}
+
 CommandResult captured(const std::function<int()>& action, const std::map<std::string, std::string>& github) {
   for (const char* name : {"GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"}) unsetenv(name);
   for (const auto& [name, value] : github) setenv(name.c_str(), value.c_str(), 1);
@@ -115,7 +124,7 @@ CommandResult Published::publish(const std::vector<Verdict>& verdicts, const Cla
   const auto action = [&] {
     Publisher publisher(beside("results"), flags, outline, false);
     for (const Verdict& verdict : verdicts) publisher.add(verdict, beside(verdict.student));
-    return publisher.finish();
+    return publisher.finish(marksOf(verdicts, publisher.informedOutline(), flags.assignment));
   };
   return captured(action, github);
 }

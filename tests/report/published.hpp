@@ -27,6 +27,10 @@ Verdict fullVerdict();
 /// The students of these verdicts, and the problem "sum".
 ClassOutline outlineOf(const std::vector<Verdict>& verdicts);
 
+/// What the course makes of these verdicts.
+std::vector<Mark> marksOf(const std::vector<Verdict>& verdicts, const ClassOutline& outline,
+                          const course::Assignment& assignment = {});
+
 /// Runs `action` with only these GITHUB_ variables, and keeps what it prints and returns.
 CommandResult captured(const std::function<int()>& action,
                        const std::map<std::string, std::string>& github = {});

@@ -35,7 +35,7 @@ TEST(Publisher, GivesTheSameFilesInAnyOrderAndFromAnyThread) {
   captured([&] {
     Publisher publisher(threaded.beside("results"), {}, outlineOf(verdicts), true);
     ThreadPool(4).forEach(verdicts.size(), [&](std::size_t i) { publisher.add(verdicts[i]); });
-    return publisher.finish();
+    return publisher.finish(marksOf(verdicts, outlineOf(verdicts)));
   });
   EXPECT_EQ(inOrder.files().size(), 5 + 2 * verdicts.size());
   EXPECT_TRUE(inOrder.files() == threaded.files());

@@ -56,7 +56,7 @@ TEST_F(Schemas, DescribeMarksAndTheAssignmentFile) {
   const std::string assignment =
       R"({"title": "Lab", "problems": {"sum": 40}, "manual": {"style": 10}, "marks": "marks.csv",
     "due": "2026-03-01 23:59", "time_zone": "UTC", "late": {"per_day": "10%", "grace_minutes": 15, "max_days": 3},
-    "opens": "2026-02-01 09:00", "attempts": 3, "counts": "best",
+    "opens": "2026-02-01 09:00", "attempts": 3, "counts": "best", "teams": true, "was": "lab-one",
     "students": {"late": {"handed_in": "2026-03-03 08:00", "due": "2026-03-02 23:59", "excused": false, "file": {"sum": "a.c"}}}})";
   writeFile(results.beside("lab.json"), assignment);
   writeFile(results.beside("typo.json"), replaced(assignment, "per_day", "perday"));
@@ -65,7 +65,7 @@ TEST_F(Schemas, DescribeMarksAndTheAssignmentFile) {
   ClassOutline outline = outlineOf(verdicts);
   outline.students[1].members = {
       {.name = "Member", .id = "1", .idKind = Student::IdKind::Moodle, .otherIds = {"m"}}};
-  outline.stamps = {{"untimed", {.isLate = true}}};
+  outline.times = {{"untimed", {.isLate = true}}};
   results.publish(verdicts, outline);
   EXPECT_THAT(results.read("summary.json"), HasSubstr("late_untimed"));
   EXPECT_EQ(faults("summary", {results / "summary.json"}), "");
