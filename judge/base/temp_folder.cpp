@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
@@ -33,52 +34,105 @@ bool removeEntries(const fs::path& folder, const fs::path& top, int depth) {
   return progress;
 }
 
+bool isOwnFolder(const fs::path& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
 /// A live process holds the lock in its folder, so a free lock marks what a killed one left.
 void removeAbandoned(const fs::path& parent) {
   std::error_code unreadable;
   for (const auto& entry : fs::directory_iterator(parent, unreadable)) {
-    struct stat status {};
-    if (!entry.path().filename().string().starts_with(kTempPrefix)) continue;
-    if (lstat(entry.path().c_str(), &status) != 0 || status.st_uid != geteuid()) continue;
+    if (!entry.path().filename().string().starts_with(kTempPrefix) || !isOwnFolder(entry)) continue;
     const UniqueFd lock(open((entry.path() / kTempLock).c_str(), O_RDWR | O_CLOEXEC));
-    if (S_ISDIR(status.st_mode) && lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) removeTree(entry);
+    if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) removeTree(entry);
   }
 }
 
 class ProcessFolder {
  public:
   ProcessFolder() {
-    const fs::path parent = fs::canonical(fs::temp_directory_path());
-    removeAbandoned(parent);
-    std::string name = (parent / kTempPrefix).string() + "XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw JudgeError("cannot make a temporary folder in {}: {}", parent.string(), lastError());
-    }
-    path_ = name;
-    // The lock gets its name only once it is held.
-    lock_ = UniqueFd(open((path_ / "new").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-    if (flock(lock_.get(), LOCK_EX) == 0) fs::rename(path_ / "new", path_ / kTempLock);
+    removeAbandoned(parent_);
+    const std::lock_guard lock(mutex_);
+    make();
   }
-  ~ProcessFolder() { removeTree(path_); }
+  ~ProcessFolder() { removeAll(); }
 
-  const fs::path& path() const { return path_; }
+  /// With its generation.
+  std::pair<fs::path, std::uint64_t> current() {
+    std::unique_lock lock(mutex_);
+    if (!isInPlace()) {
+      lock.unlock();
+      stopIfInterrupted();
+      lock.lock();
+      if (!isInPlace()) make();
+    }
+    return {paths_.back(), paths_.size()};
+  }
 
  private:
-  fs::path path_;
+  /// While the lock is open, no other file can have its inode.
+  bool isInPlace() const {
+    struct stat named {};
+    return lstat((paths_.back() / lockName_).c_str(), &named) == 0 && named.st_ino == lockStatus_.st_ino &&
+           named.st_dev == lockStatus_.st_dev;
+  }
+
+  void make() {
+    std::error_code reportedBelow;
+    fs::create_directories(parent_, reportedBelow);
+    // Paths into the lost folder may still be in use, so its name must stay ours and private.
+    if (!paths_.empty() && mkdir(paths_.back().c_str(), 0700) != 0 && isOwnFolder(paths_.back()))
+      chmod(paths_.back().c_str(), 0700);
+    std::string name = (parent_ / kTempPrefix).string() + "XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw JudgeError("cannot make a temporary folder in {}: {}", parent_.string(), lastError());
+    }
+    const fs::path& path = paths_.emplace_back(name);
+    // The lock gets its name only once it is held.
+    lock_ = UniqueFd(open((path / "new").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    const bool isHeld = flock(lock_.get(), LOCK_EX) == 0;
+    fstat(lock_.get(), &lockStatus_);
+    lockName_ = isHeld ? kTempLock : "new";
+    fs::rename(path / "new", path / lockName_);
+  }
+
+  void removeAll() {
+    const std::lock_guard lock(mutex_);
+    for (const fs::path& path : paths_) {
+      // Other threads may still be writing: under another name they cannot add to it.
+      const fs::path doomed = path.string() + ".old";
+      if (isOwnFolder(path)) removeTree(rename(path.c_str(), doomed.c_str()) == 0 ? doomed : path);
+    }
+  }
+
+  const fs::path parent_ = fs::canonical(fs::temp_directory_path());
+  std::mutex mutex_;
+  std::vector<fs::path> paths_;  ///< The last is in use.
   UniqueFd lock_;
-  OnInterrupt cleanUp_{[this] {
-    // Other threads are still writing: under another name they cannot add to it.
-    const fs::path doomed = path_.string() + ".old";
-    if (rename(path_.c_str(), doomed.c_str()) == 0) removeTree(doomed);
-  }};
+  std::string lockName_;
+  struct stat lockStatus_ {};
+  OnInterrupt cleanUp_{[this] { removeAll(); }};
 };
+
+ProcessFolder& processFolder() {
+  static ProcessFolder folder;
+  return folder;
+}
 
 }  // namespace
 
+fs::path temporaryFolder() {
+  return processFolder().current().first;
+}
+
 fs::path temporaryPath() {
-  static const ProcessFolder folder;
   static std::atomic<std::uint64_t> count = 0;
-  return folder.path() / std::to_string(count++);
+  return temporaryFolder() / std::to_string(count++);
+}
+
+std::uint64_t temporaryFolderGeneration() {
+  return processFolder().current().second;
 }
 
 void emptyFolder(const fs::path& folder) {
