@@ -24,21 +24,26 @@ Pattern::Pattern(std::string_view expression) {
   compiled_ = std::make_shared<const Compiled>(Compiled{std::move(pattern)});
 }
 
-std::vector<Pattern::Match> Pattern::findAll(std::string_view text) const {
-  return findUpTo(text.size() + 1, text);
+std::vector<Pattern::Match> Pattern::findAll(std::string_view text, int* steps) const {
+  return findUpTo(text.size() + 1, text, steps);
 }
 
-std::optional<Pattern::Match> Pattern::find(std::string_view text) const {
-  std::vector<Match> matches = findUpTo(1, text);
+std::optional<Pattern::Match> Pattern::find(std::string_view text, int* steps) const {
+  std::vector<Match> matches = findUpTo(1, text, steps);
   return matches.empty() ? std::nullopt : std::optional(std::move(matches.front()));
 }
 
-std::vector<Pattern::Match> Pattern::findUpTo(std::size_t count, std::string_view text) const {
+std::vector<Pattern::Match> Pattern::findUpTo(std::size_t count, std::string_view text, int* steps) const {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUTextPointer input(utext_openUTF8(nullptr, text.data(), text.size(), &status));
   const std::unique_ptr<icu::RegexMatcher> matcher(compiled_->pattern->matcher(status));
   if (U_FAILURE(status)) throw JudgeError("cannot search text: {}", u_errorName(status));
-  matcher->reset(input.getAlias()).setTimeLimit(kSearchStepLimit, status);
+  int own = kSearchStepLimit;
+  if (steps == nullptr) steps = &own;
+  const auto takeStep = [](const void* left, std::int32_t) -> UBool {
+    return --**static_cast<int* const*>(left) >= 0;
+  };
+  matcher->reset(input.getAlias()).setMatchCallback(takeStep, static_cast<const void*>(&steps), status);
   std::vector<Match> matches;
   while (matches.size() < count && matcher->find(status) != 0) {
     Match& match = matches.emplace_back();
@@ -49,6 +54,7 @@ std::vector<Pattern::Match> Pattern::findUpTo(std::size_t count, std::string_vie
       match.groups.emplace_back(begin < 0 ? "" : text.substr(begin, matcher->end(group, status) - begin));
     }
   }
+  if (U_FAILURE(status)) *steps = -1;
   return matches;
 }
 

@@ -19,13 +19,15 @@ class Pattern {
 
   explicit Pattern(std::string_view expression);
 
-  std::vector<Match> findAll(std::string_view text) const;
-  std::optional<Match> find(std::string_view text) const;
+  /// A search that runs away ends with what it has found. To learn of that, give it `steps`, of under a
+  /// millisecond each: it takes what it uses from them, and leaves a negative number if they were too few.
+  std::vector<Match> findAll(std::string_view text, int* steps = nullptr) const;
+  std::optional<Match> find(std::string_view text, int* steps = nullptr) const;
 
  private:
   struct Compiled;
 
-  std::vector<Match> findUpTo(std::size_t count, std::string_view text) const;
+  std::vector<Match> findUpTo(std::size_t count, std::string_view text, int* steps) const;
 
   std::shared_ptr<const Compiled> compiled_;
 };

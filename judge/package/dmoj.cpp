@@ -17,6 +17,10 @@
 namespace judge::package {
 namespace {
 
+/// For one pattern of names, and for all its matches together.
+constexpr std::size_t kLongestFormat = 1000;
+constexpr int kStepsToMatchNames = 1000;
+
 /// A case's own settings, then its batch's, then the file's.
 using Scopes = std::vector<Yaml>;
 
@@ -289,9 +293,14 @@ class DmojReader {
               : fmt::format(R"((?=.*?\.{0}|{0}).*?(?:(?:^|\W)(?<batch>\d+)[^\d\s]+)?(?<case>\d+)[^\d\s]*$)",
                             side == 0 ? "in" : "out");
       if (expression.find("(?<case>") == std::string::npos) format.fail("needs a group (?P<case>...)");
+      if (expression.size() > kLongestFormat)
+        format.fail(fmt::format("is over the limit of {} bytes", kLongestFormat));
+      int steps = kStepsToMatchNames;
       const Pattern pattern = compiled(format, expression);
       for (const fs::path& file : filesUnder(archive_)) {
-        const auto match = pattern.find(file.lexically_relative(archive_).string());
+        const auto match = pattern.find(file.lexically_relative(archive_).string(), &steps);
+        if (steps < 0)
+          format.fail("takes too long to match the names in the archive; simplify it, or list the cases");
         if (!match) continue;
         const std::string batch = groupNamed(expression, *match, "batch");
         const Position position = positionOf(groupNamed(expression, *match, "case"));

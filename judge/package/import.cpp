@@ -3,7 +3,9 @@
 #include "package/import.hpp"
 
 #include <cctype>
+#include <cstring>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "package/load.hpp"
 #include "package/reading.hpp"
@@ -11,6 +13,14 @@
 
 namespace judge::package {
 namespace {
+
+constexpr std::size_t kMostFpsProblems = 5000;
+constexpr std::ptrdiff_t kMostPartsOfProblem = 2500;
+constexpr std::ptrdiff_t kMostPictures = 200;
+constexpr std::size_t kLongestTitle = 500;
+/// XML is read into memory, so a small zip must not bring much of it.
+constexpr std::uintmax_t kXmlInAnyZip = 16 * kMiB;
+constexpr std::uintmax_t kXmlPerPackedByte = 200;
 
 using FileTexts = std::map<std::string, std::string>;
 
@@ -33,11 +43,18 @@ std::string folderNameOf(const std::string& title) {
 class FpsItem {
  public:
   FpsItem(const XmlFile& xml, pugi::xml_node item, std::vector<std::string>& warnings)
-      : xml_(xml), item_(item), warnings_(warnings) {}
+      : xml_(xml),
+        item_(item),
+        warnings_(warnings),
+        title_(joined(splitWords(shortened(trimmed(text("title")), kLongestTitle)), " ")) {}
 
-  std::string title() const { return joined(splitWords(text("title")), " "); }
+  const std::string& title() const { return title_; }
 
   FileTexts files() {
+    if (std::distance(item_.begin(), item_.end()) > kMostPartsOfProblem ||
+        std::distance(item_.children("img").begin(), item_.children("img").end()) > kMostPictures)
+      refuse(fmt::format("it is over the limit of {} elements or {} pictures", kMostPartsOfProblem,
+                         kMostPictures));
     if (!trimmed(text("interactor")).empty()) refuse("<interactor> is not supported");
     const std::string languages = languagesWithoutAddedCode();
     addPairs("sample");
@@ -115,7 +132,7 @@ class FpsItem {
         warn(fmt::format("the points in the name {} are not kept; all tests weigh the same", key));
       const std::string stem = fmt::format("{}-{:02}", kind, ++number);
       files_[stem + ".in"] = textOfElement(input);
-      files_[stem + ".out"] = outputs[key];
+      files_[stem + ".out"] = std::move(outputs.extract(key).mapped());
     }
   }
 
@@ -170,9 +187,12 @@ class FpsItem {
     }
     for (const pugi::xml_node image : item_.children("img")) {
       const std::string source = textOfElement(image.child("src"));
-      const std::size_t at = source.empty() ? std::string::npos : page.find(source);
-      if (at != std::string::npos)
-        page.replace(at, source.size(), "data:image/png;base64," + textOfElement(image.child("base64")));
+      // Unlike std::string::find, it takes linear time.
+      const auto* at =
+          static_cast<const char*>(memmem(page.data(), page.size(), source.data(), source.size()));
+      if (at != nullptr && !source.empty())
+        page.replace(at - page.data(), source.size(),
+                     "data:image/png;base64," + textOfElement(image.child("base64")));
     }
     return page;
   }
@@ -180,6 +200,7 @@ class FpsItem {
   const XmlFile& xml_;
   pugi::xml_node item_;
   std::vector<std::string>& warnings_;
+  std::string title_;
   FileTexts files_;
 };
 
@@ -191,7 +212,10 @@ void convertFps(const std::vector<fs::path>& files, const fs::path& into, const 
     const XmlFile xml(file, kGiB, encoding);
     if (xml.root().name() != std::string("fps"))
       xml.fail(xml.root(), "expected <fps>, as HUSTOJ and QingdaoU export it");
-    for (const pugi::xml_node node : xml.root().children("item")) {
+    const auto items = xml.root().children("item");
+    if (number + std::distance(items.begin(), items.end()) > kMostFpsProblems)
+      xml.fail(xml.root(), fmt::format("is over the limit of {} problems in one import", kMostFpsProblems));
+    for (const pugi::xml_node node : items) {
       FpsItem item(xml, node, result.warnings);
       const fs::path folder = into / fmt::format("{:02}-{}", ++number, folderNameOf(item.title()));
       try {
@@ -229,6 +253,13 @@ Import importProblems(const fs::path& source, const fs::path& out, const std::st
   fs::path made = scratch.path() / "made";
   std::optional<Problem> other;
   if (!fpsFiles.empty() && std::ranges::all_of(fpsFiles, isFps)) {
+    std::uintmax_t bytes = 0;
+    for (const fs::path& file : fpsFiles) bytes += file == source ? 0 : fs::file_size(file);
+    if (bytes > kXmlInAnyZip && bytes - kXmlInAnyZip > kXmlPerPackedByte * fs::file_size(source)) {
+      throw OperatorError(
+          "{}: unpacks to over {} times its size; if you trust it, unpack it and import the XML",
+          source.string(), kXmlPerPackedByte);
+    }
     convertFps(fpsFiles, made, encoding, result);
     if (result.problems.size() == 1 && result.refusals.empty()) made = result.problems[0];
   } else {

@@ -2,17 +2,21 @@
 
 #include <cmark-gfm-core-extensions.h>
 #include <duktape.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <mutex>
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/record.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "base/words.hpp"
 #include "report/page_template.hpp"
+#include "statement/bounded.hpp"
 
 namespace judge::statement {
 
@@ -22,15 +26,19 @@ const std::map<std::string_view, std::string_view>& katexFiles();
 namespace {
 
 constexpr std::size_t kLargestPicture = 16 * kMiB;
+constexpr int kSecondsToConvert = 2;
+constexpr std::int64_t kBytesToConvert = 512 * kMiB;
 
 template <class Replace>
 std::string withEachMatch(const std::string& text, const Pattern& pattern, const Replace& replace) {
   std::string result;
   std::size_t done = 0;
-  for (const Pattern::Match& match : pattern.findAll(text)) {
+  int steps = std::numeric_limits<int>::max();
+  for (const Pattern::Match& match : pattern.findAll(text, &steps)) {
     result.append(text, done, match.begin - done).append(replace(match.groups));
     done = match.end;
   }
+  if (steps < 0) throw std::bad_alloc();  // What was not searched must not pass for harmless.
   return result.append(text, done);
 }
 
@@ -39,9 +47,7 @@ std::string escaped(const std::string& text) {
 }
 
 /// KaTeX runs here and not in the reader's browser, so the page needs no script and no font.
-std::string mathmlOf(const std::string& tex, bool standsAlone) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+duk_context* katexEngine() {
   static duk_context* const engine = [] {
     duk_context* started = duk_create_heap_default();
     const std::string script = std::string(katexFiles().begin()->second) +
@@ -51,6 +57,11 @@ std::string mathmlOf(const std::string& tex, bool standsAlone) {
       throw JudgeError("KaTeX does not load: {}", duk_safe_to_string(started, -1));
     return started;
   }();
+  return engine;
+}
+
+std::string mathmlOf(const std::string& tex, bool standsAlone) {
+  duk_context* const engine = katexEngine();
   duk_dup_top(engine);
   duk_push_lstring(engine, tex.data(), tex.size());
   duk_push_boolean(engine, standsAlone ? 1 : 0);
@@ -61,6 +72,7 @@ std::string mathmlOf(const std::string& tex, bool standsAlone) {
   return result;
 }
 
+/// The patterns are members, so that they are compiled before the process is copied: that takes locks.
 class Converter {
  public:
   Converter(fs::path file, std::vector<std::string>& warnings)
@@ -68,13 +80,11 @@ class Converter {
 
   std::string htmlOf(const std::string& markdown) {
     // Markdown would take the stars and bars of a formula for its own, so a marker stands in meanwhile.
-    static const Pattern formula(R"(\\.|\$\$([^`]+?)\$\$|\$((?:[^$`\n\\]|\\.|\n(?!\n))++)\$(?!\d))");
-    const std::string text = withEachMatch(markdown, formula, [&](const std::vector<std::string>& groups) {
+    const std::string text = withEachMatch(markdown, formula_, [&](const std::vector<std::string>& groups) {
       if (groups[0][0] != '$') return groups[0];
       formulas_.push_back(groups);
       return fmt::format("\uE000{}\uE001", formulas_.size() - 1);
     });
-    cmark_gfm_core_extensions_ensure_registered();
     constexpr int kOptions = CMARK_OPT_FOOTNOTES | CMARK_OPT_UNSAFE;
     const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(cmark_parser_new(kOptions),
                                                                         cmark_parser_free);
@@ -92,8 +102,7 @@ class Converter {
         cmark_render_html(document.get(), kOptions, cmark_parser_get_syntax_extensions(parser.get())),
         std::free);
     // A marker inside a tag is in a title or a picture's description.
-    static const Pattern tagOrMarker(R"(<[^>]*+>|\uE000(\d{1,9})\uE001)");
-    return withEachMatch(html.get(), tagOrMarker, [&](const std::vector<std::string>& groups) {
+    return withEachMatch(html.get(), tagOrMarker_, [&](const std::vector<std::string>& groups) {
       return groups[1].empty() ? withSources(groups[0], escaped) : formulaHtml(std::stoul(groups[1]));
     });
   }
@@ -102,8 +111,7 @@ class Converter {
   void warn(const std::string& text) { warnings_.push_back(file_.string() + ": " + text); }
 
   std::string withSources(const std::string& text, std::string (*spelt)(const std::string&) = nullptr) const {
-    static const Pattern marker(R"(\uE000(\d{1,9})\uE001)");
-    return withEachMatch(text, marker, [&](const std::vector<std::string>& groups) {
+    return withEachMatch(text, marker_, [&](const std::vector<std::string>& groups) {
       const std::size_t index = std::stoul(groups[1]);
       const std::string source = index < formulas_.size() ? formulas_[index][0] : "";
       return spelt != nullptr ? spelt(source) : source;
@@ -131,12 +139,14 @@ class Converter {
     const auto type = types.find(lowerAscii(path.extension().string()));
     std::error_code missing;
     if (type != types.end() && isWithin(path, file_.parent_path().lexically_normal()) &&
-        fs::is_regular_file(path, missing))
+        fs::is_regular_file(path, missing) && access(path.c_str(), R_OK) == 0 &&
+        fs::file_size(path) <= kLargestPicture)
       return fmt::format("data:image/{};base64,{}", type->second,
                          report::base64(readFile(path, kLargestPicture)));
-    warn(fmt::format(
-        "'{}' is left out, as it is no PNG, JPEG, GIF, WebP or SVG file in the statement's folder",
-        printableLine(address)));
+    warn(
+        fmt::format("'{}' is left out, as it is no PNG, JPEG, GIF, WebP or SVG file of up to 16 MiB in the "
+                    "statement's folder",
+                    printableLine(address)));
     return "";
   }
 
@@ -145,28 +155,32 @@ class Converter {
     static const WordSet plain = wordSet(
         "b i u s em strong sub sup br hr p div center code kbd tt pre blockquote ul ol li table tr td th h2 "
         "h3 h4");
-    static const Pattern tag(R"((?is)<!--.*?-->|<(script|style)\b.*?</\1>|<(/?)([a-z]\w*+)([^<>]*+)>|<)");
-    static const Pattern source(R"re((?i)\bsrc\s*=\s*["']?([^"'\s]++))re");
-    return withEachMatch(html, tag, [&](const std::vector<std::string>& groups) -> std::string {
+    return withEachMatch(html, tag_, [&](const std::vector<std::string>& groups) -> std::string {
       const std::string name = lowerAscii(groups[3]);
-      if (const auto found = source.find(groups[4]); name == "img" && found)
+      if (const auto found = source_.find(groups[4]); name == "img" && found)
         return "<img src=\"" + escaped(pictureAt(found->groups[1])) + "\">";
       return groups[0] == "<" ? "&lt;" : plain.contains(name) ? "<" + groups[2] + name + ">" : "";
     });
   }
 
   void mend(cmark_node* node) {
-    static const Pattern harmlessLink(R"((?i)\A(?:https?:|mailto:|#))");
     const cmark_node_type type = cmark_node_get_type(node);
     if (type == CMARK_NODE_CODE || type == CMARK_NODE_CODE_BLOCK)
       cmark_node_set_literal(node, withSources(cmark_node_get_literal(node)).c_str());
     if (type == CMARK_NODE_HTML_INLINE || type == CMARK_NODE_HTML_BLOCK)
       cmark_node_set_literal(node, plainHtml(cmark_node_get_literal(node)).c_str());
     if (type == CMARK_NODE_IMAGE) cmark_node_set_url(node, pictureAt(cmark_node_get_url(node)).c_str());
-    if (type == CMARK_NODE_LINK && !harmlessLink.find(cmark_node_get_url(node)))
+    if (type == CMARK_NODE_LINK && !harmlessLink_.find(cmark_node_get_url(node)))
       cmark_node_set_url(node, "#");
   }
 
+  const Pattern formula_{R"(\\.|\$\$([^`]+?)\$\$|\$((?:[^$`\n\\]|\\.|\n(?!\n))++)\$(?!\d))"};
+  const Pattern tagOrMarker_{R"(<[^>]*+>|\uE000(\d{1,9})\uE001)"};
+  const Pattern marker_{R"(\uE000(\d{1,9})\uE001)"};
+  const Pattern tag_{
+      R"((?is)<!--.*?(?:-->|\z)|<(script|style)\b.*?(?:</\1>|\z)|<(/?)([a-z]\w*+)([^<>]*+)>|<)"};
+  const Pattern source_{R"re((?i)\bsrc\s*=\s*["']?([^"'\s]++))re"};
+  const Pattern harmlessLink_{R"((?i)\A(?:https?:|mailto:|#))"};
   fs::path file_;
   std::vector<std::string>& warnings_;
   std::vector<std::vector<std::string>>
@@ -177,7 +191,23 @@ class Converter {
 
 std::string markdownHtml(const std::string& markdown, const fs::path& file,
                          std::vector<std::string>& warnings) {
-  return Converter(file, warnings).htmlOf(markdown);
+  static std::once_flag once;
+  std::call_once(once, cmark_gfm_core_extensions_ensure_registered);
+  if (markdown.find('$') != std::string::npos) katexEngine();
+  // Neither cmark nor KaTeX has a limit, and a few hundred bytes can keep them busy for hours.
+  std::vector<std::string> parts;
+  Converter converter(file, parts);
+  const std::optional<std::string> record = runBounded(kSecondsToConvert, kBytesToConvert, [&] {
+    parts.push_back(converter.htmlOf(markdown));
+    return toRecord(parts);
+  });
+  if (!record) {
+    throw OperatorError("{}: takes over {} s or {} MiB to convert; simplify its tables, formulas or nesting",
+                        file.string(), kSecondsToConvert, kBytesToConvert / kMiB);
+  }
+  parts = fromRecord<std::vector<std::string>>(*record);
+  warnings.insert(warnings.end(), parts.begin(), parts.end() - 1);
+  return std::move(parts.back());
 }
 
 }  // namespace judge::statement

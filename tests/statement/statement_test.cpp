@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "statement/markdown.hpp"
 #include "support/support.hpp"
 
@@ -40,6 +41,19 @@ TEST_F(Markdown, PicturesAreEmbeddedAndNothingElseIsLoadedOrRun) {
   EXPECT_THAT(page, AllOf(HasSubstr("<div>10<sup>9</sup></div>"), Not(HasSubstr("x()")),
                           Not(HasSubstr("example.org")), Not(HasSubstr("base64"))));
   EXPECT_EQ(warnings.size(), 2);
+}
+
+TEST_F(Markdown, ATextThatWouldRunAwayIsRefused) {
+  const auto times = [](const std::string& text, int count) {
+    std::string all;
+    while (count-- > 0) all += text;
+    return all;
+  };
+  for (const std::string& text : {times("|a", 3000) + "|\n" + times("|-", 3000) + "|\n" + times("x\n", 2000),
+                                  "$\\def\\a{x}" + times("\\edef\\a{\\a\\a}", 22) + "\\a$"})
+    EXPECT_THAT(operatorErrorOf([&] { html(text); }), HasSubstr("problem.en.md: takes over 2 s or 512 MiB"));
+  EXPECT_EQ(trimmed(html(times("<!--", 50'000) + "<script>x()</script>")), "");
+  EXPECT_THAT(html("$x$"), HasSubstr("<mi>x</mi>"));
 }
 
 TEST(StatementCommand, WritesLimitsTextAndSamplesButNoSecretTest) {
