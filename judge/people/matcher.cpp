@@ -57,6 +57,13 @@ const std::string& nameOrKey(const Student& student) {
   return student.name.empty() ? student.key : student.name;
 }
 
+std::vector<std::string> prefixesOf(const std::string& key) {
+  std::vector<std::string> prefixes;
+  for (std::size_t end = 0; (end = key.find_first_of("-_", end) + 1) > 0;)
+    prefixes.push_back(key.substr(0, end));
+  return prefixes;
+}
+
 class Matcher {
  public:
   Matcher(const std::vector<Student>& students, const List& list) : students_(students), list_(list) {
@@ -81,6 +88,7 @@ class Matcher {
       for (std::size_t student = 0; student < students_.size(); ++student) placeById(student, isVouching);
     }
     placeByName();
+    doubtUndecodedNames();
     result_.sharesIds = !idColumns_.empty();
     result_.hidesGroups = groupsOfCanvas_ > 0 && groupsOfCanvas_ * 2 >= taken_.size();
     return std::move(result_);
@@ -102,14 +110,15 @@ class Matcher {
   struct Clues {
     Places named;
     std::vector<Hit> hits;
+    std::vector<std::string> shortKeys;  ///< Without each prefix that most of the class has.
   };
 
   void gatherEvidence() {
-    std::vector<std::string> keys;
-    keys.reserve(students_.size());
-    for (const Student& student : students_) keys.push_back(student.key);
-    // The clones of one assignment are called "lab-<login>".
-    const std::size_t prefix = list_.isFromSite ? 0 : sharedPrefix(keys, "-_").size();
+    // The clones of one assignment are called "lab-<login>" or "lab-<team>".
+    std::map<std::string, std::size_t> prefixUses;
+    for (const Student& student : students_) {
+      for (const std::string& prefix : prefixesOf(student.key)) ++prefixUses[prefix];
+    }
     for (const Student& student : students_) {
       Clues& found = evidence_.emplace_back();
       for (const std::string& spelling : spellingsOf(nameOrKey(student)))
@@ -118,7 +127,10 @@ class Matcher {
       for (const std::string& id : student.otherIds) addHits(found, id, false);
       if (student.idKind != IdKind::Own) continue;
       if (found.hits.empty()) addHits(found, student.key, false);
-      if (found.hits.empty()) addHits(found, student.key.substr(prefix), false);
+      for (const std::string& prefix : prefixesOf(student.key)) {
+        if (list_.isFromSite || prefixUses[prefix] * 2 <= students_.size() || !found.hits.empty()) break;
+        addHits(found, found.shortKeys.emplace_back(student.key.substr(prefix.size())), false);
+      }
     }
     for (const auto& [isNumber, tallies] : tallies_)
       mainColumns_[isNumber] = std::ranges::max_element(tallies, {}, &Tallies::value_type::second)->first;
@@ -137,39 +149,53 @@ class Matcher {
     }
   }
 
+  bool isNamedAsPerson(std::size_t index) const {
+    const Clues& clues = evidence_[index];
+    // Moodle gives a team the group's number, so a person's name under another number is a team's.
+    const bool mayGoByName = students_[index].id.empty() || !hasParticipants_;
+    return std::ranges::any_of(clues.hits, &Hit::agrees) || (mayGoByName && !clues.named.empty()) ||
+           (!clues.shortKeys.empty() && !clues.hits.empty());
+  }
+
   /// A column of groups does not show that the work was done in them, and a group may be named after a
-  /// person. So the class decides as a whole: are more of its names those of groups, or of people?
+  /// person. So where a name fits both, the class decides: are more of its names those of groups, or of
+  /// people? In a class of people, a name that fits only a group is a team's, unless a member has work of
+  /// their own.
   void placeTeams() {
-    const std::vector<Places> teams = teamsOfStudents();
+    std::vector<Places> teams = teamsOfStudents();
     const bool hasSiteIds =
         std::ranges::any_of(students_, [](const auto& each) { return each.idKind != IdKind::Own; });
     int lead = 0;
     for (std::size_t i = 0; i < students_.size(); ++i) {
-      if (hasSiteIds && students_[i].idKind == IdKind::Own) continue;
-      // Moodle gives a team the group's number, so a person's name under another number is a team's.
-      const bool mayGoByName = students_[i].id.empty() || !hasParticipants_;
-      const bool isPerson = std::ranges::any_of(evidence_[i].hits, &Hit::agrees) ||
-                            (mayGoByName && !evidence_[i].named.empty());
-      lead += (teams[i].empty() ? 0 : 1) - (isPerson ? 1 : 0);
+      const bool isStray = hasSiteIds && students_[i].idKind == IdKind::Own;
+      if (isStray) teams[i].clear();
+      if (!isStray) lead += (teams[i].empty() ? 0 : 1) - (isNamedAsPerson(i) ? 1 : 0);
     }
-    if (lead <= 0) return;
     std::map<Places, int> claims;
+    Places alone;
     for (std::size_t i = 0; i < students_.size(); ++i) {
-      if (!hasSiteIds || students_[i].idKind != IdKind::Own) ++claims[teams[i]];
+      const Clues& clues = evidence_[i];
+      if (lead <= 0 && (isNamedAsPerson(i) || (!hasSiteIds && !clues.hits.empty()))) teams[i].clear();
+      ++claims[teams[i]];
+      if (lead > 0 || !teams[i].empty()) continue;
+      alone.insert(clues.named.begin(), clues.named.end());
+      for (const Hit& hit : clues.hits) alone.insert(hit.place);
     }
     for (std::size_t i = 0; i < students_.size(); ++i) {
-      Match& found = result_.students[i];
-      if (students_[i].idKind == IdKind::Moodle && teams[i].empty()) evidence_[i] = {};
-      if (teams[i].empty() || (hasSiteIds && students_[i].idKind == IdKind::Own)) continue;
-      evidence_[i] = {};
-      const std::string& team = list_.people[*teams[i].begin()].team;
-      const auto isInIt = [&](std::size_t place) { return list_.people[place].team == team; };
+      const bool hasGroupsNumber = lead > 0 && students_[i].idKind == IdKind::Moodle &&
+                                   std::ranges::none_of(evidence_[i].hits, &Hit::agrees);
+      if (hasGroupsNumber || !teams[i].empty()) evidence_[i] = {};
+      if (teams[i].empty()) continue;
+      const std::string team = foldedText(list_.people[*teams[i].begin()].team);
+      const auto isInIt = [&](std::size_t place) {
+        return foldedText(list_.people[place].team) == team && !alone.contains(place);
+      };
       if (claims[teams[i]] == 1 && std::ranges::all_of(teams[i], isInIt)) {
-        found = {.places = teams[i], .isTeam = true};
+        result_.students[i] = {.places = teams[i], .isTeam = true};
         taken_.insert(teams[i].begin(), teams[i].end());
         inTeams_.insert(teams[i].begin(), teams[i].end());
       } else {
-        found = {.doubt = Match::Doubt::Namesake, .possible = teams[i]};
+        result_.students[i] = {.doubt = Match::Doubt::Namesake, .possible = teams[i]};
       }
     }
   }
@@ -182,6 +208,9 @@ class Matcher {
         index[spelling(list_.people[place].team)].insert(place);
       for (std::size_t i = 0; i < teams.size(); ++i) {
         if (teams[i].empty()) teams[i] = placesAt(index, spelling(nameOrKey(students_[i])));
+        for (const std::string& key : evidence_[i].shortKeys) {
+          if (teams[i].empty()) teams[i] = placesAt(index, spelling(key));
+        }
       }
     }
     return teams;
@@ -266,6 +295,18 @@ class Matcher {
         found.doubt = Match::Doubt::OtherId;
       } else {
         take(found, place);
+      }
+    }
+  }
+
+  /// A name that we cannot read may be that of anyone whose name, or team's, goes beyond ASCII.
+  void doubtUndecodedNames() {
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      if (!result_.students[i].places.empty() || !isUndecodedName(nameOrKey(students_[i]))) continue;
+      for (std::size_t place = 0; place < list_.people.size(); ++place) {
+        const Listed& person = list_.people[place];
+        if (!taken_.contains(place) && !isAscii(person.name + person.team))
+          result_.students[i].possible.insert(place);
       }
     }
   }

@@ -6,7 +6,9 @@
 #include "model/student.hpp"
 #include "people/list.hpp"
 
-// The one answer to "which student is this?".
+// people/ is the one answer to "which student is this?". `list` reads a sheet of people, and `match` places
+// the students of a class in it. The roster, the gradebook and a term's totals call that; the marks file and
+// the assignment file, which name one student at a time, ask a `Directory`.
 
 namespace judge::people {
 
