@@ -22,6 +22,7 @@ struct ArchiveUse {
 
 struct ArchiveOptions {
   /// Of the names that the archive does not mark as UTF-8. If empty, it is found from all of them together.
+  /// If that is not sure, or a name does not fit it, they keep their bytes.
   std::string encoding;
   /// Takes the place of detection, but unlike `encoding` leaves alone an archive whose names are all UTF-8.
   std::string likelyEncoding;

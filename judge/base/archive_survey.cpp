@@ -15,6 +15,15 @@ namespace {
 
 constexpr int kSkippedEntryDiscount = 16;
 
+/// One name that does not fit must not lose the others.
+bool hasAllNamesIn(const fs::path& archive, const std::string& encoding) try {
+  for (ArchiveReader reader(archive, encoding); reader.next() != nullptr;) {
+  }
+  return true;
+} catch (const OperatorError&) {
+  return false;
+}
+
 }  // namespace
 
 std::string sizeInWords(std::int64_t bytes) {
@@ -55,10 +64,10 @@ std::string surveyArchive(const fs::path& archive, const ArchiveLimits& limits, 
                         {kept.bytes + skipped.bytes / kSkippedEntryDiscount,
                          kept.entries + skipped.entries / kSkippedEntryDiscount});
   }
-  if (!options.encoding.empty() || otherNames.empty()) return options.encoding;
-  if (!options.likelyEncoding.empty()) return options.likelyEncoding;
-  // Western Windows writes names in the code page of DOS.
-  return replaced(encodingOf(otherNames).name, "windows-1252", "CP850");
+  if (options.encoding.empty() && otherNames.empty()) return "";
+  const Encoding found = encodingOf(otherNames, options.likelyEncoding);
+  const std::string encoding = !options.encoding.empty() ? options.encoding : found.isSure ? found.name : "";
+  return !encoding.empty() && hasAllNamesIn(archive, encoding) ? encoding : "";
 }
 
 }  // namespace judge::inline base

@@ -4,8 +4,8 @@
 
 namespace judge::inline base {
 
-/// Checks the sizes that the archive declares before anything is written, and returns its names' encoding.
-/// `kept` is what earlier archives have used of the limits.
+/// Checks the sizes that the archive declares before anything is written, and returns its names' encoding,
+/// or nothing if they must keep their bytes. `kept` is what earlier archives have used of the limits.
 std::string surveyArchive(const fs::path& archive, const ArchiveLimits& limits, const ArchiveOptions& options,
                           ArchiveUse kept);
 

@@ -116,6 +116,7 @@ Sheet readSheet(const fs::path& file, const std::string& encoding) {
   if (text.find('\0') != std::string::npos || text.starts_with("PK\3\4")) {
     throw OperatorError("{}: this is not a CSV file; in the spreadsheet, save it as CSV", file.string());
   }
+  if (!style.encoding.isSure) throw OperatorError("{}: {}", file.string(), kUnknownEncoding);
   if (text.find("\r\n") == std::string::npos) style.lineEnd = "\n";
   text = withLineFeeds(std::move(text));
   if (text.ends_with('\x1a')) text.pop_back();

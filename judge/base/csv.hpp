@@ -33,8 +33,8 @@ struct Sheet {
 };
 
 /// Reads CSV with commas, semicolons, tabs or bars between cells. `encoding` is as for encodingOf. A file
-/// over 16 MiB, 200,000 rows, 16,384 columns or 2,000,000 cells, a workbook or a quote that never closes is
-/// an OperatorError.
+/// over 16 MiB, 200,000 rows, 16,384 columns or 2,000,000 cells, a workbook, an encoding that is not sure or
+/// a quote that never closes is an OperatorError.
 Sheet readSheet(const fs::path& file, const std::string& encoding = "");
 
 /// With a decimal point or comma. None for "1,000", which has two readings.

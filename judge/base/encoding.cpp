@@ -1,7 +1,6 @@
 #include "base/encoding.hpp"
 
 #include <unicode/normalizer2.h>
-#include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
@@ -16,11 +15,13 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::size_t kDetectorSampleBytes = 1 << 16;
-constexpr int kDetectorIsSure = 50;
-
-bool isBeyondAscii(char byte) {
-  return static_cast<unsigned char>(byte) >= 0x80;
-}
+/// Only the encodings of several bytes reach it. The detector scores the others by language, and so gives
+/// Latin-1 up to 98 for any English text, whatever its other letters.
+constexpr int kDetectorIsSure = 100;
+/// Zero bytes leave no other reading, and a short text in UTF-16 scores no more.
+constexpr int kDetectorIsSureOfUtf16 = 50;
+/// Added to a byte, it stands for that byte in a name: U+EF80 to U+EFFF.
+constexpr UChar32 kUndecodedBytes = 0xef00;
 
 icu::UnicodeString toUnicode(std::string_view bytes, const std::string& encoding) {
   return {bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding.c_str()};
@@ -31,58 +32,21 @@ std::string toUtf8(const icu::UnicodeString& unicode) {
   return unicode.toUTF8String(text);
 }
 
-/// Empty unless ICU is sure.
-std::string detectedEncoding(std::string_view bytes) {
+/// Empty unless ICU is that sure.
+std::string detectedEncoding(std::string_view bytes, int confidence) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), bytes.data(), std::min(bytes.size(), kDetectorSampleBytes), &status);
   const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  if (match == nullptr || ucsdet_getConfidence(match, &status) < kDetectorIsSure) return "";
+  if (match == nullptr || ucsdet_getConfidence(match, &status) < confidence) return "";
   return ucsdet_getName(match, &status);
 }
 
-bool readsAsTextIn(std::string_view bytes, const std::string& encoding) {
-  const icu::UnicodeString text = toUnicode(bytes, encoding);
-  return std::all_of(text.getBuffer(), text.getBuffer() + text.length(), [](char16_t c) {
-    return c != 0xfffd && (U16_IS_SURROGATE(c) || u_isgraph(c) || u_isWhitespace(c)) &&
-           u_charType(c) != U_PRIVATE_USE_CHAR;
-  });
-}
-
-/// Whether the byte at `at` has a neighbour beyond ASCII, other than as two accented letters inside a word.
-bool isHalfOfPair(const std::string& word, std::size_t at) {
-  const std::size_t first = at > 0 && isBeyondAscii(word[at - 1]) ? at - 1 : at;
-  const auto isAccented = [&](std::size_t i) { return static_cast<unsigned char>(word[i]) >= 0xdf; };
-  const auto isLetter = [&](std::size_t i) {
-    return i < word.size() && (word[i] | ' ') >= 'a' && (word[i] | ' ') <= 'z';
-  };
-  const bool isLatin =
-      isAccented(first) && isAccented(first + 1) && isLetter(first - 1) && isLetter(first + 2);
-  return isBeyondAscii(word[first + 1]) && !isLatin;
-}
-
-/// ICU's detector is made for prose. Given a program with one short comment it answers Latin-1, and a Chinese
-/// character that ends in the byte of `\` would then swallow the next line.
-std::string likeliestEncoding(std::string_view bytes) {
-  std::string words;
-  std::size_t loneBytes = 0;
-  std::size_t pairedBytes = 0;
-  for (const std::string& word : splitWords(bytes.substr(0, 16 * kDetectorSampleBytes))) {
-    if (std::any_of(word.begin(), word.end(), isBeyondAscii)) words += word + ' ';
-    for (std::size_t i = 0; i < word.size(); ++i) {
-      if (isBeyondAscii(word[i])) ++(isHalfOfPair(word, i) ? pairedBytes : loneBytes);
-    }
-  }
-  if (pairedBytes > loneBytes) {
-    std::string detected = detectedEncoding(words);
-    if (!detected.empty() && detected != "ISO-8859-1" && readsAsTextIn(words, detected)) return detected;
-    if (!readsAsTextIn(words, "GB2312") && readsAsTextIn(words, "Big5")) return "Big5";
-    if (readsAsTextIn(words, "GB18030")) return "GB18030";
-  }
-  return "windows-1252";
-}
-
 }  // namespace
+
+bool isAscii(std::string_view bytes) {
+  return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+}
 
 bool isUtf8(std::string_view bytes) {
   const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
@@ -103,11 +67,12 @@ Encoding encodingOf(std::string_view bytes, const std::string& stated) {
       ucnv_detectUnicodeSignature(bytes.data(), std::min<int>(bytes.size(), 4), nullptr, &status);
   if (marked != nullptr) return {.name = marked, .bom = true};
   if (bytes.find('\0') != std::string_view::npos) {
-    const std::string wide = detectedEncoding(bytes);
+    const std::string wide = detectedEncoding(bytes, kDetectorIsSureOfUtf16);
     if (wide.starts_with("UTF-")) return {.name = wide};
   }
   if (isUtf8(bytes)) return {};
-  return {.name = stated.empty() ? likeliestEncoding(bytes) : stated};
+  const std::string name = stated.empty() ? detectedEncoding(bytes, kDetectorIsSure) : stated;
+  return {.name = name.empty() ? "US-ASCII" : name, .isSure = !name.empty()};
 }
 
 std::string decodeText(std::string_view bytes, const Encoding& encoding) {
@@ -137,14 +102,32 @@ std::string withLineFeeds(std::string text) {
   return lines;
 }
 
-std::string savedText(std::string_view bytes, const std::string& stated) {
+std::string savedText(std::string_view bytes, const std::string& stated, const std::string& file) {
+  const Encoding encoding = encodingOf(bytes, stated);
+  if (!encoding.isSure) throw OperatorError("{}: {}", file, kUnknownEncoding);
+  return lossyText(bytes, encoding.name);
+}
+
+std::string lossyText(std::string_view bytes, const std::string& stated) {
   std::string text = withLineFeeds(decodeText(bytes, encodingOf(bytes, stated)));
   if (text.ends_with('\x1a')) text.pop_back();
   return text;
 }
 
+std::string decodeName(const std::string& bytes, const Encoding& encoding) {
+  if (isUtf8(bytes)) return bytes;
+  if (std::string name = decodeText(bytes, encoding); name.find("\uFFFD") == std::string::npos) return name;
+  icu::UnicodeString name;
+  for (const unsigned char byte : bytes) name.append(byte < 0x80 ? byte : kUndecodedBytes + byte);
+  return toUtf8(name);
+}
+
+bool isUndecodedName(std::string_view name) {
+  return name.find("\xee\xbe") != std::string_view::npos || name.find("\xee\xbf") != std::string_view::npos;
+}
+
 std::string foldedText(std::string_view text) {
-  if (std::none_of(text.begin(), text.end(), isBeyondAscii)) return lowerAscii(text);
+  if (isAscii(text)) return lowerAscii(text);
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
   if (U_FAILURE(status)) throw JudgeError("ICU has no case tables: {}", u_errorName(status));

@@ -7,6 +7,9 @@
 #include <string>
 #include <system_error>
 
+// base/ is the plumbing that every other folder uses: errors, files, text and its encodings, YAML, CSV,
+// archives and threads. It knows no problem and no student.
+
 namespace judge::inline base {
 
 /// The operator's mistake: exit code 2. The message names the file, the line and the cause.

@@ -20,7 +20,9 @@ constexpr int kNumberOfRandomSuffix = 8;
 Glyph glyphOf(UChar32 c) {
   if (c < 0) return Glyph::Other;
   if (u_isdigit(c)) return Glyph::Digit;
-  if (u_hasBinaryProperty(c, UCHAR_IDEOGRAPHIC)) return Glyph::Ideograph;
+  // An undecoded byte must not vanish from a name, or "René" would be "Ren".
+  if (u_hasBinaryProperty(c, UCHAR_IDEOGRAPHIC) || u_charType(c) == U_PRIVATE_USE_CHAR)
+    return Glyph::Ideograph;
   if (u_isupper(c)) return Glyph::Upper;
   return (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK)) != 0 ? Glyph::Lower : Glyph::Other;
 }

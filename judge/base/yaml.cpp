@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -58,6 +59,7 @@ void requireCheapToParse(const std::string& text, const std::string& fileName) {
 }  // namespace
 
 struct Yaml::Budget {
+  bool isOnlyAscii = false;  ///< Where the encoding is not sure.
   int values = 200'000;
   std::int64_t textBytes = 8 * kMiB;
 };
@@ -68,16 +70,21 @@ Yaml::Yaml(const YAML::Node& node, std::string file, std::string_view key, int l
       key_(shortened(key, 200)),
       line_(line) {}
 
-Yaml Yaml::load(const fs::path& file) {
-  return parse(readFile(file, 4 * kMiB), file.string());
+Yaml Yaml::load(const fs::path& file, const std::string& encoding) {
+  static const Pattern key(R"(^encoding:\h*["']?([-\w]+))");
+  const std::string bytes = readFile(file, 4 * kMiB);
+  const auto own = key.find(bytes);
+  return parse(bytes, file.string(), own && isKnownEncoding(own->groups[1]) ? own->groups[1] : encoding);
 }
 
-Yaml Yaml::parse(std::string_view text, const std::string& fileName) {
-  const std::string decoded = withLineFeeds(decodeText(text));
+Yaml Yaml::parse(std::string_view bytes, const std::string& fileName, const std::string& encoding) {
+  const std::string decoded = lossyText(bytes, encoding);
+  if (decoded.find('\0') != std::string::npos)
+    throw OperatorError("{}: holds zero bytes, as a full disk or a crash leaves; restore it", fileName);
   requireCheapToParse(decoded, fileName);
   try {
     Yaml root(YAML::Load(decoded), fileName, "", 1);
-    Budget budget;
+    Budget budget{.isOnlyAscii = !encodingOf(bytes, encoding).isSure};
     root.checkShape(0, budget);
     return root;
   } catch (const YAML::Exception& error) {
@@ -88,6 +95,7 @@ Yaml Yaml::parse(std::string_view text, const std::string& fileName) {
 
 void Yaml::checkShape(int depth, Budget& budget) const {
   if (depth > 64) fail("nested more than 64 levels deep");
+  if (budget.isOnlyAscii && node_->Scalar().find("\uFFFD") != std::string::npos) fail(kUnknownEncoding);
   if (--budget.values < 0) fail("more than 200,000 values");
   budget.textBytes -= std::ssize(node_->Scalar()) + std::ssize(node_->Tag());
   if (budget.textBytes < 0) fail("more than 8 MiB of text once aliases are expanded");

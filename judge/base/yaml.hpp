@@ -20,9 +20,10 @@ namespace judge::inline base {
 class Yaml {
  public:
   /// Refuses repeated keys, files over 4 MiB, and over 64 levels, 200,000 keys and values or 8 MiB of text
-  /// once aliases are expanded.
-  static Yaml load(const fs::path& file);
-  static Yaml parse(std::string_view text, const std::string& fileName);
+  /// once aliases are expanded. `encoding` is the stated one, or empty; a file may also state its own under
+  /// that key. Comments may be in any encoding.
+  static Yaml load(const fs::path& file, const std::string& encoding = "");
+  static Yaml parse(std::string_view bytes, const std::string& fileName, const std::string& encoding = "");
 
   explicit operator bool() const;
   bool isMap() const;

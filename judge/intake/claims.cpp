@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -205,6 +206,10 @@ Choice choose(const std::vector<Claim>& claims, const std::string& problem, cons
     if (claim.isUnread() && overshadows(claim, choice.winner, problem)) {
       return {.doubt = fmt::format("{}: {}", claim.start().shown, printableLine(claim.start().fault))};
     }
+    if (read.empty() && claim.problems.empty() &&
+        isUndecodedName(joined(claim.start().folders, "/") + claim.start().name))
+      return {.doubt = fmt::format("{}: may be the answer to {}, but its name {}", claim.start().shown,
+                                   problem, kUnknownEncoding)};
   }
   if (choice.winner == nullptr || choice.winner->problems.size() == 1) return choice;
   const std::set<std::string>& meant = choice.winner->problems;

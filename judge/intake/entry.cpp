@@ -132,7 +132,7 @@ Entry entryAt(const fs::path& path, const std::string& encoding) {
   std::error_code error;
   const fs::path real = fs::canonical(path, error);
   if (error) throw OperatorError("{}: {}", path.string(), error.message());
-  const std::string name = savedText(real.filename().native(), encoding);
+  const std::string name = decodeName(real.filename(), encodingOf(real.filename().native(), encoding));
   return {
       .kind = fs::is_directory(real) ? Entry::Kind::Folder : kindByName(name), .name = name, .path = real};
 }
@@ -162,7 +162,7 @@ std::vector<Entry> Explorer::list(const Entry& folder) const {
     if ((isInEnvironment && isEnvironmentPart(bytes)) ||
         (each.is_directory(error) && isOnlyEnvironment(each)))
       continue;
-    Entry& entry = entries.emplace_back(childOf(folder, isUtf8(bytes) ? bytes : decodeText(bytes, other)));
+    Entry& entry = entries.emplace_back(childOf(folder, decodeName(bytes, other)));
     entry.path = folder.path / bytes;
     if (each.is_symlink(error)) {
       entry.kind = Entry::Kind::Link;
@@ -176,7 +176,7 @@ std::vector<Entry> Explorer::list(const Entry& folder) const {
       const auto& [name, cause] = loss->second;
       const bool isWanted = !(name.starts_with('.') && name != ".." && isClutter(name)) &&
                             !(isInEnvironment && isEnvironmentPart(name));
-      if (isWanted) entries.emplace_back(childOf(folder, name)).fault = cause;
+      if (isWanted) entries.emplace_back(childOf(folder, decodeName(name, other))).fault = cause;
     }
   }
   std::ranges::stable_sort(entries, {}, &Entry::name);

@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::intake {
 namespace {
@@ -127,12 +129,31 @@ void readFacts(std::vector<HandedFile>& files, const std::string& encoding) {
       file.fault = fmt::format("is among more than the limit of {} source files", kMaxCodeFiles);
     } else if (linkRefusal(file.path, file.root).empty()) {
       try {
-        file.facts =
-            source::factsOf({file.name, savedText(readStart(file.path, kBytesThatShowFacts), encoding)});
+        file.facts = source::factsOf(
+            {file.name, source::lossySource(file.name, readStart(file.path, kBytesThatShowFacts), encoding)});
       } catch (const OperatorError& fault) {
         file.fault = "cannot be read: " + replaced(fault.what(), file.path.string() + ": ", "");
       }
     }
+  }
+}
+
+/// A program that names a file beyond ASCII may mean one whose name we cannot read, and would fail without
+/// it.
+void doubtUndecodedNames(std::vector<HandedFile>& files) {
+  std::map<std::string, std::string> undecoded;  // By extension.
+  for (const HandedFile& file : files) {
+    if (isUndecodedName(file.name)) undecoded.emplace(lowerAscii(extensionOf(file.name)), file.shown);
+  }
+  if (undecoded.empty()) return;
+  for (HandedFile& file : files) {
+    const auto mayName = [&](const std::string& name, const std::string& extension) {
+      if (!isAscii(name) && undecoded.contains(extension))
+        file.fault = fmt::format("may need {}, whose name {}", undecoded[extension], kUnknownEncoding);
+    };
+    for (const std::string& name : file.facts.includes) mayName(name, extensionOf(name));
+    for (const std::string& name : file.facts.namedFiles) mayName(name, extensionOf(name));
+    for (const std::string& name : file.facts.uses) mayName(name, lowerAscii(extensionOf(file.name)));
   }
 }
 
@@ -158,6 +179,7 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
     }
   }
   if (files.size() > 1) readFacts(files, explorer.encoding());
+  doubtUndecodedNames(files);
   return files;
 }
 

@@ -102,7 +102,8 @@ std::optional<Pattern::Match> receiptOf(const Entry& entry) {
   static const Pattern line(R"(\A[^:：\n]*[:：]\s*(.*?)\s*\(([^()\n]+)\)\s*$)");
   if (entry.kind != Entry::Kind::File || !entry.fault.empty()) return {};
   try {
-    return line.find(withLineFeeds(decodeText(readStart(entry.path, kKiB))));
+    const std::string start = readStart(entry.path, kKiB);
+    return line.find(savedText(start.substr(0, start.find('\n')), "", entry.shown));
   } catch (const OperatorError&) {
     return {};  // The names of the files are enough.
   }

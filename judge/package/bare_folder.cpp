@@ -265,7 +265,11 @@ std::optional<BareName> readBareName(const fs::path& relative) {
 bool isBareSample(const std::string& name) {
   const std::string lower = lowerAscii(name);
   const auto says = [&](const char* word) { return lower.find(word) != std::string::npos; };
-  return (lower.starts_with("sample") || lower.starts_with("example")) && !says("secret") && !says("hidden");
+  static const Pattern sample(R"(\A(?:sample|example)(?: \d+)?\z)");
+  std::vector<std::string> words = nameParts(lower.substr(0, lower.find('/')));
+  std::erase_if(words, [](const std::string& word) { return namesInput(word).has_value(); });
+  return (lower.starts_with("sample") || lower.starts_with("example")) && sample.find(joined(words, " ")) &&
+         !says("secret") && !says("hidden");
 }
 
 void readBareFolder(Reading& reading) {

@@ -16,7 +16,8 @@ struct BareName {
 /// None if the file is named like neither an input nor an answer.
 std::optional<BareName> readBareName(const fs::path& relative);
 
-/// Whether students may see the test of this name.
+/// Whether students may see the test of this name: it, or its top folder, is "sample" or "example" with an
+/// optional number.
 bool isBareSample(const std::string& name);
 
 }  // namespace judge::package

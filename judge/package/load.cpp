@@ -1,6 +1,7 @@
 #include "package/load.hpp"
 
 #include "base/archive.hpp"
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "package/bare_folder.hpp"
 #include "package/change.hpp"
@@ -70,7 +71,7 @@ void openProblem(Problem& problem, const fs::path& path) {
                         path.string());
   problem.unpacked = std::make_shared<TempFolder>();
   problem.root = problem.unpacked->path();
-  unpackArchive(path, problem.root, kPackageArchiveLimits);
+  unpackArchive(path, problem.root, kPackageArchiveLimits, {.likelyEncoding = problem.encoding});
   for (auto entries = entriesWithoutClutter(problem.root);
        entries.size() == 1 && fs::is_directory(fs::symlink_status(entries[0]));
        entries = entriesWithoutClutter(problem.root)) {
@@ -180,6 +181,13 @@ std::vector<std::string> forOperator(const Problem& problem, const std::vector<s
   return shown;
 }
 
+/// Taken as it is, it would change every mark in silence.
+void refuseEmptyFile(const fs::path& file) {
+  if (fs::is_regular_file(file) && trimmed(lossyText(readStart(file, kMiB), "")).empty())
+    throw OperatorError("{}: is empty, as a full disk leaves a file; restore it, or delete it",
+                        file.string());
+}
+
 Problem readProblem(const fs::path& path, const std::string& encoding, bool unfinished) {
   Reading reading{.problem = {.encoding = encoding}, .unfinished = unfinished};
   Problem& problem = reading.problem;
@@ -187,6 +195,7 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
     openProblem(problem, path);
     finishInterruptedChange(problem.root);
     readGradingFile(reading);
+    refuseEmptyFile(problem.rules.file);
     // Its faults would only be echoed by the files that it no longer accounts for.
     if (!reading.faults.messages().empty()) return;
     if (isPackageFolder(problem.root)) {

@@ -2,6 +2,10 @@
 
 #include "package/problem.hpp"
 
+// package/ reads a problem from disk, and runs nothing. A session or an authoring command calls
+// `loadProblem`, which picks the reader of the format, applies grading.yaml and tidies the tests. Every
+// format becomes one `Problem`, and `scoring` says what its tests are worth.
+
 namespace judge::package {
 
 /// Reads a package or a bare folder of tests, from a folder or a zip. A broken problem is an OperatorError

@@ -1,11 +1,11 @@
 #include <cstdlib>
 
 #include "base/data.hpp"
-#include "base/encoding.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "package/load.hpp"
 #include "package/reading.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::package {
 namespace {
@@ -120,9 +120,9 @@ SourceFile readSource(const Problem& problem, const fs::path& file, const fs::pa
   const std::string bytes = readFile(file, kLargestProgramFile);
   const bool isCode =
       isSourceFile(file) || isHeaderFile(file) || lowerAscii(name.string()).ends_with("makefile");
-  std::string text = isCode ? savedText(bytes, problem.encoding) : bytes;
-  if (file.extension() == ".py" && declaration.find(text)) text = bytes;
-  return {name.string(), withConstants(problem, std::move(text))};
+  const bool keepsBytes = !isCode || (file.extension() == ".py" && declaration.find(bytes));
+  return {name.string(),
+          withConstants(problem, keepsBytes ? bytes : source::decodeSource(file, bytes, problem.encoding))};
 }
 
 bool isSourceFile(const fs::path& path) {

@@ -1,7 +1,7 @@
 #include "package/reading.hpp"
 
-#include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::package {
 
@@ -21,11 +21,11 @@ std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder) {
 }
 
 std::string readSavedText(const Problem& problem, const fs::path& file) {
-  return savedText(readFile(file, 4 * kMiB), problem.encoding);
+  return source::decodeSource(file, readFile(file, 4 * kMiB), problem.encoding);
 }
 
 Yaml loadYaml(const Problem& problem, const fs::path& file) {
-  return Yaml::parse(readSavedText(problem, file), file.string());
+  return Yaml::load(file, problem.encoding);
 }
 
 std::optional<std::vector<std::string>> splitCommand(const std::string& command) {

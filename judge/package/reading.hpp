@@ -108,7 +108,7 @@ inline bool isOneOf(std::string_view word, const std::vector<std::string>& words
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-/// A file of settings, in the problem's encoding.
+/// A file of settings or code, in the problem's encoding. Its comments may be in any.
 std::string readSavedText(const Problem& problem, const fs::path& file);
 Yaml loadYaml(const Problem& problem, const fs::path& file);
 

@@ -54,9 +54,7 @@ Saved howSaved(const fs::path& file, const std::string& stated, bool whole) {
   if (!whole && !saved.hasMarks) return saved;
   forEachPiece(file, [&](std::string_view piece) {
     saved.hasMarks = saved.hasMarks || piece.find('\r') != std::string_view::npos || piece.ends_with('\x1a');
-    unsigned char bits = 0;
-    for (const char c : piece) bits |= static_cast<unsigned char>(c);
-    if (bits < 0x80) return true;
+    if (isAscii(piece)) return true;
     saved.isAscii = false;
     if (saved.isUnicode() && !isUtf8(piece)) saved.encoding = encodingOf(piece, stated);
     return true;
@@ -101,13 +99,15 @@ class Tidier {
  private:
   void tidyFile(fs::path& file, const Saved& saved, bool isFreeForm) {
     if (saved.isBinary || !(saved.hasMarks || saved.isWide || saved.isRecoded())) return;
+    if (saved.isRecoded() && !saved.encoding.isSure)
+      throw OperatorError("{}: {}", file.string(), kUnknownEncoding);
     const fs::path copy = madeFile(problem_, std::to_string(copies_++));
     std::ofstream out(copy, std::ios::binary);
     if (saved.isWide) {
-      out << savedText(readFile(file), saved.encoding.name);
+      out << lossyText(readFile(file), saved.encoding.name);
     } else {
       forEachPiece(file, [&](std::string_view piece) {
-        out << (saved.keepsBytes ? withLineFeeds(std::string(piece)) : savedText(piece, saved.encoding.name));
+        out << (saved.keepsBytes ? withLineFeeds(std::string(piece)) : lossyText(piece, saved.encoding.name));
         return out.good();
       });
     }

@@ -5,6 +5,10 @@
 
 #include "source/facts.hpp"
 
+// source/ reads code without running it. `source_text` turns a file's bytes into text, the one lexer makes
+// tokens of that, and the rest says what they tell: which files form a program (for intake/), where it starts
+// (for build/), and its habits (for grading/).
+
 namespace judge::source {
 
 enum class FileKind {

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "package/bare_folder.hpp"
 #include "package/load.hpp"
 #include "report/page_template.hpp"
 #include "report/wording.hpp"
@@ -49,7 +50,8 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
     // Where students see every test that they fail, the statement still gives away only the samples.
     const bool isShownAnyway =
         problem.rules.feedback == package::Feedback::All || test.name.starts_with("secret/");
-    const bool isSample = !isShownAnyway || lowerAscii(test.name).starts_with("sample");
+    const bool isSample =
+        !isShownAnyway || test.name.starts_with("sample/") || package::isBareSample(test.name);
     if (test.secret || !isSample || test.unit || samples.size() == kMostSamples) continue;
     report::PageData sample;
     sample.text("dialogue", shownPart(test, ".interaction", {}));
@@ -106,9 +108,11 @@ Statement statementOf(const package::Problem& problem, const std::string& langua
   std::string text;
   if ((statement.hasText = !files.empty())) {
     const fs::path& file = files.at(written);
+    const std::string bytes = readFile(file, kLargestStatement);
+    if (!encodingOf(bytes, encoding).isSure)
+      statement.warnings.push_back(fmt::format("{}: {}", file.string(), kUnknownEncoding));
     text =
-        markdownHtml(package::withConstants(problem, savedText(readFile(file, kLargestStatement), encoding)),
-                     file, statement.warnings);
+        markdownHtml(package::withConstants(problem, lossyText(bytes, encoding)), file, statement.warnings);
   }
   report::PageData page;
   page.text("title", statement.title)

@@ -2,6 +2,9 @@
 
 #include "package/problem.hpp"
 
+// statement/ turns a loaded problem into the page that students read. `judge statement` and the server call
+// `statementOf`, which has `markdown` convert the text and adds the limits and the samples.
+
 namespace judge::statement {
 
 /// A problem as a student reads it: the title, the limits, the text and the samples. It holds no secret.

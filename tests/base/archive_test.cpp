@@ -50,11 +50,13 @@ TEST_F(Archive, DecodesNamesBeforeItSplitsThemAtBackslashes) {
   EXPECT_EQ(readFile(into_ / "作业/乗法.c"), "one");
 }
 
-TEST_F(Archive, FindsTheEncodingOfNames) {
-  for (const auto& [name, encoding] : std::map<std::string, std::string>{
-           {"迷宫问题.c", "GBK"}, {"迷宮問題.c", "Big5"}, {"Lösung.c", "CP850"}}) {
-    EXPECT_EQ(unpack(packed({{encodeText(name, {encoding}), "one"}})), "no error");
-    EXPECT_THAT(listFolder(into_), ElementsAre(into_ / name));
+TEST_F(Archive, FindsTheEncodingOfNamesOrKeepsTheirBytes) {
+  const std::string name = "我们在这个问题中要找到一条从入口到出口的最短的路.c";
+  EXPECT_EQ(unpack(packed({{encodeText(name, {"GBK"}), "one"}})), "no error");
+  EXPECT_THAT(listFolder(into_), ElementsAre(into_ / name));
+  for (const char* stated : {"", "GBK"}) {
+    EXPECT_EQ(unpack(packed({{"caf\xe9.c", "one"}}), {1000, 100}, {.encoding = stated}), "no error");
+    EXPECT_THAT(listFolder(into_), ElementsAre(into_ / "caf\xe9.c"));
   }
 }
 

@@ -5,10 +5,10 @@
 namespace judge {
 namespace {
 
-Sheet sheetOfBytes(const std::string& bytes) {
+Sheet sheetOfBytes(const std::string& bytes, const std::string& encoding = "") {
   const TempFolder folder;
   writeFile(folder.path() / "sheet.csv", bytes);
-  return readSheet(folder.path() / "sheet.csv");
+  return readSheet(folder.path() / "sheet.csv", encoding);
 }
 
 TEST(Csv, ReadsEachStyleAndWritesItBack) {
@@ -17,11 +17,16 @@ TEST(Csv, ReadsEachStyleAndWritesItBack) {
                                 "\xef\xbb\xbfname|id\n姓, 名|007\n", "sep=;\r\nname;id\r\n姓, 名;007\r\n",
                                 encodeText("name\tid\r\n姓, 名\t007\r\n", {"UTF-16LE", true}),
                                 encodeText("name;id\n姓, 名;007\n", {"GBK"})}) {
-    const Sheet sheet = sheetOfBytes(bytes);
+    const Sheet sheet = sheetOfBytes(bytes, "GBK");
     ASSERT_EQ(sheet.rows.size(), 2) << bytes;
     EXPECT_THAT(sheet.rows[1].cells, ElementsAre("姓, 名", "007"));
     EXPECT_EQ(formatSheet(sheet), bytes);
   }
+}
+
+TEST(Csv, RefusesAnEncodingThatIsNotSure) {
+  EXPECT_THAT(operatorErrorOf([] { sheetOfBytes("name\nRen\xe9\n"); }),
+              testing::AllOf(HasSubstr("sheet.csv: "), HasSubstr("encoding:")));
 }
 
 TEST(Csv, KnowsTheLineOfEachRow) {

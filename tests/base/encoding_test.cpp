@@ -5,29 +5,40 @@
 namespace judge {
 namespace {
 
-TEST(Encoding, ReadsKnownBytes) {
-  EXPECT_EQ(decodeText("// \xc3\xd4\xb9\xac\n"), "// 迷宫\n");
-  EXPECT_EQ(decodeText(std::string("\xff\xfe"
-                                   "a\0",
-                                   4)),
-            "a");
-  EXPECT_EQ(decodeText("\xef\xbb\xbf"
-                       "a"),
-            "a");
-  EXPECT_EQ(decodeText("caf\xe9"), "café");
-  EXPECT_EQ(decodeText(""), "");
+TEST(Encoding, ReadsUnicodeInEveryForm) {
+  const std::string text = "int main() {  // 迷宫\n  return 0;\n}\n";
+  for (const Encoding& encoding : std::vector<Encoding>{
+           {"UTF-16LE", true}, {"UTF-16BE", true}, {"UTF-16LE", false}, {"UTF-8", true}, {"UTF-8", false}})
+    EXPECT_EQ(savedText(encodeText(text, encoding), "", "f"), text) << encoding.name;
+  EXPECT_EQ(savedText("", "", "f"), "");
 }
 
-TEST(Encoding, FindsThatOfAProgramWithOneShortComment) {
-  const std::vector<std::pair<std::string, Encoding>> cases{
-      {"读入迷宫", {"GBK"}},        {"没有路", {"GBK"}},          {"成功", {"Big5"}},
-      {"讀入迷宮", {"Big5"}},       {"Größe", {"windows-1252"}},  {"“a”", {"windows-1252"}},
-      {"迷宫", {"UTF-16LE", true}}, {"迷宫", {"UTF-16BE", true}}, {"maze", {"UTF-16LE", false}},
-      {"迷宫", {"UTF-8", true}}};
-  for (const auto& [comment, encoding] : cases) {
-    const std::string text = "int main() {  // " + comment + "\n  return 0;\n}\n";
-    EXPECT_EQ(decodeText(encodeText(text, encoding)), text) << encoding.name;
+TEST(Encoding, DetectsThatOfALongerText) {
+  for (const auto& [encoding, text] : std::map<std::string, std::string>{
+           {"GBK", "我们在这个问题中要找到一条从入口到出口的最短的路，如果没有就输出一个负数。"},
+           {"Big5", "我們在這個問題中要找到一條從入口到出口的最短的路，如果沒有就輸出一個負數。"},
+           {"Shift_JIS", "この問題では、入口から出口までの最も短い道をさがして、その長さを表示します。"}})
+    EXPECT_EQ(savedText(encodeText(text, {encoding}), "", "f"), text) << encoding;
+}
+
+TEST(Encoding, NamesTheFileAndTheKeyWhereItIsNotSure) {
+  for (const auto& [encoding, word] : std::map<std::string, std::string>{
+           {"GBK", "迷宫"}, {"windows-1252", "Größe"}, {"windows-1250", "błąd"}, {"windows-1251", "да"}}) {
+    const std::string text = "print the answer to the question, and then the word " + word;
+    const std::string bytes = encodeText(text, {encoding});
+    EXPECT_THAT(operatorErrorOf([&] { savedText(bytes, "", "a.txt"); }),
+                testing::AllOf(testing::StartsWith("a.txt: "), HasSubstr("encoding:")));
+    EXPECT_EQ(savedText(bytes, encoding, "a.txt"), text);
   }
+  EXPECT_EQ(lossyText("caf\xe9", ""), "caf\uFFFD");
+}
+
+TEST(Encoding, NamesThatItCannotReadStayApart) {
+  const auto nameOf = [](const std::string& bytes) { return decodeName(bytes, encodingOf(bytes)); };
+  EXPECT_TRUE(isUtf8(nameOf("Ren\xe9")));
+  EXPECT_TRUE(isUndecodedName(nameOf("Ren\xe9")));
+  EXPECT_NE(foldedText(nameOf("Ren\xe9")), foldedText(nameOf("Ren\xe8")));
+  EXPECT_FALSE(isUndecodedName(nameOf("René")));
 }
 
 TEST(Encoding, AStatedOneYieldsToUnicode) {

@@ -12,6 +12,15 @@ TEST(Yaml, ReadsFilesAsWindowsSavesThem) {
             1.5);
 }
 
+TEST(Yaml, OnlyValuesNeedAKnownEncoding) {
+  EXPECT_EQ(Yaml::parse("a: 1 # caf\xe9\n", "f")["a"].number(), 1);
+  EXPECT_THAT(operatorErrorOf([] { Yaml::parse("\na: [caf\xe9]\n", "f"); }),
+              testing::AllOf(HasSubstr("f:2: a: "), HasSubstr("encoding:")));
+  const TempFolder folder;
+  writeFile(folder.path() / "judge.yaml", "a: \xe4\xe0\nencoding: windows-1251\n");
+  EXPECT_EQ(Yaml::load(folder.path() / "judge.yaml")["a"].text(), "да");
+}
+
 TEST(Yaml, NamesTheFileTheLineAndTheCause) {
   EXPECT_EQ(operatorErrorOf([] { Yaml::parse("a: 1\na: 2\n", "f"); }), "f:2: a: this key appears twice");
   EXPECT_THAT(operatorErrorOf([] { Yaml::parse("\nb: 1,5\n", "f")["b"].number(); }), HasSubstr("f:2: b: "));

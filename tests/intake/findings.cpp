@@ -40,13 +40,15 @@ std::string findingsIn(const Class& found) {
   return joined(lines, "\n");
 }
 
-void expectFindings(const std::vector<ClassCase>& cases) {
+void expectFindings(const std::vector<ClassCase>& cases, const std::string& encoding) {
   for (const ClassCase& each : cases) {
     const TempFolder folder;
     writeClass(folder.path() / "class", each.files);
     writeFile(folder.path() / "class.zip", packed({each.files.begin(), each.files.end()}));
     for (const std::string form : {"class", "class.zip"}) {
-      EXPECT_EQ(findingsIn(readClass(folder.path() / form, rulesFor(each.problems))), each.findings)
+      IntakeRules rules = rulesFor(each.problems);
+      rules.encoding = encoding;
+      EXPECT_EQ(findingsIn(readClass(folder.path() / form, rules)), each.findings)
           << each.what << ", in " << form;
     }
   }

@@ -30,6 +30,6 @@ struct ClassCase {
 };
 
 /// Checks each class as a folder, and as a zip.
-void expectFindings(const std::vector<ClassCase>& cases);
+void expectFindings(const std::vector<ClassCase>& cases, const std::string& encoding = "");
 
 }  // namespace judge::intake

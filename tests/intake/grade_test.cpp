@@ -48,6 +48,19 @@ TEST(GradeDownload, GradesTheZipAsItCame) {
   EXPECT_THAT(graded.out + graded.err, HasSubstr("cut_12_902_sum.zip: damaged"));
 }
 
+TEST(GradeFolder, AnUnknownEncodingStopsOnlyTheWorkThatDependsOnIt) {
+  const Course course;
+  course.addSumProblem();
+  course.write({{"class/comment/sum.c", replaced(sumProgram(), "  printf", "  // \x95\\\n  printf")},
+                {"class/string/sum.c", sumProgram("a + b + sizeof \"\xe9\" - 3")}});
+  const CommandResult graded = course.judge({"grade", "class"});
+  EXPECT_EQ(marksIn(course), "comment:AC string:JE");
+  EXPECT_THAT(graded.out + graded.err,
+              testing::AllOf(HasSubstr("sum.c: is not Unicode"), HasSubstr("encoding:")));
+  course.judge({"grade", "class", "--encoding", "windows-1252"});
+  EXPECT_EQ(marksIn(course), "comment:AC string:AC");
+}
+
 TEST(GradeFolder, TakesNeitherTheProblemsNorTheResultsForAStudent) {
   const Course course;
   course.addSumProblem();

@@ -131,12 +131,22 @@ TEST(Layout, KeepsWhatTheSiteSaysOfTimeAndWhoAStudentIs) {
 TEST(Layout, ChaoxingAndHandCollected) {
   const std::string work = packed({{"sum.c", kFirst}});
   const auto gbk = [](const std::string& name) { return encodeText(name, {"GBK"}); };
+  expectFindings({{"names in GBK",
+                   "maze=迷宫 sum",
+                   {{gbk("20250101-学生甲.zip"), packed({{gbk("作业/迷宫.cpp"), kFirst}})},
+                    {gbk("20250102-学生乙.zip"), work}},
+                   "20250101-学生甲#20250101 maze:迷宫.cpp\n20250102-学生乙#20250102 sum:sum.c"}},
+                 "GBK");
   expectFindings({
-      {"names in GBK",
+      {"names that cannot be read matter only where the mark depends on them",
        "maze=迷宫 sum",
-       {{gbk("20250101-学生甲.zip"), packed({{gbk("作业/迷宫.cpp"), kFirst}})},
-        {gbk("20250102-学生乙.zip"), work}},
-       "20250101-学生甲#20250101 maze:迷宫.cpp\n20250102-学生乙#20250102 sum:sum.c"},
+       {{gbk("by-name/迷宫.c"), kFirst},
+        {"by-name/sum.c", kFirst},
+        {gbk("by-folder/sum/甲.c"), kFirst},
+        {"includes/sum/main.c", "#include \"甲.h\"\n" + kFirst},
+        {gbk("includes/sum/甲.h"), ""}},
+       "by-folder sum:\uEFBC\uEFD7.c\nby-name maze:? sum:sum.c\nincludes sum:?\n"
+       "!by-name/\uEFC3\uEFD4\uEFB9\uEFAC.c\n!includes/sum/main.c\n!includes/sum/\uEFBC\uEFD7.h"},
       {"any separator, order and format",
        "sum",
        {{"2025001 spaced/sum.c", kFirst},

@@ -5,11 +5,13 @@ namespace judge::intake {
 namespace {
 
 /// The findings for a class of these folders or files, or the operator's mistake.
-std::string withRoster(const std::string& roster, const std::vector<std::string>& entries) {
+std::string withRoster(const std::string& roster, const std::vector<std::string>& entries,
+                       const std::string& encoding = "") {
   const TempFolder folder;
   for (const std::string& entry : entries)
     writeFile(folder.path() / "class" / (entry.ends_with(".c") ? entry : entry + "/sum.c"), kFirst);
   IntakeRules rules = rulesFor("sum");
+  rules.encoding = encoding;
   writeFile(rules.roster = folder.path() / "roster.csv", roster);
   std::string findings;
   const std::string fault =
@@ -25,7 +27,7 @@ TEST(Roster, ReadsASheetAsSpreadsheetsSaveIt) {
            "Student No.,First name,Last "
            "name\n=\"0025001\",Did,Work\n'0025002,Was,Absent\n'0025002,Was,Absent",
            encodeText("序号\t学号\t姓名\n1\t25001.0\tDid Work\n2\t0025002\tWas  Absent\n", {"GBK"})}) {
-    EXPECT_EQ(withRoster(roster, {"0025001"}), "0025001#0025001 sum:sum.c\n0025002#0025002") << roster;
+    EXPECT_EQ(withRoster(roster, {"0025001"}, "GBK"), "0025001#0025001 sum:sum.c\n0025002#0025002") << roster;
   }
 }
 
@@ -86,6 +88,34 @@ TEST(Roster, CountsTheMembersOfATeamAsHavingHandedIn) {
                        "2,Two,R&D\nParticipant 3,Idle,Other\n",
                        {"RD_3_assignsubmission_file"}),
             "Idle\nRD#3 sum:sum.c");
+}
+
+TEST(Roster, FindsTeamsBesidePeopleAndBehindAPrefix) {
+  const std::string roster =
+      "login,name,group\nsolo,Works Alone,\no1,First Owl,night-owls\no2,Second Owl,Night-Owls\n";
+  EXPECT_EQ(withRoster(roster, {"works-alone", "night-owls"}),
+            "night-owls sum:sum.c\nworks-alone#solo sum:sum.c");
+  EXPECT_EQ(withRoster(roster, {"lab-1-solo", "lab-1-night-owls", "template"}),
+            "lab-1-night-owls sum:sum.c\nlab-1-solo#solo sum:sum.c\ntemplate sum:sum.c\n!template");
+  EXPECT_EQ(withRoster(roster, {"lab1-night-owls"}), "Works Alone#solo\nlab1-night-owls sum:sum.c");
+  EXPECT_EQ(withRoster("Student,ID,Section,Group\nAlone,10,A,\nUploader,11,A,owls\nPartner,12,A,owls\n",
+                       {"alone_10_500_a.c", "owls_11_501_a.c"}),
+            "alone#10 sum:a.c\nowls#11 sum:a.c");
+}
+
+TEST(Roster, TakesNoTutorialGroupForATeam) {
+  EXPECT_EQ(withRoster("name,group\npresent,monday\nabsent,monday\n", {"present", "monday"}),
+            "absent sum:?\nmonday sum:sum.c\npresent sum:sum.c\n!monday");
+  EXPECT_EQ(withRoster("id,group\n1,2\n2,1\n3,1\n", {"student-1", "student-2"}),
+            "3#3\nstudent-1#1 sum:sum.c\nstudent-2#2 sum:sum.c");
+}
+
+TEST(Roster, ANameInAnUnknownEncodingGivesNobodyAMarkOrAZero) {
+  const std::string roster = "name\nRen\nRené\nPlain\n";
+  EXPECT_EQ(withRoster(roster, {"Ren\xe9", "Plain"}), "Plain sum:sum.c\nRen\nRené sum:?\nRen\uEFE9 sum:?");
+  EXPECT_EQ(withRoster(roster, {"Ren\xe9", "Plain"}, "windows-1252"), "Plain sum:sum.c\nRen\nRené sum:sum.c");
+  EXPECT_THAT(withRoster("id,name\n2025001,René\n", {"2025001-Ren\xe9"}),
+              testing::EndsWith("#2025001 sum:sum.c"));
 }
 
 TEST(Roster, GivesNoZeroToTheOtherMembersOfACanvasGroup) {

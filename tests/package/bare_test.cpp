@@ -1,3 +1,4 @@
+#include "base/encoding.hpp"
 #include "package/sample_package.hpp"
 
 namespace judge::package {
@@ -93,14 +94,39 @@ TEST(BareFolder, ReadsAnswersAsTeachersSaveThem) {
       {binary, binary, binary, binary}};
   for (const auto& [input, answer, readInput, readAnswer] : cases) {
     const SamplePackage folder({{"1.in", input}, {"1.out", answer}});
-    const Problem problem = folder.load();
+    const Problem problem = loadProblem(folder.path(), "GBK");
     EXPECT_EQ(readFile(problem.tests[0].input), readInput);
     EXPECT_TRUE(readFile(problem.tests[0].answer) == readAnswer) << readAnswer.size();
   }
   const SamplePackage russian(
       {{"problem.yaml", ""}, {"data/secret/1.in", "1"}, {"data/secret/1.ans", "\xE4\xE0"}});
-  EXPECT_THAT(russian.load().warnings, Contains(HasSubstr("pass --encoding")));
+  EXPECT_THAT(russian.error(), testing::AllOf(HasSubstr("1.ans: is not Unicode"), HasSubstr("encoding:")));
+  EXPECT_EQ(SamplePackage({{"1.in", "p\xE4\xE4"}, {"1.out", "3"}}).error(), "no error");
+  const std::string sentence = "我们在这个问题中要找到一条从入口到出口的最短的路";
+  const SamplePackage detected({{"1.in", "1"}, {"1.out", encodeText(sentence, {"GBK"})}});
+  EXPECT_THAT(detected.load().warnings, Contains(HasSubstr("pass --encoding")));
   EXPECT_EQ(readFile(loadProblem(russian.path(), "windows-1251").tests[0].answer), "да");
+}
+
+TEST(BareFolder, OnlySampleOrExampleWithANumberIsPublic) {
+  const auto isSecret = [](const std::string& name) {
+    return SamplePackage({{name + ".in", "1"}, {name + ".out", "1"}}).load().tests.at(0).secret;
+  };
+  for (const char* name : {"sample", "Example 2", "sample_01", "sample/big", "example1/a"})
+    EXPECT_FALSE(isSecret(name)) << name;
+  for (const char* name :
+       {"sample_mean_big", "sampler", "example-1-big", "sample1a", "sample_mean/1", "a/sample"})
+    EXPECT_TRUE(isSecret(name)) << name;
+  EXPECT_FALSE(
+      SamplePackage({{"sample_input1.txt", "1"}, {"sample_output1.txt", "1"}}).load().tests.at(0).secret);
+}
+
+TEST(BareFolder, RefusesAGradingFileThatAFullDiskLeft) {
+  for (const std::string& text : {std::string(), std::string(" \r\n"), std::string("\xef\xbb\xbf"),
+                                  std::string(4096, '\0'), "points: 5\n" + std::string(9, '\0')}) {
+    EXPECT_THAT(SamplePackage({{"1.in", "1"}, {"1.out", "1"}, {"grading.yaml", text}}).error(),
+                testing::AllOf(HasSubstr("grading.yaml: "), HasSubstr("full disk")));
+  }
 }
 
 TEST(BareFolder, NeverPassesOverAChecker) {
