@@ -76,7 +76,10 @@ void markUsed(const fs::path& file) {
 }  // namespace
 
 Cache::Cache(const fs::path& folder, std::int64_t maxBytes)
-    : folder_(folder / "objects"), maxBytes_(maxBytes), writer_(temporarySibling({})) {
+    : folder_(folder.empty() ? folder : folder / "objects"),
+      maxBytes_(maxBytes),
+      writer_(temporarySibling({})) {
+  if (folder.empty()) return;
   std::error_code error;
   fs::create_directories(folder, error);
   // Private, since it holds programs' output on secret tests.
@@ -87,11 +90,16 @@ Cache::Cache(const fs::path& folder, std::int64_t maxBytes)
 }
 
 Cache::~Cache() {
+  if (folder_.empty()) removeTree(folder());
   if (bytesSinceTrim_ > 0) trim(maxBytes_);
 }
 
+fs::path Cache::folder() const {
+  return folder_.empty() ? temporaryFolder() / writer_ : folder_;
+}
+
 fs::path Cache::pathOf(const std::string& hash) const {
-  return folder_ / hash.substr(0, 1) / hash;
+  return folder() / hash.substr(0, 1) / hash;
 }
 
 bool Cache::contains(const std::string& key) const {
@@ -158,7 +166,7 @@ void Cache::store(const std::string& key, const std::vector<Outcome>& outcomes) 
 
 Cache::Size Cache::size() const {
   Size size;
-  for (const CacheFile& file : listCacheFiles(folder_)) size = {size.files + 1, size.bytes + file.bytes};
+  for (const CacheFile& file : listCacheFiles(folder())) size = {size.files + 1, size.bytes + file.bytes};
   return size;
 }
 
@@ -166,7 +174,7 @@ void Cache::trim(std::int64_t maxBytes) {
   const std::unique_lock lock(trimming_, std::try_to_lock);
   if (!lock) return;
   bytesSinceTrim_ = 0;
-  std::vector<CacheFile> files = listCacheFiles(folder_);
+  std::vector<CacheFile> files = listCacheFiles(folder());
   std::sort(files.begin(), files.end(), [](const auto& a, const auto& b) { return a.used > b.used; });
   std::int64_t kept = 0;
   for (const CacheFile& file : files) {

@@ -20,6 +20,7 @@ class Cache {
     std::int64_t bytes = 0;
   };
 
+  /// With no folder, it lies in the temporary one and ends with this object.
   Cache(const fs::path& folder, std::int64_t maxBytes);
   ~Cache();
 
@@ -36,6 +37,7 @@ class Cache {
   struct StoredBlob;
   struct StoredOutcome;
 
+  fs::path folder() const;
   fs::path pathOf(const std::string& hash) const;
   StoredBlob storeBlob(const std::string& name, const Blob& blob);
   Blob loadBlob(const StoredBlob& stored) const;

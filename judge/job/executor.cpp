@@ -162,7 +162,7 @@ std::unique_ptr<Worker> Executor::takeWorker(const Job& job) {
       idle_.erase(best);
       // A supervisor that was killed while it waited must not fail the next job.
       pollfd ended{worker->endEvent(), POLLIN};
-      if (poll(&ended, 1, 0) == 0) return worker;
+      if (poll(&ended, 1, 0) == 0 && worker->isIntact()) return worker;
     }
   }
   return std::make_unique<Worker>(isolation_, kind, hidden_);

@@ -30,7 +30,7 @@ Runner::Runner(const RunnerOptions& options)
     : isolation_(options.isolation),
       fastBuild_(options.fastBuild),
       conditions_(conditionsOf(options.isolation) + (fastBuild_ ? "" : " plain")),
-      cache_(options.cacheFolder.empty() ? temporaryCache_.path() : options.cacheFolder, options.cacheBytes),
+      cache_(options.cacheFolder, options.cacheBytes),
       executor_(options.isolation, options.hidden) {}
 
 std::string Runner::cacheKey(const std::string& workKey) const {

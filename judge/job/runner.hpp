@@ -48,7 +48,6 @@ class Runner {
   sandbox::Isolation isolation_;
   bool fastBuild_;
   std::string conditions_;
-  TempFolder temporaryCache_;
   Cache cache_;
   Executor executor_;
   std::mutex mutex_;

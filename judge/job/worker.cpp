@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "sandbox/machine.hpp"
 
@@ -65,6 +67,15 @@ std::int64_t Worker::bytesInPlace(const Job& job) const {
   return bytes;
 }
 
+bool Worker::isIntact() const {
+  const fs::path folder = sandbox_.filesFolder();
+  const auto isInPlace = [&](const auto& placed) {
+    return access((folder / placed.first).c_str(), F_OK) == 0;
+  };
+  return isWithin(folder, temporaryFolder()) && fs::exists(folder) &&
+         std::ranges::all_of(placedHashes_, isInPlace);
+}
+
 void Worker::placeFiles(const Blobs& files) {
   const fs::path folder = sandbox_.filesFolder();
   std::erase_if(placedHashes_, [&](const auto& placed) {
@@ -117,6 +128,7 @@ Blobs Worker::collectScratch() const {
 
 Outcome Worker::finish(const Job& job) {
   sandbox::Report report = sandbox_.finish();
+  if (!isIntact()) throw JudgeError("the temporary folder was removed during a run; grade again");
   Outcome outcome{report.usage,
                   report.outputInFile ? takeFile(sandbox_.outputFile()) : Blob(std::move(report.output)),
                   std::move(report.errorOutput)};

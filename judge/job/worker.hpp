@@ -16,6 +16,8 @@ class Worker {
   const sandbox::SandboxKind& kind() const { return kind_; }
   /// How many bytes of the job's files are already in place.
   std::int64_t bytesInPlace(const Job& job) const;
+  /// False once its files were removed, as a cleaner of /tmp does.
+  bool isIntact() const;
 
   /// `streams`, if given, are its stdin and stdout. `alone` says that nothing else of ours runs.
   void start(const Job& job, bool alone, std::vector<int> streams = {});

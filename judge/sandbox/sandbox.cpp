@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <map>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
@@ -31,8 +32,11 @@ fs::path unpackSupervisor() {
   return program;
 }
 
-const fs::path& supervisorProgram() {
-  static const fs::path program = unpackSupervisor();
+fs::path supervisorProgram() {
+  static std::mutex mutex;
+  static fs::path program;
+  const std::lock_guard lock(mutex);
+  if (!isWithin(program, temporaryFolder()) || !fs::exists(program)) program = unpackSupervisor();
   return program;
 }
 
@@ -43,7 +47,7 @@ const fs::path& supervisorProgram() {
 
 }  // namespace
 
-Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, const std::vector<fs::path>& hidden)
+Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden)
     : boxInside_(isolation == Isolation::Namespaces ? kBoxFolder : box_.path().string()) {
   for (const char* folder : {"in", "work", "tmp", "root"}) fs::create_directory(box_.path() / folder);
   Setup setup{.isolation = isolation,
@@ -53,6 +57,7 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, const std::vector
               .syscallFilter = syscallFilter(isolation, kind.isTool, kind.mayFork),
               .mayFork = kind.mayFork || isolation == Isolation::None};
   if (isolation == Isolation::Landlock && setup.landlockAbi == 0) failWith("this kernel has no Landlock");
+  hidden.push_back(box_.path().parent_path());
   if (isolation != Isolation::None) setVisibility(setup, kind.readable, hidden);
 
   std::array<int, 2> ends{};

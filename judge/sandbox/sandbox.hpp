@@ -22,8 +22,8 @@ struct SandboxKind {
 /// One supervisor and its folders, set up once and used for one run after another.
 class Sandbox {
  public:
-  /// Throws JudgeError if this machine refuses any step.
-  Sandbox(Isolation isolation, const SandboxKind& kind, const std::vector<fs::path>& hidden);
+  /// Throws JudgeError if this machine refuses any step. The temporary folder is always hidden.
+  Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden);
 
   /// The program's read-only files and its scratch folder, as the judge reaches them.
   fs::path filesFolder() const { return box_.path() / "in"; }

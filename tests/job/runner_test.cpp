@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/memo.hpp"
 #include "base/thread_pool.hpp"
 #include "sandbox/isolation.hpp"
 #include "support/support.hpp"
@@ -62,6 +63,27 @@ TEST(Runner, RunsEqualJobsOnce) {
   ThreadPool(8).forEach(8,
                         [&](std::size_t index) { hashes[index] = runner.run(randomJob(16)).output.hash(); });
   EXPECT_THAT(hashes, testing::Each(hashes[0]));
+}
+
+TEST(Runner, GoesOnWhenTheTemporaryFolderIsRemoved) {
+  Runner runner({sandbox::chooseIsolation({})});
+  Memo<Blob> large;
+  const auto sizeSeenByJob = [&](const std::string& label) {
+    Job job = shellJob("wc -c <" + kFilesFolder + "/large #" + label);
+    job.files = {{"large", large.get("", [&] { return runner.run(randomJob(1'000'000)).output; })}};
+    return runner.run(job).output.text();
+  };
+  EXPECT_EQ(sizeSeenByJob("before"), "1000000\n");
+  const fs::path lost = temporaryFolder();
+  const std::uint64_t generation = temporaryFolderGeneration();
+  EXPECT_EQ(temporaryFolderGeneration(), generation);
+  removeTree(lost);
+  EXPECT_NE(temporaryFolderGeneration(), generation);
+  EXPECT_NE(temporaryFolder(), lost);
+  EXPECT_EQ(fs::status(temporaryFolder()).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(sizeSeenByJob("after"), "1000000\n");
+  EXPECT_TRUE(runner.isCached(randomJob(1'000'000)));
+  EXPECT_THAT(listFolder(lost), IsEmpty());
 }
 
 TEST(Runner, ReplacesASupervisorThatWasKilledBetweenJobs) {
