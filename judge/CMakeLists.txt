@@ -44,8 +44,8 @@ judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorF
 
 judge_library(sandbox judge_base judge_supervisor_image Boost::filesystem ${SECCOMP_LIBRARY})
 judge_library(job judge_sandbox)
-judge_library(package judge_base pugixml::pugixml)
 judge_library(source judge_base)
+judge_library(package judge_source pugixml::pugixml)
 judge_library(people judge_base)
 judge_library(course judge_people)
 judge_library(intake judge_people judge_source)

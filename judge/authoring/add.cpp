@@ -74,7 +74,8 @@ std::vector<TestPlace> placesForTest(const package::Problem& problem, std::strin
   }
   if (problem.format == package::Format::Bare) {
     if (!group.empty()) throw OperatorError("{}: a bare folder has no groups", problem.origin.string());
-    if (sample && !package::isBareSample(name)) name = "sample-" + name;
+    if (sample && !package::isBareSample(name))
+      name = (package::isBareSample("sample-" + name) ? "sample-" : "sample/") + name;
     if (sample != package::isBareSample(name)) {
       throw OperatorError("{}: students would {} a test named '{}'; choose another --name",
                           problem.origin.string(), sample ? "not see" : "see", name);
@@ -116,7 +117,7 @@ void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
 std::pair<TestPlace, job::Blob> firstValidForm(grading::Grader& grader, const NewTest& test) {
   std::vector<job::Blob> forms{job::Blob(test.input)};
   if (!test.verbatim) {
-    const std::string text = savedText(test.input, grader.problem().encoding);
+    const std::string text = savedText(test.input, grader.problem().encoding, test.source);
     forms = {job::Blob(tidyInput(text)), job::Blob(text)};
   }
   if (forms[0].size() == 0 && grader.problem().inputValidators.empty())

@@ -1,7 +1,6 @@
 #include "authoring/export.hpp"
 
 #include "authoring/kattis_package.hpp"
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/zip_writer.hpp"
@@ -36,8 +35,7 @@ Export packageAsItIs(const package::Problem& problem) {
                           file.string());
   }
   std::vector<std::string> keys;
-  const Yaml rules =
-      Yaml::parse(savedText(readFile(problem.rules.file), problem.encoding), package::kGradingFile);
+  const Yaml rules = Yaml::load(problem.rules.file, problem.encoding);
   for (const auto& [key, value] : rules.entries()) keys.push_back(key);
   out.warnings.push_back(
       fmt::format("Kattis tools do not read grading.yaml, which sets {}", joined(keys, ", ")));

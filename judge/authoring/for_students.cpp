@@ -4,7 +4,6 @@
 #include "authoring/for_students.hpp"
 
 #include "authoring/kattis_package.hpp"
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/unit_source.hpp"
@@ -29,7 +28,7 @@ std::string sharedWithReference(const package::Problem& problem, const SourceFil
 std::string publicRules(const package::Problem& problem, bool hasChecker, Export& out) {
   const package::GradingRules& rules = problem.rules;
   if (rules.file.empty()) return "";
-  const Yaml own = Yaml::parse(savedText(readFile(rules.file), problem.encoding), rules.file.string());
+  const Yaml own = Yaml::load(rules.file, problem.encoding);
   std::string text;
   for (const std::string key :
        {"points", "compare", "checker_scale", "languages", "submit", "build", "program", "deductions"}) {

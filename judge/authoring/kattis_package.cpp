@@ -561,7 +561,7 @@ class PackageWriter {
       const std::string type = lowerAscii(file.extension().string());
       const std::string text =
           type == ".pdf" ? readFile(file)
-                         : package::withConstants(source_, savedText(readFile(file), source_.encoding));
+                         : package::withConstants(source_, savedText(readFile(file), source_.encoding, file));
       if (forTools_ && type == ".md") {
         out_.add(name + ".tex", latexHeading(language) + latexOfMarkdown(text));
       } else {
@@ -590,7 +590,7 @@ class PackageWriter {
   std::string credits() const {
     const fs::path file = source_.root / "problem.yaml";
     const bool hasFile = package::isKattisPackage(source_) && fs::exists(file);
-    const Yaml old = Yaml::parse(hasFile ? savedText(readFile(file), source_.encoding) : "", file.string());
+    const Yaml old = Yaml::parse(hasFile ? readFile(file) : "", file.string(), source_.encoding);
     std::string text = fmt::format("uuid: {}\n", old["uuid"] ? yamlText(old["uuid"].text()) : randomUuid());
     const auto copy = [&](const char* key, const Yaml& value) {
       std::vector<std::string> names;

@@ -6,7 +6,6 @@
 
 #include "authoring/promises.hpp"
 #include "authoring/test_making.hpp"
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/yaml.hpp"
@@ -74,7 +73,7 @@ void checkCompleteness(const package::Problem& problem, Findings& findings) {
   const fs::path file = problem.root / "problem.yaml";
   if (!fs::exists(file)) return;
   const Yaml metadata =
-      Yaml::parse(savedText(readFile(file), problem.encoding), (problem.origin / "problem.yaml").string());
+      Yaml::parse(readFile(file), (problem.origin / "problem.yaml").string(), problem.encoding);
   checkLicence(metadata, findings);
   if (problem.format == package::Format::Legacy) return;
   for (const char* key : {"name", "uuid"}) {

@@ -16,7 +16,7 @@ struct TotalsFlags {
 int addUpTotals(const TotalsFlags& flags) {
   const report::Totals totals = report::totalsOf({flags.results.begin(), flags.results.end()});
   if (flags.out.empty()) {
-    report::printUntrusted(stdout, savedText(totals.csv, ""));
+    report::printUntrusted(stdout, lossyText(totals.csv, ""));
   } else if (std::error_code absent; fs::is_directory(flags.out, absent)) {
     throw OperatorError("{}: is a folder; give --out a file, such as totals.csv", flags.out.string());
   } else {

@@ -123,7 +123,7 @@ void Assignment::fitTo(const std::vector<ClassOutline::ProblemEntry>& graded) {
 }
 
 Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
-  const Yaml root = Yaml::parse(savedText(readFile(file, 4 * kMiB), encoding), file.string());
+  const Yaml root = Yaml::load(file, encoding);
   root.requireKnownKeys({"title", "problems", "manual", "due", "time_zone", "late", "marks", "students",
                          "opens", "attempts", "counts"});
   Assignment assignment{.file = file,

@@ -41,7 +41,8 @@ Judged judgeFile(const TestContext& context, const std::string& name, const job:
             Evidence{excerptOf(context.data.input)}};
   }
   TestData data = context.data;
-  data.answer = job::Blob(savedText(expected.text(), context.grader.problem().encoding));
+  data.answer =
+      job::Blob(savedText(expected.text(), context.grader.problem().encoding, "the expected " + shown));
   Judged judged{outcome, context.grader.check(data, written->second)};
   if (judged.judgement.verdict == Result::AC) return judged;
   judged.judgement.message = fmt::format("in the file {}, {}", shown, judged.judgement.message);

@@ -5,6 +5,7 @@
 #include <span>
 #include <tuple>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -313,6 +314,13 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
     const people::Enrolled& listing = listings[student.identity];
     const std::size_t submissions = found.submissions.size();
     const std::size_t undecided = found.undecided.size();
+    if (isUndecodedName(student.name) && !author.handins.empty()) {
+      const std::string doubt =
+          fmt::format("{}: its name {}", author.handins[0].entry.shown, kUnknownEncoding);
+      for (const std::string& problem : problems.names())
+        found.undecided.push_back({student.key, problem, doubt});
+      continue;
+    }
     refuseLinkedFolders(author);
     try {
       addWork(student,

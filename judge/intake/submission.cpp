@@ -7,8 +7,8 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "intake/source_text.hpp"
 #include "intake/work.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::intake {
 namespace {
@@ -28,7 +28,7 @@ SubmittedFiles readProgram(std::vector<ProgramFile> files, std::int64_t maxBytes
     if (total > maxBytes)
       return {.refusal =
                   fmt::format("the source files together are over the limit of {} KiB", maxBytes / kKiB)};
-    const SourceFile source{file.name, decodeSource(file.name, bytes, encoding)};
+    const SourceFile source{file.name, source::decodeSource(file.name, bytes, encoding)};
     if (!read.files.empty() && read.files.back() == source) continue;
     if (!read.files.empty() && read.files.back().name == file.name) {
       throw OperatorError("{} was handed in twice with different content; keep one",
@@ -75,8 +75,9 @@ SubmittedFiles readSubmission(const Submission& submission, const SubmissionSpec
     const Entry entry = entryAt(submission.path, spec.encoding);
     if (entry.holdsFiles()) return readFolder(submission, entry, spec);
   }
+  const std::string bytes = submission.path.filename();
   const std::string name =
-      sourceName(savedText(submission.path.filename().native(), spec.encoding), spec.sourceExtensions);
+      sourceName(decodeName(bytes, encodingOf(bytes, spec.encoding)), spec.sourceExtensions);
   return readProgram({{name, submission.path, submission.root}}, spec.maxBytes, spec.encoding);
 } catch (const std::exception& error) {
   return {.doubt = error.what()};

@@ -78,8 +78,8 @@ void readSummary(const fs::path& file,
       throw std::invalid_argument("'results' must list objects");
     takeRest(json);
   };
-  readJsonDocument(decodeText(readFile(file, kMaxSummaryBytes)), file, "a summary.json", requireAllTaken,
-                   take);
+  readJsonDocument(lossyText(readFile(file, kMaxSummaryBytes), "UTF-8"), file, "a summary.json",
+                   requireAllTaken, take);
 }
 
 void addTo(std::optional<double>& sum, const OrderedJson& value) {

@@ -4,7 +4,6 @@
 #include <deque>
 #include <map>
 
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/problem_rules.hpp"
@@ -13,6 +12,7 @@
 #include "package/load.hpp"
 #include "similar/anonymous.hpp"
 #include "similar/scores.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::session {
 namespace {
@@ -27,7 +27,8 @@ SourceFiles codeAt(const fs::path& path, const grading::Settings& settings) {
     if (!file.isCode() && !file.hidesFiles) continue;
     if (!file.fault.empty())
       throw OperatorError("{}: {} {}", path.string(), file.shown, printableLine(file.fault));
-    files.push_back({file.name, savedText(readFile(file.path, 16 * kMiB), settings.encoding)});
+    files.push_back(
+        {file.name, source::lossySource(file.name, readFile(file.path, 16 * kMiB), settings.encoding)});
   }
   return files;
 }

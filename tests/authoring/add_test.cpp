@@ -13,7 +13,7 @@ TEST(Add, TidiesWhatEditorsAdd) {
                                        "\n\n2\n1\u00A02\n",
                                        encodeText("2\r\n1 2", {"UTF-16LE", true})};
   for (const std::string& saved : forms) {
-    EXPECT_EQ(tidyInput(savedText(saved, "")), "2\n1 2\n");
+    EXPECT_EQ(tidyInput(savedText(saved, "", "new.txt")), "2\n1 2\n");
   }
   EXPECT_EQ(tidyInput(" a\n\nb"), " a\n\nb\n");
   EXPECT_EQ(tidyInput(" \n"), "");
@@ -85,11 +85,13 @@ TEST(Add, WorksInABareFolderThatHasASolution) {
   course.write({{"new.txt", "20 22"}});
   EXPECT_TRUE(ended(course.judge({"add", "sum", "new.txt", "--name", "x"}), 2, "has no solution"));
   course.write({{"problems/sum/solution.c", sumProgram()}});
-  EXPECT_TRUE(
-      ended(course.judge({"add", "sum", "new.txt", "--name", "example-bug"}), 2, "students would see"));
+  EXPECT_TRUE(ended(course.judge({"add", "sum", "new.txt", "--name", "example-2"}), 2, "students would see"));
   EXPECT_TRUE(
       ended(course.judge({"add", "sum", "new.txt", "--name", "x"}), 0, "there is no input validator"));
   EXPECT_EQ(course.read("problems/sum/x.ans"), "42\n");
+  course.write({{"new.txt", "20 23"}});
+  EXPECT_EQ(course.judge({"add", "sum", "new.txt", "--name", "big", "--sample"}).exitCode, 0);
+  EXPECT_EQ(course.read("problems/sum/sample/big.ans"), "43\n");
 }
 
 }  // namespace judge::authoring

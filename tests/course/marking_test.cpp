@@ -34,7 +34,7 @@ struct Lab {
                          .stamps = {{"worker", {siteTime}}}};
     Assignment loaded = loadAssignment(folder.path() / "lab.yaml", "");
     loaded.fitTo(outline.problems);
-    return markOf(loaded, termsOf(loaded, outline, readMarksFile(loaded, "")).at(0), shares);
+    return markOf(loaded, termsOf(loaded, outline, readMarksFile(loaded, "windows-1252")).at(0), shares);
   }
 
   std::string fault() const {

@@ -61,7 +61,7 @@ void fuzzLexer(const std::string& bytes) {
   }
   promise(splitLines(source::viewOf(text, syntax).code + ".").size() == splitLines(text + ".").size(),
           "a view keeps every line");
-  const auto [first, second] = halvesOf(savedText(text, "windows-1252"));
+  const auto [first, second] = halvesOf(lossyText(text, "windows-1252"));
   SourceFiles files{{"a" + extension, first},
                     {syntax == source::Syntax::C ? "sub/b.h" : "b" + extension, second}};
   source::treatHabits(files, syntax == source::Syntax::C ? "cpp" : "java", true);
@@ -72,7 +72,7 @@ void fuzzLexer(const std::string& bytes) {
 void fuzzLayouts(const std::string& bytes) {
   static const intake::ProblemIndex problems({{"sum", {"A", "加法"}}, {"lab1.2"}});
   std::vector<intake::Entry> entries;
-  for (const std::string& line : splitLines(savedText(bytes, "windows-1252"))) {
+  for (const std::string& line : splitLines(lossyText(bytes, "windows-1252"))) {
     using Kind = intake::Entry::Kind;
     const std::string name = shortened(line.substr(0, line.find_first_of(std::string("/\0", 2))), 250);
     const Kind kind = line.ends_with('/') ? Kind::Folder : hasArchiveName(name) ? Kind::Archive : Kind::File;
