@@ -7,7 +7,6 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "base/units.hpp"
 #include "base/yaml.hpp"
 
 namespace judge::course {
@@ -130,7 +129,7 @@ Assignment Assignment::fittedTo(const std::vector<ClassOutline::ProblemEntry>& g
 }
 
 Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
-  const Yaml root = Yaml::parse(savedText(readFile(file, 4 * kMiB), encoding), file.string());
+  const Yaml root = Yaml::load(file, encoding);
   // A full disk leaves such a file, and the marks would change without a word.
   if (!root) throw OperatorError("{}: is empty; write at least a title", file.string());
   root.requireKnownKeys({"title", "problems", "manual", "due", "time_zone", "late", "marks", "students",

@@ -7,8 +7,8 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "intake/source_text.hpp"
 #include "intake/work.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::intake {
 namespace {
@@ -52,8 +52,9 @@ AttemptFiles bytesAt(const Submission& submission, const SubmissionSpec& spec) {
     const Entry entry = entryAt(submission.path, spec.encoding);
     if (entry.holdsFiles()) return bytesInFolder(submission.problem, entry, spec);
   }
+  const std::string bytes = submission.path.filename();
   const std::string name =
-      sourceName(savedText(submission.path.filename().native(), spec.encoding), spec.sourceExtensions);
+      sourceName(decodeName(bytes, encodingOf(bytes, spec.encoding)), spec.sourceExtensions);
   return bytesOfProgram({{name, submission.path, submission.root}}, {}, spec.maxBytes);
 }
 
@@ -75,11 +76,11 @@ SubmittedFiles decoded(AttemptFiles stored, const std::string& encoding) {
   std::ranges::stable_sort(stored.program, {}, &SourceFile::name);
   FieldHasher hasher;
   for (const auto& [name, bytes] : stored.program) {
-    const SourceFile source{name, decodeSource(name, bytes, encoding)};
-    if (!read.files.empty() && read.files.back() == source) continue;
+    const SourceFile file{name, source::decodeSource(name, bytes, encoding)};
+    if (!read.files.empty() && read.files.back() == file) continue;
     if (!read.files.empty() && read.files.back().name == name)
       throw OperatorError("{} was handed in twice with different content; keep one", printableLine(name));
-    read.files.push_back(source);
+    read.files.push_back(file);
     hasher.add(name, bytes);
   }
   read.sha256 = stored.program.size() == 1 ? sha256(stored.program[0].text) : hasher.finish();

@@ -25,7 +25,7 @@ class CourseSnapshot {
   bool has(const std::string& problem) const { return starters_.contains(problem); }
   const package::Problem& problem(const std::string& name) const;
   /// False once the temporary folder that holds a part of it has been removed.
-  bool isWhole() const { return true; }
+  bool isWhole() const { return generation_ == temporaryFolderGeneration(); }
   /// Whether this machine has its compiler.
   bool canJudge(const build::Language& language);
   /// For pasted code: the problem's own or else the course's main ones, where this machine has them.
@@ -46,6 +46,7 @@ class CourseSnapshot {
   session::Session session;
 
  private:
+  std::uint64_t generation_ = temporaryFolderGeneration();
   std::vector<course::Assignment> assignments_;
   std::map<std::pair<std::string, std::string>, std::string> statements_;
   std::map<std::string, std::string> starters_;

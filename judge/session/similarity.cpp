@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "intake/handed_files.hpp"
@@ -12,6 +11,7 @@
 #include "package/starter.hpp"
 #include "similar/anonymous.hpp"
 #include "similar/scores.hpp"
+#include "source/source_text.hpp"
 
 namespace judge::session {
 namespace {
@@ -26,7 +26,8 @@ SourceFiles codeAt(const fs::path& path, const grading::Settings& settings) {
     if (!file.isCode() && !file.hidesFiles) continue;
     if (!file.fault.empty())
       throw OperatorError("{}: {} {}", path.string(), file.shown, printableLine(file.fault));
-    files.push_back({file.name, savedText(readFile(file.path, 16 * kMiB), settings.encoding)});
+    files.push_back(
+        {file.name, source::lossySource(file.name, readFile(file.path, 16 * kMiB), settings.encoding)});
   }
   return files;
 }

@@ -41,7 +41,7 @@ struct Lab {
             {.key = "worker", .name = "Hard Worker", .id = "2025001", .otherIds = {"hw@example.org"}},
             {"twin-1", "Same Name", "1"},
             {"twin-2", "Same Name", "2"}}};
-    return readPolicy(loadAssignment(folder.path() / "lab.yaml", ""), outline, "")
+    return readPolicy(loadAssignment(folder.path() / "lab.yaml", ""), outline, "windows-1252")
         .markOf("worker", workWith(shares, {siteTime, isCalledLate}));
   }
 

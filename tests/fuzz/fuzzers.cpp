@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
+#include "course/mark_sheet.hpp"
 #include "explain/crash_report.hpp"
 #include "grading/compare.hpp"
 #include "intake/layouts.hpp"
@@ -61,7 +62,7 @@ void fuzzLexer(const std::string& bytes) {
   }
   promise(splitLines(source::viewOf(text, syntax).code + ".").size() == splitLines(text + ".").size(),
           "a view keeps every line");
-  const auto [first, second] = halvesOf(savedText(text, "windows-1252"));
+  const auto [first, second] = halvesOf(lossyText(text, "windows-1252"));
   SourceFiles files{{"a" + extension, first},
                     {syntax == source::Syntax::C ? "sub/b.h" : "b" + extension, second}};
   source::treatHabits(files, syntax == source::Syntax::C ? "cpp" : "java", true);
@@ -72,7 +73,7 @@ void fuzzLexer(const std::string& bytes) {
 void fuzzLayouts(const std::string& bytes) {
   static const intake::ProblemIndex problems({{"sum", {"A", "加法"}}, {"lab1.2"}});
   std::vector<intake::Entry> entries;
-  for (const std::string& line : splitLines(savedText(bytes, "windows-1252"))) {
+  for (const std::string& line : splitLines(lossyText(bytes, "windows-1252"))) {
     using Kind = intake::Entry::Kind;
     const std::string name = shortened(line.substr(0, line.find_first_of(std::string("/\0", 2))), 250);
     const Kind kind = line.ends_with('/') ? Kind::Folder : hasArchiveName(name) ? Kind::Archive : Kind::File;
@@ -102,14 +103,12 @@ void fuzzRoster(const std::string& bytes) {
 
 void fuzzGradebook(const std::string& bytes) {
   const ClassOutline outline{{{"sum", 100}}, kStudents};
-  const report::Gradebook gradebook(savedAsSheet(bytes), "", "", outline);
+  const course::AttemptPolicy policy = course::readPolicy({}, outline, "");
+  const report::Gradebook gradebook(savedAsSheet(bytes), "", "", outline, policy.assignment());
+  course::MarkSheet sheet(policy, outline);
+  sheet.add({.student = "correct", .problem = "sum", .score = 62.5, .maxScore = 100});
   report::ClassResults results(outline);
-  Verdict verdict;
-  verdict.student = "correct";
-  verdict.problem = "sum";
-  verdict.score = 62.5;
-  verdict.maxScore = 100;
-  results.record(verdict);
+  results.setMarks("", sheet.marks());
   promise(!gradebook.fill(results).csv.empty(), "a sheet that was taken is filled in");
 }
 

@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 
 #include <csignal>
+#include <random>
 
 #include "base/text.hpp"
 #include "serve/form.hpp"
@@ -178,7 +179,9 @@ TEST_F(Record, AFreeAttemptAndARunShowNoSecret) {
 
 TEST_F(Record, TheTeacherCanGiveANewShareOfTheDisk) {
   start();
-  const std::string large = packed({{"sum.c", sumProgram()}}) + std::string(2'090'000, '\0');
+  std::string noise(2'080'000, '\0');
+  std::ranges::generate(noise, std::mt19937(1));
+  const std::string large = packed({{"sum.c", sumProgram()}, {"report.pdf", noise}});
   for (int count = 0; count < 32; ++count) {
     if (count == 16) start();  // A new allowance of requests.
     ASSERT_EQ(handIn("101", large, "sum.zip").status, 202);
