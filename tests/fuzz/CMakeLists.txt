@@ -3,10 +3,8 @@ if(JUDGE_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   add_executable(judge-fuzz EXCLUDE_FROM_ALL fuzzers.cpp)
   target_link_options(judge-fuzz PRIVATE -fsanitize=fuzzer,address,undefined)
   # The folders with parsers count their branches for it. Tracing comparisons too would slow their other tests.
-  foreach(folder base source people intake grading explain report)
+  foreach(folder base source people intake grading explain report serve)
     target_compile_options(judge_${folder} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
   endforeach()
-else()
-  add_library(judge-fuzz OBJECT EXCLUDE_FROM_ALL fuzzers.cpp) # For clang-tidy.
+  target_link_libraries(judge-fuzz PRIVATE ${libraries})
 endif()
-target_link_libraries(judge-fuzz PRIVATE judge_explain judge_intake judge_report)

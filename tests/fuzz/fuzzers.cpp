@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "base/error.hpp"
 #include "base/temp_folder.hpp"
@@ -14,6 +15,7 @@
 #include "intake/layouts.hpp"
 #include "people/roster.hpp"
 #include "report/gradebook.hpp"
+#include "serve/form.hpp"
 #include "source/habits.hpp"
 #include "source/prepared.hpp"
 
@@ -157,14 +159,39 @@ void fuzzCrash(const std::string& bytes) {
   }
 }
 
+/// The target, the Content-Type and the Cookie on a line each, and then the body.
+void fuzzForm(const std::string& bytes) {
+  std::istringstream lines(bytes);
+  serve::HttpRequest request;
+  for (std::string* line : {&request.target, &request.headers["content-type"], &request.headers["cookie"]})
+    std::getline(lines, *line);
+  request.body.assign(std::istreambuf_iterator<char>(lines), {});
+
+  const std::string text = bytes.substr(0, bytes.find('\0'));
+  const serve::Form echo({.target = fmt::format("/.{0}?x={0}", serve::urlPart(text)),
+                          .headers = {{"cookie", request.header("cookie") + "; ours=1"}}});
+  promise(echo.path == std::vector{"." + text} && echo["x"] == text, "what is encoded decodes to itself");
+  promise(echo.cookies.contains("ours"), "no other cookie hides ours");
+  try {
+    for (const SourceFile& file : serve::Form(request, true).uploads)
+      promise(!file.name.empty() && request.body.find(file.text) != std::string::npos, "a file is as sent");
+  } catch (const serve::HttpError& error) {
+    promise(error.status == 400, "a bad form is the sender's mistake");
+  }
+}
+
 }  // namespace
 }  // namespace judge
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace judge;
-  static const std::map<std::string, void (*)(const std::string&)> targets{
-      {"lexer", fuzzLexer},         {"layouts", fuzzLayouts},       {"roster", fuzzRoster},
-      {"gradebook", fuzzGradebook}, {"comparison", fuzzComparison}, {"crash", fuzzCrash}};
+  static const std::map<std::string, void (*)(const std::string&)> targets{{"lexer", fuzzLexer},
+                                                                           {"layouts", fuzzLayouts},
+                                                                           {"roster", fuzzRoster},
+                                                                           {"gradebook", fuzzGradebook},
+                                                                           {"comparison", fuzzComparison},
+                                                                           {"crash", fuzzCrash},
+                                                                           {"form", fuzzForm}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));
