@@ -28,9 +28,9 @@ Subcommand::Action defineCache(CLI::App& command) {
   const auto flags = std::make_shared<SharedFlags>();
   const auto action = std::make_shared<std::string>();
   command.add_option("ACTION", *action, "What to do")->required()->check(CLI::IsMember({"info", "clear"}));
-  addSharedFlags(
-      command, *flags,
-      "--problems --out --config --encoding --jobs --no-cache --time-limit --memory-limit --all --isolation");
+  addSharedFlags(command, *flags,
+                 "--problems --out --config --encoding --jobs --no-cache --time-limit --memory-limit --all "
+                 "--isolation --no-fast-build");
   return [=] { return manageCache(*action, *flags); };
 }
 

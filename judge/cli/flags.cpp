@@ -37,7 +37,7 @@ CLI::Validator numberBetween(double least, double most) {
   return {mistake, ""};
 }
 
-void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& unused) {
+void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& except) {
   const auto addNumber = [&](const char* name, const char* unit, double least, double most,
                              const std::function<void(const double&)>& store, const char* help) {
     command.add_option_function<double>(name, store, help)
@@ -64,9 +64,7 @@ void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& un
       "--cache-size", "MIB", 1, 1e9, [&](double mib) { flags.cacheBytes = mib * kMiB; },
       "The most that the cache keeps (default: 5120)");
   command.add_flag("--no-cache", flags.noCache, "Reuse nothing from earlier runs, and keep nothing");
-  CLI::Option* plain = command.add_flag("--no-fast-build", flags.noFastBuild,
-                                        "Build and start programs by the plain commands");
-  if (unused.find("--isolation") != std::string::npos) plain->group("");  // The command runs no program.
+  command.add_flag("--no-fast-build", flags.noFastBuild, "Build and start programs by the plain commands");
   addNumber(
       "--time-limit", "SECONDS", 0.001, 86400, [&](double seconds) { flags.grading.timeSeconds = seconds; },
       "CPU time for each test, in place of the problem's");
@@ -79,14 +77,19 @@ void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& un
       if (nameOf(isolation) == name) flags.isolation = isolation;
     }
   };
+  const CLI::Validator modes = CLI::IsMember({"namespaces", "landlock", "none"});
+  // CLI11 checks the environment for every command, and not only for the one that was given.
+  const auto modeMistake = [&command, modes](std::string& name) {
+    return command.parsed() ? modes(name) : "";
+  };
   command
       .add_option_function<std::string>("--isolation", storeIsolation,
                                         "The sandbox (default: the strongest here)")
       ->type_name("MODE")
       ->envname("JUDGE_ISOLATION")
-      ->check(CLI::IsMember({"namespaces", "landlock", "none"}));
+      ->check(CLI::Validator(modeMistake, modes.get_description()));
   command.add_flag("-q,--quiet", flags.console.quiet, "Print only warnings and failed checks");
-  for (const std::string& name : splitWords(unused)) command.get_option(name)->group("");
+  for (const std::string& name : splitWords(except)) command.remove_option(command.get_option(name));
 }
 
 void addClassFlags(CLI::App& command, ClassFlags& flags) {
@@ -106,16 +109,19 @@ void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags) {
   if (!flags.assignment.empty() && command.count("--out") == 0) flags.out /= flags.assignment.stem();
 }
 
+void addLanguageFlag(CLI::App& command, std::string& language) {
+  command.add_option("--lang", language, "The language of explanations and feedback pages (default: en)")
+      ->type_name("CODE")
+      ->transform(CLI::IsMember(explain::messageLanguages(), CLI::ignore_case));
+}
+
 void addExplainFlags(CLI::App& command, explain::ExplainOptions& options) {
   command.add_flag("--explain", options.enabled,
                    "Say why a program fails, with its line and a small input that is in no secret test");
   command.add_flag_callback(
       "--no-repair", [&options] { options.repairs = false; },
       "With --explain, try no small edits, which saves most of its time");
-  command
-      .add_option("--lang", options.language, "The language of explanations and feedback pages (default: en)")
-      ->type_name("CODE")
-      ->transform(CLI::IsMember(explain::messageLanguages(), CLI::ignore_case));
+  addLanguageFlag(command, options.language);
 }
 
 void addReportFlags(CLI::App& command, report::ReportFlags& flags) {

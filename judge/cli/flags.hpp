@@ -23,8 +23,8 @@ struct SharedFlags : session::Options {
   session::Session open(const fs::path& classPath = {}) const { return {*this, console, classPath}; }
 };
 
-/// A script can pass them to every command alike, but help leaves out those that this one has `unused`.
-void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& unused = "");
+/// The flags of a session, `except` those that would have no effect on this command.
+void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& except = "");
 
 struct ClassFlags {
   fs::path submissions = "submissions";
@@ -41,7 +41,9 @@ void addAssignmentFlag(CLI::App& command, SharedFlags& flags);
 /// Gives an assignment a results folder of its own, unless --out names one.
 void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags);
 
-/// --explain and --lang.
+void addLanguageFlag(CLI::App& command, std::string& language);
+
+/// --explain, --no-repair and --lang.
 void addExplainFlags(CLI::App& command, explain::ExplainOptions& options);
 
 /// The flags of a command that publishes a class, for a Publisher.

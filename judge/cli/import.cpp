@@ -29,9 +29,9 @@ Subcommand::Action defineImport(CLI::App& command) {
   addPathOption(command, "SOURCE", flags->source,
                 "An FPS file or a zip of them, or a DMOJ or Polygon problem")
       ->required();
-  addSharedFlags(
-      command, flags->shared,
-      "--problems --jobs --cache --cache-size --no-cache --time-limit --memory-limit --all --isolation");
+  addSharedFlags(command, flags->shared,
+                 "--problems --jobs --cache --cache-size --no-cache --time-limit --memory-limit --all "
+                 "--isolation --no-fast-build");
   command.get_option("--out")->description("A new or an empty folder")->required();
   return [flags] { return importSource(*flags); };
 }

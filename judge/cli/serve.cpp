@@ -52,8 +52,7 @@ Subcommand::Action defineServe(CLI::App& command) {
   command.add_option("--url", flags->server.url, "How students reach the server, if it is behind a proxy")
       ->type_name("URL")
       ->check(urlMistake);
-  addExplainFlags(command, flags->server.explain);
-  command.get_option("--explain")->group("");
+  addLanguageFlag(command, flags->server.explain.language);
   command.add_flag("--no-explain", flags->noExplanations, "Give verdicts without explanations");
   addSharedFlags(command, flags->shared, "--out");
   return [flags] { return runServer(*flags); };

@@ -38,7 +38,8 @@ Subcommand::Action defineStatement(CLI::App& command) {
   const auto flags = std::make_shared<StatementFlags>();
   command.add_option("PROBLEM", flags->problem, "A path, or a name under --problems")->required();
   command.add_option("--lang", flags->language, "Which of its statements (default: en)")->type_name("CODE");
-  addSharedFlags(command, flags->shared, "--jobs --cache --cache-size --no-cache --all --isolation");
+  // It runs the problem's solutions where the time limit is derived from them.
+  addSharedFlags(command, flags->shared, "--all");
   command.get_option("--out")->description("The page to write (default: PROBLEM.html)")->type_name("FILE");
   return [&command, flags] { return writeStatement(command, *flags); };
 }

@@ -1,10 +1,14 @@
+#include "cli/command_line.hpp"
+
 #include <csignal>
+#include <sstream>
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "cli/command.hpp"
+#include "cli/streams.hpp"
 #include "report/console.hpp"
 
 namespace judge::cli {
@@ -29,7 +33,7 @@ void refuseUnknownWords(const CLI::App& app) {
   throw OperatorError("unknown command '{}'{}", word, didYouMean(word, known));
 }
 
-int runCommandLine(int argc, char** argv) {
+int parseAndRun(int argc, char** argv) {
   CLI::App app("Grades programs against tests, in a sandbox that needs no root.", "judge");
   app.set_version_flag("--version", fmt::format("judge {}", version()));
   app.footer("Run `judge COMMAND --help` for a command's flags and an example.");
@@ -45,7 +49,10 @@ int runCommandLine(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& done) {
-    return app.exit(done);
+    std::ostringstream text;
+    app.exit(done, text);
+    std::fputs(text.str().c_str(), stdout);
+    return kDone;
   } catch (const CLI::ParseError& error) {
     refuseUnknownWords(app);
     throw OperatorError("{}; see --help", error.what());
@@ -62,19 +69,23 @@ int reportFailure(const std::exception& error, int exitCode) {
 }
 
 }  // namespace
-}  // namespace judge::cli
 
-int main(int argc, char** argv) {
+int runCommandLine(int argc, char** argv) {
   // A reader that leaves early must not cost the result files, and an ignored SIGCHLD would lose exit codes.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
+  guardStandardStreams();
   try {
-    judge::handleInterrupts();
-    return judge::cli::runCommandLine(argc, argv);
-  } catch (const judge::OperatorError& error) {
-    return judge::cli::reportFailure(error, judge::cli::kBadUsage);
+    handleInterrupts();
+    const int exitCode = parseAndRun(argc, argv);
+    requireOutputWritten();
+    return exitCode;
+  } catch (const OperatorError& error) {
+    return reportFailure(error, kBadUsage);
   } catch (const std::exception& error) {
-    return judge::cli::reportFailure(error, judge::cli::kJudgeFailed);
+    return reportFailure(error, kJudgeFailed);
   }
 }
+
+}  // namespace judge::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace judge::cli {
+
+/// From now on no write to stdout or stderr fails, so a full, closed or broken stream never stops the work.
+void guardStandardStreams();
+
+/// Flushes stdout. It is a JudgeError if any of it was lost.
+void requireOutputWritten();
+
+}  // namespace judge::cli
