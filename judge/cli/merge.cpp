@@ -50,11 +50,9 @@ Subcommand::Action defineMerge(CLI::App& command) {
       ->required();
   addAssignmentFlag(command, flags->shared);
   addReportFlags(command, flags->report);
-  addSharedFlags(command, flags->shared, "--problems --cache --cache-size --no-cache --isolation");
-  // It runs no program, and must not seem to take limits that it would ignore.
-  for (const char* name : {"--time-limit", "--memory-limit", "--all"}) {
-    command.remove_option(command.get_option(name));
-  }
+  addSharedFlags(command, flags->shared,
+                 "--problems --cache --cache-size --no-cache --time-limit --memory-limit --all --isolation "
+                 "--no-fast-build");
   return [&command, flags] { return mergeShards(command, *flags); };
 }
 

@@ -41,8 +41,9 @@ Subcommand::Action defineSimilar(CLI::App& command) {
   addClassFlags(command, flags->intake);
   addSimilarFlags(command, flags->similar);
   addAssignmentFlag(command, flags->shared);
-  addSharedFlags(command, flags->shared,
-                 "--cache --cache-size --no-cache --time-limit --memory-limit --all --isolation");
+  addSharedFlags(
+      command, flags->shared,
+      "--cache --cache-size --no-cache --time-limit --memory-limit --all --isolation --no-fast-build");
   command.get_option("--dry-run")->description("Show who and what was found, and compare nothing");
   command.get_option("--assignment")->description("Compare only this assignment's problems");
   command.get_option("--jobs")->description("Threads to use (default: the cores available)");

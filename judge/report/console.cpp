@@ -28,8 +28,8 @@ std::size_t columnsOfCharacter(UChar32 c) {
 }  // namespace
 
 Palette::Palette(std::FILE* stream)
-    : coloured_(isatty(fileno(stream)) == 1 && environmentValue("NO_COLOR").empty() &&
-                environmentValue("TERM") != "dumb") {}
+    : coloured_(isatty(stream == stdout ? STDOUT_FILENO : STDERR_FILENO) == 1 &&
+                environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb") {}
 
 std::string Palette::styled(std::string_view text, std::string_view code) const {
   return coloured_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
