@@ -3,7 +3,6 @@ project(judge VERSION 0.1.0 LANGUAGES CXX)
 
 option(JUDGE_TESTS "Build the tests" OFF)
 option(JUDGE_WERROR "Treat compiler warnings as errors" OFF)
-option(JUDGE_UNITY "Compile each folder as one translation unit" ON)
 option(JUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(JUDGE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 
@@ -32,4 +31,5 @@ add_subdirectory(bench)
 if(JUDGE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/Checks.cmake)
 endif()

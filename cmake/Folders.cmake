@@ -1,9 +1,9 @@
 # Gives TARGET the sources of FOLDER as one translation unit: parsing the libraries' headers once for
-# each folder keeps a fresh build and clang-tidy several times faster.
+# each folder keeps a fresh build several times faster.
 function(judge_folder_sources target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${JUDGE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   if(JUDGE_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(${target} PRIVATE -fsanitize=address,undefined)
@@ -13,10 +13,35 @@ function(judge_folder_sources target folder)
   endif()
 endfunction()
 
-# The library of one folder under judge/, with what it may use.
+# The library judge_FOLDER of one folder under judge/, with what it may use. Its include directory holds only a
+# link to the folder, so the compiler finds "FOLDER/..." only for a target that links the library, directly or not.
 function(judge_library folder)
-  add_library(judge_${folder} STATIC)
-  judge_folder_sources(judge_${folder} ${folder})
-  target_include_directories(judge_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/judge)
-  target_link_libraries(judge_${folder} PUBLIC ${ARGN})
+  cmake_parse_arguments(LIBRARY "INTERFACE;OBJECT" "" "" ${ARGN})
+  set(target judge_${folder})
+  set(scope PUBLIC)
+  if(LIBRARY_INTERFACE)
+    add_library(${target} INTERFACE)
+    set(scope INTERFACE)
+  else()
+    if(LIBRARY_OBJECT)
+      add_library(${target} OBJECT)
+    else()
+      add_library(${target} STATIC)
+    endif()
+    judge_folder_sources(${target} ${folder})
+    set_property(GLOBAL APPEND PROPERTY JUDGE_COMPILED_FOLDERS ${folder})
+  endif()
+  set(include ${CMAKE_CURRENT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${include})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${include}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${scope} ${include})
+  target_link_libraries(${target} ${scope} ${LIBRARY_UNPARSED_ARGUMENTS})
+endfunction()
+
+# The target NAME, which is made only on request, and compiles the given sources with the flags of MODEL.
+function(judge_compile_like name model)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    set_target_properties(${name} PROPERTIES ${property} $<TARGET_PROPERTY:${model},${property}>)
+  endforeach()
 endfunction()

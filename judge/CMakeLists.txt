@@ -8,8 +8,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(LibArchive REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_library(POCO_NET_LIBRARY PocoNet REQUIRED)
-find_library(POCO_FOUNDATION_LIBRARY PocoFoundation REQUIRED)
+find_library(URIPARSER_LIBRARY uriparser REQUIRED)
 find_library(CMARK_LIBRARY cmark-gfm REQUIRED)
 find_library(CMARK_EXTENSIONS_LIBRARY cmark-gfm-extensions REQUIRED)
 find_library(DUKTAPE_LIBRARY duktape REQUIRED)
@@ -22,31 +21,28 @@ find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 file(GLOB_RECURSE data CONFIGURE_DEPENDS data/*)
 judge_embed(judge_data NAMESPACE judge::base FUNCTION dataFiles
             ROOT ${CMAKE_CURRENT_SOURCE_DIR}/data FILES ${data})
-
-judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive
-              ${YAML_CPP_LIBRARY} ${CSV_LIBRARY} Threads::Threads)
-target_compile_definitions(judge_base PUBLIC JUDGE_VERSION="${PROJECT_VERSION}")
-target_link_options(judge_base INTERFACE -Wl,--build-id=sha1) # For buildIdentity().
-# From 12.2, fmt/core.h has fmt::format only on request. In older releases it is far lighter than format.h.
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  target_compile_definitions(judge_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
-endif()
+judge_embed(judge_katex NAMESPACE judge::statement FUNCTION katexFiles
+            ROOT ${KATEX_FOLDER} FILES ${KATEX_FOLDER}/katex.min.js)
 
 # Static and never sanitized: a program's measured memory starts at the supervisor's size.
 add_executable(judge-supervisor)
 judge_folder_sources(judge-supervisor sandbox/supervisor)
-target_include_directories(judge-supervisor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(judge-supervisor PRIVATE $<TARGET_PROPERTY:judge_sandbox,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_options(judge-supervisor PRIVATE -fno-sanitize=all)
 target_link_options(judge-supervisor PRIVATE -fno-sanitize=all -static -s -Wl,--gc-sections)
 set_target_properties(judge-supervisor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorFiles
             ROOT ${CMAKE_CURRENT_BINARY_DIR} FILES ${CMAKE_CURRENT_BINARY_DIR}/judge-supervisor DEPENDS judge-supervisor)
 
+# Which folder uses which. A folder can include only what its row names, and what that uses.
+judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive
+              ${YAML_CPP_LIBRARY} ${CSV_LIBRARY} Threads::Threads)
+judge_library(model INTERFACE judge_base)
 judge_library(sandbox judge_base judge_supervisor_image Boost::filesystem ${SECCOMP_LIBRARY})
 judge_library(job judge_sandbox)
-judge_library(package judge_base pugixml::pugixml)
-judge_library(source judge_base)
-judge_library(people judge_base)
+judge_library(package judge_model pugixml::pugixml)
+judge_library(source judge_model)
+judge_library(people judge_model)
 judge_library(course judge_people)
 judge_library(intake judge_people judge_source)
 judge_library(build judge_job judge_source)
@@ -54,39 +50,39 @@ judge_library(grading judge_build judge_package)
 judge_library(authoring judge_grading ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
 judge_library(explain judge_authoring)
 judge_library(report judge_course judge_source nlohmann_json::nlohmann_json pugixml::pugixml)
-target_include_directories(judge_report SYSTEM PUBLIC ${MUSTACHE_INCLUDE_DIR})
-judge_embed(judge_katex NAMESPACE judge::statement FUNCTION katexFiles
-            ROOT ${KATEX_FOLDER} FILES ${KATEX_FOLDER}/katex.min.js)
 judge_library(statement judge_package judge_report judge_katex
               ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} ${DUKTAPE_LIBRARY})
 judge_library(similar judge_source)
 judge_library(session judge_explain judge_intake judge_similar judge_course)
 judge_library(cluster judge_session judge_report)
-judge_library(serve judge_session judge_statement SQLite::SQLite3 ${POCO_NET_LIBRARY} ${POCO_FOUNDATION_LIBRARY})
-
+judge_library(serve judge_session judge_statement SQLite::SQLite3 ${URIPARSER_LIBRARY})
 # Objects and not an archive, from which the linker would drop the commands that only register themselves.
-add_library(judge_cli OBJECT)
-judge_folder_sources(judge_cli cli)
-target_link_libraries(judge_cli PUBLIC judge_cluster judge_serve CLI11::CLI11)
-add_executable(judge)
+judge_library(cli OBJECT judge_authoring judge_cluster judge_serve CLI11::CLI11)
+
+target_compile_definitions(judge_base PUBLIC JUDGE_VERSION="${PROJECT_VERSION}")
+target_link_options(judge_base INTERFACE -Wl,--build-id=sha1) # For buildIdentity().
+# From 12.2, fmt/core.h has fmt::format only on request. In older releases it is far lighter than format.h.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  target_compile_definitions(judge_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
+target_include_directories(judge_report SYSTEM PUBLIC ${MUSTACHE_INCLUDE_DIR})
+
+add_executable(judge main.cpp)
 target_link_libraries(judge PRIVATE judge_cli)
 target_link_options(judge PRIVATE $<TARGET_PROPERTY:judge_cli,LINK_OPTIONS>) # The sanitizers.
 
-# The first build is part of a teacher's first grading, so GCC parses the standard headers once, and spends
-# less on the folders that do little for each submission. A build file by file needs the first even more.
-set(light authoring build cli cluster course explain intake package people sandbox serve session statement)
-list(TRANSFORM light PREPEND judge_)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT JUDGE_SANITIZE)
-  set(first_build ON)
-  foreach(target ${light})
-    target_compile_options(${target} PRIVATE -Og)
-  endforeach()
-endif()
-if(first_build OR NOT JUDGE_UNITY)
-  target_precompile_headers(judge_base PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <mutex>
-                                               <optional> <set> <sstream> <vector> <fmt/core.h>)
-  foreach(target ${light} judge_grading judge_job judge_report judge_similar judge_source)
-    target_precompile_headers(${target} REUSE_FROM judge_base)
-  endforeach()
-endif()
+# The first build is part of a teacher's first grading, so the standard headers are parsed once, and GCC spends
+# less on all but the folders that do much for each submission.
+set(busy base grading job report similar source)
+target_precompile_headers(judge_base PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <mutex>
+                                             <optional> <set> <sstream> <vector> <fmt/core.h>)
+get_property(folders GLOBAL PROPERTY JUDGE_COMPILED_FOLDERS)
+foreach(folder IN LISTS folders)
+  if(NOT folder STREQUAL "base")
+    target_precompile_headers(judge_${folder} REUSE_FROM judge_base)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT folder IN_LIST busy)
+    target_compile_options(judge_${folder} PRIVATE -Og)
+  endif()
+endforeach()
 include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)

@@ -1,6 +1,6 @@
+include(GoogleTest)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
 
 add_library(test_support STATIC)
 judge_folder_sources(test_support support)
@@ -8,46 +8,51 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC judge_base GTest::gmock_main PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC JUDGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                JUDGE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+if(JUDGE_SANITIZE OR JUDGE_SANITIZE_THREADS)
+  target_compile_definitions(test_support PUBLIC JUDGE_SANITIZED)
+endif()
 target_compile_options(test_support PRIVATE -O0 -fno-sanitize=address,undefined)
 target_precompile_headers(test_support PRIVATE support/support.hpp <fmt/core.h> <random> <thread>)
 
-# The test program of one folder under tests/, with the libraries that it tests.
-function(judge_tests folder)
-  add_executable(${folder}_tests)
-  judge_folder_sources(${folder}_tests ${folder})
-  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+# The tests of one run of CTest share a cache, which starts empty.
+set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY CONTENT [=[
+set(CTEST_CUSTOM_PRE_TEST [["@CMAKE_COMMAND@" -E rm -rf "@cache@"]])
+set(CTEST_CUSTOM_POST_TEST ${CTEST_CUSTOM_PRE_TEST})
+]=])
+
+# Each folder with a *_test.cpp is one program, and each of its tests is one of CTest's, named FOLDER.Suite.Test.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+get_property(libraries GLOBAL PROPERTY JUDGE_COMPILED_FOLDERS)
+list(REMOVE_ITEM libraries cli)
+list(TRANSFORM libraries PREPEND judge_)
+foreach(folder IN LISTS folders)
+  set(target ${folder}_tests)
+  add_executable(${target})
+  judge_folder_sources(${target} ${folder})
+  target_link_libraries(${target} PRIVATE test_support ${libraries})
   if(folder STREQUAL "reference")
     # The library is all headers, so it is compiled here, and it searches millions of grids.
-    target_compile_options(${folder}_tests PRIVATE -O1)
+    target_link_libraries(${target} PRIVATE reference)
+    target_compile_options(${target} PRIVATE -O1)
   else()
     # Optimising or instrumenting assertions takes longer than running them.
-    target_compile_options(${folder}_tests PRIVATE -O0 -fno-sanitize=address,undefined)
-    target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+    target_compile_options(${target} PRIVATE -O0 -fno-sanitize=address,undefined)
+    target_precompile_headers(${target} REUSE_FROM test_support)
   endif()
-  add_dependencies(${folder}_tests judge)
-  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
-endfunction()
-
-judge_tests(base)
-judge_tests(sandbox judge_sandbox)
-judge_tests(job judge_job)
-judge_tests(package judge_package)
-judge_tests(source judge_source)
-judge_tests(intake judge_intake)
-judge_tests(course judge_course)
-judge_tests(grading judge_grading)
-judge_tests(authoring judge_authoring)
-judge_tests(explain judge_explain judge_report)
-judge_tests(report judge_report)
-judge_tests(similar judge_similar)
-judge_tests(session judge_session)
-judge_tests(statement judge_statement)
-judge_tests(serve judge_serve)
-judge_tests(cluster judge_cluster)
-judge_tests(reference reference pugixml::pugixml)
-judge_tests(cli nlohmann_json::nlohmann_json)
+  add_dependencies(${target} judge)
+  gtest_discover_tests(${target} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 120
+                       PROPERTIES ENVIRONMENT JUDGE_TEST_CACHE=${cache})
+endforeach()
+target_link_libraries(cli_tests PRIVATE judge_cli)
 add_subdirectory(fuzz)
 
-# The slowest start first.
-set_tests_properties(cluster grading PROPERTIES COST 100)
-set_tests_properties(explain sandbox PROPERTIES COST 50)
+# The build must refuse an include that the table in judge/CMakeLists.txt does not allow.
+judge_compile_like(forbidden_include judge_grading fixtures/forbidden_include.cpp)
+set_target_properties(forbidden_include PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME folders.AForbiddenIncludeFails
+         COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target forbidden_include)
+set_tests_properties(folders.AForbiddenIncludeFails PROPERTIES
+                     PASS_REGULAR_EXPRESSION "fatal error: .?intake/class.hpp")

@@ -19,7 +19,7 @@ std::string cacheMarks(const std::string& verdict) {
 }
 
 TEST(Regrade, DoesOnlyTheWorkThatChanged) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   course.write(
       {{"submissions/correct/sum.c", sumProgram()}, {"submissions/multiplies/sum.c", sumProgram("a * b")}});
@@ -41,7 +41,7 @@ TEST(Regrade, DoesOnlyTheWorkThatChanged) {
 }
 
 TEST(Regrade, WithoutTheFastBuildReusesNothingOfIt) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   course.write({{"sum.py", "print(sum(map(int, input().split())))"}});
   course.judge({"run", "sum", "sum.py"});
@@ -51,7 +51,7 @@ TEST(Regrade, WithoutTheFastBuildReusesNothingOfIt) {
 }
 
 TEST(Regrade, ReusesNothingFromAnotherBuildOfTheJudge) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   course.write({{"sum.c", sumProgram()},
                 {"note", std::string("\4\0\0\0\24\0\0\0\3\0\0\0GNU\0", 16) + std::string(20, 'x')}});
@@ -64,7 +64,7 @@ TEST(Regrade, ReusesNothingFromAnotherBuildOfTheJudge) {
 }
 
 TEST(Regrade, NoticesAReplacedCompiler) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   course.write({{"sum.c", sumProgram("a + b + OFFSET")},
                 {"judge.yaml", fmt::format("languages: {{c: {{compiler: {}}}}}", (course / "cc").string())}});
@@ -76,7 +76,7 @@ TEST(Regrade, NoticesAReplacedCompiler) {
 }
 
 TEST(Regrade, NoticesAnInstalledOrChangedHeader) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   const TempFolder headers;
   course.write({{"judge.yaml", fmt::format("languages: {{c: {{flags: ['-I{0}'], readable: ['{0}']}}}}",
@@ -90,7 +90,7 @@ TEST(Regrade, NoticesAnInstalledOrChangedHeader) {
 }
 
 TEST(Regrade, ACompilerThatTheMachineFailsIsAJudgeErrorAndIsNotKept) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   const TempFolder state;
   const fs::path fault = state.path() / "now/fault";
@@ -109,7 +109,7 @@ TEST(Regrade, ACompilerThatTheMachineFailsIsAJudgeErrorAndIsNotKept) {
 }
 
 TEST(Regrade, EqualsAFreshGradingAfterAnyOneChange) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   const auto program = [](const char* extra) {
     return "#include <string.h>\nchar block[8 << 20];\n" +
            sumProgram(fmt::format("a + b + OFFSET + {} + !memset(block, a, sizeof block)", extra));
@@ -164,7 +164,7 @@ void writeClassOf(const Course& course, int students) {
 }
 
 TEST(Regrade, TwoJudgesShareOneCache) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   writeClassOf(course, 6);
   Command other({judgeProgram(), "grade", "--out", "other"}, course.options());
   EXPECT_EQ(course.judge({"grade"}).exitCode, 0);
@@ -174,7 +174,7 @@ TEST(Regrade, TwoJudgesShareOneCache) {
 }
 
 TEST(Regrade, GoesOnFromWhereAKilledJudgeWas) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   writeClassOf(course, 2);
   course.write({{"submissions/sleeps/sum.c", cProgram("sleep(100);")}});
   {

@@ -23,7 +23,7 @@ class EachIsolation : public testing::TestWithParam<std::string> {
     expectVerdicts(course_, cases, {"--isolation", GetParam(), "--time-limit", "10"});
   }
 
-  Course course_;
+  Course course_{Course::Cache::Own};
 };
 
 TEST_P(EachIsolation, AProgramThatBlamesTheMachineGetsItsOwnVerdictAndIsKept) {

@@ -23,7 +23,7 @@ class Similar : public testing::Test {
   }
   std::string page() const { return course_.read("results/similarity.html"); }
 
-  Course course_;
+  Course course_{Course::Cache::Own};
 };
 
 TEST_F(Similar, WritesThePairsAndRunsNothing) {

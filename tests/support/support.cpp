@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "base/error.hpp"
@@ -27,6 +28,13 @@ std::vector<std::string> environmentWith(const std::map<std::string, std::string
   }
   for (const auto& [name, value] : added) all.push_back(fmt::format("{}={}", name, value));
   return all;
+}
+
+/// CTest names one for all its processes.
+fs::path sharedCache() {
+  if (const char* named = std::getenv("JUDGE_TEST_CACHE")) return named;
+  static const TempFolder own;
+  return own.path();
 }
 
 }  // namespace
@@ -56,7 +64,8 @@ std::string operatorErrorOf(const std::function<void()>& action) {
   return "no error";
 }
 
-Command::Command(const std::vector<std::string>& args, const CommandOptions& options) {
+Command::Command(const std::vector<std::string>& args, const CommandOptions& options)
+    : isJudge_(std::ranges::count(args, judgeProgram().string()) > 0) {
   writeFile(streams_.path() / "in", options.input);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -74,9 +83,18 @@ Command::Command(const std::vector<std::string>& args, const CommandOptions& opt
 }
 
 Command::~Command() {
-  if (pid_ < 0) return;
-  kill(pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  if (pid_ >= 0) {
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+  if (!isJudge_) return;
+  // No exit code tells: a server is killed, and AddressSanitizer's code is that of a failed check.
+  const std::string err = readFile(streams_.path() / "err");
+  for (const char* sign :
+       {"WARNING: ThreadSanitizer", "SUMMARY: AddressSanitizer", "SUMMARY: UndefinedBehavior"}) {
+    if (err.find(sign) != std::string::npos)
+      ADD_FAILURE() << "a sanitizer found a fault in the judge:\n" << err;
+  }
 }
 
 CommandResult Command::wait() {
@@ -100,7 +118,8 @@ void Course::addSumProblem(const std::string& name) const {
 }
 
 CommandOptions Course::options() const {
-  return {.folder = path(), .environment = {{"XDG_CACHE_HOME", cache_.path()}}};
+  return {.folder = path(),
+          .environment = {{"XDG_CACHE_HOME", ownCache_ ? ownCache_->path() : sharedCache()}}};
 }
 
 CommandResult Course::judge(std::vector<std::string> args, const std::string& input) const {

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,7 +43,8 @@ struct CommandOptions {
   std::map<std::string, std::string> environment;  ///< Added to ours, which has no GITHUB_ variables.
 };
 
-/// A running program, found on PATH. It is killed if nobody waits for it.
+/// A running program, found on PATH. It is killed if nobody waits for it. If it is the judge, a sanitizer's
+/// report on its stderr fails the test, however it ends.
 class Command {
  public:
   explicit Command(const std::vector<std::string>& args, const CommandOptions& options = {});
@@ -58,6 +60,7 @@ class Command {
  private:
   TempFolder streams_;
   int pid_ = -1;
+  bool isJudge_;
 };
 
 inline CommandResult runCommand(const std::vector<std::string>& args, const CommandOptions& options = {}) {
@@ -66,9 +69,18 @@ inline CommandResult runCommand(const std::vector<std::string>& args, const Comm
 
 bool isInstalled(const std::string& program);
 
-/// A temporary folder to use the real `judge` program in, with a cache of its own.
+/// A temporary folder to use the real `judge` program in.
 class Course {
  public:
+  /// All tests of a run share one cache, in which any of them may replace an entry. A test takes its own if
+  /// it needs a job to be run, or two runs to show the same times. own.
+  enum class Cache { Shared, Own };
+
+  Course() = default;
+  explicit Course(Cache cache) {
+    if (cache == Cache::Own) ownCache_.emplace();
+  }
+
   const fs::path& path() const { return folder_.path(); }
   fs::path operator/(const fs::path& relative) const { return path() / relative; }
   void write(const std::map<std::string, std::string>& files) const { writeTree(path(), files); }
@@ -82,7 +94,7 @@ class Course {
 
  private:
   TempFolder folder_;
-  TempFolder cache_;
+  std::optional<TempFolder> ownCache_;
 };
 
 /// A C program that reads `a` and `b` and prints `expression`.
