@@ -22,8 +22,6 @@ class NewCourse : public Course {
   }
 
   CommandResult run(std::vector<std::string> args, const std::string& input = "") const {
-    static const TempFolder cache;
-    args.insert(args.end(), {"--cache", cache.path()});
     return judge(std::move(args), input);
   }
 

@@ -50,7 +50,7 @@ TEST_F(Installed, GradesTheSampleCourseForAnOrdinaryUserAfterAMove) {
 }
 
 TEST_F(Installed, DebNamesItsLibrariesAndCompilersAndRunsOnceUnpacked) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef JUDGE_SANITIZED
   GTEST_SKIP() << "packaging is slow, and nobody packages a sanitized build";
 #endif
   for (const char* tool : {"dpkg-shlibdeps", "file"}) {

@@ -151,7 +151,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Pitfalls, testing::Values("namespaces", "landlock
                          [](const auto& test) { return test.param; });
 
 TEST(StartingShell, ItsLimitsAndIgnoredSignalsDoNotReachPrograms) {
-  const Course course;
+  const Course course(Course::Cache::Own);
   course.addSumProblem();
   course.write({{"deep.c", kRecurse + sumProgram("a + b + down(100000) - 100000")},
                 {"reserves.c", cProgram("volatile char* block = malloc(1 << 30); block[0] = 1;")},

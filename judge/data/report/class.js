@@ -194,7 +194,7 @@ function show() {
 
 // The controls
 
-const close = () => go({ student: "", problem: "", test: "" });
+const closeDialog = () => go({ student: "", problem: "", test: "" });
 const step = (way) => neighbours[way] && go(neighbours[way]);
 
 // A link to a submission keeps the filter and the order. One from a group of mistakes filters by that group.
@@ -237,9 +237,9 @@ byId("only").addEventListener("change", () => go({ only: byId("only").value, mis
 byId("result").addEventListener("change", () => go({ result: byId("result").value }));
 byId("mistake").addEventListener("click", () => go({ mistake: "" }));
 for (const way of ["previous", "next"]) byId(way).addEventListener("click", () => step(way));
-byId("close").addEventListener("click", close);
-dialog.addEventListener("click", (event) => event.target === dialog && close());
-dialog.addEventListener("close", () => !dialog.open && view.student && close());
+byId("close").addEventListener("click", closeDialog);
+dialog.addEventListener("click", (event) => event.target === dialog && closeDialog());
+dialog.addEventListener("close", () => !dialog.open && view.student && closeDialog());
 
 // Paper has no boxes to open.
 let openedForPaper = [];
