@@ -5,6 +5,10 @@
 #include "job/cache.hpp"
 #include "job/executor.hpp"
 
+// This folder turns a Job (a command, files and limits) into an Outcome, which holds no verdict. Whatever
+// compiles, generates, runs or checks calls a Runner. The Runner looks in the Cache, and otherwise has the
+// Executor run the job on a Worker, which owns a sandbox.
+
 namespace judge::job {
 
 struct RunnerOptions {

@@ -7,6 +7,11 @@
 #include "sandbox/process.hpp"
 #include "sandbox/protocol.hpp"
 
+// This folder runs one process tree under limits and isolation, and measures it. It knows no problem,
+// language or student. Each worker of job/ keeps a Sandbox, which talks to its supervisor
+// (sandbox/supervisor/) in the messages of protocol.hpp. A session chooses the isolation once, with
+// isolation.hpp.
+
 namespace judge::sandbox {
 
 /// What is fixed for a sandbox's whole life.
