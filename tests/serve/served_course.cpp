@@ -2,10 +2,15 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
+#include <sys/wait.h>
 
+#include <algorithm>
+#include <csignal>
 #include <thread>
+#include <utility>
 
 #include "base/csv.hpp"
+#include "base/zip_writer.hpp"
 
 namespace judge::serve {
 namespace {
@@ -16,6 +21,12 @@ bool comesTrue(const std::function<bool()>& condition) {
     std::this_thread::sleep_for(std::chrono::milliseconds(30));
   }
   return false;
+}
+
+/// It can still be waited for.
+bool hasEnded(const Command& command) {
+  siginfo_t ending{};
+  return waitid(P_PID, command.pid(), &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid != 0;
 }
 
 }  // namespace
@@ -35,19 +46,37 @@ ServedCourse::ServedCourse() {
 }
 
 void ServedCourse::start(const std::vector<std::string>& flags, std::vector<std::string> before) {
-  before.insert(before.end(), {judgeProgram(), "serve", "--assignment", "lab.yaml", "--roster", "roster.csv",
-                               "--data", "data", "--listen", "127.0.0.1:0"});
+  ASSERT_EQ(tryToStart(flags, std::move(before)), "");
+}
+
+std::string ServedCourse::tryToStart(const std::vector<std::string>& flags, std::vector<std::string> before) {
+  before.insert(before.end(), {judgeProgram(), "serve", "--roster", "roster.csv", "--data", dataFolder,
+                               "--listen", "127.0.0.1:0"});
+  for (const std::string& file : assignmentFiles) before.insert(before.end(), {"--assignment", file});
   before.insert(before.end(), flags.begin(), flags.end());
   killServer();
   server = std::make_unique<Command>(before, course.options());
-  ASSERT_TRUE(comesTrue(
-      [&] { return server->printed().out.ends_with('\n') || server->printed().err.starts_with("judge:"); }));
+  if (!comesTrue([&] { return server->printed().out.ends_with('\n') || hasEnded(*server); })) {
+    ADD_FAILURE() << "the server neither listens nor ends";
+    return "no answer: " + server->printed().err;
+  }
   const Reply printed{.body = server->printed().out};
-  ASSERT_THAT(printed.body, testing::StartsWith("listening on http://127.0.0.1:")) << server->printed().err;
+  if (!printed.body.starts_with("listening on http://127.0.0.1:")) {
+    const CommandResult refusal = std::exchange(server, nullptr)->wait();
+    EXPECT_EQ(refusal.exitCode, 2) << refusal.err;
+    return refusal.err.empty() ? "no message" : refusal.err;
+  }
   port = std::stoi(printed.after("127.0.0.1:", "\n"));
   tokens = {{"teacher", printed.after("/link/", "\n")}};
-  for (const SheetRow& row : readSheet(course / "data/links.csv").rows) tokens[row.at(0)] = row.at(1);
-  tokens.erase("student");
+  tokens.merge(columnOf(course.read(dataFolder + "/links.csv"), "token"));
+  return "";
+}
+
+void ServedCourse::stopServer() {
+  if (!server) return;
+  kill(server->pid(), SIGTERM);
+  EXPECT_TRUE(comesTrue([&] { return hasEnded(*server); }));
+  killServer();
 }
 
 UniqueFd ServedCourse::connection() const {
@@ -90,6 +119,17 @@ Reply ServedCourse::handIn(const std::string& who, const std::string& code, cons
   return send("POST", "/api/submissions?problem=sum&file=" + file, as(who), code);
 }
 
+Reply ServedCourse::uploadFiles(const std::string& who, const std::string& path, const Files& files) const {
+  const auto part = [](const std::string& name, const std::string& bytes) {
+    return fmt::format("--cut\r\nContent-Disposition: form-data; {}\r\n\r\n{}\r\n", name, bytes);
+  };
+  std::string body = part(R"(name="key")", get(who, path).after(R"(name="key" value=")", "\""));
+  for (const auto& [name, bytes] : files)
+    body += part(fmt::format(R"(name="files"; filename="{}")", name), bytes);
+  return send("POST", path, as(who) + "\r\nContent-Type: multipart/form-data; boundary=cut",
+              body + "--cut--\r\n");
+}
+
 nlohmann::json ServedCourse::verdictOf(const std::string& who, const Reply& accepted) const {
   EXPECT_EQ(accepted.status, 202) << accepted.body;
   const std::string path = "/api/submissions/" + accepted.json().at("id").dump();
@@ -102,13 +142,68 @@ void ServedCourse::awaitPage(const std::string& who, const std::string& path, co
       << get(who, path).body;
 }
 
-std::string ServedCourse::agreedGradebook() const {
+std::string ServedCourse::servedGradebook(const std::string& assignment) const {
   awaitPage("teacher", "/teacher", "Waiting to be graded: 0.");
-  std::string served = get("teacher", "/teacher/gradebook/lab").body;
-  const CommandResult graded = course.judge({"grade", "data", "--assignment", "lab.yaml"});
+  return get("teacher", "/teacher/gradebook/" + assignment).body;
+}
+
+std::string ServedCourse::agreedGradebook(const std::string& assignment) const {
+  std::string served = servedGradebook(assignment);
+  const CommandResult graded = course.judge({"grade", dataFolder, "--assignment", assignment + ".yaml"});
   EXPECT_EQ(graded.exitCode, 0) << graded.err;
-  EXPECT_EQ(course.read("results/lab/grades.csv"), served);
+  EXPECT_EQ(course.read("results/" + assignment + "/grades.csv"), served);
   return served;
+}
+
+std::map<std::string, std::string> ServedCourse::columnOf(const std::string& sheet,
+                                                          const std::string& heading,
+                                                          const std::string& keyHeading) {
+  const TempFolder scratch;
+  writeFile(scratch.path() / "sheet.csv", sheet);
+  const std::vector<SheetRow> rows = readSheet(scratch.path() / "sheet.csv").rows;
+  const auto placeOf = [&headings = rows.at(0).cells](const std::string& name) {
+    EXPECT_THAT(headings, Contains(name));
+    return std::find(headings.begin(), headings.end(), name) - headings.begin();
+  };
+  std::map<std::string, std::string> cells;
+  for (std::size_t i = 1; i < rows.size(); ++i)
+    EXPECT_TRUE(cells.emplace(rows[i].at(placeOf(keyHeading)), rows[i].at(placeOf(heading))).second) << sheet;
+  return cells;
+}
+
+std::string ServedCourse::zipped(const Files& files) {
+  const TempFolder scratch;
+  ZipWriter zip(scratch.path() / "files.zip");
+  for (const auto& [name, bytes] : files) zip.add(name, bytes);
+  zip.close();
+  return readFile(scratch.path() / "files.zip");
+}
+
+ServedCourse::Files ServedCourse::filesIn(const fs::path& folder) {
+  Files files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = readFile(entry);
+  }
+  return files;
+}
+
+std::string ServedCourse::dumpOf(const fs::path& database) {
+  const TempFolder scratch;
+  for (const std::string ending : {"", "-wal", "-journal"}) {
+    if (const fs::path file = database.string() + ending; fs::exists(file))
+      writeFile(scratch.path() / ("copy" + ending), readFile(file));
+  }
+  const CommandResult dump = runCommand(
+      {"sqlite3", scratch.path() / "copy", "PRAGMA integrity_check", "PRAGMA user_version", ".dump"});
+  EXPECT_THAT(dump.out, testing::StartsWith("ok\n")) << dump.err;
+  return dump.out.substr(dump.out.find('\n') + 1);
+}
+
+ServedCourse::Files ServedCourse::storedRecord() const {
+  Files files = filesIn(course / dataFolder);
+  for (const char* name : {"judge.sqlite-wal", "judge.sqlite-shm"}) files.erase(name);
+  files.at("judge.sqlite") = dumpOf(course / dataFolder / "judge.sqlite");
+  return files;
 }
 
 }  // namespace judge::serve
