@@ -628,12 +628,17 @@ INSTANTIATE_TEST_SUITE_P(
                     HistorySetting{"WithoutIds", HistorySetting::Roster::NamesOnly, false, 4}),
     testing::PrintToStringParamName());
 
-/// The shortest forms of histories that only some seeds reach.
+/// Short histories that the random ones reach seldom, or not at all.
 class ShortHistory : public ServedCourse {
  protected:
   std::string startWithRoster(const std::string& roster) {
     course.write({{"roster.csv", roster}});
     return tryToStart();
+  }
+
+  static std::string lateAfter(std::chrono::system_clock::time_point due) {
+    return fmt::format("time_zone: UTC\nlate: {{per_day: 10%}}\ndue: {:%Y-%m-%d %H:%M:%S}\n",
+                       fmt::gmtime(std::chrono::system_clock::to_time_t(due)));
   }
 
   std::string startWithLabAs(const std::string& name, const std::string& more = "") {
@@ -685,6 +690,31 @@ TEST_F(ShortHistory, ARenameThatWasUndoneCanBeMadeAgain) {
   EXPECT_EQ(handIn("101", sumProgram()).status, 202);
   ASSERT_EQ(startWithLabAs("lab1", "was: lab\n"), "");
   EXPECT_EQ(columnOf(servedGradebook("lab1"), "total").at("101"), "30");
+}
+
+TEST_F(ShortHistory, AFirstAttemptThatIsLateDoesNotLowerATotal) {
+  ASSERT_EQ(startWithLabAs("lab", "manual: {style: 10}\n" +
+                                      lateAfter(std::chrono::system_clock::now() - std::chrono::hours(1))),
+            "");
+  postForm("teacher", "/teacher/students/2", "assignment=lab&item=style&value=10");
+  EXPECT_EQ(columnOf(servedGradebook(), "total").at("102"), "10");
+  EXPECT_EQ(handIn("102", sumProgram("a - b")).status, 202);
+  EXPECT_EQ(columnOf(servedGradebook(), "total").at("102"), "10");
+}
+
+TEST_F(ShortHistory, FewerPointsForLateWorkDoNotRaiseATotal) {
+  course.addSumProblem("add");
+  course.write({{"lab.yaml", "problems: {sum: 20, add: 20}\n"}});
+  ASSERT_NO_FATAL_FAILURE(start());
+  EXPECT_EQ(handIn("101", sumProgram()).status, 202);
+  const auto due = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  course.write({{"lab.yaml", course.read("lab.yaml") + lateAfter(due)}});
+  ASSERT_NO_FATAL_FAILURE(start());
+  std::this_thread::sleep_until(due + std::chrono::seconds(1));
+  EXPECT_EQ(send("POST", "/api/submissions?problem=add&file=add.c", as("101"), sumProgram()).status, 202);
+  EXPECT_EQ(columnOf(servedGradebook(), "total").at("101"), "36");
+  postForm("teacher", "/teacher/students/1", "assignment=lab&item=add&value=19");
+  EXPECT_EQ(columnOf(servedGradebook(), "total").at("101"), "35.1");
 }
 
 }  // namespace
