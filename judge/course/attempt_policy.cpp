@@ -70,7 +70,7 @@ void AttemptPolicy::setDecisions(const std::string& student, const std::vector<D
     }
     const MarksRow row = marksRowOf(assignment_, student, decision.item, decision.value, decision.comment);
     StudentOverrides::Entry& entry = overrides.entries.at(row.item);
-    if (row.points) entry.points = row.points;
+    if (row.points) entry = {row.points, entry.comment, decision.lastAttempt};
     if (!row.comment.empty()) entry.comment = row.comment;
   }
   decided_[student] = std::move(overrides);
@@ -108,15 +108,33 @@ bool AttemptPolicy::takesPlaceOf(const Attempt& attempt, const Attempt& held, bo
   return !isLate || hopedShareOf(attempt) >= hopedShareOf(held);
 }
 
+int AttemptPolicy::daysOwed(const StudentOverrides& overrides, const ByDaysLate& attempts) const {
+  int owed = -1;
+  for (std::size_t i = 0; i < overrides.entries.size(); ++i) {
+    const Assignment::Item& item = assignment_.items[i];
+    const StudentOverrides::Entry& entry = overrides.entries[i];
+    const auto isMarked = [&](const Attempt* attempt) {
+      return entry.points && attempt->id <= entry.lastAttempt &&
+             (item.isManual || attempt->problem == item.name);
+    };
+    const auto first = std::ranges::find_if(
+        attempts, [&](const auto& day) { return std::ranges::any_of(day.second, isMarked); });
+    if (first != attempts.end()) owed = std::max(owed, first->first);
+  }
+  return owed;
+}
+
 Standing AttemptPolicy::standingOf(const std::string& student, const std::vector<Attempt>& attempts) const {
-  std::map<int, std::vector<const Attempt*>> byDaysLate;
+  ByDaysLate byDaysLate;
   std::set<std::string> waiting;
   for (const Attempt& attempt : attempts) {
     if (!covers(attempt)) continue;
     byDaysLate[daysLate(assignment_, overridesOf(student), attempt.time)].push_back(&attempt);
     if (!attempt.result) waiting.insert(attempt.problem);
   }
+  const int owed = daysOwed(overridesOf(student), byDaysLate);
   std::optional<Standing> chosen;
+  if (!byDaysLate.contains(0)) chosen = Standing{{}, markOf(student, {})};
   std::map<std::string, Attempt> held;
   for (const auto& [days, ofThatDay] : byDaysLate) {
     for (const Attempt* attempt : ofThatDay) {
@@ -124,9 +142,10 @@ Standing AttemptPolicy::standingOf(const std::string& student, const std::vector
       if (!isFirst && takesPlaceOf(*attempt, place->second, days > 0)) place->second = *attempt;
     }
     Mark mark = markOf(student, workOf(held));
-    if (!chosen || isWorthItsLateness(mark, chosen->mark)) chosen = Standing{held, std::move(mark)};
+    const bool hasNothingToLose = !chosen || (chosen->counted.empty() && chosen->mark.subtotal == 0);
+    if (hasNothingToLose || days <= owed || isWorthItsLateness(mark, chosen->mark))
+      chosen = Standing{held, std::move(mark)};
   }
-  if (!chosen) chosen = Standing{{}, markOf(student, {})};
   chosen->mark.waiting.assign(waiting.begin(), waiting.end());
   return std::move(*chosen);
 }

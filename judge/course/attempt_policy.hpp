@@ -18,9 +18,11 @@ struct Standing {
 ///
 /// Among the attempts at a problem that came in time, the last counts, or the best if the assignment says so.
 /// A late one takes its place only if it is no worse. Since lateness costs a share of the whole mark, the
-/// work of a late day counts only if the total is then higher. An attempt that is no program, or that is not
-/// graded yet, takes nothing away. A JE is our own failure, so it is taken for as good as it could be, and
-/// leaves the total open wherever it might count.
+/// work of a late day counts only if the total is then higher, or if the teacher has given points that can
+/// only be for that work.
+///
+/// An attempt that is no program, or that is not graded yet, takes nothing away. A JE is our own failure, so
+/// it is taken for as good as it could be, and leaves the total open wherever it might count.
 class AttemptPolicy {
  public:
   /// `assignment` is fitted, and `overrides` has every student.
@@ -45,6 +47,11 @@ class AttemptPolicy {
   int attemptsUsed(const std::vector<Attempt>& attempts, const std::string& problem) const;
 
  private:
+  using ByDaysLate = std::map<int, std::vector<const Attempt*>>;
+
+  /// The lateness of the earliest work that the teacher's points can have been given for; -1 if there is
+  /// none.
+  int daysOwed(const StudentOverrides& overrides, const ByDaysLate& attempts) const;
   bool takesPlaceOf(const Attempt& attempt, const Attempt& held, bool isLate) const;
 
   Assignment assignment_;

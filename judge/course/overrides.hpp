@@ -9,6 +9,7 @@ struct StudentOverrides {
   struct Entry {
     std::optional<double> points;
     std::string comment;
+    std::int64_t lastAttempt = INT64_MAX;  ///< The newest that the points may have been given for.
   };
 
   std::vector<Entry> entries;  ///< One for each of the assignment's items.

@@ -80,8 +80,9 @@ struct Decision {
   std::string value;
   std::string comment;
   std::string author;
-  std::int64_t made = 0;      ///< In seconds since 1970, UTC.
-  std::int64_t replaces = 0;  ///< The id of the decision before it, or 0.
+  std::int64_t made = 0;         ///< In seconds since 1970, UTC.
+  std::int64_t replaces = 0;     ///< The id of the decision before it, or 0.
+  std::int64_t lastAttempt = 0;  ///< The newest in the course when it was made.
 };
 
 }  // namespace judge::inline model

@@ -40,6 +40,11 @@ struct Traits {
     if (ids.empty() || other.ids.empty()) return true;
     if (nameParts.empty() || other.nameParts.empty())
       return nearestWord(*ids.begin(), {other.ids.begin(), other.ids.end()}).has_value();
+    return hasNameLike(other);
+  }
+
+  bool hasNameLike(const Traits& other) const {
+    if (nameParts.empty() || other.nameParts.empty()) return false;
     return nearestWord(name(), {other.name()}) || std::ranges::includes(nameParts, other.nameParts) ||
            std::ranges::includes(other.nameParts, nameParts);
   }
@@ -112,29 +117,54 @@ class RosterFollower {
     return found;
   }
 
+  bool isListed(std::size_t place) const {
+    return rowOf_.contains(place) || std::ranges::any_of(rowTraits_, [&](const Traits& row) {
+             return row.mostlyAgrees(traits_[place]);
+           });
+  }
+
   /// The cell may stay in the roster, so each person remembers the one that was followed.
   void followWas() {
     std::vector<Student> students;
     students.reserve(known_.size());
     for (const Person& person : known_) students.push_back(person.student);
     const Directory directory(students);
+    std::vector<std::size_t> saidToBeNew;
     for (std::size_t row = 0; row < rows_.size() && !known_.empty(); ++row) {
       const std::string& was = rows_[row].was;
       if (was.empty()) continue;
-      Places followed = candidatesFor(row);
-      std::erase_if(followed, [&](std::size_t place) { return known_[place].was != was; });
-      const auto isSame = [&](std::size_t place) { return rowTraits_[row].mostlyAgrees(traits_[place]); };
-      if (const auto same = std::ranges::find_if(followed, isSame); same != followed.end()) {
+      const Places candidates = candidatesFor(row);
+      const auto hadIt = [&](std::size_t place) { return known_[place].was == was; };
+      const auto isSame = [&](std::size_t place) {
+        return hadIt(place) && rowTraits_[row].mostlyAgrees(traits_[place]);
+      };
+      if (const auto same = std::ranges::find_if(candidates, isSame); same != candidates.end()) {
         take(row, *same);
         continue;
       }
-      const Places meant = lowerAscii(was) == "new" ? Places{kNewcomer} : directory.candidates(was);
-      std::erase_if(followed, [&](std::size_t place) { return !known_[place].isEnrolled; });
-      if (!followed.empty() && followed != meant) continue;  // It is left over from an earlier edit.
+      if (lowerAscii(was) == "new") {
+        saidToBeNew.push_back(row);
+        continue;
+      }
+      const Places meant = directory.candidates(was);
+      const bool isLeftOver =
+          std::ranges::any_of(candidates, hadIt) && !std::ranges::includes(candidates, meant);
+      if (isLeftOver) continue;
       take(row, meant.size() == 1 ? *meant.begin() : kNewcomer);
       if (meant.size() != 1)
         doubt(row,
               fmt::format("was '{}', which fits {}", printableLine(was), counted(meant.size(), "student")));
+    }
+    for (const std::size_t row : saidToBeNew) {
+      take(row, kNewcomer);
+      for (std::size_t place = 0; place < known_.size(); ++place) {
+        // The cell may be left over, beside a name that has been corrected.
+        const Person& person = known_[place];
+        if (person.isEnrolled && person.was == rows_[row].was && !isListed(place) &&
+            rowTraits_[row].hasNameLike(traits_[place]))
+          doubt(row, "may be " + describe(person.student) +
+                         ", who was new too; if not, start once without that one");
+      }
     }
   }
 

@@ -147,7 +147,7 @@ std::vector<Attempt> SubmissionService::attemptsInShareOf(std::int64_t person) c
 }
 
 std::int64_t SubmissionService::handIn(Attempt attempt, const course::AttemptPolicy& policy,
-                                       const SourceFiles& files) {
+                                       const SourceFiles& files) try {
   const Person person = accounts.withId(attempt.person).value();
   const course::Assignment& assignment = policy.assignment();
   attempt.owners = teamOf(person, assignment);
@@ -167,14 +167,13 @@ std::int64_t SubmissionService::handIn(Attempt attempt, const course::AttemptPol
   for (const Attempt& each : earlier) stored += each.bytes;
   if (stored > kMostStoredBytes || earlier.size() >= kMostAttempts)
     throw HttpError(403, "your share of the server's disk is full; tell your teacher");
-  try {
-    store.add(attempt, {.uploads = files});
-  } catch (const JudgeError& error) {
-    status.warn(fmt::format("work of {} was not received: {}", person.student.key, error.what()));
-    throw HttpError(507, "your work was not received, because the server cannot store it; tell your teacher");
-  }
+  store.add(attempt, {.uploads = files});
   enqueue(attempt, kNew);
   return attempt.id;
+} catch (const JudgeError& error) {
+  status.warn(fmt::format("work of {} was not received: {}",
+                          accounts.withId(attempt.person).value().student.key, error.what()));
+  throw HttpError(507, "your work was not received, because the server cannot store it; tell your teacher");
 }
 
 void SubmissionService::enqueue(const Attempt& attempt, Rank rank) {

@@ -12,6 +12,7 @@ namespace {
 
 void addRename(store::Renames& renames, const std::string& name, const std::string& was,
                const fs::path& file) {
+  renames[name] = "";
   if (was.empty() || was == "new" || was == name) return;
   for (const auto& [other, othersWas] : renames) {
     if (othersWas == was)
@@ -30,7 +31,7 @@ bool hasFileBeside(const std::string& name, const course::Assignment& assignment
   return fs::exists(assignment.file.parent_path() / (name + assignment.file.extension().string()));
 }
 
-/// By assignment, the problems that have work.
+/// By assignment, the problems that have work; none if it has only decisions.
 using WorkedOn = std::map<std::string, std::set<std::string>>;
 
 /// A rename shows as work under a name that is gone, beside a name that has none.
@@ -52,19 +53,20 @@ void refuseRenamedProblem(const std::set<std::string>& worked, const course::Ass
 
 void refuseRenamedAssignment(const WorkedOn& worked, const course::Assignment& assignment,
                              const std::vector<course::Assignment>& all) {
-  const auto isOfIt = [&](const std::string& problem) { return assignment.has(problem); };
-  const auto own = worked.find(assignment.name());
-  if (assignment.was == "new" || (own != worked.end() && std::ranges::any_of(own->second, isOfIt))) return;
+  const auto fits = [](const course::Assignment& each, const std::set<std::string>& problems) {
+    return problems.empty() ||
+           std::ranges::any_of(problems, [&](const std::string& name) { return each.has(name); });
+  };
+  if (assignment.was == "new" ||
+      (worked.contains(assignment.name()) && fits(assignment, worked.at(assignment.name()))))
+    return;
   for (const auto& [old, problems] : worked) {
     const auto served = std::ranges::find(all, old, &course::Assignment::name);
-    const auto isStillOfOld = [&](const std::string& problem) { return served->has(problem); };
-    if (std::ranges::none_of(problems, isOfIt) ||
-        (served != all.end() ? std::ranges::any_of(problems, isStillOfOld) : hasFileBeside(old, assignment)))
-      continue;
+    const bool isStillThere = served != all.end() ? fits(*served, problems) : hasFileBeside(old, assignment);
+    if (isStillThere || !fits(assignment, problems)) continue;
     throw OperatorError(
-        "{0}: its problems have work under the assignment '{1}', which is gone. If this is the same "
-        "assignment, "
-        "write 'was: {1}' in it, and otherwise 'was: new'",
+        "{0}: there is work or a decision for the assignment '{1}', which is gone. If this is the same "
+        "assignment, write 'was: {1}' in it, and otherwise 'was: new'",
         assignment.file.string(), old);
   }
 }
@@ -111,18 +113,24 @@ void followRenames(store::Store& store, const Session& session,
     addRename(problems, problem.name, problem.rules.was, problem.rules.file);
   for (const course::Assignment& assignment : assignments)
     addRename(files, assignment.name(), assignment.was, assignment.file);
-  store.renameProblems(problems);
-  store.renameAssignments(files);
+  store.rename(store::Store::Named::Problem, problems,
+               [&](const std::string& name) { return !problemExists(name, session); });
+  store.rename(store::Store::Named::Assignment, files,
+               [&](const std::string& name) { return !hasFileBeside(name, assignments.at(0)); });
 
   WorkedOn worked;
   std::set<std::string> anywhere;
+  for (const Decision& decision : course::decisionsInForce(store.decisions())) worked[decision.assignment];
+  worked.erase("");
   for (const Attempt& attempt : store.attempts()) {
     worked[attempt.assignment].insert(attempt.problem);
     anywhere.insert(attempt.problem);
   }
   for (const course::Assignment& assignment : assignments) {
     if (!assignment.file.empty()) refuseRenamedAssignment(worked, assignment, assignments);
-    refuseRenamedProblem(assignment.file.empty() ? anywhere : worked[assignment.name()], assignment, session);
+    const auto own =
+        worked.contains(assignment.name()) ? worked.at(assignment.name()) : std::set<std::string>();
+    refuseRenamedProblem(assignment.file.empty() ? anywhere : own, assignment, session);
   }
 }
 

@@ -165,18 +165,24 @@ std::string Store::verdictJsonOf(std::int64_t attempt) const {
   return row.step() ? row.text() : "";
 }
 
-template <class Value>
-std::vector<Decision> Store::decisionsWhere(const std::string& condition, const Value& value) const {
+template <class... Values>
+std::vector<Decision> Store::decisionsWhere(const std::string& condition, const Values&... values) const {
   const std::string sql =
-      "SELECT decisions.id, person, kind, assignment, item, value, comment, name, made, replaces "
+      "SELECT decisions.id, person, kind, assignment, item, value, comment, name, made, replaces, "
+      "last_attempt "
       "FROM decisions JOIN staff ON staff.id = author WHERE " +
       condition + " ORDER BY decisions.id";
   std::vector<Decision> all;
-  for (Query row(*database_, sql, value); row.step();) {
+  for (Query row(*database_, sql, values...); row.step();) {
     all.push_back({row.number(), row.number(), valueNamed<Decision::Kind>(row.text(), kDecisionKinds),
-                   row.text(), row.text(), row.text(), row.text(), row.text(), row.number(), row.number()});
+                   row.text(), row.text(), row.text(), row.text(), row.text(), row.number(), row.number(),
+                   row.number()});
   }
   return all;
+}
+
+std::vector<Decision> Store::decisions() const {
+  return decisionsWhere("1");
 }
 
 std::vector<Decision> Store::decisionsAt(const std::string& assignment) const {
@@ -196,23 +202,34 @@ void Store::add(Decision& decision) {
     }
     decision.id = database_->run(
         "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, (SELECT id FROM staff WHERE name = ?), ?, "
-        "nullif(?, 0))",
+        "nullif(?, 0), (SELECT max(id) FROM attempts))",
         decision.person, kDecisionKinds.at(static_cast<std::size_t>(decision.kind)), decision.assignment,
         decision.item, decision.value, decision.comment, decision.author, decision.made, decision.replaces);
   });
 }
 
-void Store::rename(std::string_view kind, const Renames& renames, std::string_view decisionsColumn) {
+void Store::rename(Named named, const Renames& renames,
+                   const std::function<bool(const std::string&)>& isGone) {
+  const std::string_view kind = named == Named::Problem ? "problem" : "assignment";
+  const std::string_view decisionsColumn = named == Named::Problem ? "item" : kind;
   const auto move = [&](const std::string& from, const std::string& to) {
     database_->run(fmt::format("UPDATE attempts SET {0} = ? WHERE {0} = ?", kind), to, from);
     database_->run(fmt::format("UPDATE decisions SET {0} = ? WHERE {0} = ?", decisionsColumn), to, from);
   };
   transaction([&] {
+    Renames followed;
+    for (Query row(*database_, "SELECT name, was FROM renames WHERE kind = ?", kind); row.step();)
+      followed.insert({row.text(), row.text()});
+    for (const auto& [name, was] : followed) {
+      if (renames.contains(was) && !renames.contains(name) && isGone(name))
+        database_->run("DELETE FROM renames WHERE kind = ? AND name = ?", kind, name);
+    }
     Renames fresh = renames;
     std::erase_if(fresh, [&](const auto& each) {
-      return Query(*database_, "SELECT 1 FROM renames WHERE kind = ? AND name = ? AND was = ?", kind,
+      return each.second.empty() ||
+             Query(*database_, "SELECT 1 FROM renames WHERE kind = ? AND name = ? AND was = ?", kind,
                    each.first, each.second)
-          .step();
+                 .step();
     });
     // By way of a name that no file can have, since one's old name may be another's new one.
     for (const auto& [name, was] : fresh) {
@@ -224,14 +241,6 @@ void Store::rename(std::string_view kind, const Renames& renames, std::string_vi
       database_->run("REPLACE INTO renames VALUES (?, ?, ?)", kind, name, was);
     }
   });
-}
-
-void Store::renameAssignments(const Renames& renames) {
-  rename("assignment", renames, "assignment");
-}
-
-void Store::renameProblems(const Renames& renames) {
-  rename("problem", renames, "item");
 }
 
 }  // namespace judge::store

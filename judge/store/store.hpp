@@ -11,7 +11,7 @@
 
 namespace judge::store {
 
-/// Old names, by the name that each now has.
+/// By the name that each problem or assignment now has, its old name, or nothing.
 using Renames = std::map<std::string, std::string>;
 
 /// A change is whole when its call returns, or else the call throws JudgeError and nothing has changed.
@@ -50,22 +50,23 @@ class Store {
   std::string verdictJsonOf(std::int64_t attempt) const;
 
   // Oldest first, with those that were replaced.
+  std::vector<Decision> decisions() const;
   std::vector<Decision> decisionsAt(const std::string& assignment) const;
   std::vector<Decision> decisionsOf(std::int64_t person) const;
   /// Sets its id, and what it replaces.
   void add(Decision& decision);
 
-  /// Each moves the work and the decisions under the old names to the new, all at once. A rename that has
-  /// been followed before is passed over.
-  void renameAssignments(const Renames& renames);
-  void renameProblems(const Renames& renames);
+  enum class Named { Assignment, Problem };
+  /// Moves the work and the decisions under the old names to the new, all at once. A rename that has been
+  /// followed is passed over, unless it has since been undone: its old name is back, and its new one
+  /// `isGone`.
+  void rename(Named named, const Renames& renames, const std::function<bool(const std::string&)>& isGone);
 
  private:
   template <class... Values>
   std::vector<Attempt> attemptsWhere(const std::string& condition, const Values&... values) const;
-  template <class Value>
-  std::vector<Decision> decisionsWhere(const std::string& condition, const Value& value) const;
-  void rename(std::string_view kind, const Renames& renames, std::string_view decisionsColumn);
+  template <class... Values>
+  std::vector<Decision> decisionsWhere(const std::string& condition, const Values&... values) const;
 
   std::shared_ptr<Database> database_;
 };

@@ -40,14 +40,17 @@ TEST(Store, ADecisionKeepsItsAuthorItsTimeAndWhatItReplaced) {
 
 TEST(Store, RenamesAllAtOnceAndOnlyOnce) {
   Store store;
+  const auto rename = [&](const Renames& renames) {
+    store.rename(Store::Named::Assignment, renames, [](const auto&) { return false; });
+  };
   const std::int64_t first = addWork(store, "one");
   addWork(store, "two");
   for (int start = 0; start < 2; ++start) {
-    store.renameAssignments({{"two", "one"}, {"one", "two"}});
+    rename({{"two", "one"}, {"one", "two"}});
     EXPECT_EQ(store.attemptsAt("two").at(0).id, first);
   }
   for (const auto& [name, was] : {std::pair("three", "two"), {"two", "three"}, {"three", "two"}}) {
-    store.renameAssignments({{name, was}});
+    rename({{name, was}});
     EXPECT_EQ(store.attemptsAt(name).at(0).id, first);
   }
 }

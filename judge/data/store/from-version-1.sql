@@ -19,7 +19,8 @@ INSERT INTO results
 INSERT INTO verdicts SELECT attempt, json FROM old_verdicts;
 INSERT INTO decisions
   SELECT id, account, iif(item = '', 'extension', 'points'), assignment, item, value, comment, 1,
-    strftime('%s', made), lag(id) OVER (PARTITION BY account, assignment, item ORDER BY id)
+    strftime('%s', made), lag(id) OVER (PARTITION BY account, assignment, item ORDER BY id),
+    (SELECT max(id) FROM old_attempts WHERE received <= CAST(strftime('%s', made) AS INTEGER))
   FROM old_decisions ORDER BY id;
 DROP TABLE accounts;
 DROP TABLE teacher;

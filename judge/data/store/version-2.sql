@@ -27,7 +27,8 @@ CREATE TABLE decisions (
   id INTEGER PRIMARY KEY, person INTEGER NOT NULL REFERENCES people,
   kind TEXT NOT NULL CHECK (kind IN ('points', 'extension', 'storage')),
   assignment TEXT NOT NULL, item TEXT NOT NULL, value TEXT NOT NULL, comment TEXT NOT NULL,
-  author INTEGER NOT NULL REFERENCES staff, made INTEGER NOT NULL, replaces INTEGER REFERENCES decisions);
+  author INTEGER NOT NULL REFERENCES staff, made INTEGER NOT NULL, replaces INTEGER REFERENCES decisions,
+  last_attempt INTEGER REFERENCES attempts);
 CREATE INDEX decisions_by_person ON decisions (person);
 -- The `was` that has been followed for each name, so that it is followed only once.
 CREATE TABLE renames (
