@@ -48,25 +48,12 @@ void addHistogram(PageData& page, const std::vector<double>& scores, std::option
     ++counts[static_cast<std::size_t>(std::clamp<double>(step, 0, kHistogramSteps))];
   }
   for (std::size_t step = 0; step < counts.size(); ++step) {
-    PageData bar;
+    PageData& bar = page.item("bars");
     bar.number("count", counts[step]).number("height", percentOf(counts[step], std::ranges::max(counts)));
     bar.text("from", decimalText(top * step / kHistogramSteps, 1)).flag("empty", counts[step] == 0);
-    page.item("bars", std::move(bar));
   }
   page.text("mean",
             fmt::format("{}, mean {}", counted(scores.size(), "submission"), decimalText(meanOf(scores), 1)));
-}
-
-PageData passRateRow(const ProblemTally::Test& test) {
-  PageData row;
-  row.text("test", test.name).number("passed", test.passed).number("ran", test.ran);
-  row.number("percent", percentOf(test.passed, test.ran));
-  return row;
-}
-
-PageData linkTo(const ClassResults& results, std::size_t cell) {
-  return std::move(
-      PageData().text("address", cellAddress(results, cell)).text("student", results.studentAt(cell)));
 }
 
 PageData mistakeBox(const ClassResults& results, const ProblemTally::Mistake& mistake, const Spool& spool) {
@@ -77,8 +64,8 @@ PageData mistakeBox(const ClassResults& results, const ProblemTally::Mistake& mi
   // It is in addresses, so it must outlast a regrade.
   box.text("key", mistake.cause.empty() ? sha256(joined(mistake.tests, "\n")).substr(0, 8) : mistake.cause);
   box.text("failed", joined(mistake.tests, ", ")).text("failed_count", counted(mistake.tests.size(), "test"));
-  for (std::size_t i = 0; i < std::min(size, kMaxShownMembers); ++i)
-    box.item("members", linkTo(results, mistake.cells[i]));
+  for (const std::size_t cell : std::span(mistake.cells).first(std::min(size, kMaxShownMembers)))
+    box.item("members").text("address", cellAddress(results, cell)).text("student", results.studentAt(cell));
   if (size > kMaxShownMembers) box.number("more_members", size - kMaxShownMembers);
   box.text("example_student", results.studentAt(mistake.example.cell));
   box.text("summary", mistake.example.summary.size > 0 ? spool.get(mistake.example.summary) : example.cause);
@@ -86,23 +73,18 @@ PageData mistakeBox(const ClassResults& results, const ProblemTally::Mistake& mi
   return box;
 }
 
-bool handedInNothing(const ClassResults& results, std::size_t student) {
-  return std::ranges::all_of(results.row(student),
-                             [](const ResultCell& cell) { return cell.verdict == Result::Missing; });
-}
-
 void addAverages(PageData& page, const ClassResults& results) {
   std::vector<double> totals;
   std::vector<double> ofWork;
   for (std::size_t student = 0; student < results.studentCount(); ++student) {
-    const std::optional<double> total = results.totalOf(student);
+    const std::optional<double> total = results.marks()[student].total;
     if (total) totals.push_back(*total);
-    if (total && !handedInNothing(results, student)) ofWork.push_back(*total);
+    if (total && results.hasWork(student)) ofWork.push_back(*total);
   }
   if (totals.empty()) return;
   page.text("mean", decimalText(meanOf(totals), 1)).text("median", decimalText(medianOf(totals), 1));
   page.text("counted", counted(totals.size(), "total"));
-  if (const auto most = results.maxTotal()) page.text("max_total", decimalText(*most));
+  if (const auto most = ifBounded(results.marks()[0].maxTotal)) page.text("max_total", decimalText(*most));
   if (ofWork.empty() || ofWork.size() == totals.size()) return;
   page.text("mean_of_work", decimalText(meanOf(ofWork), 1))
       .text("median_of_work", decimalText(medianOf(ofWork), 1));
@@ -126,9 +108,8 @@ void addHardestProblem(PageData& page, const ClassResults& results) {
 void addAbsentStudents(PageData& page, const ClassResults& results) {
   std::size_t count = 0;
   for (std::size_t student = 0; student < results.studentCount(); ++student) {
-    if (!handedInNothing(results, student)) continue;
-    const Student& entry = results.outline().students[student];
-    page.item("absent", std::move(PageData().text("student", entry.key).flag("first", ++count == 1)));
+    if (results.hasWork(student)) continue;
+    page.item("absent").text("student", results.outline().students[student].key).flag("first", ++count == 1);
   }
   page.number("absent_count", count);
 }
@@ -141,18 +122,15 @@ void addWarnings(PageData& page, const ClassResults& results) {
     cellOfLabel.emplace(results.labelAt(cell), cell);
   std::size_t count = 0;
   for (const ClassResults::Warning& warning : warnings) {
-    PageData box;
-    box.text("title", warning.title);
+    PageData& box = page.item("warnings").text("title", warning.title);
     for (const std::string& item : warning.items) {
-      const auto found = cellOfLabel.find(item.substr(0, item.find(": ")));
-      PageData line;
-      if (found != cellOfLabel.end())
-        line.text("address", cellAddress(results, found->second)).text("label", found->first);
-      box.item("items", std::move(line.text(
-                            "item", item.substr(found != cellOfLabel.end() ? found->first.size() : 0))));
+      PageData& line = box.item("items").text("item", item);
+      const std::string label = item.substr(0, item.find(": "));
+      if (!cellOfLabel.contains(label)) continue;
+      line.text("address", cellAddress(results, cellOfLabel[label]));
+      line.text("label", label).text("item", item.substr(label.size()));
     }
     count += warning.items.size();
-    page.item("warnings", std::move(box));
   }
   page.number("warning_count", count);
 }
@@ -175,7 +153,10 @@ std::string problemHtml(const ClassResults& results, std::size_t problem, const 
   page.text("problem", entry.name);
   if (const std::vector<double> scores = scoresOn(results, problem); !scores.empty())
     addHistogram(page, scores, entry.maxScore);
-  for (const ProblemTally::Test& test : tally.tests()) page.item("tests", passRateRow(test));
+  for (const ProblemTally::Test& test : tally.tests()) {
+    PageData& row = page.item("tests").text("test", test.name).number("passed", test.passed);
+    row.number("ran", test.ran).number("percent", percentOf(test.passed, test.ran));
+  }
   for (const ProblemTally::Mistake& mistake : tally.commonestMistakes(kMaxShownGroups))
     page.item("mistakes", mistakeBox(results, mistake, spool));
   if (tally.mistakeCount() > kMaxShownGroups)

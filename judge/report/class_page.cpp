@@ -33,19 +33,11 @@ std::string_view tagOf(const Verdict& verdict) {
   return verdict.first(Annotation::Repair) != nullptr ? "repairable" : "";
 }
 
-bool isAnyoneLate(const ClassResults& results) {
-  return std::ranges::any_of(results.marks(),
-                             [](const Mark& mark) { return mark.lateDays > 0 || mark.isLateUntimed; });
-}
-
-void addMarkColumns(PageData& row, const Mark& mark) {
-  for (const MarkItem& item : mark.items) {
-    if (item.by == MarkItem::By::Manual)
-      row.item("manual", std::move(PageData().text("points", totalText(item.points))));
-  }
-  row.text("penalty", mark.lateDays > 0 ? decimalText(-mark.latePenalty) : mark.isLateUntimed ? "?" : "");
-  row.text("total", mark.isExcused ? "excused" : totalText(mark.total));
-  row.text("mark_address", pageAddress({{"student", mark.student}}));
+/// Only an assignment file makes lateness count.
+bool showsLateness(const ClassResults& results) {
+  return results.hasAssignment() && std::ranges::any_of(results.marks(), [](const Mark& mark) {
+           return mark.lateDays > 0 || mark.isLateUntimed;
+         });
 }
 
 std::string classPageTop(const ClassResults& results, bool linksSimilarity) {
@@ -54,12 +46,10 @@ std::string classPageTop(const ClassResults& results, bool linksSimilarity) {
   page.markup("style", dataFile("report/page.css")).markup("class_style", dataFile("report/class.css"));
   page.markup("script_digest", scriptDigest(dataFile("report/class.js")));
   page.text("counts", results.overview()).markup("overview", classOverviewHtml(results));
-  for (const auto& problem : results.outline().problems)
-    page.item("problems", std::move(PageData().text("name", problem.name)));
-  page.text("title", results.title()).flag("lateness", isAnyoneLate(results));
-  for (const MarkItem& item :
-       results.marks().empty() ? std::vector<MarkItem>() : results.marks().front().items) {
-    if (item.by == MarkItem::By::Manual) page.item("manual", std::move(PageData().text("name", item.item)));
+  for (const auto& problem : results.outline().problems) page.item("problems").text("name", problem.name);
+  page.text("title", results.title()).flag("lateness", showsLateness(results));
+  for (const MarkItem& item : results.items()) {
+    if (item.by == MarkItem::By::Manual) page.item("manual").text("name", item.item);
   }
   return page.render("class_top.html");
 }
@@ -98,14 +88,19 @@ void ClassPage::add(std::size_t cell, const Verdict& verdict, const std::string&
 
 std::string ClassPage::rowHtml(std::size_t student, bool withLateness) const {
   const Student& entry = results_.outline().students[student];
+  const Mark& mark = results_.marks()[student];
   PageData row;
   row.text("key", entry.key).text("name", entry.name == entry.key ? "" : entry.name).text("id", entry.id);
-  row.text("total", totalText(results_.totalOf(student))).flag("lateness", withLateness);
-  if (results_.hasAssignment()) addMarkColumns(row, results_.marks()[student]);
+  row.text("total", mark.isExcused ? "excused" : totalText(mark.total)).flag("lateness", withLateness);
+  row.text("penalty", mark.lateDays > 0 ? decimalText(-mark.latePenalty) : mark.isLateUntimed ? "?" : "");
+  if (results_.hasAssignment()) row.text("mark_address", pageAddress({{"student", mark.student}}));
+  for (const MarkItem& item : mark.items) {
+    if (item.by == MarkItem::By::Manual) row.item("manual").text("points", totalText(item.points));
+  }
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);
     const ResultCell& result = results_.cells()[index];
-    PageData cell;
+    PageData& cell = row.item("cells");
     cell.text("address", cellAddress(results_, index)).markup("verdict", nameOf(result.verdict));
     cell.markup("style", styleOf(result.verdict, meaningOf(result.verdict, result.score, result.maxScore)));
     cell.flag("missing", result.verdict == Result::Missing);
@@ -113,7 +108,6 @@ std::string ClassPage::rowHtml(std::size_t student, bool withLateness) const {
     cell.markup("score", item.points ? decimalText(*item.points) : "")
         .flag("set", item.by == MarkItem::By::Override);
     cell.text("cause", result.cause).markup("tag", entries_[index].tag);
-    row.item("cells", std::move(cell));
   }
   return row.render("class_row.html");
 }
@@ -134,16 +128,14 @@ void ClassPage::writeSharedParts(StreamedFile& page, std::uint64_t room) const {
 void ClassPage::write(const fs::path& file, std::uint64_t maxBytes) const {
   StreamedFile page(file);
   page.write(classPageTop(results_, linksSimilarity_));
-  const bool withLateness = isAnyoneLate(results_);
+  const bool withLateness = showsLateness(results_);
   for (std::size_t student = 0; student < results_.studentCount(); ++student)
     page.write(rowHtml(student, withLateness));
 
   PageData rest;
   rest.markup("script", dataFile("report/class.js"));
-  for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
-    rest.item("problems", std::move(PageData().markup(
-                              "section", problemHtml(results_, problem, tallies_[problem], spool_))));
-  }
+  for (std::size_t problem = 0; problem < results_.problemCount(); ++problem)
+    rest.item("problems").markup("section", problemHtml(results_, problem, tallies_[problem], spool_));
   page.write(rest.render("class_bottom.html"));
 
   for (std::size_t student = 0; student < results_.studentCount() && results_.hasAssignment(); ++student)

@@ -65,6 +65,10 @@ std::span<const ResultCell> ClassResults::row(std::size_t student) const {
   return std::span(cells_).subspan(indexOf(student, 0), problemCount());
 }
 
+bool ClassResults::hasWork(std::size_t student) const {
+  return std::ranges::any_of(row(student), [](const auto& cell) { return cell.verdict != Result::Missing; });
+}
+
 void ClassResults::setMarks(std::string title, std::vector<Mark> marks, std::vector<Warning> warnings) {
   title_ = std::move(title);
   marks_ = std::move(marks);
@@ -73,10 +77,6 @@ void ClassResults::setMarks(std::string title, std::vector<Mark> marks, std::vec
 
 const MarkItem& ClassResults::itemAt(std::size_t index) const {
   return *std::ranges::find(marks_.at(index / problemCount()).items, problemAt(index), &MarkItem::item);
-}
-
-std::optional<double> ClassResults::maxTotal() const {
-  return marks_.empty() ? std::nullopt : ifBounded(marks_.front().maxTotal);
 }
 
 std::span<const UnmatchedFile> ClassResults::unmatchedOf(const std::string& student) const {
@@ -116,11 +116,6 @@ std::string ClassResults::overview() const {
 
 std::optional<double> ifBounded(double most) {
   return std::isinf(most) ? std::nullopt : std::optional(most);
-}
-
-std::string cellText(const ResultCell& cell) {
-  const std::string name(nameOf(cell.verdict));
-  return cell.score && cell.verdict != Result::Missing ? name + " " + decimalText(*cell.score) : name;
 }
 
 }  // namespace judge::report

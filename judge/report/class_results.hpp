@@ -52,6 +52,7 @@ class ClassResults {
 
   const std::vector<ResultCell>& cells() const { return cells_; }
   std::span<const ResultCell> row(std::size_t student) const;
+  bool hasWork(std::size_t student) const;
 
   /// Once every verdict is recorded. `title` is the assignment file's, or empty if there is none. `warnings`
   /// are what the marks leave to the teacher.
@@ -62,11 +63,10 @@ class ClassResults {
   /// Without an assignment file a mark is only the sum of the scores, so reports say less of it.
   bool hasAssignment() const { return !title_.empty(); }
 
+  /// The lines that every mark has, for their names and maxima. None for an empty class.
+  std::vector<MarkItem> items() const { return marks_.empty() ? std::vector<MarkItem>() : marks_[0].items; }
   /// The line of the student's mark for a problem.
   const MarkItem& itemAt(std::size_t index) const;
-  std::optional<double> totalOf(std::size_t student) const { return marks_.at(student).total; }
-  /// None if any problem is unbounded.
-  std::optional<double> maxTotal() const;
 
   /// The files of this student that were not graded; of nobody known, for an empty key.
   std::span<const UnmatchedFile> unmatchedOf(const std::string& student) const;
@@ -87,8 +87,5 @@ class ClassResults {
 
 /// None for the infinite maximum of an unbounded problem.
 std::optional<double> ifBounded(double most);
-
-/// "WA 40", "JE" or "MISSING".
-std::string cellText(const ResultCell& cell);
 
 }  // namespace judge::report

@@ -1,9 +1,13 @@
 #include "report/feedback_pages.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/data.hpp"
+#include "base/temp_folder.hpp"
 #include "base/text.hpp"
+#include "base/zip_writer.hpp"
 #include "report/mark_html.hpp"
 #include "report/page_template.hpp"
 #include "report/student_view.hpp"
@@ -14,6 +18,26 @@ namespace {
 
 std::string feedbackPageStart(const std::string& student, const std::string& language) {
   return PageData().text("student", student).text("language", language).render("feedback_start.html");
+}
+
+/// A team's own number is its group's, which would lead to some other participant.
+std::vector<Student> participantsOf(const Student& student) {
+  std::vector<Student> people = student.isTeam() ? student.members : std::vector{student};
+  std::erase_if(
+      people, [](const Student& each) { return each.idKind != Student::IdKind::Moodle || each.id.empty(); });
+  return people;
+}
+
+/// Moodle splits the folder's name at underscores and reads the second part. Before 4.1 it needs the last one
+/// too.
+std::string nameInZip(const Student& person) {
+  constexpr std::size_t kLongestName = 100;
+  std::string name = shortened(person.name, kLongestName);
+  std::ranges::replace_if(
+      name, [](char c) { return std::string_view("_/\\:*?\"<>|").find(c) != std::string_view::npos; }, ' ');
+  name.erase(0, name.find_first_not_of(" .~"));
+  return fmt::format("{}_{}_assignsubmission_file_/feedback.html", name.empty() ? "Participant" : name,
+                     person.id);
 }
 
 }  // namespace
@@ -51,16 +75,13 @@ std::string FeedbackPages::pageOf(std::size_t student) const {
   page.text("title", results_.title()).markup("first_fix", firstFixOf(student));
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);
-    PageData section;
-    section.text("problem", results_.problemAt(index))
-        .markup("submission", spool_.get(sections_[index].submission));
+    PageData& section = page.item("problems").text("problem", results_.problemAt(index));
+    section.markup("submission", spool_.get(sections_[index].submission));
     section.text("address", pageAddress({{"problem", results_.problemAt(index)}}));
-    page.item("problems", std::move(section));
   }
   for (const auto& file : results_.unmatchedOf(entry.key)) {
-    PageData line;
+    PageData& line = page.item("unmatched");
     line.text("path", printableLine(file.path)).text("reason", translatedMessage(file.reason, language));
-    page.item("unmatched", std::move(line));
   }
   return feedbackPageStart(entry.key, language) + page.render("feedback.html", language);
 }
@@ -75,6 +96,22 @@ bool isFeedbackPageOf(const fs::path& file, const std::string& student) {
   return std::ranges::any_of(pageLanguages(), [&](const std::string& language) {
     return fileStartsWith(file, feedbackPageStart(student, language));
   });
+}
+
+bool hasMoodleParticipants(const std::vector<Student>& students) {
+  return std::ranges::any_of(students, [](const Student& each) { return !participantsOf(each).empty(); });
+}
+
+std::string feedbackZip(const std::vector<Student>& students, const ResultsFolder& folder) {
+  const TempFolder scratch;
+  const fs::path draft = scratch.path() / ResultsFolder::kFeedbackZip;
+  ZipWriter zip(draft);
+  for (const Student& student : students) {
+    for (const Student& person : participantsOf(student))
+      zip.add(nameInZip(person), readFile(folder.feedbackFile(student.key)));
+  }
+  zip.close();
+  return readFile(draft);
 }
 
 }  // namespace judge::report

@@ -14,7 +14,6 @@ class FeedbackPages {
   /// Threads may add different cells at once. `sources` is the verdict's sourcesHtml().
   void add(std::size_t cell, const Verdict& verdict, const std::string& sources);
 
-  std::string pageOf(std::size_t student) const;
   void write(const ResultsFolder& folder) const;
 
  private:
@@ -23,6 +22,7 @@ class FeedbackPages {
     Spool::Piece firstFix;
   };
 
+  std::string pageOf(std::size_t student) const;
   /// That of the problem where the student's work lost most.
   std::string firstFixOf(std::size_t student) const;
 
@@ -33,5 +33,11 @@ class FeedbackPages {
 
 /// Whether the judge wrote this file as this student's page, in any language.
 bool isFeedbackPageOf(const fs::path& file, const std::string& student);
+
+/// Whether Moodle's numbers are known for any of these students.
+bool hasMoodleParticipants(const std::vector<Student>& students);
+
+/// The students' feedback pages in `folder`, under the names by which Moodle gives each to its participant.
+std::string feedbackZip(const std::vector<Student>& students, const ResultsFolder& folder);
 
 }  // namespace judge::report

@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "base/words.hpp"
 #include "report/grades_csv.hpp"
 #include "report/marks.hpp"
 #include "report/wording.hpp"
@@ -76,19 +75,13 @@ bool showsExtension(const SheetRow& row) {
   return granted.find(joined(row.cells, " ")).has_value();
 }
 
-/// What one student has for one column.
-struct Earned {
-  std::optional<double> points;
-  std::optional<double> possible;
-  std::string whyNone;
-};
-
-Earned earnedBy(const ClassResults& results, std::size_t student, std::optional<std::size_t> part) {
-  const Mark& mark = results.marks()[student];
-  if (!part) return {mark.total, ifBounded(mark.maxTotal), reasonForNoTotal(mark)};
-  const MarkItem& item = mark.items[*part];
-  return {course::pointsAfterPenalty(mark, item), ifBounded(item.maxPoints),
-          reasonForNoTotal({.items = {item}, .awaitsTime = mark.awaitsTime, .isExcused = mark.isExcused})};
+/// An item as a mark of its own, with its part of the late penalty.
+Mark partOfMark(const Mark& mark, const MarkItem& item) {
+  return {.items = {item},
+          .awaitsTime = mark.awaitsTime,
+          .isExcused = mark.isExcused,
+          .total = course::pointsAfterPenalty(mark, item),
+          .maxTotal = item.maxPoints};
 }
 
 }  // namespace
@@ -111,11 +104,8 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
   for (std::size_t row = 1; row < sheet_.rows.size(); ++row) {
     if (std::ranges::any_of(sheet_.rows[row].cells, isMaximumLabel)) maximumRow_ = row;
   }
-  std::vector<std::string> parts;
-  parts.reserve(assignment.items.size());
-  for (const auto& item : assignment.items) parts.push_back(item.name);
   const bool goesByTitle = column.empty() && columnsTitled(headings(), assignment.title).size() == 1;
-  targets_ = findTargets(goesByTitle ? assignment.title : column, parts);
+  targets_ = findTargets(goesByTitle ? assignment.title : column, assignment);
   const people::Columns named(headings(), true);
   for (const Target& target : targets_) {
     if (std::ranges::count(named.ids, target.column) + std::ranges::count(named.names, target.column) == 0)
@@ -129,7 +119,7 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
   }
 }
 
-void Gradebook::inform(ClassOutline& outline) const {
+ClassOutline Gradebook::informed(ClassOutline outline) const {
   for (std::size_t i = 0; i < outline.students.size(); ++i) {
     Student& student = outline.students[i];
     const people::Match& found = matches_.students[i];
@@ -148,6 +138,7 @@ void Gradebook::inform(ClassOutline& outline) const {
     student.otherIds.push_back(std::exchange(student.id, person.participant));
     student.idKind = Student::IdKind::Moodle;
   }
+  return outline;
 }
 
 void Gradebook::askForColumn(const std::string& cause, const std::vector<std::size_t>& choices) const {
@@ -160,7 +151,7 @@ void Gradebook::askForColumn(const std::string& cause, const std::vector<std::si
 }
 
 std::vector<Gradebook::Target> Gradebook::findTargets(const std::string& column,
-                                                      const std::vector<std::string>& parts) const {
+                                                      const course::Assignment& assignment) const {
   if (!column.empty()) {
     const std::vector<std::size_t> named = columnsTitled(headings(), column);
     if (named.size() != 1)
@@ -168,11 +159,11 @@ std::vector<Gradebook::Target> Gradebook::findTargets(const std::string& column,
     return {{named.front()}};
   }
   std::vector<Target> targets;
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    const std::vector<std::size_t> named = columnsTitled(headings(), parts[part]);
+  for (std::size_t part = 0; part < assignment.items.size(); ++part) {
+    const std::vector<std::size_t> named = columnsTitled(headings(), assignment.items[part].name);
     if (named.size() == 1) targets.push_back({named.front(), part});
   }
-  if (targets.size() == parts.size()) return targets;
+  if (targets.size() == assignment.items.size()) return targets;
   if (!targets.empty()) askForColumn("only some of the problems have a column of their own");
 
   std::vector<std::size_t> choices = people::columnsHeaded(headings(), kGradeHeadings);
@@ -247,13 +238,14 @@ std::string Gradebook::fillColumn(const Target& target, const ClassResults& resu
   std::string scaling;
   std::string_view unscaled;
   for (const auto& [row, student] : studentOfRow_) {
-    const Earned earned = earnedBy(results, student, target.part);
-    std::optional<double> mark = earned.points;
-    possible = earned.possible;
+    const Mark& whole = results.marks()[student];
+    const Mark earned = target.part ? partOfMark(whole, whole.items[*target.part]) : whole;
+    std::optional<double> mark = earned.total;
+    possible = ifBounded(earned.maxTotal);
     const std::string old = sheet.rows[row].at(target.column);
     if (const std::string_view kept = reasonToKeep(old); !mark || !kept.empty()) {
-      filled.leftOver.push_back(fmt::format("{}, {}: {}", results.outline().students[student].key, heading,
-                                            kept.empty() ? earned.whyNone : std::string(kept)));
+      filled.leftOver.push_back(fmt::format("{}, {}: {}", whole.student, heading,
+                                            kept.empty() ? reasonForNoTotal(earned) : std::string(kept)));
       continue;
     }
     const std::optional<double> maximum = maximumAt(row, target.column);

@@ -17,8 +17,8 @@ class Gradebook {
   Gradebook(const fs::path& file, const std::string& column, const std::string& encoding,
             const ClassOutline& outline, const course::Assignment& assignment);
 
-  /// Adds to the same outline what the sheet knows: other ids, the members of teams, and hand-in times.
-  void inform(ClassOutline& outline) const;
+  /// The same outline with what the sheet knows: other ids, the members of teams, and hand-in times.
+  ClassOutline informed(ClassOutline outline) const;
 
   struct Filled {
     std::string csv;
@@ -39,7 +39,7 @@ class Gradebook {
   const SheetRow& headings() const { return sheet_.rows.front(); }
   [[noreturn]] void askForColumn(const std::string& cause,
                                  const std::vector<std::size_t>& choices = {}) const;
-  std::vector<Target> findTargets(const std::string& column, const std::vector<std::string>& parts) const;
+  std::vector<Target> findTargets(const std::string& column, const course::Assignment& assignment) const;
   void placeStudents(const std::vector<Student>& students);
   /// The text and line of the cell that gives the maximum for this place; empty if there is none.
   std::pair<std::string, int> maximumCell(std::size_t row, std::size_t column) const;

@@ -31,9 +31,8 @@ std::string pointsCell(std::optional<double> points) {
   return points ? decimalText(*points, kGradeDecimals) : "";
 }
 
-std::string notesCell(const ClassResults& results, std::size_t student) {
+std::string notesCell(const ClassResults& results, const Mark& mark) {
   std::vector<std::string> notes;
-  const Mark& mark = results.marks()[student];
   for (const MarkItem& item : mark.items) {
     if (item.result && (item.result->verdict == Result::JE || item.result->verdict == Result::Missing))
       notes.push_back(item.item + ": " + std::string(meaningOf(item.result->verdict)));
@@ -44,9 +43,8 @@ std::string notesCell(const ClassResults& results, std::size_t student) {
   for (const std::string& problem : mark.waiting) notes.push_back(problem + ": waiting");
   notes.push_back(mark.isExcused ? "excused" : latenessText(mark));
   std::erase(notes, "");
-  for (const auto& entry : results.unmatchedOf(results.outline().students[student].key)) {
+  for (const auto& entry : results.unmatchedOf(mark.student))
     notes.push_back("not graded: " + unmatchedText(entry));
-  }
   return spreadsheetText(joined(notes, ". "));
 }
 
@@ -66,14 +64,11 @@ std::string spreadsheetText(std::string_view text) {
 }
 
 std::string gradesCsv(const ClassResults& results) {
-  Sheet sheet;
-  sheet.style.encoding.bom = true;
   std::vector<std::string> heading{"student", "name", "id"};
-  for (const MarkItem& item : results.marks().empty() ? std::vector<MarkItem>() : results.marks()[0].items)
-    heading.push_back(spreadsheetText(item.item));
+  for (const MarkItem& item : results.items()) heading.push_back(spreadsheetText(item.item));
   if (results.hasAssignment()) heading.insert(heading.end(), {"late_days", "late_penalty"});
   heading.insert(heading.end(), {"total", "notes"});
-  sheet.rows.push_back({heading});
+  Sheet sheet{.rows = {{heading}}, .style = {.encoding = {.bom = true}}};
 
   for (std::size_t i = 0; i < results.studentCount(); ++i) {
     const auto& student = results.outline().students[i];
@@ -83,7 +78,7 @@ std::string gradesCsv(const ClassResults& results) {
     for (const MarkItem& item : mark.items) cells.push_back(pointsCell(item.points));
     if (results.hasAssignment())
       cells.insert(cells.end(), {std::to_string(mark.lateDays), pointsCell(mark.latePenalty)});
-    cells.insert(cells.end(), {pointsCell(results.totalOf(i)), notesCell(results, i)});
+    cells.insert(cells.end(), {pointsCell(mark.total), notesCell(results, mark)});
     sheet.rows.push_back({std::move(cells)});
   }
   for (const auto& entry : results.unmatchedOf("")) {

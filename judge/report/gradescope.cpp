@@ -20,7 +20,8 @@ OrderedJson gradescopeTest(const std::string& name, bool passed, const std::stri
           {"visibility", "visible"}};
 }
 
-void addVisibleTests(JsonDocument& document, const Verdict& shown, double scale) {
+OrderedJson visibleTests(const Verdict& shown, double scale) {
+  OrderedJson tests = OrderedJson::array();
   for (const GroupResult& group : shown.groups) {
     OrderedJson entry =
         gradescopeTest("group " + group.name,
@@ -28,16 +29,16 @@ void addVisibleTests(JsonDocument& document, const Verdict& shown, double scale)
                        std::string(meaningOf(group.verdict, group.score, group.maxScore)));
     if (group.score) entry["score"] = jsonNumber(*group.score * scale);
     if (group.maxScore) entry["max_score"] = jsonNumber(*group.maxScore * scale);
-    document.item(entry);
+    tests.push_back(entry);
   }
   for (const TestResult& test : shown.tests) {
     const std::string output =
         std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
-    document.item(gradescopeTest(test.name, test.verdict == Result::AC && !test.partial, output));
+    tests.push_back(gradescopeTest(test.name, test.verdict == Result::AC && !test.partial, output));
   }
-  for (const Annotation& deduction : shown.all(Annotation::Deduction)) {
-    document.item(gradescopeTest("deduction: " + deduction.name, false, annotationLine(deduction)));
-  }
+  for (const Annotation& deduction : shown.all(Annotation::Deduction))
+    tests.push_back(gradescopeTest("deduction: " + deduction.name, false, annotationLine(deduction)));
+  return tests;
 }
 
 JsonDocument startResults(std::optional<double> score, const std::string& output) {
@@ -58,9 +59,7 @@ std::string gradescopeResults(const Verdict& verdict, const std::optional<Mark>&
       startResults(mark ? mark->total : shown.score, (mark ? markSummary(*mark) + "\n" : "") +
                                                          headlineOf(shown) + "\n\n" + verdictNotes(shown));
   if (!shown.score || (mark && !mark->total)) return document.finish();
-  document.openList("tests");
-  addVisibleTests(document, shown, mark && shown.maxScore ? mark->maxTotal / *shown.maxScore : 1);
-  document.closeList();
+  document.field("tests", visibleTests(shown, mark && shown.maxScore ? mark->maxTotal / *shown.maxScore : 1));
   return document.finish();
 }
 

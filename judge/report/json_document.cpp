@@ -22,28 +22,21 @@ std::string plainCause(std::string_view message) {
 
 }  // namespace
 
-void JsonDocument::key(std::string_view name) {
-  if (!text_.ends_with('{')) text_ += ',';
-  text_ += fmt::format("\n  \"{}\": ", name);
+JsonDocument::JsonDocument(const OrderedJson& fields) {
+  for (const auto& [name, value] : fields.get_ref<const OrderedJson::object_t&>()) field(name, value);
+}
+
+void JsonDocument::append(std::string_view name, std::string_view text) {
+  text_ += fmt::format("{}\n  \"{}\": {}", text_.ends_with('{') ? "" : ",", name, text);
 }
 
 void JsonDocument::field(std::string_view name, const OrderedJson& value) {
-  key(name);
-  text_ += compact(value);
-}
-
-void JsonDocument::openList(std::string_view name) {
-  key(name);
-  text_ += '[';
+  value.is_array() ? list(name, value, std::identity()) : append(name, compact(value));
 }
 
 void JsonDocument::item(const OrderedJson& value) {
   text_ += text_.ends_with('[') ? "\n    " : ",\n    ";
   text_ += compact(value);
-}
-
-void JsonDocument::closeList() {
-  text_ += text_.ends_with('[') ? "]" : "\n  ]";
 }
 
 OrderedJson jsonNumber(std::optional<double> value) {

@@ -16,17 +16,16 @@ constexpr int kResultsSchema = 1;
 /// list is never held as a tree.
 class JsonDocument {
  public:
-  void field(std::string_view name, const OrderedJson& value);
+  /// Starts with the fields of an object.
+  explicit JsonDocument(const OrderedJson& fields = OrderedJson::object());
 
-  void openList(std::string_view name);
-  void item(const OrderedJson& value);
-  void closeList();
+  void field(std::string_view name, const OrderedJson& value);
 
   template <class Items, class ToJson>
   void list(std::string_view name, const Items& items, const ToJson& toJson) {
-    openList(name);
+    append(name, "[");
     for (const auto& each : items) item(toJson(each));
-    closeList();
+    text_ += text_.ends_with('[') ? "]" : "\n  ]";
   }
 
   /// What has been written so far.
@@ -34,7 +33,8 @@ class JsonDocument {
   std::string finish() { return std::move(text_ += "\n}\n"); }
 
  private:
-  void key(std::string_view name);
+  void append(std::string_view name, std::string_view text);
+  void item(const OrderedJson& value);
 
   std::string text_ = "{";
 };

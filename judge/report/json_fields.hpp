@@ -8,8 +8,8 @@
 namespace judge::report {
 
 /// Reads or writes a JSON object by one list of its fields, so that the two cannot disagree. A type gives its
-/// list as a function `listFields(JsonFields&, Type&)` in this namespace. Reading throws if the JSON does not
-/// fit.
+/// list as a function `listFields(JsonFields&, Type&)` in this namespace or its own. Reading throws if the
+/// JSON does not fit.
 class JsonFields {
  public:
   template <class Value>
@@ -57,10 +57,17 @@ class JsonFields {
 
   bool isReading() const { return source_ != nullptr; }
 
+  /// The first field of a document. readJsonDocument() checks it.
+  JsonFields& schema() {
+    int number = kResultsSchema;
+    return usual("schema", number);
+  }
   /// A field that is always written, and may be missing.
   template <class Value>
   JsonFields& usual(const char* name, Value& value) {
     if (!isReading()) {
+      // An object that grows copies its fields. A class has many tests, and long lists of small objects.
+      written_.reserve(written_.size() < 3 ? 3 : 24);
       written_.emplace_back(name, write(value));
     } else if (const auto found = source_->find(name); found != source_->end()) {
       read(found->second, value);
@@ -80,10 +87,7 @@ class JsonFields {
   }
 
  private:
-  /// An object that grows copies its fields, and this runs for every test of a class.
-  explicit JsonFields(const OrderedJson::object_t* source) : source_(source) {
-    written_.reserve(isReading() ? 0 : 24);
-  }
+  explicit JsonFields(const OrderedJson::object_t* source) : source_(source) {}
 
   const OrderedJson::object_t* source_;
   OrderedJson::object_t written_;

@@ -19,17 +19,15 @@ class JunitReport {
   /// If the cases would take more than `maxBytes`, there is one for each submission instead.
   void write(const fs::path& file, std::uint64_t maxBytes = kMaxBytes) const;
 
-  struct Counts {
+ private:
+  class Suite;
+
+  struct SpooledSuite {
+    Spool::Piece xml;
     int tests = 0;
     int failures = 0;
     int errors = 0;
     int skipped = 0;
-  };
-
- private:
-  struct SpooledSuite {
-    Spool::Piece xml;
-    Counts counts;
   };
 
   const ClassResults& results_;

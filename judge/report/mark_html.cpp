@@ -40,11 +40,10 @@ void addLateness(PageData& page, const Mark& mark) {
 std::string markHtml(const Mark& mark, const std::string& language, const ProblemLink& link) {
   PageData page;
   for (const MarkItem& item : mark.items) {
-    PageData line = itemLine(item, language);
+    PageData& line = page.item("lines", itemLine(item, language));
     line.flag("waiting", std::ranges::count(mark.waiting, item.item) > 0);
     if (item.by != MarkItem::By::Manual)
       line.text("address", link ? link(item.item) : "#" + pageAddress({{"problem", item.item}}));
-    page.item("lines", std::move(line));
   }
   if (!mark.isExcused) addLateness(page, mark);
   page.flag("excused", mark.isExcused)

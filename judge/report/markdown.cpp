@@ -31,48 +31,33 @@ std::string markdownTable(const ClassResults& results) {
   return text;
 }
 
-std::vector<std::string> failureLines(const ClassResults& results) {
-  std::vector<std::string> lines;
+std::string lossSections(const ClassResults& results) {
+  std::vector<std::string> failures;
+  std::vector<std::string> deductions;
   for (std::size_t i = 0; i < results.cells().size(); ++i) {
     const ResultCell& cell = results.cells()[i];
-    if (cell.verdict == Result::JE || cell.cause.empty()) continue;
-    lines.push_back(fmt::format("{}: {}, {}", results.labelAt(i), nameOf(cell.verdict), cell.cause));
+    if (cell.verdict != Result::JE && !cell.cause.empty())
+      failures.push_back(fmt::format("{}: {}, {}", results.labelAt(i), nameOf(cell.verdict), cell.cause));
+    for (const std::string& text : cell.deductions) deductions.push_back(results.labelAt(i) + ": " + text);
   }
-  return lines;
-}
-
-std::vector<std::string> classDeductionLines(const ClassResults& results) {
-  std::vector<std::string> lines;
-  for (std::size_t i = 0; i < results.cells().size(); ++i) {
-    for (const std::string& text : results.cells()[i].deductions)
-      lines.push_back(results.labelAt(i) + ": " + text);
-  }
-  return lines;
+  return markdownSection("Not accepted", failures) + markdownSection("Deductions", deductions);
 }
 
 }  // namespace
 
 std::string markdownText(std::string_view text) {
   constexpr std::string_view kEscaped = "\\`*_[]|~#$";
+  // Addresses and mentions are found after escapes are read, so only a gap stops them.
+  static const std::map<char, std::string> kEntities{
+      {'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}, {'@', "@&#8203;"}};
   std::string safe;
   for (const char c : printableLine(trimmed(text))) {
     const bool startsList =
         (safe.empty() && (c == '-' || c == '+')) ||
         ((c == '.' || c == ')') && safe.find_first_not_of("0123456789") == std::string::npos);
     const bool makesLink = (c == '/' && safe.ends_with(':')) || (c == '.' && safe.ends_with("www"));
-    if (c == '<') {
-      safe += "&lt;";
-    } else if (c == '>') {
-      safe += "&gt;";
-    } else if (c == '&') {
-      safe += "&amp;";
-    } else if (c == '@') {
-      safe +=
-          "@&#8203;";  // Addresses and mentions are found after escapes are read, so only a gap stops them.
-    } else {
-      if (startsList || makesLink || kEscaped.find(c) != std::string::npos) safe += '\\';
-      safe += c;
-    }
+    if (startsList || makesLink || kEscaped.find(c) != std::string::npos) safe += '\\';
+    safe += kEntities.contains(c) ? kEntities.at(c) : std::string(1, c);
   }
   return safe;
 }
@@ -87,8 +72,7 @@ std::string classMarkdown(const ClassResults& results, const std::vector<CheckOu
   }
   for (const ClassResults::Warning& warning : results.warnings())
     text += markdownSection(warning.title, warning.items);
-  return text + markdownTable(results) + markdownSection("Not accepted", failureLines(results)) +
-         markdownSection("Deductions", classDeductionLines(results));
+  return text + markdownTable(results) + lossSections(results);
 }
 
 std::string verdictMarkdown(const Verdict& verdict) {

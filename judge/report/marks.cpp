@@ -24,6 +24,18 @@ TextTable::Cell rightCell(std::string text) {
   return {.text = std::move(text), .align = TextTable::Align::Right};
 }
 
+/// "WA 40", "JE" or "MISSING"; for a manual item, only the points.
+TextTable::Cell itemCell(const MarkItem& item, std::size_t scoreWidth) {
+  if (item.by == MarkItem::By::Manual) return {totalText(item.points)};
+  const Result verdict = item.result.value().verdict;
+  const std::string name(nameOf(verdict));
+  if (item.by == MarkItem::By::Override) return {name + " set to " + totalText(item.points), verdict};
+  if (!item.points || verdict == Result::Missing) return {name, verdict};
+  const std::string points = decimalText(*item.points);
+  return {scoreWidth > 0 ? fmt::format("{:<3} {:>{}}", name, points, scoreWidth) : name + " " + points,
+          verdict};
+}
+
 }  // namespace
 
 std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, const ClassResults& results,
@@ -48,18 +60,17 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
       }
     }
     if (mark.awaitsTime) untimed.items.push_back(mark.student);
-    const bool hasWork = std::ranges::any_of(
-        results.row(student), [](const auto& cell) { return cell.verdict != Result::Missing; });
     // Canvas marks all late work, so the rest was on time.
     const bool isOnTime = results.outline().students[student].idKind == Student::IdKind::Canvas;
-    if (assignment.late && mark.handedIn.empty() && hasWork && !isOnTime) timeless.push_back(mark.student);
+    if (assignment.late && mark.handedIn.empty() && results.hasWork(student) && !isOnTime)
+      timeless.push_back(mark.student);
   }
   for (const auto& [item, students] : awaited) waiting.items.push_back(item + ": " + someOf(students));
   if (!timeless.empty()) unknown.items.push_back(someOf(timeless));
   return {waiting, lowered, untimed, unknown};
 }
 
-std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results) {
+std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results, std::size_t scoreWidth) {
   const std::vector<Mark>& marks = results.marks();
   const bool anyIsLate = std::ranges::any_of(marks, [](const Mark& mark) { return mark.lateDays > 0; });
   const auto heading = [&](const std::string& name, double most) {
@@ -72,18 +83,7 @@ std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results) 
   rows[0].push_back(rightCell(heading("total", marks.front().maxTotal)));
   for (const Mark& mark : marks) {
     std::vector<TextTable::Cell>& row = rows.emplace_back(1, TextTable::Cell{printableLine(mark.student)});
-    for (const MarkItem& item : mark.items) {
-      if (item.by == MarkItem::By::Manual) {
-        row.push_back({totalText(item.points)});
-        continue;
-      }
-      const Result verdict = item.result.value().verdict;
-      const bool isOverride = item.by == MarkItem::By::Override;
-      const std::string text = isOverride
-                                   ? fmt::format("{} set to {}", nameOf(verdict), totalText(item.points))
-                                   : cellText({verdict, item.points});
-      row.push_back({text, verdict});
-    }
+    for (const MarkItem& item : mark.items) row.push_back(itemCell(item, scoreWidth));
     if (anyIsLate) row.push_back(rightCell(mark.lateDays > 0 ? decimalText(-mark.latePenalty) : ""));
     row.push_back(rightCell(mark.isExcused ? "excused" : totalText(mark.total)));
   }

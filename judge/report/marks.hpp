@@ -13,7 +13,8 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
                                               const course::Assignment& assignment);
 
 /// The headings, then a row for each student: the points of each item, the late penalty and the total.
-std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results);
+/// With a `scoreWidth`, the points beside the verdicts stand under each other.
+std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results, std::size_t scoreWidth = 0);
 
 /// A marks file with an empty row for each student and manual item; if there is no such item, for each
 /// problem.

@@ -3,8 +3,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
-#include <algorithm>
-#include <map>
+#include <utility>
 
 #include "base/data.hpp"
 #include "base/error.hpp"
@@ -55,26 +54,24 @@ PageData& PageData::flag(const std::string& name, bool value) {
 }
 
 PageData& PageData::item(const std::string& name, PageData&& entry) {
-  if (data_.get(name) == nullptr) {
-    data_[name] = mustache::data(mustache::data::type::list);
-    flag("has_" + name, true);
-  }
-  // The library's push_back copies the entry, and a list that grows by itself copies every entry.
-  auto& entries = const_cast<mustache::list&>(data_[name].list_value());
-  if (entries.size() == entries.capacity()) {
-    mustache::list larger;
-    larger.reserve(2 * entries.size() + 8);
-    std::ranges::move(entries, std::back_inserter(larger));
-    entries.swap(larger);
-  }
-  entries.push_back(std::move(entry.data_));
-  return *this;
+  return lists_[name].emplace_back(std::move(entry));
 }
 
-std::string PageData::render(const std::string& templateName, const std::string& language) const {
+mustache::data& PageData::gathered() {
+  for (auto& [name, entries] : std::exchange(lists_, {})) {
+    flag("has_" + name, true);
+    // The library's push_back copies the entry, and a list that grows by itself copies every entry.
+    auto& list = const_cast<mustache::list&>((data_[name] = mustache::data::type::list).list_value());
+    list.reserve(entries.size());
+    for (PageData& entry : entries) list.push_back(std::move(entry.gathered()));
+  }
+  return data_;
+}
+
+std::string PageData::render(const std::string& templateName, const std::string& language) {
   std::string page;
   const mustache::mustache::render_handler append = [&](const std::string& part) { page += part; };
-  parsedTemplate(templateName, language).render(data_, append);
+  parsedTemplate(templateName, language).render(gathered(), append);
   return page;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <kainjow/mustache.hpp>
+#include <list>
+#include <map>
 
 #include "report/translation.hpp"
 
@@ -15,14 +17,18 @@ class PageData {
   PageData& markup(const std::string& name, std::string_view html);
   PageData& number(const std::string& name, std::size_t value) { return markup(name, std::to_string(value)); }
   PageData& flag(const std::string& name, bool value);
-  /// Appends to a list, and sets `has_NAME`.
-  PageData& item(const std::string& name, PageData&& entry);
+  /// Appends to a list, and sets `has_NAME`. Returns the entry in the list, which may still be filled in.
+  PageData& item(const std::string& name, PageData&& entry = PageData());
 
   /// Each `[[phrase]]` of the template is put into `language` first. A phrase may hold tags.
-  std::string render(const std::string& templateName, const std::string& language = kEnglish) const;
+  std::string render(const std::string& templateName, const std::string& language = kEnglish);
 
  private:
+  /// Moves the lists in among the other values.
+  kainjow::mustache::data& gathered();
+
   kainjow::mustache::data data_;
+  std::map<std::string, std::list<PageData>> lists_;
 };
 
 /// What follows the "#" of a place in a page, as in "student=ann&problem=sum".

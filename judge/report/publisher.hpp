@@ -1,12 +1,15 @@
 #pragma once
 
-#include <memory>
+#include "report/class_page.hpp"
+#include "report/feedback_pages.hpp"
+#include "report/github.hpp"
+#include "report/gradebook.hpp"
+#include "report/junit.hpp"
 
-#include "base/files.hpp"
-#include "course/marking.hpp"
-#include "model/class.hpp"
-#include "model/mark.hpp"
-#include "model/verdict.hpp"
+// report/ shows verdicts and marks, and decides nothing. A Publisher, or publishVerdict() for one program,
+// writes JSON, CSV, JUnit, Markdown, HTML and terminal text; the server builds its pages from the parts in
+// submission_html.hpp and mark_html.hpp. Whatever a student reads is made from studentView(), and is put into
+// a language only as it is shown.
 
 namespace judge::report {
 
@@ -26,22 +29,39 @@ class Publisher {
  public:
   /// Checks the operator's files and the folder, so that a mistake is an OperatorError before any grading.
   Publisher(const fs::path& out, const ReportFlags& flags, ClassOutline outline, bool quiet);
-  ~Publisher();
 
   /// The class with what the gradebook adds: other ids, the members of teams, and hand-in times.
-  const ClassOutline& informedOutline() const;
+  const ClassOutline& informedOutline() const { return known_; }
 
   /// Once for each submission, from any thread and in any order. `source` is the file or folder that was
   /// graded, if CI should mark the failing line in it.
-  void add(const Verdict& verdict, const fs::path& source = {});
+  void add(const Verdict& whole, const fs::path& source = {});
 
   /// Writes the summary and the reports and prints the class table, with a mark for each student. Returns the
   /// exit code: 3 for any JE, else 1 for a failed check, else 0.
   int finish(std::vector<Mark> marks);
 
  private:
-  class Work;
-  std::unique_ptr<Work> work_;
+  bool writesFeedbackZip() const;
+  std::string feedbackZipNote() const;
+  /// Writes a blank marks file if one is wanted and there is none. Returns what to tell the teacher.
+  std::string offerMarksFile() const;
+  void writeFiles(const std::string& markdown, const std::optional<Gradebook::Filled>& gradebook);
+  void print(const std::vector<CheckOutcome>& checks,
+             const std::optional<Gradebook::Filled>& gradebook) const;
+
+  ReportFlags flags_;
+  bool quiet_;
+  ClassResults results_;
+  EarlierResults earlier_;
+  std::optional<Gradebook> gradebook_;
+  ClassOutline known_;  ///< With what the gradebook adds.
+  ResultsFolder folder_;
+  Spool spool_;
+  JunitReport junit_{results_, spool_};
+  ClassPage classPage_{results_, spool_, flags_.linksSimilarity};
+  FeedbackPages feedback_{results_, spool_};
+  ClassAnnotations annotations_;
 };
 
 struct VerdictFlags {

@@ -71,8 +71,7 @@ ResultsFolder::ResultsFolder(fs::path root, const ClassOutline& outline) : root_
 }
 
 void ResultsFolder::refuseForeignFiles(const ClassOutline& outline) const {
-  const bool holdsResults =
-      fs::is_directory(root_ / kVerdictsFolder) || fileStartsWith(root_ / kSummary, "{\n  \"schema\": ");
+  const bool holdsResults = fs::is_directory(root_ / kVerdictsFolder) || isOwnJson(root_ / kSummary);
   for (const std::string_view name : kReportFiles) {
     if (fs::is_directory(root_ / name) || (!holdsResults && fs::exists(root_ / name)))
       refuseToReplace(root_ / name);
@@ -122,8 +121,9 @@ void ResultsFolder::spare(const fs::path& original) const {
   }
 }
 
-fs::path ResultsFolder::verdictFile(const std::string& student, const std::string& problem) const {
-  return root_ / kVerdictsFolder / student / (problem + ".json");
+fs::path ResultsFolder::verdictFile(const fs::path& root, const std::string& student,
+                                    const std::string& problem) {
+  return root / kVerdictsFolder / student / (problem + ".json");
 }
 
 fs::path ResultsFolder::feedbackFile(const std::string& student) const {

@@ -22,7 +22,8 @@ class ResultsFolder {
   ResultsFolder(fs::path root, const ClassOutline& outline);
 
   fs::path operator/(std::string_view name) const { return root_ / name; }
-  fs::path verdictFile(const std::string& student, const std::string& problem) const;
+  const fs::path& path() const { return root_; }
+  static fs::path verdictFile(const fs::path& root, const std::string& student, const std::string& problem);
   fs::path feedbackFile(const std::string& student) const;
 
   /// Removes the verdicts, pages and unfinished files that earlier runs wrote and `results` does not have.
@@ -64,6 +65,10 @@ void makeWritableFolder(const fs::path& folder);
 
 /// False for a link, and for whatever cannot be read.
 bool fileStartsWith(const fs::path& file, std::string_view start);
+
+inline bool isOwnJson(const fs::path& file) {
+  return fileStartsWith(file, "{\n  \"schema\": ");
+}
 
 /// Writes atomically, unless the file holds these bytes already: a regrade leaves most files as they are, and
 /// replacing a file costs far more than reading it.

@@ -1,12 +1,13 @@
 #include "report/similarity_report.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
 
 #include "base/data.hpp"
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "report/json_document.hpp"
 #include "report/page_template.hpp"
@@ -74,13 +75,12 @@ void addClusters(const Similarity& problem, PageData& section) {
       return pair.score >= Similarity::kCutoff && std::ranges::binary_search(members, pair.a);
     });
     const bool isListed = highest != pairs.end();
-    PageData cluster;
+    PageData& cluster = section.item("clusters");
     cluster.text("size", counted(members.size(), "program"))
         .text("address", isListed ? pairAddress(problem, *highest) : "")
         .text("score", isListed ? percentAlike(highest->score) : "");
     for (const std::size_t member : members)
-      cluster.item("members", std::move(PageData().text("student", problem.programs[member].student)));
-    section.item("clusters", std::move(cluster));
+      cluster.item("members").text("student", problem.programs[member].student);
   }
 }
 
@@ -88,11 +88,10 @@ void addHistogram(const Similarity& problem, PageData& section) {
   const double tallest = std::log1p(std::max<std::uint64_t>(1, std::ranges::max(problem.histogram)));
   for (std::size_t bin = 0; bin < Similarity::kBins; ++bin) {
     const double from = static_cast<double>(bin) / Similarity::kBins;
-    PageData bar;
-    bar.number("height", std::lround(100 * std::log1p(problem.histogram[bin]) / tallest))
+    section.item("bins")
+        .number("height", std::lround(100 * std::log1p(problem.histogram[bin]) / tallest))
         .text("label", fmt::format("{} from {}", counted(problem.histogram[bin], "pair"), percentAlike(from)))
         .flag("stands_out", from >= Similarity::kCutoff);
-    section.item("bins", std::move(bar));
   }
   section.text("spread", spreadOfScores(problem));
 }
@@ -104,15 +103,14 @@ OrderedJson addPairs(const Similarity& problem, PageData& section) {
                    {"pairs", OrderedJson::array()}};
   std::size_t rank = 0;
   for (const AlikePair& pair : firstPairs(problem, kPairsOnPage)) {
-    PageData row;
-    row.number("rank", ++rank)
+    section.item("pairs")
+        .number("rank", ++rank)
         .text("address", pairAddress(problem, pair))
         .text("a", problem.programs[pair.a].student)
         .text("b", problem.programs[pair.b].student)
         .text("score", percentAlike(pair.score))
         .number("passages", pair.passages.size())
         .flag("stands_out", pair.score >= Similarity::kCutoff);
-    section.item("pairs", std::move(row));
     OrderedJson passages = OrderedJson::array();
     for (const auto& [a, b] : pair.passages)
       passages.push_back({a.file, a.firstLine, a.lastLine, b.file, b.firstLine, b.lastLine});
@@ -143,17 +141,15 @@ std::string similarityPage(const std::vector<Similarity>& problems, bool linksRe
   PageData page;
   OrderedJson data = OrderedJson::array();
   for (const Similarity& problem : problems) {
-    PageData section;
+    PageData& section = page.item("problems");
     section.text("name", problem.problem)
         .text("counts", programCounts(problem))
         .text("too_small", tooSmallNotice(problem))
         .text("cutoff", percentAlike(Similarity::kCutoff));
-    for (const std::string& why : problem.leftOut)
-      section.item("left_out", std::move(PageData().text("why", why)));
+    for (const std::string& why : problem.leftOut) section.item("left_out").text("why", why);
     addClusters(problem, section);
     addHistogram(problem, section);
     data.push_back(addPairs(problem, section));
-    page.item("problems", std::move(section));
   }
   const std::string_view script = dataFile("report/similarity.js");
   return page.markup("style", dataFile("report/page.css"))
@@ -180,8 +176,7 @@ OrderedJson pairJson(const Similarity& problem, const AlikePair& pair) {
 }
 
 std::string similarityJson(const std::vector<Similarity>& problems) {
-  JsonDocument document;
-  document.field("schema", kResultsSchema);
+  JsonDocument document(OrderedJson{{"schema", kResultsSchema}});
   document.list("problems", problems, [](const Similarity& problem) {
     OrderedJson clusters = OrderedJson::array();
     for (const std::vector<std::size_t>& members : problem.clusters) {
@@ -215,7 +210,7 @@ std::string publishSimilarity(const std::vector<Similarity>& problems, const fs:
   makeWritableFolder(out);
   if (fs::exists(page) && !fileStartsWith(page, pageTemplate.substr(0, pageTemplate.find("</title>"))))
     refuseToReplace(page);
-  if (fs::exists(json) && !fileStartsWith(json, "{\n  \"schema\": ")) refuseToReplace(json);
+  if (fs::exists(json) && !isOwnJson(json)) refuseToReplace(json);
   writeAtomically(json, similarityJson(problems));
   writeAtomically(page, similarityPage(problems, linksReport));
 

@@ -61,31 +61,14 @@ void addEvidence(PageData& page, const Evidence& evidence, const PageStyle& styl
   if (evidence.output) page.markup("output", style.shared(outputHtml(*evidence.output)));
 }
 
-PageData failureBox(const Verdict& verdict, const TestResult& test, const PageStyle& style) {
+std::string failureHtml(const Verdict& verdict, const TestResult& test, const PageStyle& style) {
   PageData box;
   addResult(box, test.verdict, meaningOf(test), style.language).text("name", test.name);
   box.text("address", pageAddress({{"problem", verdict.problem}, {"test", test.name}}));
   box.text("says", shownMessage(test.message, style.language)).text("stderr", shownText(test.errorOutput));
   if (test.teamMessage != test.message) box.text("team_says", shownText(test.teamMessage.value_or("")));
   if (test.evidence) addEvidence(box, *test.evidence, style);
-  return std::move(PageData().markup("box", style.shared(box.render("failed_test.html", style.language))));
-}
-
-PageData testRow(const TestResult& test, const std::string& language) {
-  PageData row;
-  addShortResult(row, test.verdict, meaningOf(test), language).text("name", test.name);
-  if (const std::string time = timeText(test); !time.empty())
-    row.markup("time", time).markup("memory", memoryText(test));
-  if (!test.message.empty() && !hasFailed(test)) row.text("says", shownMessage(test.message, language));
-  return row;
-}
-
-PageData groupRow(const GroupResult& group, const std::string& language) {
-  PageData row;
-  addShortResult(row, group.verdict, meaningOf(group.verdict, group.score, group.maxScore), language)
-      .text("name", group.name);
-  row.text("score", group.score ? scoreText(group.score, group.maxScore) : "");
-  return row;
+  return style.shared(box.render("failed_test.html", style.language));
 }
 
 /// Some words about a place in the source, and the line that stands there.
@@ -103,22 +86,30 @@ std::string remarkHtml(const Verdict& verdict, const Place& place, const std::st
 void addAnnotation(PageData& page, const Verdict& verdict, const Annotation& note, const PageStyle& style) {
   constexpr std::array kSections{"habit", "deduction", "explanation", "repair", "luck"};
   const std::string words = style.keepsAnnotationText ? note.text : translatedText(note, style.language);
-  PageData entry;
+  PageData& entry = page.item(kSections.at(note.kind));
   entry.text("words", words).text("place", placeText(note.place)).flag("adapted", note.adapted);
   entry.markup("remark", remarkHtml(verdict, note.place, words));
   entry.text("points", decimalText(note.points.value_or(0)));
   entry.text("before", shownText(note.before)).text("after", shownText(note.after));
   if (note.counterexample)
     entry.markup("counterexample", counterexampleHtml(*note.counterexample, style.language));
-  page.item(kSections.at(note.kind), std::move(entry));
 }
 
 void addTests(PageData& page, const Verdict& verdict, const PageStyle& style) {
   if (!anyTestRan(verdict)) return;
-  for (const GroupResult& group : verdict.groups) page.item("groups", groupRow(group, style.language));
+  for (const GroupResult& group : verdict.groups) {
+    PageData& row = page.item("groups").text("name", group.name);
+    addShortResult(row, group.verdict, meaningOf(group.verdict, group.score, group.maxScore), style.language);
+    row.text("score", group.score ? scoreText(group.score, group.maxScore) : "");
+  }
   for (const TestResult& test : verdict.tests) {
-    page.item("tests", testRow(test, style.language));
-    if (hasFailureToShow(test)) page.item("failures", failureBox(verdict, test, style));
+    PageData& row = page.item("tests").text("name", test.name);
+    addShortResult(row, test.verdict, meaningOf(test), style.language);
+    if (const std::string time = timeText(test); !time.empty())
+      row.markup("time", time).markup("memory", memoryText(test));
+    if (!test.message.empty() && !hasFailed(test))
+      row.text("says", shownMessage(test.message, style.language));
+    if (hasFailureToShow(test)) page.item("failures").markup("box", failureHtml(verdict, test, style));
   }
 }
 

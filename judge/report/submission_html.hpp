@@ -6,11 +6,6 @@
 #include "report/listing_html.hpp"
 #include "report/translation.hpp"
 
-// This folder shows verdicts and marks, and decides nothing. A Publisher, or publishVerdict() for one
-// program, writes JSON, CSV, JUnit, Markdown, HTML and terminal text; the server builds its pages from the
-// parts below. Whatever a student reads is made from studentView(), and is put into a language only as it is
-// shown.
-
 namespace judge::report {
 
 /// What the page round a submission asks of it.

@@ -1,39 +1,55 @@
 #include "report/summary_json.hpp"
 
-#include <algorithm>
-
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/units.hpp"
-#include "report/json_document.hpp"
+#include "report/json_fields.hpp"
+
+namespace judge::inline model {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Student::IdKind, {{Student::IdKind::Own, "own"},
+                                               {Student::IdKind::Canvas, "canvas"},
+                                               {Student::IdKind::Moodle, "moodle"}})
+
+}  // namespace judge::inline model
 
 namespace judge::report {
+
+static void listFields(JsonFields& json, Student& student) {
+  json.required("student", student.key).required("name", student.name).required("id", student.id);
+  json.optional("identity", student.identity).optional("id_kind", student.idKind);
+  json.optional("other_ids", student.otherIds).optional("members", student.members);
+}
+
+static void listFields(JsonFields& json, ClassOutline::ProblemEntry& problem) {
+  json.required("problem", problem.name).required("max_score", problem.maxScore);
+}
+
+static void listFields(JsonFields& json, UnmatchedFile& file) {
+  json.required("path", file.path).required("student", file.student).required("reason", file.reason);
+}
+
+static void listFields(JsonFields& json, std::pair<std::string, SubmissionTime>& stamp) {
+  auto& [student, time] = stamp;
+  json.required("student", student).required("time", time.time).required("late", time.isLate);
+}
+
+void listFields(JsonFields& json, ClassOutline& outline) {
+  OrderedJson problems = OrderedJson::array();
+  OrderedJson students = OrderedJson::array();
+  for (const auto& problem : outline.problems) problems.push_back(problem.name);
+  for (const Student& student : outline.students) students.push_back(student.key);
+  std::vector<std::pair<std::string, SubmissionTime>> stamps(outline.times.begin(), outline.times.end());
+  json.schema().usual("problems", problems).usual("students", students);
+  json.required("problem_details", outline.problems).required("student_details", outline.students);
+  json.required("unmatched", outline.unmatched).usual("stamps", stamps);
+  json.usual("assignment", outline.assignment).usual("lang", outline.language);
+  if (json.isReading()) outline.times.insert(stamps.begin(), stamps.end());
+}
+
 namespace {
 
 constexpr std::size_t kMaxSummaryBytes = 256 * kMiB;
-constexpr int kMaxSummaryDepth = 16;
-
-constexpr std::array<std::string_view, 3> kIdKinds{"own", "canvas", "moodle"};
-
-OrderedJson studentToJson(const Student& student) {
-  OrderedJson json{{"student", student.key}, {"name", student.name}, {"id", student.id}};
-  if (!student.identity.empty()) json["identity"] = student.identity;
-  if (student.idKind != Student::IdKind::Own)
-    json["id_kind"] = kIdKinds[static_cast<std::size_t>(student.idKind)];
-  if (!student.otherIds.empty()) json["other_ids"] = student.otherIds;
-  for (const Student& member : student.members) json["members"].push_back(studentToJson(member));
-  return json;
-}
-
-Student studentFromJson(const OrderedJson& json) {
-  Student student{json.at("student"), json.at("name"), json.at("id"), json.value("identity", "")};
-  const auto* kind = std::find(kIdKinds.begin(), kIdKinds.end(), json.value("id_kind", "own"));
-  if (kind != kIdKinds.end()) student.idKind = static_cast<Student::IdKind>(kind - kIdKinds.begin());
-  student.otherIds = json.value("other_ids", std::vector<std::string>());
-  for (const OrderedJson& member : json.value("members", OrderedJson::array()))
-    student.members.push_back(studentFromJson(member));
-  return student;
-}
 
 OrderedJson markToJson(const Mark& mark) {
   constexpr std::array<std::string_view, 3> kMarkers{"judge", "manual", "override"};
@@ -47,12 +63,11 @@ OrderedJson markToJson(const Mark& mark) {
   if (!mark.handedIn.empty()) json["handed_in"] = mark.handedIn;
   if (mark.isLateUntimed) json["late_untimed"] = true;
   for (const MarkItem& item : mark.items) {
-    OrderedJson line{{"item", item.item},
-                     {"points", jsonNumber(item.points)},
-                     {"max_points", jsonNumber(item.maxPoints)},
-                     {"by", kMarkers[static_cast<std::size_t>(item.by)]},
-                     {"comment", item.comment}};
-    json["items"].push_back(std::move(line));
+    json["items"].push_back({{"item", item.item},
+                             {"points", jsonNumber(item.points)},
+                             {"max_points", jsonNumber(item.maxPoints)},
+                             {"by", kMarkers[static_cast<std::size_t>(item.by)]},
+                             {"comment", item.comment}});
   }
   return json;
 }
@@ -65,9 +80,6 @@ void readSummary(const fs::path& file,
   using Event = OrderedJson::parse_event_t;
   std::string list;
   const auto take = [&](int depth, Event event, OrderedJson& json) {
-    if (depth > kMaxSummaryDepth) {
-      throw std::invalid_argument(fmt::format("nested more than {} levels deep", kMaxSummaryDepth));
-    }
     if (depth == 1 && event == Event::key) list = json.get<std::string>();
     if (depth != 2 || event != Event::object_end) return true;
     takeItem(list, json);
@@ -84,21 +96,6 @@ void readSummary(const fs::path& file,
 
 void addTo(std::optional<double>& sum, const OrderedJson& value) {
   sum = sum && !value.is_null() ? std::optional(*sum + value.get<double>()) : std::nullopt;
-}
-
-JsonDocument startSummary(const ClassOutline& outline) {
-  JsonDocument document;
-  document.field("schema", kResultsSchema);
-  document.list("problems", outline.problems, [](const auto& problem) { return problem.name; });
-  document.list("students", outline.students, [](const auto& student) { return student.key; });
-  document.list("problem_details", outline.problems, [](const auto& problem) {
-    return OrderedJson{{"problem", problem.name}, {"max_score", jsonNumber(problem.maxScore)}};
-  });
-  document.list("student_details", outline.students, studentToJson);
-  document.list("unmatched", outline.unmatched, [](const auto& entry) {
-    return OrderedJson{{"path", entry.path}, {"student", entry.student}, {"reason", entry.reason}};
-  });
-  return document;
 }
 
 void addEarlierResult(EarlierResults& results, const OrderedJson& json) try {
@@ -118,53 +115,22 @@ void addEarlierResult(EarlierResults& results, const OrderedJson& json) try {
 }  // namespace
 
 std::string summaryToJson(const ClassResults& results) {
-  JsonDocument document = startSummary(results.outline());
-  document.openList("results");
-  for (std::size_t i = 0; i < results.cells().size(); ++i) {
-    const ResultCell& cell = results.cells()[i];
-    document.item({{"student", results.studentAt(i)},
-                   {"problem", results.problemAt(i)},
-                   {"verdict", nameOf(cell.verdict)},
-                   {"score", jsonNumber(cell.score)},
-                   {"max_score", jsonNumber(cell.maxScore)}});
-  }
-  document.closeList();
+  OrderedJson outline = JsonFields::write(results.outline());
+  outline.erase(outline.find("stamps"), outline.end());  // Only a shard needs the rest.
+  JsonDocument document(outline);
+  document.list("results", results.cells(), [&](const ResultCell& cell) {
+    const std::size_t index = &cell - results.cells().data();
+    return OrderedJson{{"student", results.studentAt(index)},
+                       {"problem", results.problemAt(index)},
+                       {"verdict", nameOf(cell.verdict)},
+                       {"score", jsonNumber(cell.score)},
+                       {"max_score", jsonNumber(cell.maxScore)}};
+  });
   if (results.hasAssignment()) {
     document.field("title", results.title());
     document.list("marks", results.marks(), markToJson);
   }
   return document.finish();
-}
-
-std::string outlineToJson(const ClassOutline& outline) {
-  JsonDocument document = startSummary(outline);
-  document.list("stamps", outline.times, [](const auto& each) {
-    return OrderedJson{{"student", each.first}, {"time", each.second.time}, {"late", each.second.isLate}};
-  });
-  document.field("assignment", outline.assignment.string());
-  document.field("lang", outline.language);
-  return document.finish();
-}
-
-ClassOutline outlineFromJson(std::string_view text, const std::string& file) {
-  ClassOutline outline;
-  readJsonDocument(text, file, "a class summary", [&](const OrderedJson& json) {
-    for (const OrderedJson& problem : json.at("problem_details")) {
-      outline.problems.push_back({problem.at("problem"), optionalNumber(problem.at("max_score"))});
-    }
-    for (const OrderedJson& student : json.at("student_details")) {
-      outline.students.push_back(studentFromJson(student));
-    }
-    outline.language = json.value("lang", outline.language);
-    outline.assignment = json.value("assignment", "");
-    for (const OrderedJson& stamp : json.value("stamps", OrderedJson::array()))
-      outline.times.emplace(stamp.at("student").get<std::string>(),
-                            SubmissionTime{stamp.at("time"), stamp.at("late")});
-    for (const OrderedJson& entry : json.at("unmatched")) {
-      outline.unmatched.push_back({entry.at("path"), entry.at("student"), entry.at("reason")});
-    }
-  });
-  return outline;
 }
 
 EarlierResults readEarlierResults(const fs::path& file) {
@@ -182,7 +148,7 @@ StoredTotals readStoredTotals(const fs::path& file) {
   std::map<std::string, StoredTotals::Entry> marks;
   std::optional<double> maxMark;
   const auto take = [&](const std::string& list, const OrderedJson& json) {
-    if (list == "student_details") stored.students.push_back(studentFromJson(json));
+    if (list == "student_details") JsonFields::read(json, stored.students.emplace_back());
     if (list == "problem_details") addTo(stored.maxTotal, json.at("max_score"));
     if (list == "results") addTo(scores[json.at("student")].total, json.at("score"));
     if (list != "marks") return;

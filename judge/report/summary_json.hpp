@@ -10,11 +10,10 @@ namespace judge::report {
 /// The document of schemas/summary.schema.json.
 std::string summaryToJson(const ClassResults& results);
 
-/// The same without its results and marks, and with the rest of the outline. It loses nothing.
-std::string outlineToJson(const ClassOutline& outline);
+class JsonFields;
 
-/// Reads either document. Anything else is an OperatorError that names `file`.
-ClassOutline outlineFromJson(std::string_view text, const std::string& file);
+/// The same without its results and marks, and with the rest of the outline. It loses nothing.
+void listFields(JsonFields& json, ClassOutline& outline);
 
 /// What a summary.json holds of each student's total: the mark, or else the sum of the scores.
 struct StoredTotals {

@@ -1,6 +1,5 @@
 #include "report/totals.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "base/csv.hpp"

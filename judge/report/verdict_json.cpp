@@ -122,7 +122,7 @@ static void listFields(JsonFields& json, SourceFields& source) {
 static void listFields(JsonFields& json, Verdict& verdict) {
   LimitFields limits{verdict};
   SourceFields source{verdict};
-  json.required("student", verdict.student).required("problem", verdict.problem);
+  json.schema().required("student", verdict.student).required("problem", verdict.problem);
   json.required("language", verdict.language).required("verdict", verdict.verdict);
   json.optional("message", verdict.message).required("score", verdict.score);
   json.required("max_score", verdict.maxScore).required("passed", verdict.passed);
@@ -138,35 +138,22 @@ static void listFields(JsonFields& json, Verdict& verdict) {
   json.required("source", source);
 }
 
-static JsonDocument verdictDocument(const OrderedJson& fields) {
-  JsonDocument document;
-  document.field("schema", kResultsSchema);
-  for (const auto& [name, value] : fields.get_ref<const OrderedJson::object_t&>()) {
-    if (value.is_array()) {
-      document.list(name, value, std::identity());
-    } else {
-      document.field(name, value);
-    }
-  }
-  return document;
-}
-
 OrderedJson counterexampleJson(const Counterexample& example) {
   return JsonFields::write(example);
 }
 
 std::string verdictJsonStart(const std::string& student, const std::string& problem) {
-  return verdictDocument({{"student", student}, {"problem", problem}}).start();
+  return JsonDocument({{"schema", kResultsSchema}, {"student", student}, {"problem", problem}}).start();
 }
 
 std::string verdictToJson(const Verdict& verdict, Audience audience) {
-  if (audience == Audience::Teacher) return verdictDocument(JsonFields::write(verdict)).finish();
+  if (audience == Audience::Teacher) return JsonDocument(JsonFields::write(verdict)).finish();
   OrderedJson fields = JsonFields::write(studentView(verdict, Reader::Public));
   // The view has no figures for a secret test, and zeros would look like measurements.
   for (OrderedJson& test : fields["tests"]) {
     if (test["secret"].get<bool>()) test.erase(test.find("cpu_ms"), test.end());
   }
-  return verdictDocument(fields).finish();
+  return JsonDocument(fields).finish();
 }
 
 Verdict verdictFromJson(std::string_view text, const std::string& file) {

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "report/json_fields.hpp"
 #include "report/published.hpp"
 #include "report/summary_json.hpp"
 #include "report/verdict_json.hpp"
@@ -65,9 +66,17 @@ TEST(VerdictJson, NamesAFileThatIsCutShort) {
 }
 
 TEST(OutlineJson, LosesNothing) {
+  const Student member{"", "member", "5", "", Student::IdKind::Moodle};
   const ClassOutline outline{
-      {{"maze", {}}, {"sum", 12.5}}, {{"key", "名字", "007"}}, {{"a/b.txt", "key", "why"}}};
-  EXPECT_TRUE(outlineFromJson(outlineToJson(outline), "outline.json") == outline);
+      {{"maze", {}}, {"sum", 12.5}},
+      {{"key", "名字", "007"}, {"team", "", "9", "canvas/9", Student::IdKind::Canvas, {"a@b"}, {member}}},
+      {{"a/b.txt", "key", "why"}},
+      {{"key", {"2026-03-01 10:00", true}}},
+      "/course/lab.yaml",
+      "zh"};
+  ClassOutline read;
+  JsonFields::read(OrderedJson::parse(JsonFields::write(outline).dump()), read);
+  EXPECT_TRUE(read == outline);
 }
 
 Yaml gradescopeOf(const Verdict& verdict, int exitCode) {

@@ -107,6 +107,18 @@ TEST(Report, StartsWithTheAveragesTheHardestProblemAndWhatIsLeftToDo) {
                 "absent Needs you 1 "));
 }
 
+TEST(Report, HasAColumnForLatenessOnlyUnderAnAssignment) {
+  const std::vector verdicts{sampleVerdict("late", Result::AC)};
+  ClassOutline outline = outlineOf(verdicts);
+  outline.times.emplace("late", SubmissionTime{.isLate = true});
+  Published results;
+  results.publish(verdicts, outline);
+  EXPECT_THAT(readable(results.read("report.html")), HasSubstr("Student sum Total late AC 100 100 "));
+  results.flags.assignment.title = "Lab";
+  results.publish(verdicts, outline);
+  EXPECT_THAT(readable(results.read("report.html")), HasSubstr("Student sum Late Total late AC 100 ? 100 "));
+}
+
 TEST(Report, HoldsAnInputOnceHoweverManyFailIt) {
   std::vector verdicts{sampleVerdict("first", Result::WA), sampleVerdict("second", Result::WA)};
   const std::string input(500, '7');
