@@ -1,7 +1,5 @@
 #include "cluster/fingerprint.hpp"
 
-#include <set>
-
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -56,11 +54,10 @@ Fingerprint fingerprintOf(session::Session& session, const session::ClassRecord&
 }
 
 std::string differenceOf(const Fingerprint& found, const Fingerprint& expected) {
-  std::set<std::string> parts;
-  for (const auto& [part, value] : found) parts.insert(part);
-  for (const auto& [part, value] : expected) parts.insert(part);
+  Fingerprint all = found;
+  all.insert(expected.begin(), expected.end());
   std::vector<std::string> differences;
-  for (const std::string& part : parts) {
+  for (const auto& [part, value] : all) {
     const std::string is = found.contains(part) ? found.at(part) : "none";
     const std::string wanted = expected.contains(part) ? expected.at(part) : "none";
     if (is == wanted) continue;

@@ -32,8 +32,6 @@ fs::path manifestFile(const fs::path& folder, Shard shard);
 /// The shard that a manifest of this name is of; none for any other name.
 std::optional<Shard> shardOfManifest(const fs::path& file);
 
-fs::path shardVerdictFile(const fs::path& folder, const std::string& student, const std::string& problem);
-
 void writeManifest(const fs::path& file, const Manifest& manifest);
 
 /// A damaged file, or one over 256 MiB or 16 levels, is an OperatorError.

@@ -25,8 +25,7 @@ ShardWriter::ShardWriter(fs::path folder, Shard shard, ShardSettings plan, const
   // The shards of another split are about to lose their verdicts.
   for (const fs::path& file : listFolder(folder_)) {
     const std::optional<Shard> other = shardOfManifest(file);
-    if (other && other->count != shard.count && report::fileStartsWith(file, "{\n  \"schema\": "))
-      fs::remove(file);
+    if (other && other->count != shard.count && report::isOwnJson(file)) fs::remove(file);
   }
   if (shard.index == 1) manifest_.outline = outline;
 }
@@ -36,16 +35,16 @@ void ShardWriter::resume(std::vector<Work>& part) {
     const std::optional<Verdict> saved = savedVerdict(folder_, work);
     // A JE may be the doing of whatever killed the attempt.
     if (!saved || saved->verdict == Result::JE) return false;
-    record(*saved, readFile(shardVerdictFile(folder_, work.student, work.attempt.problem)));
+    record(*saved, readFile(report::ResultsFolder::verdictFile(folder_, work.student, work.attempt.problem)));
     return true;
   });
   reportsProgress_ = true;
 }
 
 void ShardWriter::add(const Verdict& verdict) {
-  const std::string json = manifest_.plan.isPublic ? report::verdictToJson(verdict, Audience::Student)
-                                                   : report::verdictToJson(verdict);
-  report::writeIfChanged(shardVerdictFile(folder_, verdict.student, verdict.problem), json);
+  const std::string json =
+      report::verdictToJson(verdict, manifest_.plan.isPublic ? Audience::Student : Audience::Teacher);
+  report::writeIfChanged(report::ResultsFolder::verdictFile(folder_, verdict.student, verdict.problem), json);
   record(verdict, json);
 }
 
@@ -62,38 +61,31 @@ void ShardWriter::record(const Verdict& verdict, std::string_view json) {
 }
 
 std::vector<std::string> ShardWriter::finish() {
-  std::sort(manifest_.entries.begin(), manifest_.entries.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.student, a.problem) < std::tie(b.student, b.problem);
-  });
+  std::ranges::sort(manifest_.entries, {},
+                    [](const auto& each) { return std::tie(each.student, each.problem); });
   manifest_.finished = true;
   writeManifest(manifestFile(folder_, manifest_.shard), manifest_);
-  std::sort(judgeErrors_.begin(), judgeErrors_.end());
+  std::ranges::sort(judgeErrors_);
   return judgeErrors_;
 }
 
-std::optional<Verdict> savedVerdict(const fs::path& folder, const Work& work) {
-  const fs::path file = shardVerdictFile(folder, work.student, work.attempt.problem);
-  try {
-    return report::verdictFromJson(readFile(file), file);
-  } catch (const OperatorError&) {
-    return std::nullopt;  // Not written yet, or cut short by the loss of its node.
-  }
+std::optional<Verdict> savedVerdict(const fs::path& folder, const Work& work) try {
+  const fs::path file = report::ResultsFolder::verdictFile(folder, work.student, work.attempt.problem);
+  return report::verdictFromJson(readFile(file), file);
+} catch (const OperatorError&) {
+  return std::nullopt;  // Not written yet, or cut short by the loss of its node.
 }
 
-std::size_t progressOf(const fs::path& folder) {
-  try {
-    return static_cast<std::size_t>(parseNumber(readFile(folder / kProgressFile)).value_or(0));
-  } catch (const std::exception&) {
-    return 0;
-  }
+std::size_t progressOf(const fs::path& folder) try {
+  return static_cast<std::size_t>(parseNumber(readFile(folder / kProgressFile)).value_or(0));
+} catch (const std::exception&) {
+  return 0;
 }
 
-bool isFinished(const fs::path& folder, Shard shard) {
-  try {
-    return readManifest(manifestFile(folder, shard)).finished;
-  } catch (const std::exception&) {
-    return false;
-  }
+bool isFinished(const fs::path& folder, Shard shard) try {
+  return readManifest(manifestFile(folder, shard)).finished;
+} catch (const std::exception&) {
+  return false;
 }
 
 }  // namespace judge::cluster

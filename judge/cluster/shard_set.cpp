@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "report/results_folder.hpp"
 #include "report/verdict_json.hpp"
 
 namespace judge::cluster {
@@ -44,8 +45,7 @@ const FoundShard& mostTypical(const std::vector<FoundShard>& shards) {
     return votes[{each.manifest.shard.count, each.manifest.plan.fingerprint}];
   };
   for (const FoundShard& each : shards) ++votesFor(each);
-  return *std::max_element(shards.begin(), shards.end(),
-                           [&](const auto& a, const auto& b) { return votesFor(a) < votesFor(b); });
+  return *std::ranges::max_element(shards, {}, votesFor);
 }
 
 std::vector<std::string> faultsOf(const std::vector<FoundShard>& shards) {
@@ -81,9 +81,7 @@ std::vector<FoundShard> findShards(const std::vector<fs::path>& folders) {
   for (const fs::path& folder : folders) {
     for (const fs::path& file : manifestsInOrUnder(folder)) shards.push_back({file, readManifest(file)});
   }
-  std::stable_sort(shards.begin(), shards.end(), [](const auto& a, const auto& b) {
-    return a.manifest.shard.index < b.manifest.shard.index;
-  });
+  std::ranges::stable_sort(shards, {}, [](const FoundShard& each) { return each.manifest.shard.index; });
   std::vector<std::string> faults = faultsOf(shards);
   if (const std::size_t all = faults.size(); all > kMostShardFaults) {
     faults.resize(kMostShardFaults);
@@ -91,6 +89,12 @@ std::vector<FoundShard> findShards(const std::vector<fs::path>& folders) {
   }
   if (!faults.empty()) throw OperatorError("cannot merge:\n  {}", joined(faults, "\n  "));
   return shards;
+}
+
+std::string sharesOf(const std::map<std::string, std::size_t>& counts) {
+  std::string text;
+  for (const auto& [name, count] : counts) text += fmt::format("\n  {}: {}", name, counted(count, "verdict"));
+  return text;
 }
 
 }  // namespace
@@ -112,8 +116,8 @@ ShardSet::ShardSet(const std::vector<fs::path>& folders, ThreadPool& pool) {
 }
 
 fs::path ShardSet::fileOf(const StoredVerdict& stored) const {
-  return shardVerdictFile(manifestFiles_[stored.shard].parent_path(), stored.entry.student,
-                          stored.entry.problem);
+  return report::ResultsFolder::verdictFile(manifestFiles_[stored.shard].parent_path(), stored.entry.student,
+                                            stored.entry.problem);
 }
 
 /// A verdict that is not listed would become MISSING, with a zero.
@@ -151,6 +155,25 @@ Verdict ShardSet::verdict(std::size_t index) const {
     throw OperatorError("{}: holds the verdict of {}, {}", file.string(), verdict.student, verdict.problem);
   }
   return verdict;
+}
+
+void MachineTally::add(const Verdict& verdict) {
+  if (verdict.tests.empty()) return;
+  const std::lock_guard lock(mutex_);
+  ++processors_[verdict.cpu];
+  ++isolations_[verdict.isolation];
+}
+
+std::vector<std::string> MachineTally::warnings() const {
+  std::vector<std::string> warnings;
+  if (processors_.size() > 1) {
+    warnings.push_back(
+        "the shards ran on different CPUs, so a time limit was not the same test for everyone:" +
+        sharesOf(processors_));
+  }
+  if (isolations_.size() > 1)
+    warnings.push_back("the shards had different isolation:" + sharesOf(isolations_));
+  return warnings;
 }
 
 }  // namespace judge::cluster

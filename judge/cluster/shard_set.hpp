@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "cluster/manifest.hpp"
 
 namespace judge::cluster {
@@ -33,6 +35,20 @@ class ShardSet {
   std::vector<StoredVerdict> verdicts_;
   ClassOutline outline_;
   bool isPublic_ = false;
+};
+
+/// Notices when the verdicts of a class come from unlike machines.
+class MachineTally {
+ public:
+  /// From any thread.
+  void add(const Verdict& verdict);
+
+  std::vector<std::string> warnings() const;
+
+ private:
+  std::map<std::string, std::size_t> processors_;
+  std::map<std::string, std::size_t> isolations_;
+  std::mutex mutex_;
 };
 
 }  // namespace judge::cluster

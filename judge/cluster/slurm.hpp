@@ -1,9 +1,9 @@
 #pragma once
 
+#include <compare>
 #include <map>
 #include <mutex>
 #include <set>
-#include <tuple>
 
 #include "base/files.hpp"
 #include "base/interrupt.hpp"
@@ -14,10 +14,7 @@ struct JobArray {
   std::string id;
   std::string cluster;  ///< Empty for the default one.
 
-  bool operator==(const JobArray&) const = default;
-  bool operator<(const JobArray& other) const {
-    return std::tie(id, cluster) < std::tie(other.id, other.cluster);
-  }
+  auto operator<=>(const JobArray&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 struct SlurmTask {

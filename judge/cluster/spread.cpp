@@ -4,9 +4,8 @@
 
 #include "base/data.hpp"
 #include "base/error.hpp"
-#include "base/text.hpp"
-#include "cluster/machine_tally.hpp"
 #include "cluster/shard_folder.hpp"
+#include "cluster/shard_set.hpp"
 #include "cluster/slurm_run.hpp"
 
 namespace judge::cluster {
