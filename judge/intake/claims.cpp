@@ -1,7 +1,5 @@
 #include "intake/claims.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/encoding.hpp"
@@ -119,9 +117,7 @@ bool isOutdoneBy(const HandedFile& file, const HandedFile& other, const ProblemI
 std::multiset<std::string> contentOf(const Parts& program) {
   std::multiset<std::string> hashes;
   for (const HandedFile* file : program) {
-    const bool isSafe = linkRefusal(file->path, file->root).empty() && access(file->path.c_str(), R_OK) == 0;
-    const bool isCompared =
-        isSafe && fs::is_regular_file(file->path) && fs::file_size(file->path) <= kLargestFileCompared;
+    const bool isCompared = file->isReadable() && fs::file_size(file->path) <= kLargestFileCompared;
     hashes.insert(isCompared ? sha256OfFile(file->path) + extensionOf(file->name) : file->path.string());
   }
   return hashes;

@@ -223,31 +223,27 @@ class ClassWalker {
   std::vector<Author> authors_;
 };
 
-/// Gives the authors their names, and adds those who handed in nothing. Returns what it says of each
-/// identity.
-std::map<std::string, people::Enrolled> applyRoster(const people::Roster& roster,
-                                                    std::vector<Author>& authors) {
+/// Gives the authors their names, and adds those who handed in nothing.
+void applyRoster(const people::Roster& roster, std::vector<Author>& authors) {
   std::vector<Student> students;
   students.reserve(authors.size());
   for (const Author& author : authors) students.push_back(author.student);
   const std::vector<people::Enrolled> enrolled = people::enrol(students, roster);
   authors.resize(enrolled.size());
-  std::map<std::string, people::Enrolled> byIdentity;
   for (std::size_t i = 0; i < authors.size(); ++i) {
     authors[i].student = enrolled[i].student;
-    byIdentity.emplace(printableLine(authors[i].student.identity), enrolled[i]);
+    authors[i].listing = enrolled[i];
   }
   authors = merged(std::move(authors));
-  return byIdentity;
 }
 
-/// That of the handin that holds `shown`; for an empty path, the latest. `listed` is the roster's time.
-SubmissionTime stampOf(const Author& author, const std::string& shown, const std::string& listed) {
+/// That of the handin that holds `shown`; for an empty path, the latest. Failing that, the roster's.
+SubmissionTime stampOf(const Author& author, const std::string& shown) {
   SubmissionTime latest;
   for (const auto& [path, stamp] : author.stamps) {
     if (shown.empty() || isWithin(shown, path)) latest = std::max(latest, stamp);
   }
-  if (latest.time.empty()) latest.time = printableLine(listed);
+  if (latest.time.empty()) latest.time = printableLine(author.listing.handedIn);
   return latest;
 }
 
@@ -281,7 +277,6 @@ void sortLists(Class& found) {
   const auto byStudent = [](const auto& each) { return std::tie(each.student, each.problem); };
   std::ranges::sort(found.students, {}, &Student::key);
   std::ranges::stable_sort(found.submissions, {}, byStudent);
-  std::ranges::sort(found.undecided, {}, byStudent);
   std::ranges::stable_sort(found.unmatched, {}, &UnmatchedFile::path);
 }
 
@@ -301,7 +296,7 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
     throw OperatorError("{}: {}", path.string(), fault.what());
   }
   if (authors.empty() && !roster) return found;
-  auto listings = roster ? applyRoster(*roster, authors) : std::map<std::string, people::Enrolled>();
+  if (roster) applyRoster(*roster, authors);
   std::vector<Student*> students;
   students.reserve(authors.size());
   for (Author& author : authors) students.push_back(&author.student);
@@ -311,16 +306,16 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
   for (Author& author : authors) {
     const Student& student = author.student;
     const FileChoice& choice = choices[student.key];
-    const people::Enrolled& listing = listings[student.identity];
-    const std::size_t submissions = found.submissions.size();
-    const std::size_t undecided = found.undecided.size();
-    if (isUndecodedName(student.name) && !author.handins.empty()) {
-      const std::string doubt =
-          fmt::format("{}: its name {}", author.handins[0].entry.shown, kUnknownEncoding);
+    const auto doubtAll = [&](const std::string& doubt) {
       for (const std::string& problem : problems.names())
-        found.undecided.push_back({student.key, problem, doubt});
+        found.submissions.push_back({.student = student.key, .problem = problem, .doubt = doubt});
+    };
+    const std::string shown = author.handins.empty() ? student.key : author.handins.front().entry.shown;
+    if (isUndecodedName(student.name) && !author.handins.empty()) {
+      doubtAll(fmt::format("{}: its name {}", shown, kUnknownEncoding));
       continue;
     }
+    const std::size_t first = found.submissions.size();
     refuseLinkedFolders(author);
     try {
       addWork(student,
@@ -330,17 +325,11 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
       if (choice.files.empty()) throw;
       throw OperatorError("{}: file: {}", choice.where, fault.what());
     }
-    for (Submission& work : std::span(found.submissions).subspan(submissions))
-      work.time = stampOf(author, work.shownPath, listing.handedIn);
-    for (UndecidedWork& work : std::span(found.undecided).subspan(undecided))
-      work.time = stampOf(author, "", listing.handedIn);
-    if (!listing.stranger.empty()) {
-      const std::string shown = author.handins.empty() ? student.key : author.handins.front().entry.shown;
-      found.unmatched.push_back({shown, student.key, "is graded, but " + listing.stranger});
-    }
-    if (listing.doubt.empty()) continue;
-    for (const std::string& problem : problems.names())
-      found.undecided.push_back({student.key, problem, listing.doubt});
+    for (Submission& work : std::span(found.submissions).subspan(first))
+      work.time = stampOf(author, work.shownPath);
+    if (!author.listing.stranger.empty())
+      found.unmatched.push_back({shown, student.key, "is graded, but " + author.listing.stranger});
+    if (!author.listing.doubt.empty()) doubtAll(author.listing.doubt);
   }
   sortLists(found);
   return found;
@@ -356,7 +345,7 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
   Class found = classIn(path, rules, firstChoices);
   // A teacher's script is no student, unless the class writes in nothing but such languages.
   const auto isFirstChoice = [&](const Submission& work) {
-    return isSourceName(work.files.front().name, firstChoices);
+    return work.doubt.empty() && isSourceName(work.files.front().name, firstChoices);
   };
   if (!rules.fallbackExtensions.empty() && std::ranges::none_of(found.submissions, isFirstChoice))
     found = classIn(path, rules, rules.sourceExtensions);

@@ -183,6 +183,10 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
   return files;
 }
 
+bool HandedFile::isReadable() const {
+  return linkRefusal(path, root).empty() && access(path.c_str(), R_OK) == 0 && fs::is_regular_file(path);
+}
+
 std::string linkRefusal(const fs::path& path, const fs::path& root) {
   std::error_code error;
   const fs::path target = fs::canonical(path, error);

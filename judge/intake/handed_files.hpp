@@ -21,6 +21,9 @@ struct HandedFile : source::Candidate {
   bool hidesFiles = false;  ///< Whether it is a folder or an archive with a fault.
   const Handin* handin = nullptr;
   bool isFallback = false;  ///< Source that counts only for a problem to which there is no other answer.
+
+  /// Whether it is a regular file that we may read, and lies in the student's own work.
+  bool isReadable() const;
 };
 
 /// Every file that one student handed in, out of archives too, with the facts of the code among them. The

@@ -6,6 +6,7 @@
 #include "intake/handed_files.hpp"
 #include "intake/problem_index.hpp"
 #include "model/class.hpp"
+#include "people/roster.hpp"
 
 namespace judge::intake {
 
@@ -15,6 +16,7 @@ struct Author {
   bool isTyped = false;  ///< Whether people typed the name and the id, and so may have got them wrong.
   std::vector<Handin> handins;
   std::map<std::string, SubmissionTime> stamps;  ///< By the path of a handin in the class.
+  people::Enrolled listing;                      ///< What the roster says, if there is one.
 };
 
 /// What the names in one folder of the class tell.

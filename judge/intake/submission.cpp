@@ -40,10 +40,11 @@ AttemptFiles bytesInFolder(const std::string& problem, Entry entry, const Submis
           handedFiles(handins, Explorer(scratch.path(), spec.encoding), spec.sourceExtensions,
                       spec.fallbackExtensions),
           ProblemIndex({{problem, {}, spec}}), found);
-  if (!found.undecided.empty()) return {.doubt = found.undecided.front().reason};
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};
-  return bytesOfProgram(found.submissions[0].files, found.submissions[0].dataFiles, spec.maxBytes);
+  const Submission& work = found.submissions.front();
+  if (!work.doubt.empty()) return {.doubt = work.doubt};
+  return bytesOfProgram(work.files, work.dataFiles, spec.maxBytes);
 }
 
 AttemptFiles bytesAt(const Submission& submission, const SubmissionSpec& spec) {
@@ -90,9 +91,10 @@ SubmittedFiles decoded(AttemptFiles stored, const std::string& encoding) {
 }  // namespace
 
 AttemptFiles bytesOf(const Submission& submission, const SubmissionSpec& spec) try {
-  return bytesAt(submission, spec);
+  if (submission.doubt.empty()) return bytesAt(submission, spec);
+  return {.program = bytesOfProgram(submission.files, {}, spec.maxBytes).program, .doubt = submission.doubt};
 } catch (const std::exception& error) {
-  return {.doubt = error.what()};
+  return {.doubt = submission.doubt.empty() ? error.what() : submission.doubt};
 }
 
 SubmittedFiles readAttempt(const AttemptFiles& stored, const std::string& problem,

@@ -1,7 +1,5 @@
 #include "intake/work.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <iterator>
 
@@ -22,20 +20,26 @@ constexpr std::size_t kMostDataFiles = 100;
 constexpr std::uintmax_t kMostNamedDataBytes = 16 * kMiB;
 constexpr std::uintmax_t kMostOtherDataBytes = kMiB;
 
+/// The path of a file that is called `name`, without its first `depth` folders.
+std::string pathBelow(std::size_t depth, const HandedFile& file, const std::string& name) {
+  std::vector<std::string> parts(file.folders.begin() + depth, file.folders.end());
+  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
+  parts.push_back(name);
+  return joined(parts, "/");
+}
+
 /// The files under the names by which they know each other.
 std::vector<ProgramFile> filesOf(const Parts& program) {
   std::size_t depth = program.front()->folders.size();
   for (const HandedFile* file : program) depth = std::min(depth, file->sharedDepth(*program.front()));
   std::vector<ProgramFile> files;
   for (const HandedFile* file : program) {
-    std::vector<std::string> parts(file->folders.begin() + depth, file->folders.end());
-    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
     const auto includesIt = [&](const HandedFile* other) {
       return other->facts.includes.contains(lowerAscii(file->name));
     };
     const bool keepsName = program.size() == 1 || std::ranges::any_of(program, includesIt);
-    parts.push_back(keepsName ? file->name : file->nameBeforeUpload());
-    files.push_back({joined(parts, "/"), file->path, file->root});
+    const std::string name = keepsName ? file->name : file->nameBeforeUpload();
+    files.push_back({pathBelow(depth, *file, name), file->path, file->root});
   }
   return files;
 }
@@ -89,14 +93,9 @@ std::vector<ProgramFile> dataFilesOf(const Parts& program, const std::vector<Han
     const bool isNamed = isNamedIn(program, nameOf(file));
     if (isNamed && !file->fault.empty())
       throw OperatorError("{}: {}", file->shown, printableLine(file->fault));
-    std::vector<std::string> parts(file->folders.begin() + file->sharedDepth(start), file->folders.end());
-    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
-    parts.push_back(nameOf(file));
-    const std::string name = joined(parts, "/");
+    const std::string name = pathBelow(file->sharedDepth(start), *file, nameOf(file));
     if (data.size() == kMostDataFiles || !file->fault.empty() ||
-        std::ranges::count(data, name, &ProgramFile::name) > 0 ||
-        !linkRefusal(file->path, file->root).empty() || access(file->path.c_str(), R_OK) != 0 ||
-        !fs::is_regular_file(file->path))
+        std::ranges::count(data, name, &ProgramFile::name) > 0 || !file->isReadable())
       continue;
     const std::uintmax_t total = bytes + fs::file_size(file->path);
     if (isNamed && total > kMostNamedDataBytes)
@@ -232,9 +231,9 @@ class WorkFinder {
       outcomes_.emplace(problem, fmt::format("{} counts for {} instead", start.shown, problem));
     } else if (!choice.doubt.empty() && isLatest) {
       settled_.insert(problem);
-      found_.undecided.push_back({student_.key, problem, choice.doubt});
+      found_.submissions.push_back({.student = student_.key, .problem = problem, .doubt = choice.doubt});
       for (const HandedFile* file : choice.rivals)
-        found_.undecided.back().rivals.push_back({file->shown, file->path, file->root});
+        found_.submissions.back().files.push_back({file->shown, file->path, file->root});
       outcomes_[problem] = choice.doubt;
     }
   }

@@ -29,13 +29,16 @@ std::string findingsIn(const Class& found) {
   std::map<std::pair<std::string, std::string>, std::string> latest;
   std::multiset<std::string> unused;
   for (const Submission& submission : found.submissions) {
+    if (!submission.doubt.empty()) {
+      work[submission.student][submission.problem] += "?";
+      continue;
+    }
     unused.insert(std::exchange(latest[{submission.student, submission.problem}], submission.shownPath));
     std::vector<std::string> names;
     for (const ProgramFile& file : submission.files) names.push_back(file.name);
     std::sort(names.begin(), names.end());
     work[submission.student][submission.problem] = joined(names, "+");
   }
-  for (const UndecidedWork& each : found.undecided) work[each.student][each.problem] += "?";
   std::vector<std::string> lines;
   for (const Student& student : found.students) {
     lines.push_back(student.key + (student.id.empty() ? "" : "#" + student.id));

@@ -39,14 +39,13 @@ TEST(AnyClass, HasEachSourceGradedOrListedAndEachMarkOnce) {
     std::set<std::string> seen;
     std::set<std::string> marks;
     for (const UnmatchedFile& file : found.unmatched) seen.insert(file.path);
-    for (const UndecidedWork& work : found.undecided)
-      marks.insert(lowerAscii(work.student) + "/" + work.problem);
     for (const Submission& submission : found.submissions) {
       marks.insert(lowerAscii(submission.student) + "/" + submission.problem);
+      if (!submission.doubt.empty()) continue;
       for (const ProgramFile& file : submission.files)
         seen.insert(file.path.lexically_relative(folder.path()));
     }
-    EXPECT_EQ(marks.size(), found.undecided.size() + found.submissions.size()) << findingsIn(found);
+    EXPECT_EQ(marks.size(), found.submissions.size()) << findingsIn(found);
     for (const auto& file : files) EXPECT_THAT(seen, Contains(file.first)) << "round " << round;
   }
 }
