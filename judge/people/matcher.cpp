@@ -332,21 +332,6 @@ class Matcher {
   Matches result_{std::vector<Match>(students_.size())};
 };
 
-/// A person of a list, as a member of a team.
-Student memberAt(const Listed& person) {
-  Student member{.name = printableLine(person.name), .id = person.participant};
-  if (!member.id.empty()) member.idKind = IdKind::Moodle;
-  return member;
-}
-
-void learnIds(Student& student, const Listed& person) {
-  for (const std::string& cell : person.ids) {
-    const std::string id = printableLine(cell);
-    if (!id.empty() && id != student.id && std::ranges::count(student.otherIds, id) == 0)
-      student.otherIds.push_back(id);
-  }
-}
-
 }  // namespace
 
 Matches match(const std::vector<Student>& students, const List& list) {
@@ -372,7 +357,17 @@ void learn(Student& student, const Match& found, const List& list) {
   if (found.isTeam) student.members.clear();
   for (const std::size_t place : found.places) {
     const Listed& person = list.people[place];
-    learnIds(found.isTeam ? student.members.emplace_back(memberAt(person)) : student, person);
+    if (found.isTeam) {
+      student.members.push_back({.name = printableLine(person.name),
+                                 .id = person.participant,
+                                 .idKind = person.participant.empty() ? IdKind::Own : IdKind::Moodle});
+    }
+    Student& known = found.isTeam ? student.members.back() : student;
+    for (const std::string& cell : person.ids) {
+      const std::string id = printableLine(cell);
+      if (!id.empty() && id != known.id && std::ranges::count(known.otherIds, id) == 0)
+        known.otherIds.push_back(id);
+    }
   }
 }
 

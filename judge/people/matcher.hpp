@@ -8,7 +8,8 @@
 
 // people/ is the one answer to "which student is this?". `list` reads a sheet of people, and `match` places
 // the students of a class in it. The roster, the gradebook and a term's totals call that; the marks file and
-// the assignment file, which name one student at a time, ask a `Directory`.
+// the assignment file, which name one student at a time, ask a `Directory`. A server keeps its people through
+// the edits of a roster with `followRoster`.
 
 namespace judge::people {
 
