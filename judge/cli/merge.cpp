@@ -1,6 +1,5 @@
 #include "base/error.hpp"
 #include "cli/flags.hpp"
-#include "cluster/machine_tally.hpp"
 #include "cluster/shard_set.hpp"
 #include "course/mark_sheet.hpp"
 

@@ -20,20 +20,10 @@ struct UnmatchedFile {
   bool operator==(const UnmatchedFile&) const = default;
 };
 
-/// Work that was handed in but cannot be graded until the operator looks at it. It is a `JE`, not a zero.
-struct UndecidedWork {
-  std::string student;
-  std::string problem;
-  std::string reason;
-  SubmissionTime time;
-  std::vector<ProgramFile> rivals;  ///< If several programs could be the answer, the files of them all.
-};
-
 /// Who handed in what. Every list is sorted.
 struct Class {
   std::vector<Student> students;
   std::vector<Submission> submissions;  ///< A student's attempts at one problem come oldest first.
-  std::vector<UndecidedWork> undecided;
   std::vector<UnmatchedFile> unmatched;
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps the content of archives alive.
 };

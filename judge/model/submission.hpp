@@ -59,6 +59,8 @@ struct Submission {
   std::string shownPath;           ///< Relative to the class.
   SubmissionTime time;
   std::vector<ProgramFile> dataFiles;  ///< What the program finds in its working folder.
+  /// What the operator must settle first, and a `JE`. Then `files` are those of all that could be the answer.
+  std::string doubt;
 };
 
 }  // namespace judge::inline model

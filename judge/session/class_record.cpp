@@ -69,28 +69,21 @@ void ClassRecord::add(const Class& found) {
   outline_.students = found.students;
   outline_.unmatched = found.unmatched;
   std::map<std::string, std::int64_t> ids;
-  const auto keep = [&](const auto& work, Attempt attempt, const AttemptFiles& files) {
-    attempt.owners = {attempt.person = ids.at(work.student)};
-    attempt.assignment = session_.assignment.name();
-    attempt.problem = work.problem;
-    attempt.time = work.time;
-    store_.add(attempt, files);
-  };
   store_.transaction([&] {
     for (const Student& student : found.students) {
       Person person{.student = student};
       store_.save(person);
       ids[student.key] = person.id;
     }
-    for (const Submission& work : found.submissions)
-      keep(work, {.shownPath = work.shownPath, .path = work.path},
-           intake::bytesOf(work, session_.specOf(work.problem)));
-    for (const UndecidedWork& work : found.undecided) {
-      const SourceFiles rivals =
-          work.rivals.empty()
-              ? SourceFiles()
-              : intake::bytesOf({.files = work.rivals}, session_.specOf(work.problem)).program;
-      keep(work, {}, {.program = rivals, .doubt = work.reason});
+    for (const Submission& work : found.submissions) {
+      Attempt attempt{.person = ids.at(work.student),
+                      .owners = {ids.at(work.student)},
+                      .assignment = session_.assignment.name(),
+                      .problem = work.problem,
+                      .time = work.time,
+                      .shownPath = work.shownPath,
+                      .path = work.path};
+      store_.add(attempt, intake::bytesOf(work, session_.specOf(work.problem)));
     }
   });
 }
