@@ -57,6 +57,15 @@ Diagnostic firstErrorIn(std::string_view said) {
   return error != diagnostics.end() ? *error : Diagnostic();
 }
 
+std::vector<LinkError> linkErrorsIn(std::string_view said) {
+  static const Pattern error(
+      R"((?:undefined reference to|multiple definition of) [`'](.*?)'|(?:undefined|duplicate) symbol: (.*))");
+  std::vector<LinkError> errors;
+  for (const Pattern::Match& match : error.findAll(said))
+    errors.push_back({match.groups[0].starts_with("undefined"), match.groups[1] + match.groups[2]});
+  return errors;
+}
+
 const SourceFile* fileMeantBy(const std::string& path, const SourceFiles& files) {
   const std::string named = "/" + fs::path(path).lexically_normal().string();
   const auto sharedEnd = [&](const SourceFile& file) -> std::size_t {

@@ -21,6 +21,14 @@ std::vector<Diagnostic> diagnosticsIn(std::string_view said);
 /// One with no text if there is none.
 Diagnostic firstErrorIn(std::string_view said);
 
+/// A name that a linker misses, or finds twice.
+struct LinkError {
+  bool isMissing = true;
+  std::string symbol;  ///< In C++, with its parameters.
+};
+
+std::vector<LinkError> linkErrorsIn(std::string_view said);
+
 /// Tools name a file from any folder, so the one that shares the longest end of `path` is meant. Null if
 /// there is none.
 const SourceFile* fileMeantBy(const std::string& path, const SourceFiles& files);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/data.hpp"
+#include "base/encoding.hpp"
 #include "base/files.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
@@ -50,7 +51,7 @@ Annotation habitAt(const SourceFile& file, int line, const std::string& name, co
 /// A rule without hints is about characters beyond ASCII.
 bool mayApply(const HabitRule& rule, const std::string& language, const std::string& lowerText) {
   if (std::ranges::count(rule.languages, language) == 0) return false;
-  if (rule.hints.empty()) return std::ranges::any_of(lowerText, [](unsigned char c) { return c >= 0x80; });
+  if (rule.hints.empty()) return !isAscii(lowerText);
   return std::ranges::any_of(
       rule.hints, [&](const std::string& hint) { return lowerText.find(hint) != std::string::npos; });
 }

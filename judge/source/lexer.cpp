@@ -236,8 +236,8 @@ Tokens tokensOf(std::string_view source, Syntax syntax, Comments comments) {
 }
 
 /// Knows only the conditions by which students make their code portable.
-Tokens liveTokensOf(std::string_view source, Syntax syntax) {
-  static const Vocabulary conditionals = vocabularyOf("if ifdef ifndef elif else endif");
+Tokens liveTokensOf(std::string_view source, Syntax syntax, Macros macros) {
+  static const Vocabulary conditionals = vocabularyOf("if ifdef ifndef elif elifdef elifndef else endif");
   static const Pattern windowsOnly(
       R"(\A(?:[\s()|]|defined|_{0,2}WIN(?:32|64|DOWS)_{0,2}|_MSC_VER|__MINGW(?:32|64)__|0|>=?\s*\d+)++\z)");
   static const Pattern holdsHere(
@@ -261,9 +261,10 @@ Tokens liveTokensOf(std::string_view source, Syntax syntax) {
     const bool isInDead = !open.empty() && open.back().isDead;
     if (!isInDead) live.insert(live.end(), line, end);
     if (!conditionals.contains(word) || word == "endif") continue;
-    std::string condition = word == "ifndef" ? "!" : "";
+    std::string condition = word.ends_with("ifndef") ? "!" : "";
     for (auto token = line + 2; token != end; ++token) condition.append(token->text).append(" ");
-    if (condition.size() > kLongestCondition) condition.clear();
+    const bool isCertain = word == "if" && condition == "0 ";
+    if (condition.size() > kLongestCondition || (macros == Macros::Unknown && !isCertain)) condition.clear();
     open.push_back({isInDead || before.restIsDead || windowsOnly.find(condition),
                     before.restIsDead || holdsHere.find(condition)});
   }

@@ -41,8 +41,11 @@ enum class Comments { Drop, Keep };
 /// Macros are not expanded. An unknown syntax has only identifiers, numbers and symbols.
 Tokens tokensOf(std::string_view source, Syntax syntax, Comments comments = Comments::Drop);
 
+/// Whether to believe that the macros of Windows are not defined, and that those of Linux are.
+enum class Macros { OfLinux, Unknown };
+
 /// Without what the preprocessor keeps for Windows, or drops under `#if 0`.
-Tokens liveTokensOf(std::string_view source, Syntax syntax);
+Tokens liveTokensOf(std::string_view source, Syntax syntax, Macros macros = Macros::OfLinux);
 
 /// The live tokens in their places among spaces, for patterns to search. Every line keeps its number.
 struct CodeView {

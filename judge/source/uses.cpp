@@ -30,30 +30,11 @@ struct FileMentions {
   WordSet functions;
 };
 
-/// Unlike liveTokensOf(), it trusts no condition that a macro could change.
-Tokens withoutDisabledCode(const Tokens& tokens) {
-  Tokens kept;
-  int depth = 0;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const auto word = [&](std::size_t ahead) {
-      const bool isOnLine = at + ahead < tokens.size() && !tokens[at + ahead].startsLine;
-      return isOnLine ? tokens[at + ahead].text : std::string_view();
-    };
-    if (tokens[at].inDirective && tokens[at].startsLine) {
-      const bool opens =
-          depth > 0 ? word(1).starts_with("if") : word(1) == "if" && word(2) == "0" && word(3).empty();
-      const bool closes = depth > 0 && (word(1) == "endif" || (depth == 1 && word(1).starts_with("el")));
-      depth += static_cast<int>(opens) - static_cast<int>(closes);
-    }
-    if (depth == 0) kept.push_back(tokens[at]);
-  }
-  return kept;
-}
-
 class MentionReader {
  public:
+  /// It trusts no condition that a macro could change.
   MentionReader(const SourceFile& file, Syntax syntax)
-      : tokens_(withoutDisabledCode(tokensOf(file.text, syntax))), found_{file.name, syntax} {}
+      : tokens_(liveTokensOf(file.text, syntax, Macros::Unknown)), found_{file.name, syntax} {}
 
   FileMentions read() && {
     while (at_ < tokens_.size()) {

@@ -41,6 +41,17 @@ TEST(Diagnostics, QuoteOnlyTheLinesDirectlyUnderThem) {
   EXPECT_EQ(firstErrorIn("a.c:1:1: warning: no\n").text, "");
 }
 
+TEST(Diagnostics, NameWhatEachLinkerMissesOrFindsTwice) {
+  std::vector<std::string> found;
+  for (const auto& [isMissing, symbol] :
+       linkErrorsIn("a.c:(.text+0x5): undefined reference to `f(int)'\n"
+                    "ld: b.o: multiple definition of `g'; a.o: first defined here\n"
+                    "ld.lld: error: undefined symbol: A::h()\n>>> referenced by a.o\nld.lld: error: "
+                    "duplicate symbol: main\n"))
+    found.push_back((isMissing ? "-" : "+") + symbol);
+  EXPECT_EQ(joined(found, " "), "-f(int) +g -A::h() +main");
+}
+
 TEST(Diagnostics, MeanTheFileThatSharesMostOfThePath) {
   const SourceFiles files{{"a.c"}, {"lib/a.c"}, {"stdio.h"}};
   EXPECT_EQ(fileMeantBy("./a.c", files), &files[0]);

@@ -27,6 +27,8 @@ TEST(Uses, OfNames) {
       {"a.c", "f();\nqsort(a); qsort(b);\n#define S qsort\ngoto end;", "qsort goto", "2 3 4"},
       {"a.c", "#if 0\n#if X\nqsort();\n#endif\nqsort();\n#else\nqsort();\n#endif", "qsort", "7"},
       {"a.c", "#define _WIN32\n#ifdef _WIN32\nqsort();\n#endif", "qsort", "3"},
+      {"a.c", "#if 0\n#iffy\n#endif\nqsort();", "qsort", "4"},
+      {"a.c", "#if 0\n#elifndef X\nqsort();\n#else 0\nqsort();\n#endif", "qsort", "3 5"},
       {"a.c", "#include <sort>\n", "sort", ""},
       {"a.cpp", "std::sort(a);\nsort(a);\nlist.sort();\nmy::sort(a);\nstd::ranges::sort(a);", "std::sort",
        "1 2 5"},
