@@ -1,7 +1,5 @@
 #include "build/builder.hpp"
 
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
@@ -21,12 +19,6 @@ SourceFiles probeOf(const Language& language) {
 bool startsShortMain(const Toolchain& tools) {
   static const Pattern old(R"(javac (1\.|9|1\d|2[0-4]))");
   return !old.find(tools.version) || usesPlaceholder(tools.run, "--enable-preview");
-}
-
-Program refused(Program program, const std::string& cause) {
-  program.compile.ok = false;
-  program.compile.message += cause;
-  return program;
 }
 
 }  // namespace
@@ -96,20 +88,17 @@ Program Builder::build(const BuildRequest& request) {
   const Toolchain& tools = toolchain(language);
   Program program{&language};
   if (language.sourcesAmong(request.files).empty())
-    return refused(program, "no " + language.name + " source file");
-  program.submittedNames = request.submittedNames;
-
+    return program.refused("no " + language.name + " source file");
   job::Outcome outcome = compile(tools, request);
-  program.compile = compileResultOf(outcome, {.kind = job::JobKind::Build, .limits = request.limits});
-  for (const auto& [built, submitted] : program.submittedNames) {
+  program.compile = compileResultOf(outcome, {.limits = request.limits});
+  for (const auto& [built, submitted] : request.submittedNames)
     program.compile.message = replaced(program.compile.message, built + ":", printable(submitted) + ":");
-  }
   if (!program.compile.ok) return program;
 
   std::string main;
   if (usesPlaceholder(language.run, "{main}")) {
     if (request.entryPoints.empty() || (request.hasShortMain && !startsShortMain(tools)))
-      return refused(program, "no class has the method `public static void main(String[] args)`");
+      return program.refused("no class has the method `public static void main(String[] args)`");
     requireOneStart(request);
     main = request.entryPoints.front();
     if (language.family->mainOf != nullptr)
@@ -117,7 +106,7 @@ Program Builder::build(const BuildRequest& request) {
   }
   if (usesPlaceholder(language.run, "{program}")) {
     std::erase_if(outcome.files, [](const auto& file) { return file.first != kProgramFile; });
-    if (outcome.files.empty()) return refused(program, "the compiler made no program");
+    if (outcome.files.empty()) return program.refused("the compiler made no program");
   }
   program.start = tools.job(tools.runCommand(main));
   program.start.files = std::move(outcome.files);
@@ -154,7 +143,7 @@ Program Builder::buildByScript(const BuildRequest& request) {
     program.compile = compileResultOf(outcome, job);
     program.start.files = outcome.files;
     if (outcome.succeeded() && !outcome.files.contains("run"))
-      return refused(program, "`build` made no `run`");
+      return program.refused("`build` made no `run`");
   }
   program.start.scratch = program.start.files;
   return program;

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
@@ -139,8 +140,7 @@ CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job) 
 
 bool reportsNoMemory(const job::Outcome& outcome, const Program& program) {
   if (program.language == nullptr) return false;
-  const std::vector<std::string>& signs = program.language->outOfMemory;
-  return std::any_of(signs.begin(), signs.end(), [&](const std::string& sign) {
+  return std::ranges::any_of(program.language->outOfMemory, [&](const std::string& sign) {
     return outcome.errorOutput.find(sign) != std::string::npos;
   });
 }

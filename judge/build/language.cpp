@@ -13,7 +13,7 @@ const std::vector<std::string> kPlaceholders{"compiler", "standard", "flags",   
                                              "folder",   "main",     "memory_mib", "stack_mib"};
 
 bool listed(const std::string& word, const std::vector<std::string>& words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+  return std::ranges::count(words, word) > 0;
 }
 
 std::string sourceExtension(const SourceFile& file) {
@@ -152,9 +152,7 @@ std::vector<std::string> codesOf(const std::vector<Language>& languages) {
 
 std::vector<std::string> extensionsOf(const std::vector<Language>& languages) {
   std::vector<std::string> all;
-  for (const Language& language : languages) {
-    all.insert(all.end(), language.extensions.begin(), language.extensions.end());
-  }
+  for (const Language& language : languages) std::ranges::copy(language.extensions, std::back_inserter(all));
   return all;
 }
 

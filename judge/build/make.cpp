@@ -101,11 +101,8 @@ Program Builder::buildByMake(const BuildRequest& request) {
   Program program{request.language, compileResultOf(outcome, job)};
   if (!program.compile.ok) return program;
   const std::string start = outcome.fileText(name, 256);
-  if (!isLinkedProgram(start) && !isScriptThatStarts(start)) {
-    program.compile.ok = false;
-    program.compile.message += fmt::format("the Makefile made no program named {}", printableLine(name));
-    return program;
-  }
+  if (!isLinkedProgram(start) && !isScriptThatStarts(start))
+    return program.refused("the Makefile made no program named " + printableLine(name));
   program.start = tools.job({job::kFilesFolder + "/" + name});
   // The Makefile may turn on a sanitizer, whose search for leaks cannot work in the sandbox.
   program.start.environment.emplace("LSAN_OPTIONS", "detect_leaks=0");

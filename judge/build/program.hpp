@@ -21,13 +21,16 @@ struct BuildRequest : source::Prepared {
 struct Program {
   const Language* language = nullptr;
   CompileResult compile;
-  job::Job start;  ///< Lacks the kind, the limits and the input.
-  /// The submitted names of the files that were built under another name, by that name.
-  std::map<std::string, std::string> submittedNames;
+  job::Job start;      ///< Lacks the kind, the limits and the input.
   job::Job unitStart;  ///< The same as `start` for its unit tests, if it was built with any.
 
   const Family& family() const { return language != nullptr ? *language->family : kOtherFamily; }
   double timeFactor() const { return language != nullptr ? language->timeFactor : 1; }
+
+  /// What was built is no program after all.
+  Program refused(const std::string& cause) const {
+    return {language, {false, compile.message + cause, compile.cached}};
+  }
 
   /// One run. `limits` are the problem's: the language's time factor and extra memory are added here.
   job::Job job(job::JobKind kind, const sandbox::Limits& limits,

@@ -2,8 +2,6 @@
 
 // What the faster ways to build and to start a program share, to prove themselves and to be kept.
 
-#include <optional>
-
 #include "base/data.hpp"
 #include "base/error.hpp"
 #include "base/memo.hpp"

@@ -27,8 +27,8 @@ std::vector<std::string> expand(const std::vector<std::string>& words, const Exp
   return command;
 }
 
-std::string installHint(const Language& language) {
-  return language.install.empty() ? "" : fmt::format("; to install it, run `{}`", language.install);
+bool sanitizes(const std::vector<std::string>& flags) {
+  return std::ranges::any_of(flags, [](const std::string& flag) { return flag.starts_with("-fsanitize="); });
 }
 
 /// Replaces the command's first word with the program's path, and adds the program to the toolchain.
@@ -63,7 +63,8 @@ void locate(job::Runner& runner, Toolchain& toolchain, std::vector<std::string>&
         "`{}` fails in the sandbox ({}); check 'compiler', 'version' and 'readable' in judge.yaml",
         joined(job.command, " "), printableLine(shortened(trimmed(said), 200)));
   }
-  throw UnavailableLanguage("cannot judge {}: {}{}", language.name, fault, installHint(language));
+  if (!language.install.empty()) fault += fmt::format("; to install it, run `{}`", language.install);
+  throw UnavailableLanguage("cannot judge {}: {}", language.name, fault);
 }
 
 std::string fileIdentity(const fs::path& file) {
@@ -118,8 +119,7 @@ Toolchain findToolchain(job::Runner& runner, const Language& language) {
 job::Job Toolchain::job(std::vector<std::string> command) const {
   std::map<std::string, std::string> environment = language->environment;
   // LeakSanitizer needs ptrace, which the sandbox refuses, so it would fail every program as it ends.
-  if (std::ranges::any_of(language->flags, [](const auto& flag) { return flag.starts_with("-fsanitize="); }))
-    environment.emplace("LSAN_OPTIONS", "detect_leaks=0");
+  if (sanitizes(language->flags)) environment.emplace("LSAN_OPTIONS", "detect_leaks=0");
   return {.kind = job::JobKind::Build,
           .command = std::move(command),
           .environment = std::move(environment),
@@ -133,8 +133,7 @@ std::vector<std::string> Toolchain::compileCommand(const std::vector<std::string
   std::vector<std::string> flags = language->flags;
   flags.insert(flags.end(), extraFlags.begin(), extraFlags.end());
   // Where address randomisation stays on, as in Docker, a relocated program can land in a sanitizer's memory.
-  const auto sanitizes = [](const std::string& flag) { return flag.starts_with("-fsanitize="); };
-  if (language->family->isNative && std::ranges::any_of(flags, sanitizes)) flags.emplace_back("-no-pie");
+  if (language->family->isNative && sanitizes(flags)) flags.emplace_back("-no-pie");
   return expand(compile, {{"{standard}", {language->standard}},
                           {"{flags}", flags},
                           {"{sources}", inputs},
