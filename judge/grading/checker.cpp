@@ -173,28 +173,26 @@ void turnOffBuffering(job::Job& job) {
 
 /// A checker that ends in any way that its protocol does not name gives a JE.
 Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker,
-                      package::CheckerProtocol protocol, const sandbox::Limits& limits) {
+                      package::CheckerProtocol protocol, const sandbox::Limits& limits) try {
   const bool isKattis = protocol == package::CheckerProtocol::Kattis;
-  try {
-    std::optional<Judgement> judgement = judgementBy(protocol, outcome);
-    if (!judgement) {
-      const std::string said =
-          checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);
-      throw JudgeError("the checker {}{}{}{}", build::endingInWords(outcome, limits),
-                       isKattis && outcome.ending == sandbox::Ending::Exited ? ", not 42 or 43" : "",
-                       said.empty() ? "" : ": ", said);
-    }
-
-    judgement->feedback = outcome.files;
-    std::erase_if(judgement->feedback, [&](const auto& file) {
-      const auto own = checker.start.scratch.find(file.first);
-      return own != checker.start.scratch.end() && own->second == file.second &&
-             file.first != kNextPassFile && file.first != kInteractorOutput;
-    });
-    return *judgement;
-  } catch (const JudgeError& error) {
-    return {.verdict = Result::JE, .message = error.what(), .teamMessage = "the checker failed"};
+  std::optional<Judgement> judgement = judgementBy(protocol, outcome);
+  if (!judgement) {
+    const std::string said =
+        checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);
+    throw JudgeError("the checker {}{}{}{}", build::endingInWords(outcome, limits),
+                     isKattis && outcome.ending == sandbox::Ending::Exited ? ", not 42 or 43" : "",
+                     said.empty() ? "" : ": ", said);
   }
+
+  judgement->feedback = outcome.files;
+  std::erase_if(judgement->feedback, [&](const auto& file) {
+    const auto own = checker.start.scratch.find(file.first);
+    return own != checker.start.scratch.end() && own->second == file.second && file.first != kNextPassFile &&
+           file.first != kInteractorOutput;
+  });
+  return *judgement;
+} catch (const JudgeError& error) {
+  return {.verdict = Result::JE, .message = error.what(), .teamMessage = "the checker failed"};
 }
 
 /// Keeps a failure of the checker out of the cache.
@@ -306,8 +304,7 @@ package::TestCredit creditOfPoints(const ProblemSetup& setup, const TestData& da
   throw JudgeError(
       "the checker gave {:g} points with quitp, and its scale is not clear. State in grading.yaml what a "
       "fully right output earns: `checker_scale: 1` for a fraction, `checker_scale: 100` for a percentage, "
-      "or "
-      "`checker_scale: points` if it gives the test's own points",
+      "or `checker_scale: points` if it gives the test's own points",
       points);
 }
 

@@ -8,10 +8,6 @@
 namespace judge::grading {
 namespace {
 
-Judgement wrongAnswer(std::string message) {
-  return {Result::WA, std::move(message)};
-}
-
 std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outcome& outcome,
                                      std::optional<int> named) {
   if (!named || outcome.ending != sandbox::Ending::Exited) return context.failureOf(outcome);
@@ -20,7 +16,7 @@ std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outc
     if (auto failure = context.failureOf(outcome); failure && failure->verdict != Result::RTE) return failure;
   }
   if (outcome.exitCode == *named) return std::nullopt;
-  return wrongAnswer(fmt::format("expected exit code {}, got {}", *named, outcome.exitCode));
+  return Judgement{Result::WA, fmt::format("expected exit code {}, got {}", *named, outcome.exitCode)};
 }
 
 /// Text is read like an answer file, and compared like stdout. Anything else must agree byte for byte.
@@ -28,17 +24,15 @@ Judged judgeFile(const TestContext& context, const std::string& name, const job:
                  const job::Outcome& outcome) {
   constexpr std::size_t kBytesThatShowText = 8 * kKiB;
   const std::string shown = printableLine(name);
+  const auto wrong = [&](const std::string& message) {
+    return Judged{outcome, {Result::WA, message}, Evidence{excerptOf(context.data.input)}};
+  };
   const auto written = outcome.files.find(name);
-  if (written == outcome.files.end()) {
-    return {outcome, wrongAnswer(fmt::format("the program did not write the file {}", shown)),
-            Evidence{excerptOf(context.data.input)}};
-  }
+  if (written == outcome.files.end()) return wrong("the program did not write the file " + shown);
   if (written->second == expected) return {outcome, {Result::AC}};
   const std::string start = expected.text(kBytesThatShowText);
-  if (start.find('\0') != std::string::npos && !encodingOf(start).bom) {
-    return {outcome, wrongAnswer(fmt::format("the bytes of the file {} are not the expected ones", shown)),
-            Evidence{excerptOf(context.data.input)}};
-  }
+  if (start.find('\0') != std::string::npos && !encodingOf(start).bom)
+    return wrong(fmt::format("the bytes of the file {} are not the expected ones", shown));
   TestData data = context.data;
   data.answer =
       job::Blob(savedText(expected.text(), context.setup.problem().encoding, "the expected " + shown));
@@ -76,7 +70,7 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
   if (judgement.verdict != Result::AC) return failed(judgement);
   for (const std::string& text : command.errorOutputHolds) {
     if (outcome.errorOutput.find(text) != std::string::npos) continue;
-    return failed(wrongAnswer(fmt::format("expected stderr to contain '{}'", printableLine(text))));
+    return failed({Result::WA, fmt::format("expected stderr to contain '{}'", printableLine(text))});
   }
   for (const auto& [name, expected] : data.expectedFiles) {
     Judged file = judgeFile(context, name, expected, outcome);

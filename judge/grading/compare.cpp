@@ -153,9 +153,7 @@ std::optional<Difference> differenceInLayout(ByteStream& got, ByteStream& expect
   };
   if (!got.inToken()) gotBlanks.clear();
   if (!expected.inToken()) expectedBlanks.clear();
-  const std::size_t same =
-      std::mismatch(gotBlanks.begin(), gotBlanks.end(), expectedBlanks.begin(), expectedBlanks.end()).first -
-      gotBlanks.begin();
+  const std::size_t same = std::ranges::mismatch(gotBlanks, expectedBlanks).in1 - gotBlanks.begin();
   Difference difference{
       fmt::format("line {}: expected {}, got {}", got.line, shownByte(byteAt(expected, expectedBlanks, same)),
                   shownByte(byteAt(got, gotBlanks, same))),

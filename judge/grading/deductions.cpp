@@ -31,11 +31,11 @@ struct Breach {
 /// Finds the breaches of one program.
 class Inspection {
  public:
-  Inspection(const PreparedProblem& grader, const SourceFiles& handedIn, const build::BuildRequest& request)
-      : grader_(grader),
+  Inspection(const PreparedProblem& prepared, const SourceFiles& handedIn, const build::BuildRequest& request)
+      : prepared_(prepared),
         request_(request),
-        all_(package::readIncludedFiles(grader.problem(), request.language->code)) {
-    if (const auto& tests = grader.problem().rules.unitTests)
+        all_(package::readIncludedFiles(prepared.problem(), request.language->code)) {
+    if (const auto& tests = prepared.problem().rules.unitTests)
       all_.insert(all_.end(), tests->files.begin(), tests->files.end());
     for (const SourceFile& file : handedIn) {
       if (std::ranges::count(all_, file.name, &SourceFile::name) == 0) own_.push_back(file);
@@ -53,7 +53,9 @@ class Inspection {
   std::vector<Breach> warnings(const CompileResult& compile) const {
     // A Makefile that turns no warnings on must not be the safer one.
     const std::string said =
-        request_.madeProgram.empty() ? compile.message : rebuilt({"-Wall", "-Wno-error"}).compile.message;
+        request_.madeProgram.empty()
+            ? compile.message
+            : buildWithFlags(prepared_, request_, {"-Wall", "-Wno-error"}).compile.message;
     std::vector<Breach> breaches;
     for (const source::Diagnostic& diagnostic : source::diagnosticsIn(said)) {
       const std::optional<Place> place = ownPlace(diagnostic.place);
@@ -76,14 +78,14 @@ class Inspection {
     if (!request_.language->family->isNative || finished.empty()) return {};
     std::ranges::stable_sort(finished, {}, [&](std::size_t index) { return results[index].secret; });
     const build::Program program = trackedProgram();
-    sandbox::Limits limits = grader_.limits();
+    sandbox::Limits limits = prepared_.limits();
     limits.cpuSeconds *= kTrackedTimeFactor;
     limits.memoryBytes = std::min(kTrackedMemoryFactor * limits.memoryBytes, limits.memoryBytes + kGiB);
     limits.outputBytes += kMiB;
     for (const std::size_t index : finished) {
-      const TestRun run = runTest(grader_, program, grader_.tests()[index], limits);
+      const TestRun run = runTest(prepared_, program, prepared_.tests()[index], limits);
       if (run.result.verdict == Result::JE) throw JudgeError("cannot look for leaks: {}", run.result.message);
-      const package::UnitCase* unit = grader_.tests()[index].test.unitCase();
+      const package::UnitCase* unit = prepared_.tests()[index].test.unitCase();
       const job::Blob& executable = unit != nullptr ? program.unitStart.files.at(unit->executable)
                                                     : program.start.files.at(build::kProgramFile);
       if (std::vector<Breach> found = leaksIn(run, executable); !found.empty()) return found;
@@ -92,23 +94,19 @@ class Inspection {
   }
 
  private:
-  build::Program rebuilt(const std::vector<std::string>& flags) const {
-    build::BuildRequest request = request_;
-    request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
-    request.limits.cpuSeconds *= 2;
-    return buildProgram(grader_, request);
-  }
+  bool isOwn(const std::string& name) const { return std::ranges::count(own_, name, &SourceFile::name) > 0; }
 
   /// The place that a tool names, if it is in the student's files.
   std::optional<Place> ownPlace(const Place& named) const {
     const SourceFile* file = source::fileMeantBy(named.file, all_);
-    if (file == nullptr || std::ranges::count(own_, file->name, &SourceFile::name) == 0) return std::nullopt;
+    if (file == nullptr || !isOwn(file->name)) return std::nullopt;
     return Place{file->name, std::min<int>(named.line, 1 + std::ranges::count(file->text, '\n'))};
   }
 
   const build::Toolchain& plainTools() const {
-    const std::vector<build::Language>& languages = grader_.execution().settings.languages;
-    return grader_.execution().builder.toolchain(*std::ranges::find(languages, "c", &build::Language::code));
+    const std::vector<build::Language>& languages = prepared_.execution().settings.languages;
+    return prepared_.execution().builder.toolchain(
+        *std::ranges::find(languages, "c", &build::Language::code));
   }
 
   job::Blob tracker() const {
@@ -117,15 +115,15 @@ class Inspection {
                               "-o", kTrackerFile, "-ldl", "-pthread"});
     job.scratch["tracker.c"] = job::Blob(std::string(dataFile("leaks/tracker.c")));
     job.keepScratch = true;
-    const job::Outcome outcome = grader_.execution().runner.run(job, &job::Outcome::succeeded);
+    const job::Outcome outcome = prepared_.execution().runner.run(job, &job::Outcome::succeeded);
     if (!outcome.succeeded()) throw JudgeError("cannot build the tracker of leaks: {}", outcome.errorOutput);
     return outcome.files.at(kTrackerFile);
   }
 
   /// The optimiser removes an allocation that is never used, but an inline function of C may need it.
   build::Program trackedProgram() const {
-    build::Program program = rebuilt({"-g", "-w", "-fno-sanitize=all", "-O0"});
-    if (!program.compile.ok) program = rebuilt({"-g", "-w", "-fno-sanitize=all"});
+    build::Program program = buildWithFlags(prepared_, request_, {"-g", "-w", "-fno-sanitize=all", "-O0"});
+    if (!program.compile.ok) program = buildWithFlags(prepared_, request_, {"-g", "-w", "-fno-sanitize=all"});
     if (!program.compile.ok) {
       throw JudgeError("cannot look for leaks: the program does not build with -g:\n{}",
                        program.compile.message);
@@ -148,7 +146,7 @@ class Inspection {
     job.files[build::kProgramFile] = executable;
     job.input = job::Blob(joined(addresses, "\n") + "\n");
     for (const Pattern::Match& match :
-         place.findAll(grader_.execution().runner.run(job).output.text(64 * kKiB))) {
+         place.findAll(prepared_.execution().runner.run(job).output.text(64 * kKiB))) {
       if (auto own = ownPlace({match.groups[1], std::stoi(match.groups[2])})) return own;
     }
     return std::nullopt;
@@ -173,16 +171,13 @@ class Inspection {
       if (run.result.secret && !breaches.empty()) break;
     }
     // A stripped program has no lines. Its leak is the student's if there is no other code.
-    const auto isTeachersSource = [&](const std::string& name) {
-      return std::ranges::count(own_, name, &SourceFile::name) == 0;
-    };
-    if (breaches.empty() && std::ranges::none_of(request_.language->sourcesAmong(all_), isTeachersSource)) {
+    const auto isStudents = [&](const std::string& name) { return isOwn(name); };
+    if (breaches.empty() && std::ranges::all_of(request_.language->sourcesAmong(all_), isStudents))
       breaches.push_back({{}, {"leak-somewhere"}});
-    }
     return breaches;
   }
 
-  const PreparedProblem& grader_;
+  const PreparedProblem& prepared_;
   const build::BuildRequest& request_;
   SourceFiles all_;  ///< The teacher's files too.
   SourceFiles own_;
@@ -209,11 +204,11 @@ double roundedPoints(double points) {
 
 }  // namespace
 
-void deduct(const PreparedProblem& grader, const SourceFiles& handedIn, const build::BuildRequest& request,
+void deduct(const PreparedProblem& prepared, const SourceFiles& handedIn, const build::BuildRequest& request,
             Verdict& verdict) {
-  const package::DeductionRules& rules = grader.problem().rules.deductions;
+  const package::DeductionRules& rules = prepared.problem().rules.deductions;
   if (!rules.any() || !verdict.compile.ok || !verdict.score || request.language == nullptr) return;
-  const Inspection inspection(grader, handedIn, request);
+  const Inspection inspection(prepared, handedIn, request);
   const auto charge = [&](const char* rule, const package::Cost& cost, const std::vector<Breach>& breaches) {
     if (breaches.empty()) return;
     const double points = roundedPoints(cost.pointsOf(verdict.maxScore.value_or(0)));

@@ -42,11 +42,12 @@ std::string kindOfExtension(const std::string& name) {
   return extension == ".hpp" || extension == ".hh" ? ".h" : extension;
 }
 
-bool isTeachersFile(const std::string& name, const package::GradingRules& rules) {
-  const auto holdsIt = [&](const SourceFiles& files) {
-    return std::ranges::count(files, name, &SourceFile::name) > 0;
-  };
-  return holdsIt(rules.provided) || (rules.unitTests && holdsIt(rules.unitTests->files));
+std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules) {
+  std::vector<std::string> names;
+  std::ranges::transform(rules.provided, std::back_inserter(names), &SourceFile::name);
+  if (rules.unitTests)
+    std::ranges::transform(rules.unitTests->files, std::back_inserter(names), &SourceFile::name);
+  return names;
 }
 
 }  // namespace
@@ -61,25 +62,19 @@ std::vector<build::Language> changedLanguages(const Settings& settings, const pa
 SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem& problem) {
   const std::vector<build::Language> languages = changedLanguages(settings, problem);
   const package::GradingRules& rules = problem.rules;
-  SubmissionSpec wanted{.submit = rules.submit,
-                        .usesMake = !rules.madeProgram.empty(),
-                        .maxBytes = problem.limits.codeBytes,
-                        .sourceExtensions = build::extensionsOf(languages),
-                        .fallbackExtensions = build::fallbackExtensionsOf(languages),
-                        .encoding = settings.encoding};
-  for (const SourceFile& file : rules.provided) wanted.provided.push_back(file.name);
-  if (!rules.unitTests) return wanted;
-  for (const SourceFile& file : rules.unitTests->files) wanted.provided.push_back(file.name);
-  return wanted;
+  return {.submit = rules.submit,
+          .provided = namesOfTeachersFiles(rules),
+          .usesMake = !rules.madeProgram.empty(),
+          .maxBytes = problem.limits.codeBytes,
+          .sourceExtensions = build::extensionsOf(languages),
+          .fallbackExtensions = build::fallbackExtensionsOf(languages),
+          .encoding = settings.encoding};
 }
 
 const build::Language* languageOfWork(const SourceFiles& files, const package::Problem& problem,
                                       const std::vector<build::Language>& languages) {
   const package::GradingRules& rules = problem.rules;
-  if (const build::Language* own = build::languageOf(files, languages);
-      own != nullptr || rules.submit.empty()) {
-    return own;
-  }
+  if (const build::Language* own = build::languageOf(files, languages)) return own;
   const auto isAskedFor = [&](const SourceFile& file) {
     return std::ranges::count(rules.submit, file.name) > 0;
   };
@@ -98,7 +93,7 @@ void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std
       };
       const auto fits = [&](const SourceFile& file) {
         return keyOf(file.name) == keyOf(wanted) && std::ranges::count(rules.submit, file.name) == 0 &&
-               !isTeachersFile(file.name, rules);
+               std::ranges::count(namesOfTeachersFiles(rules), file.name) == 0;
       };
       if (!isMissing(wanted) || std::ranges::count_if(rules.submit, isRival) != 1 ||
           std::ranges::count_if(files, fits) != 1)

@@ -23,9 +23,8 @@ const build::Language& packageLanguage(const package::PackageProgram& program, c
     if (code.empty() && firstLine.starts_with("#!") && firstLine.find("python2") != std::string::npos)
       code = "python2";
   }
-  for (const build::Language& language : languages) {
-    if (language.code == code) return language;
-  }
+  if (const auto named = std::ranges::find(languages, code, &build::Language::code); named != languages.end())
+    return *named;
   if (const build::Language* language = code.empty() ? build::languageOf(files, languages) : nullptr)
     return *language;
   throw build::UnavailableLanguage("{}: {} is not in the language table; judge.yaml can add it", program.name,
@@ -168,6 +167,13 @@ build::Program buildProgram(const ProblemSetup& setup, const build::BuildRequest
   whole.compile.cached = whole.compile.cached && tested.compile.cached;
   whole.unitStart = std::move(tested.unitStart);
   return whole;
+}
+
+build::Program buildWithFlags(const ProblemSetup& setup, build::BuildRequest request,
+                              const std::vector<std::string>& flags) {
+  request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
+  request.limits.cpuSeconds *= 2;
+  return buildProgram(setup, request);
 }
 
 std::string faultOf(const package::PackageProgram& program, const job::Outcome& outcome,

@@ -53,6 +53,9 @@ SourceFiles referenceFilesOf(const ProblemSetup& setup);
 
 /// Builds a submission for each kind of test that the problem has. Sources that do not compile are a value.
 build::Program buildProgram(const ProblemSetup& setup, const build::BuildRequest& request);
+/// The same with more flags, to watch the program. They may take the compiler longer.
+build::Program buildWithFlags(const ProblemSetup& setup, build::BuildRequest request,
+                              const std::vector<std::string>& flags);
 
 /// The name of a program of the package, how it ended, and what it said.
 std::string faultOf(const package::PackageProgram& program, const job::Outcome& outcome, const job::Job& job);

@@ -6,10 +6,6 @@
 
 namespace judge::grading {
 
-std::vector<std::string> Settings::sourceExtensions() const {
-  return build::extensionsOf(languages);
-}
-
 Settings loadSettings(const fs::path& file) {
   Settings settings{.file = file};
   for (const char* table : {"languages.yaml", "more_languages.yaml"})

@@ -12,7 +12,7 @@ struct Settings {
   bool lenientHabits = false;
   std::string encoding;  ///< Of people's files and names, where they are not Unicode; empty to guess it.
 
-  std::vector<std::string> sourceExtensions() const;
+  std::vector<std::string> sourceExtensions() const { return build::extensionsOf(languages); }
 };
 
 /// The built-in settings if `file` is empty.

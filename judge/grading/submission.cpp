@@ -23,10 +23,8 @@ struct ReadWork {
 };
 
 void readWork(const PreparedProblem& prepared, ReadWork& work) {
-  const Settings& settings = prepared.execution().settings;
   const package::Problem& problem = prepared.problem();
   const std::vector<build::Language>& languages = prepared.languages();
-  const std::vector<std::string> extensions = build::extensionsOf(languages);
   if (!work.submitted.doubt.empty()) throw JudgeError("{}", work.submitted.doubt);
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
@@ -34,12 +32,12 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
   const build::Language* language = languageOfWork(work.submitted.files, problem, languages);
   const std::vector<std::string>& allowed = problem.languages;
   if (language == nullptr) {
-    refusal = "no source file: the judge knows " + joined(extensions, " ");
-  } else if (!allowed.empty() && std::find(allowed.begin(), allowed.end(), language->code) == allowed.end()) {
+    refusal = "no source file: the judge knows " + joined(build::extensionsOf(languages), " ");
+  } else if (!allowed.empty() && std::ranges::count(allowed, language->code) == 0) {
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
     SourceFiles files = work.submitted.files;
-    work.habits = source::treatHabits(files, language->code, settings.lenientHabits);
+    work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits);
     work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start});
     work.request.dataFiles = work.submitted.dataFiles;
   }
@@ -52,14 +50,6 @@ build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   if (!program.compile.ok && !work.submitted.files.empty())
     program.compile.message.insert(0, missingFilesNote(work.submitted.files, prepared.problem().rules));
   return program;
-}
-
-Verdict ungradedVerdict(const PreparedProblem& prepared, std::string_view cause) {
-  Verdict verdict = verdictOf(prepared, {}, {});
-  verdict.verdict = Result::JE;
-  verdict.score.reset();
-  verdict.message = printable(cause);
-  return verdict;
 }
 
 }  // namespace
@@ -111,7 +101,10 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
     graded.verdict = verdictOf(prepared, graded.program, runTests(prepared, graded.program));
     deduct(prepared, work.submitted.files, work.request, graded.verdict);
   } catch (const std::exception& error) {
-    graded.verdict = ungradedVerdict(prepared, error.what());
+    graded.verdict = verdictOf(prepared, {}, {});
+    graded.verdict.verdict = Result::JE;
+    graded.verdict.score.reset();
+    graded.verdict.message = printable(error.what());
     if (work.request.language != nullptr) graded.verdict.language = work.request.language->code;
   }
   Verdict& verdict = graded.verdict;

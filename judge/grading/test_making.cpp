@@ -3,7 +3,6 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "build/failure.hpp"
 #include "grading/checker.hpp"
 #include "grading/test_runner.hpp"
 #include "package/load.hpp"
@@ -69,10 +68,9 @@ job::Blob runReference(const ProblemSetup& setup, const package::PackageProgram&
     if (!outcome.succeeded()) throw JudgeError("{}", faultOf(reference, outcome, job));
     return outcome.output;
   }
-  const Judgement judgement = interact(setup, *interactive, job, data, authoringLimits()).second;
+  Judgement judgement = interact(setup, *interactive, job, data, authoringLimits()).second;
   if (judgement.verdict != Result::AC) throw JudgeError("{} fails: {}", reference.name, judgement.message);
-  const auto written = judgement.feedback.find(kInteractorOutput);
-  return written != judgement.feedback.end() ? written->second : job::Blob();
+  return judgement.feedback[kInteractorOutput];
 }
 
 }  // namespace

@@ -40,13 +40,13 @@ TestRun skippedRun(const package::TestCase& test) {
 bool settleCredit(const TestContext& context, package::TestCredit& credit) {
   const package::Problem& problem = context.setup.problem();
   if (!credit.score && !credit.multiplier) return false;
+  const package::TestGroup& group = problem.groups.at(context.data.test.group);
   if (problem.checkers.back().protocol != package::CheckerProtocol::Kattis) {
     if (credit.score) credit = creditOfPoints(context.setup, context.data, *credit.score);
-    const bool isPassFail =
-        problem.groups.at(context.data.test.group).aggregation == package::Aggregation::PassFail;
-    if (credit.multiplier == 1.0 && isPassFail) credit.multiplier.reset();
+    if (credit.multiplier == 1.0 && group.aggregation == package::Aggregation::PassFail)
+      credit.multiplier.reset();
   }
-  const double worth = problem.groups.at(context.data.test.group).passScore.value_or(0);
+  const double worth = group.passScore.value_or(0);
   return credit.multiplier.value_or(1) < 1 || credit.score.value_or(worth) < worth - 1e-6;
 }
 

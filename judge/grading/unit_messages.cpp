@@ -148,12 +148,12 @@ std::string UnitMessages::ofExceptions(const std::vector<TestResult>& tests) con
 }
 
 std::string linkerMessage(const std::string& said) {
-  static const Pattern kSymbol(R"((undefined reference to|multiple definition of) [`'](.*?)')");
   std::vector<std::string> sentences;
-  for (const Pattern::Match& match : kSymbol.findAll(said)) {
-    const bool isMissing = match.groups[1].starts_with("undefined");
-    addOnce(sentences, fmt::format("error: {} `{}'{}\n", match.groups[1], match.groups[2],
-                                   isMissing ? ": it is missing, or is defined with other parameters" : ""));
+  for (const auto& [isMissing, symbol] : source::linkErrorsIn(said)) {
+    const std::string cause = isMissing ? ": it is missing, or is defined with other parameters" : "";
+    addOnce(sentences,
+            fmt::format("error: {} `{}'{}\n", isMissing ? "undefined reference to" : "multiple definition of",
+                        symbol, cause));
   }
   return sentences.empty() ? said : joined(sentences, "");
 }

@@ -180,12 +180,8 @@ class UnitLister {
     for (const auto& [name, blob] : reference.unitStart.files) {
       if (name.starts_with(build::kProgramFile)) addTestsOf(reference, name, tests);
     }
-    std::vector<std::string> faults(tests.size());
-    setup_.execution().pool.forEach(
-        tests.size(), [&](std::size_t index) { faults[index] = faultAlone(reference, tests[index]); });
-    for (const std::string& fault : faults) {
-      if (!fault.empty()) refuse(fault);
-    }
+    setup_.execution().pool.forEach(tests.size(),
+                                    [&](std::size_t at) { requirePassAlone(reference, tests[at]); });
     return tests;
   }
 
@@ -237,22 +233,21 @@ class UnitLister {
     }
   }
 
-  std::string faultAlone(const build::Program& reference, const TestCase& test) const {
+  void requirePassAlone(const build::Program& reference, const TestCase& test) const {
     // The first run is also the one that `verify` needs. A limit that is too tight is not this check's
     // matter.
     DriverRun run = runDriver(setup_, reference, test, setup_.limits());
     if (!run.outcome.succeeded()) run = runDriver(setup_, reference, test, limits_);
     const UnitRecord* record = decidingRecord(run, test);
-    if (run.outcome.succeeded() && record != nullptr && record->status == UnitRecord::Status::Passed)
-      return "";
+    if (run.outcome.succeeded() && record != nullptr && record->status == UnitRecord::Status::Passed) return;
     const std::string& solution = problem_.reference->name;
     if (const auto failure = failures_.find(test.name); failure != failures_.end())
-      return fmt::format("{} fails {}: {}", solution, printableLine(test.name), failure->second);
-    return fmt::format("{} fails {}, when that test runs alone as it will for students: {}", solution,
+      refuse(fmt::format("{} fails {}: {}", solution, printableLine(test.name), failure->second));
+    refuse(fmt::format("{} fails {}, when that test runs alone as it will for students: {}", solution,
                        printableLine(test.name),
                        record != nullptr && run.outcome.succeeded()
                            ? messageOf(*record, *test.unitCase(), rules_.files)
-                           : "it " + build::endingInWords(run.outcome, limits_));
+                           : "it " + build::endingInWords(run.outcome, limits_)));
   }
 
   /// If no whole name matches, a name's end may, as `test_pop` for `test_stack.py::test_pop[2]`.
@@ -301,22 +296,17 @@ Judged runAs(const package::UnitCase& unit, const TestContext& context) {
   if (record == nullptr)
     return {run.outcome, {Result::RTE, "the program ended, with exit code 0, before the test did"}};
   if (record->status == UnitRecord::Status::Passed) return {run.outcome, {Result::AC}};
-  const bool threw = record->status == UnitRecord::Status::Threw;
   const bool lacksMemory =
       record->message.starts_with("MemoryError") || record->message.starts_with("java.lang.OutOfMemoryError");
-  return {run.outcome,
-          {!threw        ? Result::WA
-           : lacksMemory ? Result::MLE
-                         : Result::RTE,
-           messageOf(*record, unit, context.setup.problem().rules.unitTests->files)}};
+  const Result ofException = lacksMemory ? Result::MLE : Result::RTE;
+  const Result verdict = record->status == UnitRecord::Status::Threw ? ofException : Result::WA;
+  return {run.outcome, {verdict, messageOf(*record, unit, context.setup.problem().rules.unitTests->files)}};
 }
 
-std::vector<TestCase> listUnitTests(const ProblemSetup& setup) {
-  try {
-    return UnitLister(setup).list();
-  } catch (const build::UnavailableLanguage& error) {
-    throw OperatorError("{}: unit_tests: {}", setup.problem().rules.file.string(), error.what());
-  }
+std::vector<TestCase> listUnitTests(const ProblemSetup& setup) try {
+  return UnitLister(setup).list();
+} catch (const build::UnavailableLanguage& error) {
+  throw OperatorError("{}: unit_tests: {}", setup.problem().rules.file.string(), error.what());
 }
 
 }  // namespace judge::grading
