@@ -14,6 +14,15 @@ bool hasCallOf(const std::string& name, const OwnSources& sources) {
       sources.lines(), [&](const auto& file) { return call.find(joined(file.second, "\n")).has_value(); });
 }
 
+/// The first function or variable that the linker lacks: its whole name, its last part, and a `(` after it.
+std::optional<Pattern::Match> missingNameIn(const std::string& said) {
+  static const Pattern name(R"(\A((?:\w+::)*(~?\w+))(?![\w ])(\(?))");
+  for (const auto& [isMissing, symbol] : source::linkErrorsIn(said)) {
+    if (auto match = name.find(symbol); match && isMissing) return match;
+  }
+  return std::nullopt;
+}
+
 Finding missingMainIn(const OwnSources& sources) {
   static const Pattern definition(R"(\b(?:int|void)\s+([A-Za-z_]\w*)\s*\()");
   for (const auto& [file, lines] : sources.lines()) {
@@ -35,17 +44,15 @@ Finding missingMainIn(const OwnSources& sources) {
 }  // namespace
 
 Finding buildFailureOf(const grading::Graded& graded) {
-  static const Pattern undefined(
-      R"re((?:undefined reference to [`']|undefined symbol: )((?:\w+::)*(~?\w+))(?![\w ]))re");
   const std::string& message = graded.verdict.compile.message;
   const OwnSources sources(graded);
   for (const auto& [level, named, words, text] : source::diagnosticsIn(message)) {
-    if (level != source::Diagnostic::Error || named.file.empty() || words.starts_with("undefined reference"))
+    if (level != source::Diagnostic::Error || named.file.empty() || !source::linkErrorsIn(words).empty())
       continue;
     if (const auto place = sources.placeOf(named)) return findingAt(*place, "compile-error");
     break;
   }
-  const auto missing = undefined.find(message);
+  const auto missing = missingNameIn(message);
   if ((missing && missing->groups[1] == "main") ||
       message.find("no class has the method") != std::string::npos)
     return missingMainIn(sources);
@@ -54,7 +61,7 @@ Finding buildFailureOf(const grading::Graded& graded) {
     return findingAt({}, "undefined-name", {{"name", name->groups[1]}});
   if (!missing) return findingAt({}, "not-built");
   // A name that the student's code lacks may come from the teacher's, and be a variable.
-  const bool isFunction = message[missing->end] == '(' || hasCallOf(missing->groups[2], sources);
+  const bool isFunction = !missing->groups[3].empty() || hasCallOf(missing->groups[2], sources);
   return findingAt({}, isFunction ? "undefined-function" : "undefined-name", {{"name", missing->groups[1]}});
 }
 

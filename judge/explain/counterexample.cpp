@@ -1,5 +1,7 @@
 #include "explain/counterexample.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
@@ -19,16 +21,16 @@ std::string startOf(const job::Blob& blob, std::size_t bytes) {
 
 /// Only what the format marks as the team's: judgeimage files may give more away.
 void addPicture(Counterexample& example, const FreshInputs& inputs, const FailedRun& failure) {
-  const grading::PreparedProblem& grader = inputs.grader();
+  const grading::PreparedProblem& prepared = inputs.prepared();
   job::Blobs files = failure.run.feedback;
   if (const auto& visualizer = inputs.kit().visualizer) {
     grading::TestData data = failure.data;
     data.test.checkerArgs = data.test.visualizerArgs;
     // What a program wrote before it was stopped is no answer.
-    const job::Blob output = failure.verdict() == Result::WA ? failure.run.outcome.output : job::Blob();
-    const job::Job job = grading::checkerJob(grader.tool(*visualizer), {*visualizer}, grader.toolLimits(),
+    const job::Blob output = failure.verdict() == Result::WA ? failure.output() : job::Blob();
+    const job::Job job = grading::checkerJob(prepared.tool(*visualizer), {*visualizer}, prepared.toolLimits(),
                                              data, output, files);
-    const job::Outcome outcome = grader.execution().runner.run(job);
+    const job::Outcome outcome = prepared.execution().runner.run(job);
     if (!outcome.succeeded())
       return inputs.warn(visualizer->name + " " + build::endingInWords(outcome, job.limits));
     if (outcome.output.size() <= kLargestTextPicture) example.pictureText = printable(outcome.output.text());
@@ -40,7 +42,7 @@ void addPicture(Counterexample& example, const FreshInputs& inputs, const Failed
 }
 
 std::string shellWord(const std::string& text) {
-  const bool isPlain = !text.empty() && std::all_of(text.begin(), text.end(), [](unsigned char c) {
+  const bool isPlain = !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
   });
   return isPlain ? text : "'" + replaced(text, "'", R"('\'')") + "'";
@@ -57,7 +59,7 @@ Counterexample counterexampleOf(const FreshInputs& inputs, const FailedRun& fail
   Counterexample example{.input = printable(failure.data.input.text()),
                          .expected = startOf(failure.data.answer, kLargestShownInput),
                          .message = failure.run.result.teamMessage.value_or(failure.run.result.message)};
-  example.output = startOf(failure.run.outcome.output, example.expected.size() + 512);
+  example.output = startOf(failure.output(), example.expected.size() + 512);
   addPicture(example, inputs, failure);
   return example;
 }
@@ -67,7 +69,7 @@ std::string testNameFor(const FailedRun& failure) {
 }
 
 std::string commandToAdd(const FreshInputs& inputs, const FailedRun& failure, const std::string& source) {
-  const package::Problem& problem = inputs.grader().problem();
+  const package::Problem& problem = inputs.prepared().problem();
   const std::string input = failure.data.input.text();
   const std::string folder = shellWord(problem.origin);
   if (inputs.shaped() && !inputs.shaped()->hasSolution()) {

@@ -42,7 +42,7 @@ std::vector<std::size_t> smallestCover(const std::vector<std::set<std::size_t>>&
   CoverSearch search{sets};
   search.cover(items);
   std::vector<std::size_t> cover = search.best.value();
-  std::sort(cover.begin(), cover.end());
+  std::ranges::sort(cover);
   return cover;
 }
 

@@ -1,9 +1,10 @@
-#include "explain/crash_report.hpp"
+#include <algorithm>
 
 #include "base/data.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "explain/diagnosis.hpp"
 #include "source/lexer.hpp"
 
 namespace judge::explain {
@@ -125,7 +126,7 @@ std::optional<CrashReport> pythonReport(const std::string& errors, const OwnSour
   const auto named = exception.find(traceback);
   if (!named) return std::nullopt;
   CrashReport report{traceback.substr(named->begin), framesIn(traceback, frame, sources), "exception"};
-  std::reverse(report.frames.begin(), report.frames.end());
+  std::ranges::reverse(report.frames);
   return report;
 }
 

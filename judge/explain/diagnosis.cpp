@@ -1,9 +1,7 @@
 #include "explain/diagnosis.hpp"
 
-#include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "build/toolchain.hpp"
-#include "explain/crash_report.hpp"
 #include "explain/instrumented.hpp"
 
 namespace judge::explain {
@@ -16,10 +14,16 @@ bool isCompiledIn(const build::Program& program, const std::string& name) {
   return executable != program.start.files.end() && executable->second.text().find(tail) != std::string::npos;
 }
 
+/// The same program and limits on another input.
+job::Outcome outcomeOn(const job::Blob& input, const Symptoms& symptoms) {
+  grading::TestData data = symptoms.failure.data;
+  data.input = input;
+  return grading::runTest(symptoms.prepared, symptoms.graded.program, data).outcome;
+}
+
 bool ignoresItsInput(const Symptoms& symptoms) {
-  const grading::TestRun& failed = symptoms.failure.run;
-  const job::Outcome without = symptoms.runOn(job::Blob()).outcome;
-  return without.ending == failed.outcome.ending && without.output == failed.outcome.output;
+  const job::Outcome without = outcomeOn(job::Blob(), symptoms);
+  return without.ending == symptoms.failure.run.outcome.ending && without.output == symptoms.failure.output();
 }
 
 /// A file opened by name, in a program that makes no use of standard input or output.
@@ -29,8 +33,8 @@ std::optional<Finding> localFileIn(const Symptoms& symptoms) {
   static const Pattern writing(R"(ofstream|,\s*"[wa])");
   const Verdict& verdict = symptoms.graded.verdict;
   const FailedRun& failure = symptoms.failure;
-  if (!printsItsAnswer(symptoms.grader.problem(), failure.data) || !failure.data.test.traits().isFilePair ||
-      !failure.data.files.empty() || 2 * verdict.passed > verdict.total)
+  if (!symptoms.printsItsAnswer() || !failure.data.test.traits().isFilePair || !failure.data.files.empty() ||
+      2 * verdict.passed > verdict.total)
     return std::nullopt;
   for (const auto& [file, lines] : symptoms.sources.lines()) {
     for (std::size_t index = 0; index < lines.size(); ++index) {
@@ -40,7 +44,7 @@ std::optional<Finding> localFileIn(const Symptoms& symptoms) {
       const build::Program& program = symptoms.graded.program;
       if (name.starts_with("/dev/") || program.start.scratch.contains(name) || !isCompiledIn(program, name))
         continue;
-      const bool isSilent = failure.verdict() == Result::WA && failure.run.outcome.output.size() == 0;
+      const bool isSilent = failure.verdict() == Result::WA && failure.output().size() == 0;
       if (writing.find(lines[index].substr(call->begin)) ? !isSilent : !ignoresItsInput(symptoms)) continue;
       return findingAt({file, static_cast<int>(index) + 1}, "local-file", {{"name", name}});
     }
@@ -51,31 +55,29 @@ std::optional<Finding> localFileIn(const Symptoms& symptoms) {
 /// Standard input is a file, so a program that wants more of it does not wait: it spins on the end.
 bool endsWithMoreInput(const Symptoms& symptoms) {
   const TestResult& failed = symptoms.failure.run.result;
-  if (!printsItsAnswer(symptoms.grader.problem(), symptoms.failure.data)) return false;
+  if (!symptoms.printsItsAnswer()) return false;
   std::string longer = symptoms.failure.data.input.text() + "\n";
   for (const char* end : {"0\n", "-1\n", "end\n"}) {
     for (int count = 0; count < 8; ++count) longer += end;
   }
-  const job::Outcome outcome = symptoms.runOn(job::Blob(longer)).outcome;
+  const job::Outcome outcome = outcomeOn(job::Blob(longer), symptoms);
   return outcome.succeeded() && (failed.verdict == Result::OLE || outcome.cpuMs < failed.cpuMs / 4);
 }
 
 std::optional<Finding> whyItNeverEnds(const Symptoms& symptoms) {
   const sandbox::Ending ending = symptoms.failure.run.outcome.ending;
   if (ending == sandbox::Ending::WallLimit)
-    return findingAt({}, symptoms.grader.problem().interactive ? "waits" : "sleeps");
+    return findingAt({}, symptoms.problem().interactive ? "waits" : "sleeps");
   if (ending == sandbox::Ending::ScratchLimit) return std::nullopt;
   const FailedRun& failure = symptoms.failure;
   const auto withItsLine = [&](const Finding& finding) {
-    const std::int64_t kept = failure.run.outcome.output.size();
-    if (!printsItsAnswer(symptoms.grader.problem(), failure.data)) return finding;
-    if (ending == sandbox::Ending::OutputLimit)
-      return kept > failure.data.answer.size()
-                 ? withTracedLine(finding, symptoms, kept - 1, "printed-surplus")
-                 : finding;
+    if (!symptoms.printsItsAnswer()) return finding;
+    const std::int64_t kept = failure.output().size();
+    if (ending == sandbox::Ending::OutputLimit && kept > failure.data.answer.size())
+      return withTracedLine(finding, symptoms, kept - 1, "printed-surplus");
     // On a large input, the run might still be reading.
-    return failure.data.input.size() < kKiB ? withTracedLine(finding, symptoms, std::nullopt, "stopped-at")
-                                            : finding;
+    const bool isPastInput = ending != sandbox::Ending::OutputLimit && failure.data.input.size() < kKiB;
+    return isPastInput ? withTracedLine(finding, symptoms, std::nullopt, "stopped-at") : finding;
   };
   if (endsWithMoreInput(symptoms)) return withItsLine(findingAt({}, "wants-more-input"));
   std::optional<Finding> undefined = undefinedBehaviourIn(symptoms);
@@ -84,38 +86,7 @@ std::optional<Finding> whyItNeverEnds(const Symptoms& symptoms) {
       undefined.value_or(findingAt({}, ending == sandbox::Ending::CpuLimit ? "computes" : "endless-output")));
 }
 
-Finding exitCodeFinding(int code) {
-  Finding finding = findingAt({}, "exit-code");
-  addDetail(finding, "exit-code-value", {{"code", std::to_string(code)}});
-  return finding;
-}
-
 }  // namespace
-
-Finding withTracedLine(Finding finding, const Symptoms& symptoms, std::optional<std::size_t> offset,
-                       const std::string& note) {
-  Trace trace;
-  try {
-    trace = traceOf(symptoms.grader, symptoms.graded.request, symptoms.graded.program, symptoms.failure.data,
-                    offset);
-  } catch (const JudgeError& error) {
-    symptoms.warn(error.what());
-  }
-  if (offset) {
-    const std::size_t same = note == "printed-in-second-run" ? *offset : *offset + 1;
-    if (std::cmp_not_equal(trace.output.size(), *offset + 1) ||
-        trace.output.text(same) != symptoms.failure.run.outcome.output.text(same))
-      return finding;
-  }
-  for (const Place& frame : trace.stack) {
-    const auto place = symptoms.sources.placeOf(frame);
-    if (!place) continue;
-    finding.place = *place;
-    finding.note = sentenceAt(*place, note);
-    break;
-  }
-  return finding;
-}
 
 std::optional<Finding> diagnose(const Symptoms& symptoms) {
   const job::Outcome& outcome = symptoms.failure.run.outcome;
@@ -140,7 +111,9 @@ std::optional<Finding> diagnose(const Symptoms& symptoms) {
                                                              : finding;
   if (verdict == Result::RTE && outcome.ending == sandbox::Ending::Exited &&
       symptoms.failure.data.test.traits().hasInput) {
-    return exitCodeFinding(outcome.exitCode);
+    Finding finding = findingAt({}, "exit-code");
+    addDetail(finding, "exit-code-value", {{"code", std::to_string(outcome.exitCode)}});
+    return finding;
   }
   return nearMiss || verdict != Result::WA ? nearMiss : wrongWordIn(symptoms);
 }

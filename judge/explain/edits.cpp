@@ -102,7 +102,7 @@ class LineEditor {
     const std::string digits(wordAt(0));
     if (digits.size() > 9 || digits.find_first_not_of("0123456789") != std::string::npos) return;
     const int value = std::stoi(digits);
-    if (isAmong(wordAt(-1), {"return"}) || wordAt(-2) == "exit") offer(EditKind::Number, "0");
+    if (wordAt(-1) == "return" || wordAt(-2) == "exit") offer(EditKind::Number, "0");
     offer(EditKind::Number, std::to_string(value + 1));
     if (value > 0) offer(EditKind::Number, std::to_string(value - 1));
     if (wordAt(-1) == "/") offer(EditKind::Type, digits + ".0");

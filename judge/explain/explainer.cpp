@@ -10,7 +10,6 @@
 #include "explain/counterexample.hpp"
 #include "explain/cover.hpp"
 #include "explain/repair.hpp"
-#include "grading/test_runner.hpp"
 #include "source/diagnostics.hpp"
 
 namespace judge::explain {
@@ -37,13 +36,13 @@ SearchHints hintsFrom(const Verdict& verdict) {
 }
 
 /// A visible one if there is any, since more may be said of it.
-FailedRun failedTestOf(const grading::PreparedProblem& grader, const grading::Graded& graded) {
+FailedRun failedTestOf(const grading::PreparedProblem& prepared, const grading::Graded& graded) {
   const std::vector<TestResult>& results = graded.verdict.tests;
   const auto decisive = std::ranges::min_element(results, {}, [&](const TestResult& test) {
     return std::pair(test.verdict != graded.verdict.verdict, test.secret);
   });
-  const grading::TestData& data = grader.tests().at(decisive - results.begin());
-  return {data, grading::runTest(grader, graded.program, data)};
+  const grading::TestData& data = prepared.tests().at(decisive - results.begin());
+  return {data, grading::runTest(prepared, graded.program, data)};
 }
 
 std::vector<Message> sentencesOf(const Finding& finding, bool isOfSecret) {
@@ -55,15 +54,9 @@ std::vector<Message> sentencesOf(const Finding& finding, bool isOfSecret) {
 
 /// Whether unrelated mistakes end in a finding of this key.
 bool isSymptom(const std::string& key) {
-  static const std::set<std::string> symptoms{"wrong-word",
-                                              "ends-early",
-                                              "goes-on",
-                                              "no-output-sometimes",
-                                              "computes",
-                                              "exception",
-                                              "assertion",
-                                              "one-too-large-when-wrong",
-                                              "one-too-small-when-wrong"};
+  static const WordSet symptoms = wordSet(
+      "wrong-word ends-early goes-on no-output-sometimes computes exception assertion "
+      "one-too-large-when-wrong one-too-small-when-wrong");
   return symptoms.contains(key);
 }
 
@@ -81,20 +74,13 @@ std::string wordsOfFirstError(const CompileResult& compile) {
   return words;
 }
 
-/// What the programs of one class show about a problem, and about each other.
-class ClassReview {
- public:
-  using Inputs = std::function<const FreshInputs&()>;
+}  // namespace
 
-  ClassReview(const grading::PreparedProblem& grader, const ExplainOptions& options, const Warn& warn,
-              Inputs inputs, std::vector<GradedWork>& works, const std::stop_token& stop)
-      : grader_(grader),
-        options_(options),
-        warn_(warn),
-        inputs_(std::move(inputs)),
-        works_(works),
-        stop_(stop),
-        found_(works.size()) {}
+/// What the programs of one class show about a problem, and about each other.
+class Explainer::ClassReview {
+ public:
+  ClassReview(Explainer& explainer, std::vector<GradedWork>& works, const std::stop_token& stop)
+      : explainer_(explainer), works_(works), stop_(stop), found_(works.size()) {}
 
   void run(const std::function<void()>& onEach) {
     forEachWork([&](std::size_t at) { checkLuck(at); });
@@ -105,15 +91,19 @@ class ClassReview {
   }
 
  private:
+  const FreshInputs& freshInputs() {
+    return explainer_.inputs_.get("", [&] { return FreshInputs(prepared_, warn_); });
+  }
   Verdict& verdictAt(std::size_t at) { return works_[at].graded.verdict; }
 
   Annotation& annotateWork(std::size_t at, Annotation::Kind kind, const std::string& cause,
                            const Place& place, const std::vector<Message>& sentences) {
-    return verdictAt(at).annotations.emplace_back(annotate(kind, cause, place, sentences, options_.language));
+    return verdictAt(at).annotations.emplace_back(
+        annotate(kind, cause, place, sentences, explainer_.options_.language));
   }
 
   void forEachWork(const std::function<void(std::size_t)>& step, const std::function<void()>& onEach = {}) {
-    grader_.execution().pool.forEach(works_.size(), [&](std::size_t at) {
+    prepared_.execution().pool.forEach(works_.size(), [&](std::size_t at) {
       try {
         if (!stop_.stop_requested()) step(at);
       } catch (const std::exception& error) {
@@ -127,7 +117,8 @@ class ClassReview {
 
   void checkLuck(std::size_t at) {
     const grading::Graded& graded = works_[at].graded;
-    const auto finding = graded.verdict.verdict == Result::AC ? luckIn(grader_, graded, warn_) : std::nullopt;
+    const auto finding =
+        graded.verdict.verdict == Result::AC ? luckIn(prepared_, graded, warn_) : std::nullopt;
     if (!finding) return;
     std::vector<Message> sentences = sentencesOf(*finding, false);
     sentences.push_back({"luck"});
@@ -166,7 +157,8 @@ class ClassReview {
           key == "compile-error" ? causeWith(key, wordsOfFirstError(verdict.compile)) : key;
       annotateWork(at, Annotation::Explanation, cause, finding.place, sentencesOf(finding, false));
     } else if (verdict.verdict == Result::AC) {
-      if (inputs_().shaped() || !inputs_().variations().empty()) search(at, {.rounds = 2}, kGapSearchWork);
+      if (freshInputs().shaped() || !freshInputs().variations().empty())
+        search(at, {.rounds = 2}, kGapSearchWork);
     } else if (verdict.verdict != Result::JE) {
       explainFailure(at);
     }
@@ -174,13 +166,13 @@ class ClassReview {
 
   void search(std::size_t at, const SearchHints& hints, double work) {
     Budget budget(kBackstopSeconds, work);
-    FailureSearch failures(inputs_(), works_[at].graded.program, budget, votersFor(at));
+    FailureSearch failures(freshInputs(), works_[at].graded.program, budget, votersFor(at));
     std::optional<FailedRun>& found = found_[at];
     found = failures.find(0, hints);
     budget.renew(kShrinkWork);
     // Each step would take a whole time limit, and gain next to nothing.
     const bool isSlowAndTiny =
-        found && inputs_().shaped() && found->verdict() == Result::TLE && found->data.input.size() < 32;
+        found && freshInputs().shaped() && found->verdict() == Result::TLE && found->data.input.size() < 32;
     if (found && !isSlowAndTiny) found = failures.shrink(*found);
   }
 
@@ -190,9 +182,9 @@ class ClassReview {
     search(at, hints, kSearchWork);
     const std::optional<FailedRun>& found = found_[at];
     const bool showsTheVerdict = found && hints.verdicts.contains(found->verdict());
-    const FailedRun failure = showsTheVerdict ? *found : failedTestOf(grader_, graded);
+    const FailedRun failure = showsTheVerdict ? *found : failedTestOf(prepared_, graded);
     const OwnSources sources(graded);
-    const std::optional<Finding> finding = diagnose({grader_, graded, sources, failure, warn_});
+    const std::optional<Finding> finding = diagnose({prepared_, graded, sources, failure, warn_});
 
     std::string cause = finding ? finding->kind.key : lowerAscii(nameOf(failure.verdict()));
     if (!finding || isSymptom(cause)) cause = causeWith(cause, behaviourOf(at));
@@ -211,26 +203,26 @@ class ClassReview {
     } else if (found) {
       if (!showsTheVerdict) sentences.push_back({"another-fault"});
       addWhatItShows(sentences, at);
-      example = counterexampleOf(inputs_(), *found);
+      example = counterexampleOf(freshInputs(), *found);
     }
     const Place place = finding ? finding->place : Place();
     annotateWork(at, Annotation::Explanation, cause, place, sentences).counterexample = example;
-    if (!options_.repairs) return;
+    if (!explainer_.options_.repairs) return;
     if (const auto repair =
-            repairOf({grader_, graded, sources, failedTestOf(grader_, graded), warn_}, finding))
+            repairOf({prepared_, graded, sources, failedTestOf(prepared_, graded), warn_}, finding))
       graded.verdict.annotations.push_back(*repair);
   }
 
   void addWhatItShows(std::vector<Message>& sentences, std::size_t at) {
     const FailedRun& found = found_[at].value();
     sentences.push_back({"shows-" + lowerAscii(nameOf(found.verdict()))});
-    const ShapedInputs* shaped = inputs_().shaped();
+    const ShapedInputs* shaped = freshInputs().shaped();
     if (shaped == nullptr) return;
     if (!shaped->hasSolution() && found.data.test.input.empty()) sentences.push_back({"answered-by-class"});
     grading::TestData typed = found.data;
     typed.input = job::Blob(found.data.input.text() + "\n");
     if (!found.data.input.text().ends_with('\n') &&
-        grading::runTest(grader_, works_[at].graded.program, typed).result.verdict == Result::AC)
+        grading::runTest(prepared_, works_[at].graded.program, typed).result.verdict == Result::AC)
       sentences.push_back({"no-final-line-end"});
   }
 
@@ -245,10 +237,10 @@ class ClassReview {
     for (const TestResult& test : verdictAt(at).tests) behaviour += nameOf(test.verdict);
     if (!found_[at]) return behaviour;
     behaviour += found_[at]->data.input.hash();
-    if (found_[at]->verdict() != Result::WA || !printsItsAnswer(grader_.problem(), found_[at]->data))
+    if (found_[at]->verdict() != Result::WA || !printsItsAnswer(prepared_.problem(), found_[at]->data))
       return behaviour;
-    behaviour += wordsIn(found_[at]->run.outcome.output);
-    const FreshInputs& fresh = inputs_();
+    behaviour += wordsIn(found_[at]->output());
+    const FreshInputs& fresh = freshInputs();
     const build::Program& program = works_[at].graded.program;
     Budget budget(kBackstopSeconds, kGapSearchWork);
     std::vector<grading::TestData> probes = fresh.shaped()
@@ -257,7 +249,7 @@ class ClassReview {
     probes.resize(std::min(probes.size(), kProbes));
     for (grading::TestData& data : probes) {
       if (budget.isSpent() || !fresh.admit(data, budget, {votersFor(at)})) continue;
-      const job::Outcome outcome = grading::runTest(grader_, program, data).outcome;
+      const job::Outcome outcome = grading::runTest(prepared_, program, data).outcome;
       budget.charge(program, data.input.size(), outcome);
       behaviour += wordsIn(outcome.output);
     }
@@ -283,7 +275,7 @@ class ClassReview {
   std::map<std::size_t, FailedRun> failuresOn(const std::vector<grading::TestData>& inputs, std::size_t at) {
     if (inputs.empty()) return {};
     Budget budget(kBackstopSeconds, kShrinkWork);
-    FailureSearch trial(inputs_(), works_[at].graded.program, budget);
+    FailureSearch trial(freshInputs(), works_[at].graded.program, budget);
     std::map<std::size_t, FailedRun> failures;
     for (std::size_t index = 0; index < inputs.size(); ++index) {
       const bool isOwn = found_[at] && found_[at]->data.input == inputs[index].input;
@@ -338,24 +330,21 @@ class ClassReview {
       // An input that is too large to share is still a gap.
       const FailedRun& failure = test != newTests.end() ? failures[at].at(*test) : *found_[at];
       const std::size_t finder = test != newTests.end() ? *caught[*test].begin() : at;
-      TestGap gap{counterexampleOf(inputs_(), failure),
-                  commandToAdd(inputs_(), failure, works_[finder].source)};
+      TestGap gap{counterexampleOf(freshInputs(), failure),
+                  commandToAdd(freshInputs(), failure, works_[finder].source)};
       gap.counterexample.input = shortened(gap.counterexample.input, kLargestShownInput);
       verdictAt(at).testGap = std::move(gap);
     });
   }
 
-  const grading::PreparedProblem& grader_;
-  const ExplainOptions& options_;
-  const Warn& warn_;
-  Inputs inputs_;
+  Explainer& explainer_;
+  const grading::PreparedProblem& prepared_ = explainer_.prepared_;
+  const Warn& warn_ = explainer_.warn_;
   std::vector<GradedWork>& works_;
   const std::stop_token& stop_;
   std::vector<std::optional<FailedRun>> found_;  ///< For each work, the new input that it fails.
   std::vector<std::size_t> candidates_;          ///< The works that may vote, in order.
 };
-
-}  // namespace
 
 Warn warningsAbout(const package::Problem& problem, Warn warn) {
   return [name = problem.name, warn = std::move(warn),
@@ -369,17 +358,14 @@ Warn warningsAbout(const package::Problem& problem, Warn warn) {
   };
 }
 
-Explainer::Explainer(const grading::PreparedProblem& grader, ExplainOptions options, Warn warn)
-    : grader_(grader),
+Explainer::Explainer(const grading::PreparedProblem& prepared, ExplainOptions options, Warn warn)
+    : prepared_(prepared),
       options_(std::move(options)),
-      warn_(warningsAbout(grader.problem(), std::move(warn))) {}
+      warn_(warningsAbout(prepared.problem(), std::move(warn))) {}
 
 void Explainer::explain(std::vector<GradedWork>& works, const std::function<void()>& onEach,
                         const std::stop_token& stop) {
-  const auto inputs = [&]() -> const FreshInputs& {
-    return *inputs_.get("", [&] { return std::make_shared<const FreshInputs>(grader_, warn_); });
-  };
-  if (options_.enabled) ClassReview(grader_, options_, warn_, inputs, works, stop).run(onEach);
+  if (options_.enabled) ClassReview(*this, works, stop).run(onEach);
 }
 
 }  // namespace judge::explain

@@ -31,8 +31,8 @@ struct GradedWork {
 /// Explains the verdicts of one problem. Thread-safe.
 class Explainer {
  public:
-  /// Runs nothing. `grader` outlives this, and is prepared before explain().
-  Explainer(const grading::PreparedProblem& grader, ExplainOptions options, Warn warn);
+  /// Runs nothing. `prepared` outlives this.
+  Explainer(const grading::PreparedProblem& prepared, ExplainOptions options, Warn warn);
 
   /// Adds an explanation and a repair to each failed program, and luck and a test gap to each accepted
   /// one, and nothing else. The accepted ones vote on new inputs. A failure of its own is a warning.
@@ -40,10 +40,12 @@ class Explainer {
                const std::stop_token& stop);
 
  private:
-  const grading::PreparedProblem& grader_;
+  class ClassReview;
+
+  const grading::PreparedProblem& prepared_;
   ExplainOptions options_;
   Warn warn_;
-  Memo<std::shared_ptr<const FreshInputs>> inputs_;
+  Memo<FreshInputs> inputs_;
 };
 
 }  // namespace judge::explain

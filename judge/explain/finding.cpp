@@ -11,7 +11,7 @@ OwnSources::OwnSources(const grading::Graded& graded) {
     filesByBuiltName_[file.name] = file.name;
   }
   for (const SourceFile& included : graded.request.workingFiles) filesByBuiltName_.erase(included.name);
-  for (const auto& [built, submitted] : graded.program.submittedNames) {
+  for (const auto& [built, submitted] : graded.request.submittedNames) {
     if (lines_.contains(submitted)) filesByBuiltName_[built] = submitted;
   }
 }

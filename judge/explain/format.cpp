@@ -116,8 +116,7 @@ class OutlineSearch {
         offer({.kind = StepKind::Loop, .count = word, .offset = offset}, offset == 0 ? 1 : 3);
     }
     if (mayBeOpen_ && depth == 0 && std::ranges::count(steps, StepKind::Loop, &FormatStep::kind) == 0) {
-      for (const int tail : {0, 1})
-        offer({.kind = StepKind::Loop, .tail = static_cast<std::size_t>(tail)}, 1);
+      for (const std::size_t tail : {0, 1}) offer({.kind = StepKind::Loop, .tail = tail}, 1);
     }
     return depth == 0 ? whole : 0;
   }

@@ -1,5 +1,6 @@
 #include "explain/fresh_inputs.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "base/error.hpp"
@@ -11,25 +12,8 @@
 namespace judge::explain {
 namespace {
 
-bool isShrinker(const fs::path& path) {
-  return lowerAscii(path.stem().string()) == "shrinker";
-}
-
-std::vector<fs::path> generatorPrograms(const grading::PreparedProblem& grader) {
-  const fs::path folder = grader.problem().root / "generators";
-  if (!fs::is_directory(folder)) return {};
-  std::vector<fs::path> paths = listFolder(folder);
-  std::erase_if(paths, [&](const fs::path& path) {
-    const std::string name = path.filename();
-    return name.starts_with('.') || name.starts_with('_') ||
-           (!fs::is_directory(path) &&
-            build::languageOf({{name, ""}}, grader.execution().settings.languages) == nullptr);
-  });
-  return paths;
-}
-
-StressKit readKit(const grading::PreparedProblem& grader) {
-  const package::Problem& problem = grader.problem();
+StressKit readKit(const grading::PreparedProblem& prepared) {
+  const package::Problem& problem = prepared.problem();
   const package::GeneratorPlan plan = package::readGeneratorPlan(problem);
   StressKit kit{.solution = problem.reference};
   for (const package::TestRecipe& recipe : plan.tests) {
@@ -37,8 +21,14 @@ StressKit readKit(const grading::PreparedProblem& grader) {
     if (kit.recipes.empty() && recipe.solution) kit.solution = recipe.solution;
     kit.recipes.push_back(recipe);
   }
-  for (const fs::path& path : generatorPrograms(grader)) {
-    if (isShrinker(path)) {
+  const fs::path folder = problem.root / "generators";
+  for (const fs::path& path : fs::is_directory(folder) ? listFolder(folder) : std::vector<fs::path>()) {
+    const std::string name = path.filename();
+    if (name.starts_with('.') || name.starts_with('_') ||
+        (!fs::is_directory(path) &&
+         build::languageOf({{name, ""}}, prepared.execution().settings.languages) == nullptr))
+      continue;
+    if (lowerAscii(stemOf(name)) == "shrinker") {
       kit.shrinker = package::programAt(problem, path);
     } else if (!plan.present) {
       kit.recipes.push_back(
@@ -51,7 +41,7 @@ StressKit readKit(const grading::PreparedProblem& grader) {
 }
 
 /// The names of the programs that do not build.
-std::set<std::string> buildKit(const grading::PreparedProblem& grader, const StressKit& kit,
+std::set<std::string> buildKit(const grading::PreparedProblem& prepared, const StressKit& kit,
                                const Warn& warn) {
   std::map<std::string, package::PackageProgram> byName;
   for (const auto& program : {kit.solution, kit.shrinker, kit.visualizer}) {
@@ -59,16 +49,16 @@ std::set<std::string> buildKit(const grading::PreparedProblem& grader, const Str
   }
   for (const package::TestRecipe& recipe : kit.recipes)
     byName.emplace(recipe.generator->program.name, recipe.generator->program);
-  for (const package::PackageProgram& validator : grader.problem().inputValidators) {
+  for (const package::PackageProgram& validator : prepared.problem().inputValidators) {
     if (kit.solution) byName.emplace(validator.name, validator);
   }
   std::mutex mutex;
   std::set<std::string> broken;
-  grader.execution().pool.forEach(byName.size(), [&](std::size_t index) {
+  prepared.execution().pool.forEach(byName.size(), [&](std::size_t index) {
     const auto& [name, program] = *std::next(byName.begin(), index);
     try {
       const bool isSolution = kit.solution && name == kit.solution->name;
-      if ((isSolution ? grader.example(program) : grader.tool(program)).compile.ok) return;
+      if ((isSolution ? prepared.example(program) : prepared.tool(program)).compile.ok) return;
       warn(name + ": does not compile");
     } catch (const std::exception& error) {
       warn(error.what());
@@ -80,23 +70,22 @@ std::set<std::string> buildKit(const grading::PreparedProblem& grader, const Str
 }
 
 /// Without a generators.yaml, each program in generators/ is taken to want a seed as its one argument.
-StressKit stressKitOf(const grading::PreparedProblem& grader, const Warn& warn) {
+StressKit stressKitOf(const grading::PreparedProblem& prepared, const Warn& warn) {
   StressKit kit;
   try {
-    kit = readKit(grader);
+    kit = readKit(prepared);
   } catch (const OperatorError& error) {
     warn(error.what());
   }
-  kit.visualizer = grader.problem().visualizer;
-  const std::set<std::string> broken = buildKit(grader, kit, warn);
+  kit.visualizer = prepared.problem().visualizer;
+  const std::set<std::string> broken = buildKit(prepared, kit, warn);
   const auto isBroken = [&](const package::PackageProgram& program) { return broken.contains(program.name); };
   for (auto* program : {&kit.solution, &kit.shrinker, &kit.visualizer}) {
     if (*program && isBroken(**program)) program->reset();
   }
   std::erase_if(kit.recipes,
                 [&](const package::TestRecipe& recipe) { return isBroken(recipe.generator->program); });
-  const std::vector<package::PackageProgram>& validators = grader.problem().inputValidators;
-  const bool canVouch = kit.solution && std::none_of(validators.begin(), validators.end(), isBroken);
+  const bool canVouch = kit.solution && std::ranges::none_of(prepared.problem().inputValidators, isBroken);
   return canVouch ? kit : StressKit{.visualizer = kit.visualizer};
 }
 
@@ -126,19 +115,19 @@ double toolSecondsFor(const build::Program& tool, bool isFullSize) {
 
 }  // namespace
 
-FreshInputs::FreshInputs(const grading::PreparedProblem& grader, Warn warn)
-    : grader_(grader),
+FreshInputs::FreshInputs(const grading::PreparedProblem& prepared, Warn warn)
+    : prepared_(prepared),
       warn_(std::move(warn)),
-      kit_(stressKitOf(grader, warn_)),
+      kit_(stressKitOf(prepared, warn_)),
       // Only a validator can tell whether smaller sizes still make a legal input.
-      variations_(kit_.recipes, !grader.problem().inputValidators.empty()),
+      variations_(kit_.recipes, !prepared.problem().inputValidators.empty()),
       shaped_(variations_.empty() && (kit_.solution || !hasValidator())
-                  ? ShapedInputs::of(grader, kit_.solution, warn_)
+                  ? ShapedInputs::of(prepared, kit_.solution, warn_)
                   : nullptr),
-      secrets_(kit_.solution || shaped_ ? grader.tests() : std::vector<grading::TestData>()) {}
+      secrets_(kit_.solution || shaped_ ? prepared.tests() : std::vector<grading::TestData>()) {}
 
 std::vector<grading::TestData> FreshInputs::samples() const {
-  std::vector<grading::TestData> samples = grader_.tests();
+  std::vector<grading::TestData> samples = prepared_.tests();
   std::erase_if(samples,
                 [](const grading::TestData& data) { return data.test.secret || !isInputAlone(data); });
   std::ranges::stable_sort(samples, {}, [](const grading::TestData& data) { return data.input.size(); });
@@ -152,27 +141,25 @@ std::vector<grading::TestData> FreshInputs::generate(const std::vector<Variation
   std::vector<grading::TestData> inputs;
   for (const auto& [test, call, isFullSize] : batch) {
     if (budget.isSpent() && !inputs.empty()) break;
-    const std::optional<package::TestCase> settings = settingsBeside(grader_.problem(), test);
+    const std::optional<package::TestCase> settings = settingsBeside(prepared_.problem(), test);
     if (!settings || hangs[call.program.name] == kMostHangs) continue;
-    const build::Program& generator = grader_.tool(call.program);
+    const build::Program& generator = prepared_.tool(call.program);
     grading::Generated made =
-        grading::runGenerator(grader_, call, call.seed, toolSecondsFor(generator, isFullSize));
+        grading::runGenerator(prepared_, call, call.seed, toolSecondsFor(generator, isFullSize));
     budget.charge(generator, made.files[".in"].size(), made.usage);
     if (made.usage.ending == sandbox::Ending::CpuLimit || made.usage.ending == sandbox::Ending::WallLimit)
       ++hangs[call.program.name];
     if (made.fault.empty()) inputs.push_back({*settings, made.files[".in"], made.files[".ans"]});
   }
-  std::stable_sort(inputs.begin(), inputs.end(), [](const grading::TestData& a, const grading::TestData& b) {
-    return a.input.size() < b.input.size();
-  });
+  std::ranges::stable_sort(inputs, {}, [](const grading::TestData& data) { return data.input.size(); });
   return inputs;
 }
 
 std::optional<Candidates> FreshInputs::askShrinker(const job::Blob& input, Budget& budget) const {
-  const build::Program& shrinker = grader_.tool(*kit_.shrinker);
+  const build::Program& shrinker = prepared_.tool(*kit_.shrinker);
   job::Job job = shrinker.job(job::JobKind::Tool, {.cpuSeconds = toolSecondsFor(shrinker, true)});
   job.input = input;
-  const job::Outcome outcome = grader_.execution().runner.run(job);
+  const job::Outcome outcome = prepared_.execution().runner.run(job);
   budget.charge(shrinker, outcome.output.size(), outcome);
   if (!outcome.succeeded()) {
     warn_(fmt::format("{} {}", kit_.shrinker->name, build::endingInWords(outcome, job.limits)));
@@ -200,13 +187,13 @@ bool FreshInputs::admit(grading::TestData& data, Budget& budget, const Jury& jur
   constexpr double kSeconds = 3;
   if (secrets_.contains(data.input) || (shaped_ && shaped_->givesAway(data.input.text()))) return false;
   if (shaped_ && !hasValidator()) return shaped_->answer(data, budget, jury);
-  for (const package::PackageProgram& validator : grader_.problem().inputValidators) {
-    budget.charge(grader_.tool(validator), data.input.size());
+  for (const package::PackageProgram& validator : prepared_.problem().inputValidators) {
+    budget.charge(prepared_.tool(validator), data.input.size());
   }
-  if (grading::validateInput(grader_, data, kSeconds)) return false;
+  if (grading::validateInput(prepared_, data, kSeconds)) return false;
   if (data.answer.size() > 0) return true;  // Its generator made one.
-  const grading::Answer answer = grading::makeAnswer(grader_, *kit_.solution, data, kSeconds);
-  budget.charge(grader_.example(*kit_.solution), data.input.size(), answer.usage);
+  const grading::Answer answer = grading::makeAnswer(prepared_, *kit_.solution, data, kSeconds);
+  budget.charge(prepared_.example(*kit_.solution), data.input.size(), answer.usage);
   if (!answer.fault.empty()) warn_(kit_.solution->name + " fails on a new input that no validator refuses");
   data.answer = answer.text;
   return answer.fault.empty();

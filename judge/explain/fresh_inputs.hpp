@@ -20,10 +20,10 @@ struct StressKit {
 /// Makes inputs for one problem that a student may see. Thread-safe.
 class FreshInputs {
  public:
-  /// Builds the package's programs. `grader` is prepared, and outlives this.
-  FreshInputs(const grading::PreparedProblem& grader, Warn warn);
+  /// Builds the package's programs. `prepared` outlives this.
+  FreshInputs(const grading::PreparedProblem& prepared, Warn warn);
 
-  const grading::PreparedProblem& grader() const { return grader_; }
+  const grading::PreparedProblem& prepared() const { return prepared_; }
   const StressKit& kit() const { return kit_; }
   const Variations& variations() const { return variations_; }
   /// Null unless the new inputs come from the shape of the tests, for want of generators.
@@ -47,10 +47,10 @@ class FreshInputs {
   bool canVouch(const Jury& jury) const { return hasValidator() || jury.voters.size() >= kFewestVoters; }
 
  private:
-  bool hasValidator() const { return !grader_.problem().inputValidators.empty(); }
+  bool hasValidator() const { return !prepared_.problem().inputValidators.empty(); }
   std::optional<Candidates> askShrinker(const job::Blob& input, Budget& budget) const;
 
-  const grading::PreparedProblem& grader_;
+  const grading::PreparedProblem& prepared_;
   Warn warn_;
   StressKit kit_;
   Variations variations_;

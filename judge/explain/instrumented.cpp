@@ -3,9 +3,7 @@
 #include "base/data.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
-#include "base/text.hpp"
 #include "build/toolchain.hpp"
-#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 namespace {
@@ -27,11 +25,11 @@ void addPythonTracer(build::Program& program) {
 }
 
 /// The tracer starts in the place of the main class, and gets that as its first argument.
-bool addJavaTracer(const grading::ProblemSetup& grader, build::Program& program) {
+bool addJavaTracer(const grading::ProblemSetup& setup, build::Program& program) {
   if (program.language->run.empty() || program.language->run.back() != "{main}") return false;
   build::BuildRequest request{{{{"JudgeTrace.java", tracerText("JudgeTrace.java")}}, {"JudgeTrace"}},
                               program.language};
-  const build::Program tracer = grader.execution().builder.build(request);
+  const build::Program tracer = setup.execution().builder.build(request);
   if (!tracer.compile.ok) throw JudgeError("cannot build the tracer for Java: {}", tracer.compile.message);
   program.start.shortcut = nullptr;
   program.start.files.insert(tracer.start.files.begin(), tracer.start.files.end());
@@ -39,32 +37,60 @@ bool addJavaTracer(const grading::ProblemSetup& grader, build::Program& program)
   return true;
 }
 
-sandbox::Limits roomyLimits(const grading::ProblemSetup& grader, Result real) {
-  sandbox::Limits limits = grader.limits();
+sandbox::Limits roomyLimits(const grading::ProblemSetup& setup, Result real) {
+  sandbox::Limits limits = setup.limits();
   limits.memoryBytes = 2 * limits.memoryBytes + 256 * kMiB;
   if (real != Result::TLE) limits.cpuSeconds = 3 * limits.cpuSeconds + 1;
   return limits;
 }
 
-job::Blobs filesLeftBy(const grading::ProblemSetup& grader, const build::Program& program,
-                       const grading::TestData& data) {
-  job::Job job = grading::submissionJob(grader, program, data, grader.limits());
-  job.keepScratch = true;
-  return grader.execution().runner.run(job).files;
+/// Stops a run as soon as it has printed the byte at `offset`, in C, C++, Python or Java. Without an offset
+/// it stops it by the time, but not in Java. The outcome is empty if the program cannot be traced.
+job::Outcome tracedRun(const Symptoms& symptoms, std::optional<std::size_t> offset) try {
+  const grading::ProblemSetup& setup = symptoms.prepared;
+  build::Program program = symptoms.graded.program;
+  const build::Family* family = &program.family();
+  const bool isNative = canSanitize(setup.problem(), symptoms.graded.request);
+  if (isNative) {
+    program = sanitizedBuild(setup, symptoms.graded.request);
+    program.start.environment["ASAN_OPTIONS"] = "stack_trace_format='%s:%l':";
+  } else if (family == &build::kPythonFamily) {
+    addPythonTracer(program);
+  } else if (family != &build::kJavaFamily || !offset || !addJavaTracer(setup, program)) {
+    return {};
+  }
+  program.start.environment[kOffsetVariable] = offset ? std::to_string(*offset) : "time";
+  if (isNative) return sanitizedRun(setup, program, symptoms.failure.data).outcome;
+  return grading::runTest(setup, program, symptoms.failure.data, roomyLimits(setup, Result::WA)).outcome;
+} catch (const JudgeError& error) {
+  symptoms.warn(error.what());
+  return {};
 }
 
-/// In the form of `gcov --stdout`.
-std::string gcovListing(const grading::ProblemSetup& grader, const build::BuildRequest& request,
-                        build::Program program, const grading::TestData& data) {
-  job::Runner& runner = grader.execution().runner;
-  const build::Toolchain& tools = grader.execution().builder.toolchain(*request.language);
+/// What the failed run reaches, in the form of `gcov --stdout`.
+std::string coverageListing(const Symptoms& symptoms) {
+  const grading::ProblemSetup& setup = symptoms.prepared;
+  const build::BuildRequest& request = symptoms.graded.request;
+  job::Runner& runner = setup.execution().runner;
+  build::Program program = symptoms.graded.program;
+  const auto filesLeft = [&] {
+    job::Job job = grading::submissionJob(setup, program, symptoms.failure.data, setup.limits());
+    job.keepScratch = true;
+    return runner.run(job).files;
+  };
+  if (request.language->family == &build::kPythonFamily) {
+    addPythonTracer(program);
+    return filesLeft()["judge.lines"].text(4 * kMiB);
+  }
+  if (!canSanitize(setup.problem(), request)) return "";
+  const build::Toolchain& tools = setup.execution().builder.toolchain(*request.language);
   job::Outcome built =
       runner.run(tools.compileJob(request.files, request.limits, {"-O0", "-w", "--coverage"}));
   if (!built.succeeded()) return "";
   program.start.files[build::kProgramFile] = built.files[build::kProgramFile];
   job::Job gcov = tools.job({"/bin/sh", "-c", "exec gcov --stdout ./*.gcda"});
   gcov.scratch = std::move(built.files);
-  gcov.scratch.merge(filesLeftBy(grader, program, data));
+  gcov.scratch.merge(filesLeft());
   return runner.run(gcov).output.text(4 * kMiB);
 }
 
@@ -75,16 +101,9 @@ bool canSanitize(const package::Problem& problem, const build::BuildRequest& req
          problem.rules.madeProgram.empty();
 }
 
-build::Program buildWithFlags(const grading::ProblemSetup& grader, build::BuildRequest request,
-                              std::vector<std::string> flags) {
-  request.extraFlags.insert(request.extraFlags.end(), flags.begin(), flags.end());
-  request.limits.cpuSeconds *= 2;
-  return grading::buildProgram(grader, request);
-}
-
-build::Program sanitizedBuild(const grading::ProblemSetup& grader, build::BuildRequest request) {
+build::Program sanitizedBuild(const grading::ProblemSetup& setup, build::BuildRequest request) {
   // The tracer sleeps unless a run asks for it, so one build serves both ends.
-  if (!grader.problem().rules.unitTests) {
+  if (!setup.problem().rules.unitTests) {
     request.files.push_back({"judge-trace" + request.language->extensions.at(0), tracerText("trace.c")});
     request.extraFlags.emplace_back(
         "-Wl,--wrap=setvbuf,--wrap=setbuf,--wrap=_ZNSt8ios_base15sync_with_stdioEb");
@@ -97,18 +116,18 @@ build::Program sanitizedBuild(const grading::ProblemSetup& grader, build::BuildR
                                  "-fsanitize=address,bounds,bool,null,return",
                                  "-fsanitize=integer-divide-by-zero,shift-exponent,signed-integer-overflow",
                                  "-ftrivial-auto-var-init=pattern"};
-  build::Program program = buildWithFlags(grader, request, flags);
+  build::Program program = grading::buildWithFlags(setup, request, flags);
   if (!program.compile.ok) {
     flags.pop_back();  // GCC has it from version 12.
-    program = buildWithFlags(grader, request, flags);
+    program = grading::buildWithFlags(setup, request, flags);
   }
   if (!program.compile.ok) throw JudgeError("cannot build with sanitizers: {}", program.compile.message);
   return program;
 }
 
-grading::TestRun sanitizedRun(const grading::ProblemSetup& grader, build::Program program,
+grading::TestRun sanitizedRun(const grading::ProblemSetup& setup, build::Program program,
                               const grading::TestData& data, Result real) {
-  const std::int64_t memoryBytes = grader.limits().memoryBytes;
+  const std::int64_t memoryBytes = setup.limits().memoryBytes;
   program.start.environment["ASAN_OPTIONS"] += fmt::format(
       "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
       "quarantine_size_mb=16:max_allocation_size_mb={}",
@@ -119,52 +138,39 @@ grading::TestRun sanitizedRun(const grading::ProblemSetup& grader, build::Progra
   // The sandbox lets a stack outgrow the memory limit, where the sanitizer would have no time to speak.
   const std::string script = fmt::format(R"(ulimit -S -s {}; exec "$@")", std::min(memoryBytes, kGiB) / kKiB);
   program.start.command.insert(program.start.command.begin(), {"/bin/sh", "-c", script, "sh"});
-  return grading::runTest(grader, program, data, roomyLimits(grader, real));
+  return grading::runTest(setup, program, data, roomyLimits(setup, real));
 }
 
-Trace traceOf(const grading::ProblemSetup& grader, const build::BuildRequest& request, build::Program program,
-              const grading::TestData& data, std::optional<std::size_t> offset) {
-  const build::Family* family = &program.family();
-  const bool isNative = canSanitize(grader.problem(), request);
-  if (isNative) {
-    program = sanitizedBuild(grader, request);
-    program.start.environment["ASAN_OPTIONS"] = "stack_trace_format='%s:%l':";
-  } else if (family == &build::kPythonFamily) {
-    addPythonTracer(program);
-  } else if (family != &build::kJavaFamily || !offset || !addJavaTracer(grader, program)) {
-    return {};
-  }
-  program.start.environment[kOffsetVariable] = offset ? std::to_string(*offset) : "time";
-  const job::Outcome outcome =
-      isNative ? sanitizedRun(grader, program, data).outcome
-               : grading::runTest(grader, program, data, roomyLimits(grader, Result::WA)).outcome;
-  Trace trace{outcome.output};
-  const std::size_t heading = outcome.errorOutput.rfind(kStackHeading);
-  if (heading == std::string::npos) return trace;
+Finding withTracedLine(Finding finding, const Symptoms& symptoms, std::optional<std::size_t> offset,
+                       const std::string& note) {
   static const Pattern frame(R"(^(.+):(\d{1,9})$)");
-  for (const Pattern::Match& match : frame.findAll(outcome.errorOutput.substr(heading)))
-    trace.stack.push_back({match.groups[1], std::stoi(match.groups[2])});
-  return trace;
+  const job::Outcome traced = tracedRun(symptoms, offset);
+  const std::size_t heading = traced.errorOutput.rfind(kStackHeading);
+  if (heading == std::string::npos) return finding;
+  if (offset) {
+    const std::size_t same = note == "printed-in-second-run" ? *offset : *offset + 1;
+    if (std::cmp_not_equal(traced.output.size(), *offset + 1) ||
+        traced.output.text(same) != symptoms.failure.output().text(same))
+      return finding;
+  }
+  for (const Pattern::Match& match : frame.findAll(traced.errorOutput.substr(heading))) {
+    const auto place = symptoms.sources.placeOf({match.groups[1], std::stoi(match.groups[2])});
+    if (place) return {*place, finding.kind, finding.details, sentenceAt(*place, note)};
+  }
+  return finding;
 }
 
-std::set<Place> linesNotReached(const grading::ProblemSetup& grader, const build::BuildRequest& request,
-                                const build::Program& program, const grading::TestData& data) {
-  std::string listing;
-  if (canSanitize(grader.problem(), request)) {
-    listing = gcovListing(grader, request, program, data);
-  } else if (request.language->family == &build::kPythonFamily) {
-    build::Program traced = program;
-    addPythonTracer(traced);
-    listing = filesLeftBy(grader, traced, data)["judge.lines"].text(4 * kMiB);
-  }
+std::set<Place> linesNotReached(const Symptoms& symptoms) {
   static const Pattern row(R"(^ *(?:-: *0:Source:(.+)|#####: *(\d{1,7}):))");
+  // Only a run that ends well leaves its counts behind.
+  if (symptoms.failure.verdict() != Result::WA || !symptoms.printsItsAnswer()) return {};
   std::set<Place> lines;
   std::string file;
-  for (const Pattern::Match& match : row.findAll(listing)) {
+  for (const Pattern::Match& match : row.findAll(coverageListing(symptoms))) {
     if (match.groups[2].empty()) {
       file = match.groups[1];
-    } else {
-      lines.insert({file, std::stoi(match.groups[2])});
+    } else if (const auto place = symptoms.sources.placeOf({file, std::stoi(match.groups[2])})) {
+      lines.insert(*place);
     }
   }
   return lines;

@@ -6,7 +6,6 @@
 #include "explain/difference.hpp"
 #include "explain/edits.hpp"
 #include "explain/instrumented.hpp"
-#include "grading/test_runner.hpp"
 
 namespace judge::explain {
 namespace {
@@ -25,7 +24,7 @@ struct RankedEdit {
 double buildSecondsOf(const Symptoms& symptoms) {
   const build::Language& language = *symptoms.graded.request.language;
   const double alone = language.code == "c" ? 0.1 : language.family->buildSeconds;
-  return symptoms.grader.problem().rules.unitTests ? 3 * alone : alone;
+  return symptoms.problem().rules.unitTests ? 3 * alone : alone;
 }
 
 /// When to try a kind of edit. Nothing if it cannot help.
@@ -48,12 +47,12 @@ std::vector<RankedEdit> rankedEdits(const Symptoms& symptoms, const Finding& fin
   const FailedRun& failure = symptoms.failure;
   OutputHint hint;
   bool isOfForm = false;
-  if (failure.verdict() == Result::WA && printsItsAnswer(symptoms.grader.problem(), failure.data)) {
+  if (failure.verdict() == Result::WA && symptoms.printsItsAnswer()) {
     hint.answer = failure.data.answer.text(kKiB);
-    const bool hasChecker = !symptoms.grader.problem().checkers.empty();
+    const bool hasChecker = !symptoms.problem().checkers.empty();
     const auto rules =
         hasChecker ? grading::ComparisonRules() : grading::comparisonRules(failure.data.test.checkerArgs);
-    if (const auto difference = differenceOf(failure.run.outcome.output.text(kKiB), hint.answer, rules)) {
+    if (const auto difference = differenceOf(failure.output().text(kKiB), hint.answer, rules)) {
       hint = {difference->got, difference->wanted, difference->wantedLine, hint.answer};
       isOfForm = difference->isOfForm;
     }
@@ -72,34 +71,21 @@ std::vector<RankedEdit> rankedEdits(const Symptoms& symptoms, const Finding& fin
   return ranked;
 }
 
-std::set<Place> placesNotReached(const Symptoms& symptoms) {
-  std::set<Place> places;
-  // Only a run that ends well leaves its counts behind.
-  if (symptoms.failure.verdict() != Result::WA ||
-      !printsItsAnswer(symptoms.grader.problem(), symptoms.failure.data))
-    return places;
-  const grading::Graded& graded = symptoms.graded;
-  for (const Place& line :
-       linesNotReached(symptoms.grader, graded.request, graded.program, symptoms.failure.data)) {
-    if (const auto place = symptoms.sources.placeOf(line)) places.insert(*place);
-  }
-  return places;
-}
-
 bool passesEveryTest(const Symptoms& symptoms, const build::Program& program, Budget& budget) {
-  const grading::PreparedProblem& grader = symptoms.grader;
+  const grading::PreparedProblem& prepared = symptoms.prepared;
   const auto passes = [&](const grading::TestData& data, const sandbox::Limits& limits) {
-    const grading::TestRun run = grading::runTest(grader, program, data, limits);
+    const grading::TestRun run = grading::runTest(prepared, program, data, limits);
     budget.charge(program, data.input.size(), run.outcome);
     return run.result.verdict == Result::AC && !run.result.partial;
   };
   // Many edits make a loop endless, which shows soon on a small input.
-  sandbox::Limits quick = grader.limits();
+  sandbox::Limits quick = prepared.limits();
   const FailedRun& failure = symptoms.failure;
   if (program.family().isNative && failure.verdict() != Result::TLE && failure.run.result.cpuMs < 20)
     quick.cpuSeconds = std::min(quick.cpuSeconds, 0.2);
-  return passes(failure.data, quick) &&
-         std::ranges::all_of(grader.tests(), [&](const auto& data) { return passes(data, grader.limits()); });
+  return passes(failure.data, quick) && std::ranges::all_of(prepared.tests(), [&](const auto& data) {
+           return passes(data, prepared.limits());
+         });
 }
 
 }  // namespace
@@ -111,7 +97,7 @@ std::optional<Annotation> repairOf(const Symptoms& symptoms, const std::optional
   for (const auto& [rank, file, edit] : rankedEdits(symptoms, finding.value_or(Finding()))) {
     if (budget.isSpent()) break;
     // The first edits are of a line that is known to run, and often settle it.
-    if (!notReached && rank.first > 0) notReached = placesNotReached(symptoms);
+    if (!notReached && rank.first > 0) notReached = linesNotReached(symptoms);
     if (notReached && notReached->contains({file, edit.line})) continue;
     const SourceFile& shown = *std::ranges::find(symptoms.graded.verdict.sources, file, &SourceFile::name);
     Annotation repair{.kind = Annotation::Repair,
@@ -124,7 +110,7 @@ std::optional<Annotation> repairOf(const Symptoms& symptoms, const std::optional
     });
     if (!request || printable(repair.after) != repair.after) continue;
     budget.chargeSeconds(buildSecondsOf(symptoms));
-    const build::Program program = grading::buildProgram(symptoms.grader, *request);
+    const build::Program program = grading::buildProgram(symptoms.prepared, *request);
     if (program.compile.ok && passesEveryTest(symptoms, program, budget)) return repair;
   }
   return std::nullopt;

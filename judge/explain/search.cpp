@@ -1,41 +1,35 @@
 #include "explain/search.hpp"
 
-#include "grading/test_runner.hpp"
-
 namespace judge::explain {
-namespace {
 
-/// An input that is only just too slow would pass on the student's machine, or on the next run.
-constexpr double kClearTimeout = 1.25;
-
-}  // namespace
-
-grading::TestRun runAgain(const grading::PreparedProblem& grader, const build::Program& program,
+grading::TestRun runAgain(const grading::PreparedProblem& prepared, const build::Program& program,
                           const grading::TestData& data, int attempt) {
-  sandbox::Limits limits = grader.limits();
+  sandbox::Limits limits = prepared.limits();
   limits.extraWallSeconds += attempt * 0.01;
-  return grading::runTest(grader, program, data, limits);
+  return grading::runTest(prepared, program, data, limits);
 }
 
 grading::TestRun FailureSearch::probe(const grading::TestData& data) {
-  const grading::PreparedProblem& grader = inputs_.grader();
-  sandbox::Limits limits = grader.limits();
+  const grading::PreparedProblem& prepared = inputs_.prepared();
+  sandbox::Limits limits = prepared.limits();
+  // An input that is only just too slow would pass on the student's machine, or on the next run.
+  constexpr double kClearTimeout = 1.25;
   limits.cpuSeconds *= kClearTimeout;
-  grading::TestRun run = grading::runTest(grader, program_, data, limits);
+  grading::TestRun run = grading::runTest(prepared, program_, data, limits);
   budget_.charge(program_, data.input.size() + run.outcome.output.size(), run.outcome);
   Result& verdict = run.result.verdict;
   if (verdict == Result::JE) inputs_.warn("on a new input, " + run.result.message);
-  const double limitMs = grader.limits().cpuSeconds * program_.language->timeFactor * 1000;
+  const double limitMs = prepared.limits().cpuSeconds * program_.timeFactor() * 1000;
   if (verdict == Result::JE || (verdict != Result::TLE && run.result.cpuMs > limitMs))
     verdict = Result::Skipped;
   return run;
 }
 
 bool FailureSearch::confirm(FailedRun& failure) {
-  const grading::PreparedProblem& grader = inputs_.grader();
+  const grading::PreparedProblem& prepared = inputs_.prepared();
   const int reruns = failure.verdict() == Result::TLE ? 1 : 3;
   for (int left = reruns - 1; left >= 0; --left) {
-    grading::TestRun again = runAgain(grader, program_, failure.data, left);
+    grading::TestRun again = runAgain(prepared, program_, failure.data, left);
     if (again.result.verdict != failure.verdict()) {
       budget_.charge(program_, failure.data.input.size(), again.outcome);
       return false;
@@ -43,10 +37,10 @@ bool FailureSearch::confirm(FailedRun& failure) {
     failure.run = std::move(again);
   }
   const bool isStored = !failure.data.test.input.empty();
-  const std::optional<package::PackageProgram>& reference = grader.problem().reference;
+  const std::optional<package::PackageProgram>& reference = prepared.problem().reference;
   if (isStored || !reference || (inputs_.shaped() && !inputs_.shaped()->hasSolution())) return true;
-  const build::Program& program = grader.example(*reference);
-  if (program.compile.ok && grading::runTest(grader, program, failure.data).result.verdict == Result::AC)
+  const build::Program& program = prepared.example(*reference);
+  if (program.compile.ok && grading::runTest(prepared, program, failure.data).result.verdict == Result::AC)
     return true;
   if (!inputs_.shaped()) inputs_.warn(reference->name + " fails on a new input that no validator refuses");
   return false;

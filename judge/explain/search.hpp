@@ -11,12 +11,13 @@ struct FailedRun {
   grading::TestRun run;
 
   Result verdict() const { return run.result.verdict; }
+  const job::Blob& output() const { return run.outcome.output; }
   bool isSecret() const { return data.test.secret; }
 };
 
 /// A run under the problem's limits. Each `attempt` is a job of its own, which no other answers from the
 /// cache.
-grading::TestRun runAgain(const grading::PreparedProblem& grader, const build::Program& program,
+grading::TestRun runAgain(const grading::PreparedProblem& prepared, const build::Program& program,
                           const grading::TestData& data, int attempt);
 
 /// Where to look.

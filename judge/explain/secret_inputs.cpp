@@ -64,14 +64,13 @@ bool SecretInputs::contains(const job::Blob& input) const {
 
 bool SecretInputs::beginsOne(const job::Blob& input) const {
   const std::string beginning = beginningOf(input);
-  return std::any_of(beginningsAndSizes_.begin(), beginningsAndSizes_.end(), [&](const auto& secret) {
+  return std::ranges::any_of(beginningsAndSizes_, [&](const auto& secret) {
     const bool isShorter = beginning.size() < secret.first.size() || input.size() + kKiB < secret.second;
     return isShorter && secret.first.starts_with(beginning);
   });
 }
 
-SecretParts::SecretParts(const std::vector<grading::TestData>& tests,
-                         std::set<std::string, std::less<>> keywords)
+SecretParts::SecretParts(const std::vector<grading::TestData>& tests, WordSet keywords)
     : keywords_(std::move(keywords)) {
   std::string shown;
   for (const grading::TestData& data : tests) {

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "grading/test_kinds.hpp"
+#include "base/words.hpp"
+#include "grading/prepared_problem.hpp"
 
 namespace judge::explain {
 
@@ -24,17 +25,16 @@ class SecretInputs {
 /// Knows the parts of secret inputs that are too long or too odd to come up by chance.
 class SecretParts {
  public:
-  SecretParts() = default;
   /// `keywords` belong to the format, and give nothing away.
-  SecretParts(const std::vector<grading::TestData>& tests, std::set<std::string, std::less<>> keywords);
+  SecretParts(const std::vector<grading::TestData>& tests, WordSet keywords);
 
   bool showIn(std::string_view input) const;
 
  private:
   std::string essenceOf(std::string_view input) const;
 
-  std::set<std::string, std::less<>> keywords_;
-  std::map<std::size_t, std::set<std::string, std::less<>>> partsByLength_;
+  WordSet keywords_;
+  std::map<std::size_t, WordSet> partsByLength_;
 };
 
 }  // namespace judge::explain

@@ -20,7 +20,7 @@ class Shape {
   std::vector<std::string> batch(std::size_t index, std::uint32_t seed, Reach reach) const;
 
   /// The words of the tests that a new input may repeat.
-  const std::set<std::string, std::less<>>& keywords() const { return keywords_.used; }
+  const WordSet& keywords() const { return keywords_.used; }
 
  private:
   Keywords keywords_;

@@ -64,34 +64,35 @@ bool isInputAlone(const grading::TestData& data) {
          (traits.isFilePair || traits.comparesOutput);
 }
 
-std::unique_ptr<const ShapedInputs> ShapedInputs::of(const grading::PreparedProblem& grader,
+std::unique_ptr<const ShapedInputs> ShapedInputs::of(const grading::PreparedProblem& prepared,
                                                      const std::optional<package::PackageProgram>& solution,
                                                      const Warn& warn) {
-  std::vector<grading::TestData> all = grader.tests();
+  std::vector<grading::TestData> all = prepared.tests();
   std::ranges::stable_sort(all, {}, [](const grading::TestData& data) { return data.input.size(); });
   std::vector<grading::TestData> tests;
   std::int64_t bytes = 0;
   for (const grading::TestData& data : all) {
-    if (!isInputAlone(data) || !printsItsAnswer(grader.problem(), data)) continue;
+    if (!isInputAlone(data) || !printsItsAnswer(prepared.problem(), data)) continue;
     if ((bytes += data.input.size()) <= kLearntBytes) tests.push_back(data);
   }
-  auto shaped = std::make_unique<const ShapedInputs>(grader, std::move(tests), solution, warn);
+  auto shaped = std::make_unique<const ShapedInputs>(prepared, std::move(tests), solution, warn);
   return shaped->shape_.isKnown() ? std::move(shaped) : nullptr;
 }
 
-ShapedInputs::ShapedInputs(const grading::PreparedProblem& grader, std::vector<grading::TestData> tests,
+ShapedInputs::ShapedInputs(const grading::PreparedProblem& prepared, std::vector<grading::TestData> tests,
                            std::optional<package::PackageProgram> solution, const Warn& warn)
-    : grader_(grader),
+    : prepared_(prepared),
       tests_(std::move(tests)),
       solution_(std::move(solution)),
       warn_(warn),
-      solutionWords_(solution_ ? wordsInStrings(package::readProgram(grader.problem(), *solution_))
+      solutionWords_(solution_ ? wordsInStrings(package::readProgram(prepared.problem(), *solution_))
                                : std::set<std::string>()),
       shape_(inputsOf(tests_), solutionWords_),
       secretParts_(tests_, shape_.keywords()) {
   for (const grading::TestData& data : tests_) {
     answerTraits_.merge(traitsOf(data.answer));
-    if (!solution_ || grading::runTest(grader, grader.example(*solution_), data).result.verdict == Result::AC)
+    if (!solution_ ||
+        grading::runTest(prepared, prepared.example(*solution_), data).result.verdict == Result::AC)
       continue;
     warn(fmt::format("{} fails the test {}, so it answers no new input", solution_->name, data.test.name));
     solution_.reset();
@@ -137,7 +138,7 @@ bool ShapedInputs::isUsualAnswer(const grading::TestData& data, Reach reach) con
 bool ShapedInputs::isAgreed(const grading::TestData& data, Budget& budget, const Voters& voters) const {
   std::size_t against = 0;
   return std::ranges::all_of(voters, [&](const build::Program* voter) {
-    const grading::TestRun run = grading::runTest(grader_, *voter, data);
+    const grading::TestRun run = grading::runTest(prepared_, *voter, data);
     budget.charge(*voter, data.input.size(), run.outcome);
     if (run.result.verdict != Result::AC) ++against;
     return 5 * against <= voters.size();
@@ -146,8 +147,8 @@ bool ShapedInputs::isAgreed(const grading::TestData& data, Budget& budget, const
 
 bool ShapedInputs::answer(grading::TestData& data, Budget& budget, const Jury& jury) const {
   if (solution_) {
-    const grading::Answer made = grading::makeAnswer(grader_, *solution_, data, kAnswerSeconds);
-    budget.charge(grader_.example(*solution_), data.input.size(), made.usage);
+    const grading::Answer made = grading::makeAnswer(prepared_, *solution_, data, kAnswerSeconds);
+    budget.charge(prepared_.example(*solution_), data.input.size(), made.usage);
     data.answer = made.text;
     return made.fault.empty() && isUsualAnswer(data, jury.reach);
   }
@@ -155,7 +156,7 @@ bool ShapedInputs::answer(grading::TestData& data, Budget& budget, const Jury& j
   for (std::size_t at = 0; at < kFewestVoters && jury.voters.size() >= kFewestVoters; ++at) {
     const build::Program& voter = *jury.voters[at];
     const job::Outcome outcome =
-        grader_.execution().runner.run(grading::submissionJob(grader_, voter, data, grader_.limits()));
+        prepared_.execution().runner.run(grading::submissionJob(prepared_, voter, data, prepared_.limits()));
     budget.charge(voter, data.input.size(), outcome);
     data.answer = outcome.output;
     if (outcome.succeeded() && isUsualAnswer(data, jury.reach) && isAgreed(data, budget, jury.voters))
@@ -166,15 +167,15 @@ bool ShapedInputs::answer(grading::TestData& data, Budget& budget, const Jury& j
 
 const std::optional<build::Program>& ShapedInputs::sanitizedSolution() const {
   return sanitized_.get("", [&]() -> std::optional<build::Program> {
-    const build::Language* language = grader_.example(*solution_).language;
+    const build::Language* language = prepared_.example(*solution_).language;
     if (language == nullptr) return std::nullopt;
     const build::BuildRequest request =
-        grading::requestFor(grader_, package::readProgram(grader_.problem(), *solution_), *language);
-    if (!canSanitize(grader_.problem(), request)) return std::nullopt;
+        grading::requestFor(prepared_, package::readProgram(prepared_.problem(), *solution_), *language);
+    if (!canSanitize(prepared_.problem(), request)) return std::nullopt;
     try {
-      const build::Program program = sanitizedBuild(grader_, request);
+      const build::Program program = sanitizedBuild(prepared_, request);
       for (std::size_t at = 0; at < std::min(kTriedTests, tests_.size()); ++at) {
-        if (sanitizedRun(grader_, program, tests_[at]).result.verdict == Result::AC) continue;
+        if (sanitizedRun(prepared_, program, tests_[at]).result.verdict == Result::AC) continue;
         throw JudgeError("with sanitizers it fails the test {}", tests_[at].test.name);
       }
       return program;
@@ -192,7 +193,7 @@ bool ShapedInputs::isFair(const grading::TestData& data, Budget& budget, const J
   const std::optional<build::Program>& sanitized = sanitizedSolution();
   if (!sanitized) return true;
   budget.chargeSeconds(kSanitizedRunSeconds);
-  return sanitizedRun(grader_, *sanitized, data).result.verdict == Result::AC;
+  return sanitizedRun(prepared_, *sanitized, data).result.verdict == Result::AC;
 }
 
 }  // namespace judge::explain

@@ -31,13 +31,13 @@ bool isInputAlone(const grading::TestData& data);
 /// Makes inputs like a problem's tests, and stands in for the validator that it lacks. Thread-safe.
 class ShapedInputs {
  public:
-  /// Null if the tests show no shape. `grader` is prepared, and outlives the result.
-  static std::unique_ptr<const ShapedInputs> of(const grading::PreparedProblem& grader,
+  /// Null if the tests show no shape. `prepared` outlives the result.
+  static std::unique_ptr<const ShapedInputs> of(const grading::PreparedProblem& prepared,
                                                 const std::optional<package::PackageProgram>& solution,
                                                 const Warn& warn);
 
   /// `tests` are those to learn from, smallest first.
-  ShapedInputs(const grading::PreparedProblem& grader, std::vector<grading::TestData> tests,
+  ShapedInputs(const grading::PreparedProblem& prepared, std::vector<grading::TestData> tests,
                std::optional<package::PackageProgram> solution, const Warn& warn);
 
   /// Without one, the voters answer.
@@ -61,7 +61,7 @@ class ShapedInputs {
   /// Nothing if the solution is in another language, or has undefined behaviour on a test as well.
   const std::optional<build::Program>& sanitizedSolution() const;
 
-  const grading::PreparedProblem& grader_;
+  const grading::PreparedProblem& prepared_;
   std::vector<grading::TestData> tests_;
   std::optional<package::PackageProgram> solution_;
   Warn warn_;

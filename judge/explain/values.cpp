@@ -10,7 +10,6 @@ namespace judge::explain {
 namespace {
 
 using SeenValues = std::vector<SeenValue>;
-using WordSet = std::set<std::string, std::less<>>;
 
 /// What it costs to describe one more place whose value varies.
 constexpr double kBitsOfAPlace = 16;
@@ -169,8 +168,7 @@ class Characters : public Values {
     const std::vector<std::string_view> characters = charactersOf(text);
     return characters.size() >= shortest_ && characters.size() <= longest_ &&
            (mayBePadded_ || !isPadded(text)) &&
-           std::all_of(characters.begin(), characters.end(),
-                       [&](auto one) { return alphabet_.contains(one); });
+           std::ranges::all_of(characters, [&](auto one) { return alphabet_.contains(one); });
   }
 
   std::string draw(Dice& dice, const Wish& wish) const override {
@@ -264,8 +262,8 @@ WordSet keywordsAmong(const SeenValues& seen, const WordSet& stated) {
       ++total;
     }
   }
-  const std::size_t singles = std::count_if(testsByWord.begin(), testsByWord.end(),
-                                            [](const auto& entry) { return entry.second.size() == 1; });
+  const std::size_t singles =
+      std::ranges::count_if(testsByWord, [](const auto& entry) { return entry.second.size() == 1; });
   const bool isClosed = 10 * singles <= total && testsByWord.size() <= 12;
   WordSet keywords;
   for (const auto& [word, tests] : testsByWord) {
@@ -284,7 +282,7 @@ bool isBalanced(std::string_view text) {
     if (!awaited.ends_with(c)) return false;
     awaited.pop_back();
   }
-  return awaited.empty() && std::count(text.begin(), text.end(), '"') % 2 == 0;
+  return awaited.empty() && std::ranges::count(text, '"') % 2 == 0;
 }
 
 /// Text in which any three pieces in a row are of the kinds that some test has in a row.

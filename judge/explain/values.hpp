@@ -4,10 +4,11 @@
 #include <memory>
 #include <optional>
 #include <random>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/words.hpp"
 
 namespace judge::explain {
 
@@ -74,8 +75,8 @@ struct SeenValue {
 
 /// Words that belong to the format, such as commands. No other word of a test is ever drawn.
 struct Keywords {
-  std::set<std::string, std::less<>> stated;  ///< Those that the reference solution spells out.
-  std::set<std::string, std::less<>> used;    ///< Those that the values took, stated or often repeated.
+  WordSet stated;  ///< Those that the reference solution spells out.
+  WordSet used;    ///< Those that the values took, stated or often repeated.
 };
 
 /// The narrowest description of `seen`, which is not empty. With `hasKnownLength`, each wish has a length.
