@@ -87,8 +87,8 @@ build::Program stressedProgram(const grading::PreparedProblem& grader, const Sub
 
 /// Finding nothing must not look like a pass when nothing new was tried.
 void requireRealSearch(const explain::FreshInputs& inputs, const explain::FailureSearch& search) {
-  const std::string problem = inputs.grader().problem().origin;
-  if (grading::hasOnlyUnitTests(inputs.grader().problem()))
+  const std::string problem = inputs.prepared().problem().origin;
+  if (grading::hasOnlyUnitTests(inputs.prepared().problem()))
     throw OperatorError("{}: has only unit tests, and stress needs tests with an input", problem);
   if (!inputs.kit().solution || (inputs.shaped() && !inputs.shaped()->hasSolution())) {
     throw OperatorError("{}: stress needs an accepted solution and input validators that build", problem);

@@ -8,6 +8,7 @@
 #include "grading/problem_rules.hpp"
 #include "intake/class.hpp"
 #include "package/load.hpp"
+#include "package/scoring.hpp"
 #include "sandbox/isolation.hpp"
 #include "session/settings_file.hpp"
 

@@ -10,7 +10,7 @@
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
 #include "course/mark_sheet.hpp"
-#include "explain/crash_report.hpp"
+#include "explain/diagnosis.hpp"
 #include "grading/compare.hpp"
 #include "intake/layouts.hpp"
 #include "people/roster.hpp"
