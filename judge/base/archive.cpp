@@ -3,23 +3,44 @@
 #include <archive_entry.h>
 #include <fcntl.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
 #include "base/archive_reader.hpp"
-#include "base/archive_survey.hpp"
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace judge::inline base {
 namespace {
 
 constexpr int kMaxEntryDepth = 32;
+constexpr int kSkippedEntryDiscount = 16;
 
 /// A fault of one entry, which need not spoil the others.
 struct BadEntry : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+std::string sizeInWords(std::int64_t bytes) {
+  return bytes % kMiB == 0 ? fmt::format("{} MiB", bytes / kMiB) : fmt::format("{} bytes", bytes);
+}
+
+/// The stored name as a relative path.
+fs::path entryPath(const char* name) {
+  return fs::path(replaced(name, "\\", "/")).relative_path().lexically_normal();
+}
+
+/// One name that does not fit must not lose the others.
+bool hasAllNamesIn(const fs::path& archive, const std::string& encoding) try {
+  for (ArchiveReader reader(archive, encoding); reader.next() != nullptr;) {
+  }
+  return true;
+} catch (const OperatorError&) {
+  return false;
+}
 
 class Unpacker {
  public:
@@ -32,10 +53,10 @@ class Unpacker {
         used_(used) {}
 
   void run() {
-    ArchiveReader reader(archive_, surveyArchive(archive_, limits_, options_, used_));
+    ArchiveReader reader(archive_, survey());
     while (archive_entry* entry = reader.next()) {
       const fs::path name = entryPath(archive_entry_pathname(entry));
-      if (!isSkippedEntry(name, options_)) attempt(name, [&] { unpack(reader, entry, name); });
+      if (!isSkipped(name)) attempt(name, [&] { unpack(reader, entry, name); });
     }
     // Links come last, so that nothing is written through one.
     for (const auto& link : links_) attempt(link.first, [&] { makeLink(link.first, link.second); });
@@ -43,6 +64,42 @@ class Unpacker {
   }
 
  private:
+  bool isSkipped(const fs::path& name) const {
+    return name.empty() || name == "." || (options_.skip && options_.skip(name));
+  }
+
+  void requireWithinLimits(const ArchiveUse& use) const {
+    if (use.bytes > limits_.bytes)
+      throw OperatorError("{}: unpacks to more than the limit of {}", archive_, sizeInWords(limits_.bytes));
+    if (use.entries > limits_.entries)
+      throw OperatorError("{}: holds more than the limit of {} files", archive_, limits_.entries);
+  }
+
+  /// Checks the sizes that the archive declares before anything is written, and returns its names' encoding,
+  /// or nothing if they must keep their bytes.
+  std::string survey() const {
+    ArchiveReader reader(archive_, "");
+    std::string otherNames;
+    ArchiveUse kept = used_;
+    ArchiveUse skipped;
+    while (archive_entry* entry = reader.next()) {
+      const char* name = archive_entry_pathname(entry);
+      if (!isUtf8(name) && std::ssize(otherNames) < kMiB) otherNames.append(name).append("\n");
+      const std::int64_t size = std::clamp<std::int64_t>(archive_entry_size(entry), 0, kGiB * kMiB);
+      ArchiveUse& use = isSkipped(entryPath(name)) || size > limits_.fileBytes ? skipped : kept;
+      use.bytes += size;
+      ++use.entries;
+      requireWithinLimits({kept.bytes + skipped.bytes / kSkippedEntryDiscount,
+                           kept.entries + skipped.entries / kSkippedEntryDiscount});
+    }
+    if (options_.encoding.empty() && otherNames.empty()) return "";
+    const Encoding found = encodingOf(otherNames, options_.likelyEncoding);
+    const std::string encoding = !options_.encoding.empty() ? options_.encoding
+                                 : found.isSure             ? found.name
+                                                            : "";
+    return !encoding.empty() && hasAllNamesIn(archive_, encoding) ? encoding : "";
+  }
+
   void attempt(const fs::path& name, const std::function<void()>& step) const {
     std::string cause;
     try {
@@ -54,9 +111,7 @@ class Unpacker {
       if (fault.code() == std::errc::no_space_on_device) throw;
       cause = "cannot be unpacked: " + fault.code().message();
     }
-    if (!options_.onBadEntry) {
-      throw OperatorError("{}: {} {}", archive_.string(), printableLine(name.string()), cause);
-    }
+    if (!options_.onBadEntry) throw OperatorError("{}: {} {}", archive_, printableLine(name.string()), cause);
     options_.onBadEntry(name, cause);
   }
 
@@ -68,7 +123,7 @@ class Unpacker {
       if (fs::is_directory(status)) continue;
       if (fs::exists(status)) throw BadEntry("lies under a link or a file");
       ++impliedFolders_;
-      requireWithinLimits(archive_, limits_, {0, impliedFolders_ / 2});
+      requireWithinLimits({0, impliedFolders_ / 2});
       fs::create_directory(folder);
     }
   }
@@ -123,9 +178,9 @@ class Unpacker {
       if (count < 0) throw BadEntry(fmt::format("is damaged ({})", reader.lastFault()));
       used_.bytes += count;
       requireSmallEnough(used_.bytes - before);
-      requireWithinLimits(archive_, limits_, used_);
+      requireWithinLimits(used_);
       if (write(fd, buffer.data(), count) != count) {
-        throw JudgeError("cannot unpack {}: {} may be full", archive_.string(), into_.string());
+        throw JudgeError("cannot unpack {}: {} may be full", archive_, into_);
       }
     }
   }

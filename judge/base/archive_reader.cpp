@@ -31,18 +31,13 @@ auto withinMemory(const fs::path& file, const Step& step) {
   const auto result = step();
   if (reservedBytes() - before > kLargestDictionary) {
     throw OperatorError(
-        "{}: takes more than the limit of {} MiB of memory to unpack; pack it with the usual settings",
-        file.string(), kLargestDictionary / kMiB);
+        "{}: takes more than the limit of {} MiB of memory to unpack; pack it with the usual settings", file,
+        kLargestDictionary / kMiB);
   }
   return result;
 }
 
 }  // namespace
-
-ArchiveReader::Utf8Locale::Utf8Locale() {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  previous_ = uselocale(utf8);
-}
 
 ArchiveReader::ArchiveReader(const fs::path& file, const std::string& encoding)
     : file_(file), fd_(openForReading(file)), archive_(archive_read_new(), archive_read_free) {
@@ -57,11 +52,10 @@ ArchiveReader::ArchiveReader(const fs::path& file, const std::string& encoding)
   }
   if (!encoding.empty() &&
       archive_read_set_format_option(archive_.get(), nullptr, "hdrcharset", encoding.c_str()) != ARCHIVE_OK) {
-    throw OperatorError("{}: cannot read its names as {}", file.string(), encoding);
+    throw OperatorError("{}: cannot read its names as {}", file, encoding);
   }
-  if (withinMemory(file, [&] { return archive_read_open_fd(archive_.get(), fd_.get(), 1 << 16); }) !=
-      ARCHIVE_OK)
-    fail();
+  const auto open = [&] { return archive_read_open_fd(archive_.get(), fd_.get(), 1 << 16); };
+  if (withinMemory(file, open) != ARCHIVE_OK) fail();
 }
 
 archive_entry* ArchiveReader::next() {
@@ -70,12 +64,12 @@ archive_entry* ArchiveReader::next() {
   if (status == ARCHIVE_EOF) return nullptr;
   if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
   if (archive_entry_pathname(entry) == nullptr) {
-    throw OperatorError("{}: the name of an entry is in an unknown encoding", file_.string());
+    throw OperatorError("{}: the name of an entry is in an unknown encoding", file_);
   }
   for (const char* name :
        {archive_entry_pathname(entry), archive_entry_symlink(entry), archive_entry_hardlink(entry)}) {
     if (name != nullptr && std::strlen(name) > kLongestEntryName)
-      throw OperatorError("{}: holds a name over the limit of {} bytes", file_.string(), kLongestEntryName);
+      throw OperatorError("{}: holds a name over the limit of {} bytes", file_, kLongestEntryName);
   }
   return entry;
 }
@@ -90,7 +84,7 @@ std::string ArchiveReader::lastFault() const {
 }
 
 void ArchiveReader::fail() const {
-  throw OperatorError("{}: damaged, encrypted or not an archive ({})", file_.string(), lastFault());
+  throw OperatorError("{}: damaged, encrypted or not an archive ({})", file_, lastFault());
 }
 
 }  // namespace judge::inline base

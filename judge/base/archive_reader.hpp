@@ -11,6 +11,20 @@ struct archive_entry;
 
 namespace judge::inline base {
 
+/// libarchive converts names by the thread's locale. It loses those that the locale cannot hold, and marks a
+/// name as UTF-8 only if the locale is that. So this makes it UTF-8 while it lives.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    restorePrevious_.reset(uselocale(utf8));
+  }
+
+ private:
+  std::unique_ptr<std::remove_pointer_t<locale_t>, locale_t (*)(locale_t)> restorePrevious_{nullptr,
+                                                                                            uselocale};
+};
+
 /// Walks through an archive with libarchive. One that cannot be read on is an OperatorError that names it.
 class ArchiveReader {
  public:
@@ -26,18 +40,6 @@ class ArchiveReader {
   std::string lastFault() const;
 
  private:
-  /// libarchive converts names into the thread's locale, and loses those that it cannot hold.
-  class Utf8Locale {
-   public:
-    Utf8Locale();
-    Utf8Locale(const Utf8Locale&) = delete;
-    Utf8Locale& operator=(const Utf8Locale&) = delete;
-    ~Utf8Locale() { uselocale(previous_); }
-
-   private:
-    locale_t previous_;
-  };
-
   [[noreturn]] void fail() const;
 
   Utf8Locale locale_;

@@ -39,7 +39,7 @@ std::string renderMessages(const std::vector<Message>& messages, const std::stri
   for (const Message& message : messages) {
     const std::string& sentence = sentenceFor(message.key, language);
     fmt::dynamic_format_arg_store<fmt::format_context> values;
-    if (sentence.find("{previous}") != std::string::npos && !lines.empty()) {
+    if (contains(sentence, "{previous}") && !lines.empty()) {
       values.push_back(fmt::arg("previous", lines.back()));
       lines.pop_back();
     }
@@ -52,9 +52,8 @@ std::string renderMessages(const std::vector<Message>& messages, const std::stri
 std::vector<Message> withShownValues(std::vector<Message> messages) {
   for (Message& message : messages) {
     const std::string& sentence = sentenceFor(message.key, kEnglish);
-    std::erase_if(message.values, [&](const auto& value) {
-      return sentence.find("{" + value.first + "}") == std::string::npos;
-    });
+    std::erase_if(message.values,
+                  [&](const auto& value) { return !contains(sentence, "{" + value.first + "}"); });
     for (auto& [name, value] : message.values) value = printableLine(value);
   }
   return messages;

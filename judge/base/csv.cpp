@@ -114,10 +114,10 @@ Sheet readSheet(const fs::path& file, const std::string& encoding) {
   SheetStyle style{.encoding = encodingOf(bytes, encoding)};
   std::string text = decodeText(bytes, style.encoding);
   if (text.find('\0') != std::string::npos || text.starts_with("PK\3\4")) {
-    throw OperatorError("{}: this is not a CSV file; in the spreadsheet, save it as CSV", file.string());
+    throw OperatorError("{}: this is not a CSV file; in the spreadsheet, save it as CSV", file);
   }
-  if (!style.encoding.isSure) throw OperatorError("{}: {}", file.string(), kUnknownEncoding);
-  if (text.find("\r\n") == std::string::npos) style.lineEnd = "\n";
+  if (!style.encoding.isSure) throw OperatorError("{}: {}", file, kUnknownEncoding);
+  if (!contains(text, "\r\n")) style.lineEnd = "\n";
   text = withLineFeeds(std::move(text));
   if (text.ends_with('\x1a')) text.pop_back();
   constexpr std::size_t kSeparatorLine = std::string_view("sep=;\n").size();
@@ -126,7 +126,7 @@ Sheet readSheet(const fs::path& file, const std::string& encoding) {
   ParsedRows parsed =
       parseRows(std::string_view(text).substr(style.namesSeparator ? kSeparatorLine : 0),
                 style.namesSeparator ? 2 : 1, std::numeric_limits<int>::max(), style.separator);
-  if (!parsed.fault.empty()) throw OperatorError("{}:{}: {}", file.string(), parsed.open.line, parsed.fault);
+  if (!parsed.fault.empty()) throw OperatorError("{}:{}: {}", file, parsed.open.line, parsed.fault);
   return {.rows = std::move(parsed.rows), .style = style};
 }
 

@@ -116,14 +116,14 @@ std::string lossyText(std::string_view bytes, const std::string& stated) {
 
 std::string decodeName(const std::string& bytes, const Encoding& encoding) {
   if (isUtf8(bytes)) return bytes;
-  if (std::string name = decodeText(bytes, encoding); name.find("\uFFFD") == std::string::npos) return name;
+  if (std::string name = decodeText(bytes, encoding); !contains(name, "\uFFFD")) return name;
   icu::UnicodeString name;
   for (const unsigned char byte : bytes) name.append(byte < 0x80 ? byte : kUndecodedBytes + byte);
   return toUtf8(name);
 }
 
 bool isUndecodedName(std::string_view name) {
-  return name.find("\xee\xbe") != std::string_view::npos || name.find("\xee\xbf") != std::string_view::npos;
+  return contains(name, "\xee\xbe") || contains(name, "\xee\xbf");
 }
 
 std::string foldedText(std::string_view text) {

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <vector>
+
+#include "base/text.hpp"
 
 // base/ is the plumbing that every other folder uses: errors, files, text and its encodings, YAML, CSV,
 // archives and threads. It knows no problem and no student.
@@ -28,9 +32,25 @@ class JudgeError : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// One OperatorError for all of `faults`, with a line for each.
+inline void throwIfAny(const std::vector<std::string>& faults) {
+  if (!faults.empty()) throw OperatorError("{}", joined(faults, "\n"));
+}
+
 /// The cause of the last failed system call, in words.
 inline std::string lastError() {
   return std::generic_category().message(errno);
 }
 
 }  // namespace judge::inline base
+
+/// A message shows a path as it is, where fmt/std.h would put quotes around it.
+template <>
+struct fmt::formatter<std::filesystem::path> {
+  constexpr auto parse(format_parse_context& context) { return context.begin(); }
+  auto format(const std::filesystem::path& path, format_context& context) const {
+    auto out = context.out();
+    for (const char c : path.native()) *out++ = c;
+    return out;
+  }
+};

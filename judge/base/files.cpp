@@ -9,6 +9,7 @@
 #include <random>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace judge::inline base {
 namespace {
@@ -38,7 +39,7 @@ bool writeBytes(const fs::path& file, std::string_view bytes) {
 /// A path that cannot be written is the operator's choice; a full disk is not.
 [[noreturn]] void failToWrite(const fs::path& file, int cause) {
   const std::string message =
-      fmt::format("cannot write {}: {}", file.string(), std::generic_category().message(cause));
+      fmt::format("cannot write {}: {}", file, std::generic_category().message(cause));
   if (cause == EACCES || cause == EROFS || cause == EISDIR || cause == ENOTDIR)
     throw OperatorError("{}", message);
   throw JudgeError("{}", message);
@@ -49,8 +50,8 @@ bool writeBytes(const fs::path& file, std::string_view bytes) {
 UniqueFd openForReading(const fs::path& file) {
   UniqueFd fd(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
-  if (!fd || fstat(fd.get(), &status) != 0) throw OperatorError("{}: {}", file.string(), lastError());
-  if (!S_ISREG(status.st_mode)) throw OperatorError("{}: not a regular file", file.string());
+  if (!fd || fstat(fd.get(), &status) != 0) throw OperatorError("{}: {}", file, lastError());
+  if (!S_ISREG(status.st_mode)) throw OperatorError("{}: not a regular file", file);
   return fd;
 }
 
@@ -73,9 +74,8 @@ std::string readStart(const fs::path& file, std::size_t bytes) {
 
 std::string readFile(const fs::path& file, std::size_t maxBytes) {
   std::string content = readStart(file, std::max(maxBytes, maxBytes + 1));
-  if (content.size() > maxBytes) {
-    throw OperatorError("{}: larger than the limit of {} KiB", file.string(), maxBytes / 1024);
-  }
+  if (content.size() > maxBytes)
+    throw OperatorError("{}: larger than the limit of {} KiB", file, maxBytes / 1024);
   return content;
 }
 
@@ -99,10 +99,23 @@ fs::path temporarySibling(const fs::path& file) {
 std::vector<fs::path> listFolder(const fs::path& folder) {
   std::error_code error;
   const fs::directory_iterator first(folder, error);
-  if (error) throw OperatorError("{}: {}", folder.string(), error.message());
+  if (error) throw OperatorError("{}: {}", folder, error.message());
   std::vector<fs::path> entries(first, fs::directory_iterator());
   std::sort(entries.begin(), entries.end());
   return entries;
+}
+
+std::vector<fs::path> listFolderIfAny(const fs::path& folder) {
+  return fs::is_directory(folder) ? listFolder(folder) : std::vector<fs::path>();
+}
+
+bool entryExists(const fs::path& path) {
+  return fs::exists(fs::symlink_status(path));
+}
+
+void requireNewOrEmptyFolder(const fs::path& folder) {
+  if (entryExists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
+    throw OperatorError("{}: exists already; name a new or an empty folder", folder);
 }
 
 bool isWithin(const fs::path& path, const fs::path& folder) {
@@ -116,6 +129,10 @@ std::string extensionOf(const std::string& name) {
 
 std::string stemOf(const std::string& name) {
   return name.substr(0, name.find_last_of('.'));
+}
+
+std::string lowerExtension(const fs::path& file) {
+  return lowerAscii(file.extension().native());
 }
 
 }  // namespace judge::inline base

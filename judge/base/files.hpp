@@ -36,11 +36,21 @@ fs::path temporarySibling(const fs::path& file);
 /// The entries of a folder, sorted by name. An unreadable folder is an OperatorError.
 std::vector<fs::path> listFolder(const fs::path& folder);
 
+/// The same, but none if there is no such folder.
+std::vector<fs::path> listFolderIfAny(const fs::path& folder);
+
+/// Unlike fs::exists, it counts a broken link.
+bool entryExists(const fs::path& path);
+
+/// Anything else is an OperatorError.
+void requireNewOrEmptyFolder(const fs::path& folder);
+
 /// Whether `path` is `folder` or lies under it, by their text alone.
 bool isWithin(const fs::path& path, const fs::path& folder);
 
 /// With the dot, or empty.
 std::string extensionOf(const std::string& name);
 std::string stemOf(const std::string& name);
+std::string lowerExtension(const fs::path& file);
 
 }  // namespace judge::inline base

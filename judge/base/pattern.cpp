@@ -33,6 +33,17 @@ std::optional<Pattern::Match> Pattern::find(std::string_view text, int* steps) c
   return matches.empty() ? std::nullopt : std::optional(std::move(matches.front()));
 }
 
+std::string Pattern::replaceAll(std::string_view text,
+                                const std::function<std::string(const Groups&)>& replace, int* steps) const {
+  std::string result;
+  std::size_t done = 0;
+  for (const Match& match : findAll(text, steps)) {
+    result.append(text, done, match.begin - done).append(replace(match.groups));
+    done = match.end;
+  }
+  return result.append(text, done);
+}
+
 std::vector<Pattern::Match> Pattern::findUpTo(std::size_t count, std::string_view text, int* steps) const {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUTextPointer input(utext_openUTF8(nullptr, text.data(), text.size(), &status));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,10 +12,11 @@ namespace judge::inline base {
 /// An ICU regular expression over UTF-8 text, in which `^` starts any line. Threads may share one.
 class Pattern {
  public:
+  using Groups = std::vector<std::string>;  ///< The whole match first. A group that took no part is empty.
   struct Match {
     std::size_t begin = 0;
     std::size_t end = 0;
-    std::vector<std::string> groups;  ///< The whole match first. A group that took no part is empty.
+    Groups groups;
   };
 
   explicit Pattern(std::string_view expression);
@@ -23,6 +25,10 @@ class Pattern {
   /// millisecond each: it takes what it uses from them, and leaves a negative number if they were too few.
   std::vector<Match> findAll(std::string_view text, int* steps = nullptr) const;
   std::optional<Match> find(std::string_view text, int* steps = nullptr) const;
+
+  /// The text with what `replace` returns in the place of each match.
+  std::string replaceAll(std::string_view text, const std::function<std::string(const Groups&)>& replace,
+                         int* steps = nullptr) const;
 
  private:
   struct Compiled;

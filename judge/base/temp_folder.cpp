@@ -86,7 +86,7 @@ class ProcessFolder {
       chmod(paths_.back().c_str(), 0700);
     std::string name = (parent_ / kTempPrefix).string() + "XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
-      throw JudgeError("cannot make a temporary folder in {}: {}", parent_.string(), lastError());
+      throw JudgeError("cannot make a temporary folder in {}: {}", parent_, lastError());
     }
     const fs::path& path = paths_.emplace_back(name);
     // The lock gets its name only once it is held.

@@ -4,6 +4,7 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
@@ -69,6 +70,10 @@ std::string shortened(std::string_view bytes, std::size_t maxBytes) {
   return std::string(bytes.substr(0, end)) + "...";
 }
 
+bool isOneOf(std::string_view word, const std::vector<std::string>& words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 std::string lowerAscii(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {
@@ -101,16 +106,11 @@ std::vector<std::string> splitLines(std::string_view text) {
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != &parts.front()) text += separator;
-    text += part;
-  }
-  return text;
+  return boost::join(parts, separator);
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  if (text.find(from) != std::string::npos) boost::replace_all(text, from, to);
+  if (contains(text, from)) boost::replace_all(text, from, to);
   return text;
 }
 

@@ -17,6 +17,12 @@ std::string printableLine(std::string_view bytes);
 /// At most the first `maxBytes`, cut between characters, with "..." where something was cut.
 std::string shortened(std::string_view bytes, std::size_t maxBytes);
 
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool isOneOf(std::string_view word, const std::vector<std::string>& words);
+
 std::string lowerAscii(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string> splitWords(std::string_view text);

@@ -39,21 +39,17 @@ std::string invisibleCause(const std::string& text) {
   for (const std::string& line : splitLines(text)) {
     ++number;
     if (line.starts_with('\t')) return fmt::format("; line {} starts with a tab: indent with spaces", number);
-    if (line.find("\xC2\xA0") != std::string::npos)
-      return fmt::format("; line {} has a no-break space", number);
+    if (contains(line, "\xC2\xA0")) return fmt::format("; line {} has a no-break space", number);
   }
   return "";
 }
 
 /// The parser takes hundreds of bytes for each mark, before we can count values. A %TAG is copied into each.
 void requireCheapToParse(const std::string& text, const std::string& fileName) {
-  const auto isMark = [](char c) {
-    return std::string_view(",[]{}:?!&*-'\"\n").find(c) != std::string_view::npos;
-  };
+  const auto isMark = [](char c) { return contains(",[]{}:?!&*-'\"\n", {&c, 1}); };
   if (std::ranges::count_if(text, isMark) > 400'000)
     throw OperatorError("{}: more than 400,000 line ends and punctuation marks", fileName);
-  if (("\n" + text).find("\n%TAG") != std::string::npos)
-    throw OperatorError("{}: %TAG is not supported", fileName);
+  if (contains("\n" + text, "\n%TAG")) throw OperatorError("{}: %TAG is not supported", fileName);
 }
 
 }  // namespace
@@ -95,7 +91,7 @@ Yaml Yaml::parse(std::string_view bytes, const std::string& fileName, const std:
 
 void Yaml::checkShape(int depth, Budget& budget) const {
   if (depth > 64) fail("nested more than 64 levels deep");
-  if (budget.isOnlyAscii && node_->Scalar().find("\uFFFD") != std::string::npos) fail(kUnknownEncoding);
+  if (budget.isOnlyAscii && contains(node_->Scalar(), "\uFFFD")) fail(kUnknownEncoding);
   if (--budget.values < 0) fail("more than 200,000 values");
   budget.textBytes -= std::ssize(node_->Scalar()) + std::ssize(node_->Tag());
   if (budget.textBytes < 0) fail("more than 8 MiB of text once aliases are expanded");
@@ -159,19 +155,18 @@ std::string Yaml::text() const {
 
 double Yaml::number() const {
   const auto value = parseNumber(text());
-  if (!value) fail(fmt::format("expected a number such as 2 or 1.5, got '{}'", text()));
+  if (!value) fail("expected a number such as 2 or 1.5, got '{}'", text());
   return *value;
 }
 
 double Yaml::positiveNumber() const {
-  if (number() <= 0) fail(fmt::format("expected a number above 0, got '{}'", text()));
+  if (number() <= 0) fail("expected a number above 0, got '{}'", text());
   return number();
 }
 
 bool Yaml::flag() const {
   bool value = false;
-  if (!YAML::convert<bool>::decode(*node_, value))
-    fail(fmt::format("expected true or false, got '{}'", text()));
+  if (!YAML::convert<bool>::decode(*node_, value)) fail("expected true or false, got '{}'", text());
   return value;
 }
 
@@ -182,19 +177,27 @@ std::vector<std::string> Yaml::texts() const {
   return all;
 }
 
+std::vector<std::string> Yaml::words() const {
+  return splitWords(joined(texts(), " "));
+}
+
+std::string Yaml::choice(const std::vector<std::string>& choices) const {
+  std::string word = lowerAscii(text());
+  if (!isOneOf(word, choices)) fail("expected one of {}, got '{}'", joined(choices, ", "), text());
+  return word;
+}
+
 std::vector<std::string> Yaml::unknownKeys(const std::vector<std::string>& known) const {
   std::vector<std::string> messages;
   for (const auto& [key, value] : entries()) {
-    if (std::find(known.begin(), known.end(), key) != known.end()) continue;
+    if (isOneOf(key, known)) continue;
     messages.push_back(fmt::format("{}: unknown key '{}'{}", value.where(), key, didYouMean(key, known)));
   }
   return messages;
 }
 
 void Yaml::requireKnownKeys(const std::vector<std::string>& known) const {
-  if (const auto messages = unknownKeys(known); !messages.empty()) {
-    throw OperatorError("{}", joined(messages, "\n"));
-  }
+  throwIfAny(unknownKeys(known));
 }
 
 std::string Yaml::dump() const {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 
 namespace YAML {
@@ -35,11 +36,17 @@ class Yaml {
   std::vector<Yaml> items() const;
 
   std::string text() const;
+  std::string textOr(const std::string& ifAbsent) const { return *this ? text() : ifAbsent; }
   double number() const;
   double positiveNumber() const;
   bool flag() const;
+  bool flagOr(bool ifAbsent) const { return *this ? flag() : ifAbsent; }
   /// A list of scalars; a single scalar is a list of one.
   std::vector<std::string> texts() const;
+  /// The words of all of those.
+  std::vector<std::string> words() const;
+  /// The text in lower case, which must be one of `choices`.
+  std::string choice(const std::vector<std::string>& choices) const;
 
   /// One message for each key of this map that is not in `known`, with the nearest known key.
   std::vector<std::string> unknownKeys(const std::vector<std::string>& known) const;
@@ -51,6 +58,11 @@ class Yaml {
   /// "file:line".
   std::string where() const;
   [[noreturn]] void fail(std::string_view cause) const;
+  template <class First, class... Rest>
+  [[noreturn]] void fail(fmt::format_string<const First&, const Rest&...> cause, const First& first,
+                         const Rest&... rest) const {
+    fail(fmt::format(cause, first, rest...));
+  }
 
  private:
   struct Budget;

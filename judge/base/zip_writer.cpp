@@ -3,8 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include <clocale>
-
+#include "base/archive_reader.hpp"
 #include "base/error.hpp"
 
 namespace judge::inline base {
@@ -21,12 +20,8 @@ void ZipWriter::add(const std::string& name, std::string_view bytes, bool isExec
   archive_entry_set_pathname(entry.get(), name.c_str());
   archive_entry_set_mode(entry.get(), AE_IFREG | (isExecutable ? 0755 : 0644));
   archive_entry_set_size(entry.get(), bytes.size());
-  // libarchive marks a name as UTF-8 only if the thread's locale is that.
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t previous = uselocale(utf8);
-  const int status = archive_write_header(archive_.get(), entry.get());
-  uselocale(previous);
-  check(status >= ARCHIVE_WARN);
+  const Utf8Locale forTheName;
+  check(archive_write_header(archive_.get(), entry.get()) >= ARCHIVE_WARN);
   check(archive_write_data(archive_.get(), bytes.data(), bytes.size()) ==
         static_cast<la_ssize_t>(bytes.size()));
 }
@@ -38,7 +33,7 @@ void ZipWriter::close() {
 void ZipWriter::check(bool succeeded) const {
   if (succeeded) return;
   const char* cause = archive_error_string(archive_.get());
-  throw JudgeError("cannot write {}: {}", file_.string(), cause ? cause : lastError());
+  throw JudgeError("cannot write {}: {}", file_, cause ? cause : lastError());
 }
 
 }  // namespace judge::inline base
