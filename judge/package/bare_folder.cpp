@@ -6,7 +6,6 @@
 #include "base/hash.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -38,8 +37,6 @@ struct BareFile {
   BareName name;
 };
 
-using FilesByKey = std::map<std::string, std::vector<fs::path>>;
-
 /// A bare folder's checker may come from any judge. Calling it in the wrong way would give wrong verdicts.
 Checker bareCheckerAt(Reading& reading, const fs::path& path) {
   static const Pattern accepts(R"(\b(42|0x2[aA])\b)");
@@ -62,11 +59,10 @@ Checker bareCheckerAt(Reading& reading, const fs::path& path) {
   } else if (isSpj || last == "3") {
     reading.faults.add(
         "{}: is in none of the forms of checker that the judge reads. Kattis's gets INPUT ANSWER "
-        "FEEDBACK_DIR/ and the output on "
-        "stdin, and exits with 42 or 43. testlib's calls registerTestlibCmd. One named spj gets INPUT ANSWER "
-        "OUTPUT in argv as in HUSTOJ, "
-        "or INPUT OUTPUT as in QingdaoU, and exits with 0 or 1",
-        path.string());
+        "FEEDBACK_DIR/ and the output on stdin, and exits with 42 or 43. testlib's calls registerTestlibCmd. "
+        "One named spj gets INPUT ANSWER OUTPUT in argv as in HUSTOJ, or INPUT OUTPUT as in QingdaoU, and "
+        "exits with 0 or 1",
+        path);
   }
   return checker;
 }
@@ -90,28 +86,31 @@ std::vector<fs::path> readBarePrograms(Reading& reading) {
       problem.checkers.push_back(bareCheckerAt(reading, path));
       taken.push_back(path);
     } else if (stem == "interactor" && !isDocument(path)) {
-      reading.faults.add("{}: an interactive problem must be a Kattis or a Polygon package", path.string());
+      reading.faults.add("{}: an interactive problem must be a Kattis or a Polygon package", path);
       taken.push_back(path);
     } else if (isSolution && (!problem.reference || (isProgram && !isSourceFile(problem.reference->path)))) {
       problem.reference = programAt(problem, path);
     } else if (isOneOf(name, {"problem.yml", "problem.yaml", "problem.yaml.txt"})) {
-      reading.faults.add("{}: a package's metadata must be named problem.yaml", path.string());
+      reading.faults.add("{}: a package's metadata must be named problem.yaml", path);
     } else if (isOneOf(name, {"init.yaml", "config.yml", "config.yaml", "config.json", "problem.conf",
                               "task.yaml", "data.yml", "info", "testdata.yaml", "test_group.yaml"})) {
-      reading.warn("{}: not read; a bare folder's limits, points and comparison go in grading.yaml",
-                   path.string());
+      reading.warn("{}: not read; a bare folder's limits, points and comparison go in grading.yaml", path);
       taken.push_back(path);
     }
   }
-  if (problem.checkers.size() > 1) reading.faults.add("{}: has more than one checker", problem.root.string());
+  if (problem.checkers.size() > 1) reading.faults.add("{}: has more than one checker", problem.root);
   return taken;
+}
+
+bool isWithinAny(const fs::path& file, const std::vector<fs::path>& paths) {
+  return std::ranges::any_of(paths,
+                             [&](const fs::path& path) { return !path.empty() && isWithin(file, path); });
 }
 
 std::vector<BareFile> listBareFiles(const fs::path& root, const std::vector<fs::path>& programs) {
   std::vector<BareFile> files;
   for (const fs::path& path : filesUnder(root)) {
-    const auto holdsIt = [&](const fs::path& program) { return isWithin(path, program); };
-    if (std::any_of(programs.begin(), programs.end(), holdsIt)) continue;
+    if (isWithinAny(path, programs)) continue;
     const fs::path relative = path.lexically_relative(root);
     if (const auto name = readBareName(relative)) {
       files.push_back({path, *name});
@@ -154,15 +153,14 @@ class Pairing {
     const auto exact = byStem_.find(lowerAscii(input.name.stem));
     std::vector<fs::path> answers = exact != byStem_.end() ? exact->second : byLooseName_[input.name.loose];
     const auto hasOtherCase = [&](const fs::path& answer) { return answer.stem() != input.path.stem(); };
-    if (!std::all_of(answers.begin(), answers.end(), hasOtherCase)) std::erase_if(answers, hasOtherCase);
+    if (!std::ranges::all_of(answers, hasOtherCase)) std::erase_if(answers, hasOtherCase);
     for (const fs::path& answer : answers) {
       if (!used_.insert(answer).second) {
-        throw OperatorError("{}: its answer {} belongs to another input too", input.path.string(),
-                            answer.string());
+        throw OperatorError("{}: its answer {} belongs to another input too", input.path, answer);
       }
       if (answer != answers[0] && sha256OfFile(answer) != sha256OfFile(answers[0])) {
-        throw OperatorError("{}: has two answers that differ, {} and {}", input.path.string(),
-                            answers[0].filename().string(), answer.filename().string());
+        throw OperatorError("{}: has two answers that differ, {} and {}", input.path, answers[0].filename(),
+                            answer.filename());
       }
     }
     return answers.empty() ? fs::path() : answers[0];
@@ -171,15 +169,15 @@ class Pairing {
   bool isUsed(const fs::path& answer) const { return used_.contains(answer); }
 
  private:
-  FilesByKey byStem_;
-  FilesByKey byLooseName_;
+  std::map<std::string, std::vector<fs::path>> byStem_;
+  std::map<std::string, std::vector<fs::path>> byLooseName_;
   std::set<fs::path> used_;
 };
 
 TestCase readBareTest(const Reading& reading, const BareFile& input, Pairing& pairing) {
   fs::path answer = pairing.answerOf(input);
   if (answer.empty()) {
-    if (!reading.unfinished) throw OperatorError("{}: has no answer", input.path.string());
+    if (!reading.unfinished) throw OperatorError("{}: has no answer", input.path);
     answer = reading.problem.root / (input.name.stem + ".ans");
   }
   return {.name = input.name.stem,
@@ -211,10 +209,8 @@ std::vector<fs::path> unusedBareFiles(const Problem& problem, std::vector<fs::pa
                {problem.root / "statement", problem.rules.file, problem.root / "domjudge-problem.ini"});
   std::vector<fs::path> files = filesUnder(problem.root);
   std::erase_if(files, [&](const fs::path& file) {
-    const bool isCheckersData = checkerCode.find(file.filename().string() + '"') != std::string::npos;
-    return used.contains(file) || isCheckersData || std::ranges::any_of(taken, [&](const fs::path& path) {
-             return !path.empty() && isWithin(file, path);
-           });
+    const bool isCheckersData = contains(checkerCode, file.filename().string() + '"');
+    return used.contains(file) || isCheckersData || isWithinAny(file, taken);
   });
   return files;
 }
@@ -223,7 +219,7 @@ std::vector<fs::path> unusedBareFiles(const Problem& problem, std::vector<fs::pa
 void warnOfEmptyFiles(Reading& reading) {
   const Problem& problem = reading.problem;
   const auto warnIfEmpty = [&](const fs::path& file) {
-    if (std::error_code missing; fs::is_empty(file, missing)) reading.warn("{}: is empty", file.string());
+    if (std::error_code missing; fs::is_empty(file, missing)) reading.warn("{}: is empty", file);
   };
   for (const TestCase& test : problem.tests) {
     if (problem.tests.size() > 1) warnIfEmpty(test.input);
@@ -235,7 +231,7 @@ void warnOfEmptyFiles(Reading& reading) {
 
 std::optional<BareName> readBareName(const fs::path& relative) {
   fs::path stem = relative;
-  const auto extension = [&] { return lowerAscii(stem.extension().string()); };
+  const auto extension = [&] { return lowerExtension(stem); };
   if (isOneOf(extension(), {".txt", ".dat"})) stem.replace_extension();
 
   std::optional<bool> byExtension;
@@ -264,12 +260,11 @@ std::optional<BareName> readBareName(const fs::path& relative) {
 
 bool isBareSample(const std::string& name) {
   const std::string lower = lowerAscii(name);
-  const auto says = [&](const char* word) { return lower.find(word) != std::string::npos; };
   static const Pattern sample(R"(\A(?:sample|example)(?: \d+)?\z)");
   std::vector<std::string> words = nameParts(lower.substr(0, lower.find('/')));
   std::erase_if(words, [](const std::string& word) { return namesInput(word).has_value(); });
   return (lower.starts_with("sample") || lower.starts_with("example")) && sample.find(joined(words, " ")) &&
-         !says("secret") && !says("hidden");
+         !contains(lower, "secret") && !contains(lower, "hidden");
 }
 
 void readBareFolder(Reading& reading) {
@@ -290,19 +285,19 @@ void readBareFolder(Reading& reading) {
   }
   for (const BareFile& file : files) {
     if (!file.name.isInput && !pairing.isUsed(file.path))
-      reading.warn("{}: not used, since it has no input", file.path.string());
+      reading.warn("{}: not used, since it has no input", file.path);
   }
   const bool hasReference =
       problem.reference || (!problem.rules.file.empty() && fs::exists(problem.root / "solution"));
-  if (tests.empty() && reading.faults.messages().empty() && !reading.hasListedTests() &&
+  if (tests.empty() && reading.faults.messages.empty() && !reading.hasListedTests() &&
       !(reading.unfinished && hasReference)) {
     if (!problem.rules.file.empty()) {
       throw OperatorError(
           "{}: has no 'tests' or 'unit_tests', and its folder has no tests such as 1.in with 1.out",
-          problem.rules.file.string());
+          problem.rules.file);
     }
     throw OperatorError("{}: not a problem: it has no problem.yaml, and no tests such as 1.in with 1.out",
-                        problem.root.string());
+                        problem.root);
   }
 
   nameUnusedFiles(reading, unusedBareFiles(problem, taken, files));
@@ -317,18 +312,11 @@ void readBareFolder(Reading& reading) {
        .passScore = 100.0 / static_cast<double>(std::max<std::size_t>(tests.size(), 1))});
   for (TestCase& test : tests) {
     test.checkerArgs = reading.checkerArgs;
-    // No limit was stated, so a correct program must not fail for printing a long answer.
-    std::error_code reportedLater;
-    if (const auto size = fs::file_size(test.answer, reportedLater); !reportedLater) {
-      problem.limits.outputBytes = std::max<std::int64_t>(problem.limits.outputBytes, 2 * size);
-    }
+    allowOutputOf(problem, test.answer);
     appendTest(problem, 0, std::move(test));
   }
   warnOfEmptyFiles(reading);
-  if (problem.reference) {
-    const std::vector<std::size_t>& all = problem.groups[0].tests;
-    problem.examples.push_back({*problem.reference, all, {{.tests = all, .permitted = {"AC"}}}});
-  }
+  if (problem.reference) takeAsReference(problem, problem.reference->path);
 }
 
 }  // namespace judge::package

@@ -51,9 +51,9 @@ void stageFile(const fs::path& file, const fs::path& source) {
 /// Once a change is decided it must not fail.
 void requireWritable(const fs::path& file) {
   fs::path folder = file.parent_path();
-  while (!fs::exists(fs::symlink_status(folder))) folder = folder.parent_path();
-  if (fs::is_directory(file)) throw OperatorError("{} is a folder", file.string());
-  if (access((folder / ".").c_str(), W_OK) != 0) throw OperatorError("{}: {}", folder.string(), lastError());
+  while (!entryExists(folder)) folder = folder.parent_path();
+  if (fs::is_directory(file)) throw OperatorError("{} is a folder", file);
+  if (access((folder / ".").c_str(), W_OK) != 0) throw OperatorError("{}: {}", folder, lastError());
 }
 
 bool exchangeData(const fs::path& root, const fs::path& stage, const std::vector<fs::path>& touched) {
@@ -116,7 +116,7 @@ std::vector<UniqueFd> lockProblems(const std::vector<fs::path>& problems) {
     const UniqueFd& lock = locks.emplace_back(open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     // Some cluster file systems have no locks.
     if (flock(lock.get(), LOCK_EX) != 0 && errno != ENOSYS && errno != ENOLCK)
-      throw OperatorError("{}: cannot be locked: {}", root.string(), lastError());
+      throw OperatorError("{}: cannot be locked: {}", root, lastError());
     const fs::path stage = root / kDecidedChange;
     if (!fs::exists(stage)) continue;
     // Someone else's package may bring such a folder.
@@ -127,8 +127,8 @@ std::vector<UniqueFd> lockProblems(const std::vector<fs::path>& problems) {
                          isWithin(fs::weakly_canonical((root / name).parent_path()), root);
       if (isOwn) continue;
       throw OperatorError(
-          "{}: an unfinished change leads out of the problem, to {}; delete it and run `judge gen`",
-          stage.string(), name.string());
+          "{}: an unfinished change leads out of the problem, to {}; delete it and run `judge gen`", stage,
+          name);
     }
     moveDecidedFiles(root);
   }
@@ -149,7 +149,7 @@ void applyChange(const fs::path& root, const Change& change) {
   const std::lock_guard working(busy);
   const auto undo = [&](const std::string& cause) {
     removeTree(stage);
-    return OperatorError("{}: left as it was: {}", root.string(), cause);
+    return OperatorError("{}: left as it was: {}", root, cause);
   };
   try {
     std::vector<fs::path> touched(change.removals.begin(), change.removals.end());

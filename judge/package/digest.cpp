@@ -18,10 +18,10 @@ bool isOnlyRead(const fs::path& entry) {
   return fs::is_directory(entry) ? folders.contains(name) : text.find(name).has_value();
 }
 
+/// DOMjudge keeps a limit in a hidden file, but limits have an entry of their own.
 void addProblemFiles(const fs::path& root, const fs::path& folder, FieldHasher& hasher) {
-  for (const fs::path& entry : listFolder(folder)) {
-    // DOMjudge keeps a limit in a hidden file, but limits have an entry of their own.
-    if (isClutter(entry) || (folder == root && isOnlyRead(entry))) continue;
+  for (const fs::path& entry : entriesWithoutClutter(folder)) {
+    if (folder == root && isOnlyRead(entry)) continue;
     if (fs::is_regular_file(entry)) {
       hasher.add(entry.lexically_relative(root).string(), sha256OfFile(entry));
     } else if (fs::is_directory(entry) && !fs::exists(entry / "verdicts")) {  // Results may lie in a problem.

@@ -11,7 +11,6 @@
 #include "base/data.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -56,7 +55,9 @@ struct DmojEntry {
 class DmojReader {
  public:
   explicit DmojReader(Reading& reading)
-      : reading_(reading), problem_(reading.problem), root_(loadYaml(problem_, problem_.root / kDmojFile)) {}
+      : reading_(reading),
+        problem_(reading.problem),
+        root_(Yaml::load(problem_.root / kDmojFile, problem_.encoding)) {}
 
   void read() {
     requireSupportedKeys(root_, {"archive", "test_cases", "pretest_test_cases", "interactive", "unbuffered",
@@ -68,11 +69,11 @@ class DmojReader {
       reading_.warn(
           "{}: DMOJ keeps the limits on its site, so 1 s and 256 MiB apply; set time_limit and memory_limit "
           "in grading.yaml",
-          (problem_.root / kDmojFile).string());
+          problem_.root / kDmojFile);
     }
     // Java has these two as it is.
-    for (const Yaml& hint : root_["hints"].items()) readChoice(hint, {"unicode", "nobuf"});
-    problem_.unbuffered = root_["unbuffered"] && root_["unbuffered"].flag();
+    for (const Yaml& hint : root_["hints"].items()) hint.choice({"unicode", "nobuf"});
+    problem_.unbuffered = root_["unbuffered"].flagOr(false);
     if (const Yaml archive = root_["archive"]) {
       archive_ = madeFile(problem_, "archive");
       fs::create_directory(archive_);
@@ -94,7 +95,7 @@ class DmojReader {
       const bool staysInside = isWithin(fs::path(name).lexically_normal(), ".");
       if (staysInside && !folder.empty() && fs::is_regular_file(folder / name)) return folder / name;
     }
-    value.fail(fmt::format("there is no file '{}'", name));
+    value.fail("there is no file '{}'", name);
   }
 
   PackageProgram programOf(const Yaml& files) const {
@@ -109,10 +110,9 @@ class DmojReader {
   }
 
   PackageProgram programWith(const Yaml& settings, const char* filesKey, const char* languageKey) const {
-    if (!settings[filesKey]) settings.fail(fmt::format("needs '{}'", filesKey));
+    if (!settings[filesKey]) settings.fail("needs '{}'", filesKey);
     PackageProgram program = programOf(settings[filesKey]);
-    if (const Yaml language = settings[languageKey]; language && isOneOf(language.text(), {"PY2", "PYPY"}))
-      program.language = "python2";
+    if (isOneOf(settings[languageKey].textOr(""), {"PY2", "PYPY"})) program.language = "python2";
     program.flags = settings["flags"].texts();
     return program;
   }
@@ -127,7 +127,7 @@ class DmojReader {
                            "memory_limit", "compiler_time_limit", "preprocessing_time", "cached",
                            "unbuffered"});
     const std::string type =
-        args["type"] ? readChoice(args["type"], {"default", "testlib", "coci", "peg"}) : "default";
+        args["type"] ? args["type"].choice({"default", "testlib", "coci", "peg"}) : "default";
     if (interacts && type == "peg") args["type"].fail("is a type of checker, and not of interactor");
     Checker checker{programWith(args, "files", "lang"), kTypes.at(type)};
     if (const Yaml format = args["args_format_string"]) {
@@ -141,7 +141,7 @@ class DmojReader {
       std::vector<std::string> words = checker.arguments();
       for (std::string& word : words) word = replaced(word, kOutputArgument, "/dev/null");
       checker.ownArguments = words;
-      checker.unbuffered = !args["unbuffered"] || args["unbuffered"].flag();
+      checker.unbuffered = args["unbuffered"].flagOr(true);
     }
     problem_.interactive = interacts;
     useChecker(args, checker);
@@ -173,7 +173,7 @@ class DmojReader {
   /// The built-in checkers, and the problem's own Python modules, run through data/dmoj/checker.py.
   std::vector<std::string> checkerArgsOf(const Yaml& given, double points) {
     const Yaml named = given.isMap() ? given["name"] : given;
-    std::string name = named ? named.text() : "standard";
+    std::string name = named.textOr("standard");
     if (name == "bridged" && given.isMap()) {
       readBridge(given["args"], false);
       return {};
@@ -185,8 +185,8 @@ class DmojReader {
         {{.name = "DMOJ's checker", .path = folder, .language = "python3", .entryPoint = "checker.py"}});
     if (name.find('.') == std::string::npos) {
       if (named)
-        readChoice(named, {"standard", "easy", "floats", "floatsabs", "floatsrel", "identical", "linecount",
-                           "linematches", "rstripped", "sorted", "unordered"});
+        named.choice({"standard", "easy", "floats", "floatsabs", "floatsrel", "identical", "linecount",
+                      "linematches", "rstripped", "sorted", "unordered"});
     } else {
       const std::string code = readSavedText(problem_, fileNamed(named, name));
       name = replaced(name, "/", "-") + ".module";
@@ -210,8 +210,7 @@ class DmojReader {
   }
 
   TestCase caseOf(const Scopes& scopes, const fs::path& input, const fs::path& answer, double points) {
-    const bool isBinary =
-        nearestSetting(scopes, "binary_data") && nearestSetting(scopes, "binary_data").flag();
+    const bool isBinary = nearestSetting(scopes, "binary_data").flagOr(false);
     TestCase test{.name = fmt::format("{:02}", ++cases_)};
     const bool isGenerated = nearestSetting(scopes, "generator") && (input.empty() || answer.empty());
     if (isGenerated) {
@@ -287,14 +286,12 @@ class DmojReader {
     std::set<Position> batches;
     for (const std::size_t side : {0, 1}) {
       const Yaml format = given[side == 0 ? "input_format" : "output_format"];
-      const std::string expression =
-          format
-              ? replaced(format.text(), "(?P<", "(?<")
-              : fmt::format(R"((?=.*?\.{0}|{0}).*?(?:(?:^|\W)(?<batch>\d+)[^\d\s]+)?(?<case>\d+)[^\d\s]*$)",
-                            side == 0 ? "in" : "out");
-      if (expression.find("(?<case>") == std::string::npos) format.fail("needs a group (?P<case>...)");
-      if (expression.size() > kLongestFormat)
-        format.fail(fmt::format("is over the limit of {} bytes", kLongestFormat));
+      const std::string usual =
+          fmt::format(R"((?=.*?\.{0}|{0}).*?(?:(?:^|\W)(?<batch>\d+)[^\d\s]+)?(?<case>\d+)[^\d\s]*$)",
+                      side == 0 ? "in" : "out");
+      const std::string expression = replaced(format.textOr(usual), "(?P<", "(?<");
+      if (!contains(expression, "(?<case>")) format.fail("needs a group (?P<case>...)");
+      if (expression.size() > kLongestFormat) format.fail("is over the limit of {} bytes", kLongestFormat);
       int steps = kStepsToMatchNames;
       const Pattern pattern = compiled(format, expression);
       for (const fs::path& file : filesUnder(archive_)) {
@@ -310,8 +307,7 @@ class DmojReader {
     }
     const std::vector<Yaml> points = given["case_points"].items();
     if (!points.empty() && points.size() < found.size())
-      given["case_points"].fail(
-          fmt::format("has {} numbers for {} cases and batches", points.size(), found.size()));
+      given["case_points"].fail("has {} numbers for {} cases and batches", points.size(), found.size());
     std::vector<DmojEntry> entries;
     for (const auto& [position, cases] : found) {
       DmojEntry entry{.points = dmojPoints(points.empty() ? root_["points"] : points[entries.size()]),
@@ -323,12 +319,10 @@ class DmojReader {
     return entries;
   }
 
-  static Pattern compiled(const Yaml& format, const std::string& expression) {
-    try {
-      return Pattern("(?i)\\A(?:" + expression + ")");
-    } catch (const std::exception&) {
-      format.fail("is not a regular expression that the judge can read");
-    }
+  static Pattern compiled(const Yaml& format, const std::string& expression) try {
+    return Pattern("(?i)\\A(?:" + expression + ")");
+  } catch (const std::exception&) {
+    format.fail("is not a regular expression that the judge can read");
   }
 
   static std::string groupNamed(const std::string& expression, const Pattern::Match& match,

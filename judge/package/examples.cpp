@@ -1,50 +1,40 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
 namespace {
 
 std::optional<Expectation> promiseOfFolder(const Problem& problem, const std::string& folder) {
-  const bool legacy = problem.format == Format::Legacy;
-  Expectation promise{.tests = problem.groups[0].tests};
-  if (folder == "accepted") {
-    promise.permitted = {"AC"};
-    return promise;
+  static const std::map<std::string, Expectation> promises{
+      {"accepted", {.permitted = {"AC"}}},
+      {"wrong_answer", {.permitted = {"AC", "WA"}, .required = {"WA"}}},
+      {"time_limit_exceeded", {.permitted = {"AC", "TLE"}, .required = {"TLE"}}},
+      {"run_time_error", {.permitted = {"AC", "RTE"}, .required = {"RTE"}}},
+      {"brute_force", {.permitted = {"AC", "RTE", "TLE"}, .required = {"RTE", "TLE"}}},
+      {"rejected", {.required = {"RTE", "TLE", "WA"}}},
+      {"partially_accepted", {.partialScore = true}}};
+  if (!promises.contains(folder)) return std::nullopt;
+  const TestGroup& root = problem.groups[0];
+  Expectation promise = promises.at(folder);
+  promise.tests = root.tests;
+  if (problem.format == Format::Legacy) {
+    promise.boundsTimeLimit = folder == "accepted" || folder == "time_limit_exceeded";
+    if (folder == "time_limit_exceeded") promise.permitted.emplace_back("WA");
+    if (folder == "run_time_error") promise.permitted = Expectation().permitted;
   }
-  promise.boundsTimeLimit = !legacy || folder == "time_limit_exceeded";
-  if (folder == "wrong_answer") {
-    promise.permitted = {"AC", "WA"};
-    promise.required = {"WA"};
-  } else if (folder == "time_limit_exceeded") {
-    promise.permitted = {"AC", "TLE"};
-    if (legacy) promise.permitted.emplace_back("WA");
-    promise.required = {"TLE"};
-  } else if (folder == "run_time_error") {
-    if (!legacy) promise.permitted = {"AC", "RTE"};
-    promise.required = {"RTE"};
-  } else if (folder == "brute_force") {
-    promise.permitted = {"AC", "RTE", "TLE"};
-    promise.required = {"RTE", "TLE"};
-  } else if (folder == "rejected") {
-    promise.required = {"RTE", "TLE", "WA"};
-  } else if (folder == "partially_accepted") {
+  if (promise.partialScore && problem.lowestWins && !root.maxScore) {
     // Where a score is a cost, it is anything but the lowest.
-    const TestGroup& root = problem.groups[0];
-    promise.partialScore = !problem.lowestWins || root.maxScore;
-    if (!promise.partialScore) promise.score = {root.lowestScore + 1e-5, root.highestScore};
-  } else {
-    return std::nullopt;
+    promise.partialScore = false;
+    promise.score = {root.lowestScore + 1e-5, root.highestScore};
   }
   return promise;
 }
 
 std::vector<std::string> readVerdictNames(const Yaml& value) {
   for (const std::string& name : value.texts()) {
-    if (!isOneOf(name, {"AC", "WA", "TLE", "RTE"}))
-      value.fail(fmt::format("expected AC, WA, TLE or RTE, got '{}'", name));
+    if (!isOneOf(name, {"AC", "WA", "TLE", "RTE"})) value.fail("expected AC, WA, TLE or RTE, got '{}'", name);
   }
   return value.texts();
 }
@@ -59,7 +49,7 @@ void applyPromise(const Yaml& rule, Expectation& promise) {
     promise.score = {ends[0].number(), ends[1].number()};
   }
   if (const Yaml value = rule["use_for_time_limit"]) {
-    const std::string use = readChoice(value, {"true", "false", "lower", "upper"});
+    const std::string use = value.choice({"true", "false", "lower", "upper"});
     promise.boundsTimeLimit = use != "false";
     if (use == "lower") std::erase(promise.permitted, "TLE");
     if (use == "upper") promise.required = {"TLE"};
@@ -102,9 +92,11 @@ void applyRule(Reading& reading, const Yaml& rule, bool replacesFolder, ExampleS
   applyPromise(rule, replacesFolder ? example.expectations.front() : example.expectations.back());
 }
 
-std::vector<std::size_t> timedTestsOf(const ExampleSubmission& example) {
+}  // namespace
+
+std::vector<std::size_t> ExampleSubmission::timedTests() const {
   std::set<std::size_t> tests;
-  for (const Expectation& promise : example.expectations) {
+  for (const Expectation& promise : expectations) {
     if (promise.boundsTimeLimit && !isOneOf("TLE", promise.permitted)) {
       tests.insert(promise.tests.begin(), promise.tests.end());
     }
@@ -112,13 +104,12 @@ std::vector<std::size_t> timedTestsOf(const ExampleSubmission& example) {
   return {tests.begin(), tests.end()};
 }
 
-}  // namespace
-
 void readExamples(Reading& reading) {
   Problem& problem = reading.problem;
   const fs::path submissions = problem.root / "submissions";
   const fs::path file = submissions / "submissions.yaml";
-  const auto rules = (fs::exists(file) ? loadYaml(problem, file) : Yaml::parse("", file.string())).entries();
+  const auto rules =
+      (fs::exists(file) ? Yaml::load(file, problem.encoding) : Yaml::parse("", file.string())).entries();
   std::set<std::string> usedPatterns;
   bool modelFound = false;
 
@@ -133,12 +124,11 @@ void readExamples(Reading& reading) {
         if (!matchesGlob(pattern, path.lexically_relative(submissions).string())) continue;
         usedPatterns.insert(pattern);
         applyRule(reading, rule, folderPromise && pattern == folderName, example);
-        if (const Yaml model = rule["model_solution"]) isModel = model.flag();
+        isModel = rule["model_solution"].flagOr(isModel);
       }
       if (isModel ? !modelFound : !problem.reference && folderName == "accepted")
         problem.reference = example.program;
       modelFound = modelFound || isModel;
-      example.timedTests = timedTestsOf(example);
       problem.examples.push_back(std::move(example));
     }
   }

@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -28,7 +27,7 @@ fs::path generatorFile(const Problem& problem, const Yaml& value, const std::str
   if (fs::exists(folder / name)) return folder / name;
   std::vector<std::string> present;
   for (const fs::path& entry : listFolder(folder)) present.push_back(entry.filename().string());
-  value.fail(fmt::format("generators/{} does not exist{}", name, didYouMean(name, present)));
+  value.fail("generators/{} does not exist{}", name, didYouMean(name, present));
 }
 
 /// `{seed:2}` differs from `{seed}` only in the seed that the command hashes to.
@@ -63,14 +62,14 @@ constexpr int kLargestCount = 100;
 
 std::vector<std::string> testRuleKeys() {
   std::vector<std::string> keys{"generate", "copy", "count", "match"};
-  for (const std::string& extension : testFileExtensions()) keys.push_back(extension.substr(1));
+  for (const std::string& extension : kTestFileExtensions) keys.push_back(extension.substr(1));
   return keys;
 }
 
 int wholeNumber(const Yaml& value, std::string_view text) {
   const auto number = parseNumber(text);
   if (!number || *number != std::floor(*number) || std::abs(*number) > 1e9) {
-    value.fail(fmt::format("expected a whole number, got '{}'", text));
+    value.fail("expected a whole number, got '{}'", text);
   }
   return static_cast<int>(*number);
 }
@@ -78,11 +77,11 @@ int wholeNumber(const Yaml& value, std::string_view text) {
 void readCopies(const Problem& problem, const Yaml& value, TestRecipe& recipe) {
   std::string base = value.text();
   if (base.ends_with(".in")) base.resize(base.size() - 3);
-  for (const std::string& extension : testFileExtensions()) {
+  for (const std::string& extension : kTestFileExtensions) {
     const fs::path file = problem.root / "generators" / (base + extension);
     if (fs::exists(file)) recipe.copies[extension] = file;
   }
-  if (recipe.copies.empty()) value.fail(fmt::format("generators/{}.in does not exist", base));
+  if (recipe.copies.empty()) value.fail("generators/{}.in does not exist", base);
 }
 
 std::string readLiteral(const std::string& key, const Yaml& value) {
@@ -93,10 +92,8 @@ std::string readLiteral(const std::string& key, const Yaml& value) {
 
 bool isTestRule(const Yaml& rule) {
   if (!rule.isMap()) return true;
-  const auto entries = rule.entries();
-  const auto keys = testRuleKeys();
-  return std::any_of(entries.begin(), entries.end(),
-                     [&](const auto& entry) { return isOneOf(entry.first, keys); });
+  return std::ranges::any_of(
+      rule.entries(), [keys = testRuleKeys()](const auto& entry) { return isOneOf(entry.first, keys); });
 }
 
 RecipeDefaults withOverrides(const Problem& problem, RecipeDefaults defaults, const Yaml& rule) {
@@ -107,7 +104,7 @@ RecipeDefaults withOverrides(const Problem& problem, RecipeDefaults defaults, co
     defaults.solution.reset();
     if (!value) continue;
     const fs::path path = problem.root / fs::path(value.text()).relative_path();
-    if (!fs::exists(path)) value.fail(fmt::format("{} does not exist", path.string()));
+    if (!fs::exists(path)) value.fail("{} does not exist", path);
     defaults.solution = programAt(problem, path);
     for (const ExampleSubmission& example : problem.examples) {
       if (example.program.name == defaults.solution->name) defaults.solution = example.program;
@@ -131,8 +128,7 @@ std::vector<int> readCounts(const Yaml& rule) {
     counts.resize(std::clamp(last - first + 1, 0, kLargestCount + 1));
     std::iota(counts.begin(), counts.end(), first);
   }
-  if (counts.empty() || counts.size() > kLargestCount)
-    value.fail(fmt::format("expected 1 to {} tests", kLargestCount));
+  if (counts.empty() || counts.size() > kLargestCount) value.fail("expected 1 to {} tests", kLargestCount);
   return counts;
 }
 
@@ -156,7 +152,7 @@ TestRecipe readRecipe(const Problem& problem, const RecipeDefaults& inherited, c
   for (const auto& [key, value] : rule.entries()) {
     if (key == "generate") recipe.generator = readCall(problem, defaults, value, count);
     if (key == "copy") readCopies(problem, value, recipe);
-    if (!value || !isOneOf("." + key, testFileExtensions())) continue;
+    if (!value || !isOneOf("." + key, kTestFileExtensions)) continue;
     if (value.isMap() && key.find('.') != std::string::npos) {
       value.requireKnownKeys({"link"});
       recipe.links["." + key] = "." + value["link"].text();
@@ -177,7 +173,7 @@ NamedRules childRules(const Yaml& folder) {
   const Yaml data = folder["data"];
   if (!data.isList()) {
     NamedRules rules = data.entries();
-    std::sort(rules.begin(), rules.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::ranges::sort(rules, {}, &NamedRules::value_type::first);
     return rules;
   }
   NamedRules rules;
@@ -214,12 +210,9 @@ std::string countSuffix(const std::vector<int>& counts, int count) {
 }
 
 /// In the order in which BAPCtools numbers their tests.
-const std::vector<std::string>& topFolders() {
-  static const std::vector<std::string> names{
-      "sample",        "secret",       "invalid_output",    "invalid_answer",
-      "invalid_input", "valid_output", "testing_tool_test", "fuzz"};
-  return names;
-}
+const std::vector<std::string> kTopFolders{
+    "sample",        "secret",       "invalid_output",    "invalid_answer",
+    "invalid_input", "valid_output", "testing_tool_test", "fuzz"};
 
 class PlanReader {
  public:
@@ -227,9 +220,9 @@ class PlanReader {
 
   GeneratorPlan read() {
     numberedTests_ = countNumberedTests(root_);
-    root_["data"].requireKnownKeys(topFolders());
+    root_["data"].requireKnownKeys(kTopFolders);
     readFolder(root_, "", {.solution = problem_.reference, .namedGenerators = readNamedGenerators()});
-    if (!faults_.messages().empty()) throw OperatorError("{}", joined(faults_.messages(), "\n"));
+    throwIfAny(faults_.messages);
     return std::move(plan_);
   }
 
@@ -265,13 +258,13 @@ class PlanReader {
   }
 
   void addTest(TestRecipe recipe, const Yaml& rule) {
-    if (!names_.insert(recipe.name).second) rule.fail(fmt::format("there is already a test {}", recipe.name));
+    if (!names_.insert(recipe.name).second) rule.fail("there is already a test {}", recipe.name);
     plan_.tests.push_back(std::move(recipe));
   }
 
   static void checkName(const std::string& name, const Yaml& rule) {
     if (!isPackageName(name) || name.ends_with(".in") || name == "test_group" || name == "testdata") {
-      rule.fail(fmt::format("'{}' cannot be the name of a test or a group", name));
+      rule.fail("'{}' cannot be the name of a test or a group", name);
     }
   }
 
@@ -293,8 +286,7 @@ class PlanReader {
   /// Adds the tests of earlier rules again, under this folder.
   void readIncludes(const Yaml& include, const std::string& prefix) {
     for (const std::string& key : include.texts()) {
-      if (testsByKey_.count(key) != 1)
-        include.fail(fmt::format("'{}' must name exactly one earlier test or group", key));
+      if (testsByKey_.count(key) != 1) include.fail("'{}' must name exactly one earlier test or group", key);
       const auto [first, end] = testsByKey_.find(key)->second;
       for (std::size_t index = first; index < end; ++index) {
         TestRecipe recipe = plan_.tests[index];
@@ -302,7 +294,7 @@ class PlanReader {
         const auto isSame = [&](const TestRecipe& other) {
           return other.name == recipe.name && other.where == recipe.where;
         };
-        if (std::none_of(plan_.tests.begin(), plan_.tests.end(), isSame)) addTest(recipe, include);
+        if (std::ranges::none_of(plan_.tests, isSame)) addTest(recipe, include);
       }
     }
   }
@@ -317,14 +309,12 @@ class PlanReader {
 
     NamedRules rules = childRules(folder);
     if (prefix.empty()) {
-      const auto rank = [](const auto& rule) {
-        return std::find(topFolders().begin(), topFolders().end(), rule.first);
-      };
-      std::sort(rules.begin(), rules.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+      std::ranges::sort(rules, {},
+                        [](const auto& rule) { return std::ranges::find(kTopFolders, rule.first); });
     }
     const bool numbered = folder["data"].isList();
     const std::size_t groups =
-        std::count_if(rules.begin(), rules.end(), [](const auto& rule) { return !isTestRule(rule.second); });
+        std::ranges::count_if(rules, [](const auto& rule) { return !isTestRule(rule.second); });
     std::size_t lastGroup = 0;
     for (const auto& child : rules) {
       const std::size_t firstTest = plan_.tests.size();
@@ -351,13 +341,6 @@ class PlanReader {
 
 }  // namespace
 
-const std::vector<std::string>& testFileExtensions() {
-  static const std::vector<std::string> extensions{
-      ".in",           ".ans",           ".out",         ".yaml",        ".interaction",
-      ".in.statement", ".ans.statement", ".in.download", ".ans.download"};
-  return extensions;
-}
-
 bool GeneratorCall::usesSeed() const {
   return argsWithSeed(0) != args;
 }
@@ -370,8 +353,8 @@ std::vector<std::string> GeneratorCall::argsWithSeed(std::uint32_t value) const 
 
 GeneratorPlan readGeneratorPlan(const Problem& problem) {
   const fs::path file = problem.root / "generators/generators.yaml";
-  if (!isKattisPackage(problem) || !fs::exists(fs::symlink_status(file))) return {};
-  const Yaml root = loadYaml(problem, file);
+  if (!isKattisPackage(problem) || !entryExists(file)) return {};
+  const Yaml root = Yaml::load(file, problem.encoding);
   return PlanReader(problem, root).read();
 }
 

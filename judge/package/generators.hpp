@@ -38,6 +38,8 @@ struct GeneratorPlan {
 GeneratorPlan readGeneratorPlan(const Problem& problem);
 
 /// The extensions of the files that a recipe can make.
-const std::vector<std::string>& testFileExtensions();
+inline const std::vector<std::string> kTestFileExtensions{
+    ".in",           ".ans",           ".out",         ".yaml",        ".interaction",
+    ".in.statement", ".ans.statement", ".in.download", ".ans.download"};
 
 }  // namespace judge::package

@@ -1,4 +1,3 @@
-#include "package/grading_file.hpp"
 
 #include <cctype>
 #include <cmath>
@@ -6,7 +5,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -19,7 +17,7 @@ using FilesByName = std::map<std::string, fs::path>;
 
 double numberUpTo(const Yaml& value, double most, const char* unit) {
   if (value.number() < 0 || value.number() > most) {
-    value.fail(fmt::format("expected 0 to {:.0f} {}, got '{}'", most, unit, value.text()));
+    value.fail("expected 0 to {:.0f} {}, got '{}'", most, unit, value.text());
   }
   return value.number();
 }
@@ -30,7 +28,7 @@ double positiveUpTo(const Yaml& value, double most, const char* unit) {
 }
 
 std::size_t indexOfChoice(const Yaml& value, const std::vector<std::string>& choices) {
-  return std::find(choices.begin(), choices.end(), readChoice(value, choices)) - choices.begin();
+  return std::ranges::find(choices, value.choice(choices)) - choices.begin();
 }
 
 /// A list, or one value that stands for a list of one.
@@ -42,7 +40,7 @@ fs::path relativePath(const Yaml& value, const std::string& text) {
   fs::path path = fs::path(replaced(text, "\\", "/")).lexically_normal();
   if (!path.has_filename()) path = path.parent_path();
   if (path.is_absolute() || path.empty() || path == ".") {
-    value.fail(fmt::format("expected a relative path such as poem.txt, got '{}'", text));
+    value.fail("expected a relative path such as poem.txt, got '{}'", text);
   }
   return path;
 }
@@ -54,7 +52,7 @@ bool leadsOut(const fs::path& path) {
 /// The name of a file in a program's own folder.
 std::string innerName(const Yaml& value, const std::string& text) {
   const fs::path path = relativePath(value, text);
-  if (leadsOut(path)) value.fail(fmt::format("'{}' leads out of the program's folder", text));
+  if (leadsOut(path)) value.fail("'{}' leads out of the program's folder", text);
   return path.string();
 }
 
@@ -64,7 +62,7 @@ Cost readCost(const Yaml& value) {
   if (isPercent) text.pop_back();
   const std::optional<double> amount = parseNumber(trimmed(text));
   if (!amount || *amount < 0 || *amount > (isPercent ? 100 : kMostPoints)) {
-    value.fail(fmt::format("expected a share such as 10%, or points such as 2, got '{}'", value.text()));
+    value.fail("expected a share such as 10%, or points such as 2, got '{}'", value.text());
   }
   return {*amount, isPercent};
 }
@@ -76,15 +74,15 @@ Forbidden readForbidden(const Yaml& given) {
     const std::string name = replaced(item.text(), "()", "");
     const std::string spaced = replaced(replaced(name, "::", "_"), ".", "_");
     const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
-    if (name.empty() || !std::all_of(spaced.begin(), spaced.end(), isLetter)) {
-      item.fail(fmt::format("expected one name, such as qsort or std::sort, got '{}'", item.text()));
+    if (name.empty() || !std::ranges::all_of(spaced, isLetter)) {
+      item.fail("expected one name, such as qsort or std::sort, got '{}'", item.text());
     }
     forbidden.names.push_back(name);
   }
   for (const Yaml& item : oneOrMany(given["headers"])) {
     const std::string header = replaced(replaced(item.text(), "<", ""), ">", "");
     if (splitWords(header).size() != 1) {
-      item.fail(fmt::format("expected one header or module, such as string.h, got '{}'", item.text()));
+      item.fail("expected one header or module, such as string.h, got '{}'", item.text());
     }
     forbidden.headers.push_back(header);
   }
@@ -103,14 +101,13 @@ DeductionRules readDeductions(const Yaml& given) {
 }
 
 std::vector<std::string> readComparison(const Yaml& given) {
-  const std::vector<std::string> modes{"words", "lines", "exact", "numbers"};
   const bool hasOptions = given.isMap();
   if (hasOptions) given.requireKnownKeys({"mode", "case_sensitive", "tolerance"});
   const Yaml named = hasOptions ? given["mode"] : given;
-  const std::string mode = named ? readChoice(named, modes) : "words";
+  const std::string mode = named ? named.choice({"words", "lines", "exact", "numbers"}) : "words";
   bool caseSensitive = mode == "lines" || mode == "exact";
   std::vector<std::string> flags;
-  if (hasOptions && given["case_sensitive"]) caseSensitive = given["case_sensitive"].flag();
+  if (hasOptions) caseSensitive = given["case_sensitive"].flagOr(caseSensitive);
   if (caseSensitive) flags.emplace_back("case_sensitive");
   if (mode == "exact") flags.emplace_back("space_change_sensitive");
   if (mode == "lines") flags.push_back(kCompareLinesFlag);
@@ -148,12 +145,9 @@ class GradingFileReader {
     tests.visible = given["visible"].texts();
     for (const Yaml& entry : given["list"].items()) {
       entry.requireKnownKeys({"name", "selector", "file", "executable"});
-      const auto textOf = [&](const char* key, const std::string& otherwise) {
-        return entry[key] ? entry[key].text() : otherwise;
-      };
       const std::string name = entry["name"].text();
-      tests.stated.emplace_back(name, UnitCase{textOf("executable", ""), textOf("selector", name),
-                                               textOf("file", ""), 1, std::numeric_limits<int>::max()});
+      tests.stated.emplace_back(name, UnitCase{entry["executable"].textOr(""), entry["selector"].textOr(name),
+                                               entry["file"].textOr(""), 1, std::numeric_limits<int>::max()});
     }
     return tests;
   }
@@ -163,7 +157,7 @@ class GradingFileReader {
     for (const Yaml& entry : given.items()) {
       reading_.faults.attempt([&] {
         TestCase test = readTest(entry, fmt::format("test-{}", names.size() + 1));
-        if (!names.insert(test.name).second) entry.fail(fmt::format("two tests are named '{}'", test.name));
+        if (!names.insert(test.name).second) entry.fail("two tests are named '{}'", test.name);
         reading_.changes.tests.push_back(std::move(test));
       });
     }
@@ -175,18 +169,15 @@ class GradingFileReader {
     fs::path path = problem_.root / relativePath(value, value.text());
     if (!fs::exists(path) && !mayBeMissing) {
       std::vector<std::string> beside;
-      if (fs::is_directory(path.parent_path())) {
-        for (const fs::path& entry : listFolder(path.parent_path())) beside.push_back(entry.filename());
-      }
-      value.fail(
-          fmt::format("there is no file '{}'{}", value.text(), didYouMean(path.filename().string(), beside)));
+      for (const fs::path& entry : listFolderIfAny(path.parent_path())) beside.push_back(entry.filename());
+      value.fail("there is no file '{}'{}", value.text(), didYouMean(path.filename().string(), beside));
     }
     return path;
   }
 
   fs::path fileNamed(const Yaml& value, bool mayBeMissing = false) {
     const fs::path path = pathNamed(value, mayBeMissing);
-    if (fs::is_directory(path)) value.fail(fmt::format("'{}' is a folder, not a file", value.text()));
+    if (fs::is_directory(path)) value.fail("'{}' is a folder, not a file", value.text());
     return *rules_.namedFiles.insert(path).first;
   }
 
@@ -198,7 +189,7 @@ class GradingFileReader {
       for (const fs::path& file : fs::is_directory(path) ? filesUnder(path) : std::vector{path}) {
         const std::string inner = file == path ? name : name / file.lexically_relative(path);
         if (files.emplace(inner, file).first->second != file) {
-          value.fail(fmt::format("two files would be named '{}'", inner));
+          value.fail("two files would be named '{}'", inner);
         }
         rules_.namedFiles.insert(file);
       }
@@ -216,8 +207,7 @@ class GradingFileReader {
 
   /// Puts a text from grading.yaml into a file, so that it is an input or an answer like any other.
   fs::path fileHolding(const std::string& text) {
-    if (!problem_.tidied) problem_.tidied = std::make_shared<TempFolder>();
-    fs::path file = problem_.tidied->path() / fmt::format("text-{}", texts_++);
+    fs::path file = madeFile(problem_, fmt::format("text-{}", texts_++));
     writeFile(file, text);
     return file;
   }
@@ -225,15 +215,15 @@ class GradingFileReader {
   void readStream(const Yaml& entry, const std::string& key, fs::path& used, fs::path& stored) {
     const Yaml text = entry[key];
     const Yaml file = entry[key + "_file"];
-    if (text && file) file.fail(fmt::format("a test has {0} or {0}_file, not both", key));
+    if (text && file) file.fail("a test has {0} or {0}_file, not both", key);
     if (file) stored = fileNamed(file, reading_.unfinished && key == "stdout");
-    used = file ? stored : fileHolding(text ? text.text() : "");
+    used = file ? stored : fileHolding(text.textOr(""));
   }
 
   TestCase readTest(const Yaml& entry, const std::string& defaultName) {
     entry.requireKnownKeys({"name", "args", "files", "stdin", "stdin_file", "stdout", "stdout_file",
                             "exit_code", "stderr_contains", "expect_files", "points", "visible"});
-    TestCase test{.name = entry["name"] ? entry["name"].text() : defaultName};
+    TestCase test{.name = entry["name"].textOr(defaultName)};
     if (trimmed(test.name).empty()) entry["name"].fail("cannot be empty");
     const Yaml args = entry["args"];
     test.args = args.isScalar() ? splitWords(args.text()) : args.texts();
@@ -298,7 +288,7 @@ void readLanguageKey(Reading& reading, const Yaml& given) {
 void readBuildKeys(GradingRules& rules, const Yaml& build, const Yaml& program) {
   if (program && !build) program.fail("names the file that a Makefile makes, so it needs 'build: make'");
   if (!build) return;
-  readChoice(build, {"make"});
+  build.choice({"make"});
   if (!program) build.fail("needs 'program', the file that the Makefile must make");
   rules.madeProgram = innerName(program, program.text());
 }
@@ -306,22 +296,12 @@ void readBuildKeys(GradingRules& rules, const Yaml& build, const Yaml& program) 
 void refuseContradictions(const GradingRules& rules, const Yaml& root) {
   for (const SourceFile& file : rules.provided) {
     if (isOneOf(file.name, rules.submit)) {
-      root["provide"].fail(
-          fmt::format("'{}' is in 'submit' too, and would replace the student's", file.name));
+      root["provide"].fail("'{}' is in 'submit' too, and would replace the student's", file.name);
     }
   }
   if (rules.unitTests && !rules.madeProgram.empty()) {
     root["build"].fail("the judge builds unit tests itself, so they cannot go with 'build: make'");
   }
-}
-
-/// A folder solution/ is the reference of a problem that has no other.
-void takeSolutionFolder(Problem& problem) {
-  const fs::path folder = problem.root / "solution";
-  if (problem.reference || !fs::is_directory(folder)) return;
-  problem.reference = programAt(problem, folder);
-  const std::vector<std::size_t>& all = problem.groups[0].tests;
-  problem.examples.push_back({*problem.reference, all, {{.tests = all, .permitted = {"AC"}}}});
 }
 
 /// A package's examples promise scores on the package's own scale.
@@ -352,7 +332,7 @@ void prepareForPoints(Problem& problem) {
   } else if (!root.passScore) {
     // A package's groups keep their rules, and together weigh as much as their tests would.
     const auto isScored = [](const TestCase& test) { return !test.name.starts_with("sample/"); };
-    const auto scored = std::count_if(problem.tests.begin(), problem.tests.end(), isScored);
+    const auto scored = std::ranges::count_if(problem.tests, isScored);
     root.passScore = root.maxScore.value_or(0) / static_cast<double>(std::max<std::ptrdiff_t>(scored, 1));
   }
 }
@@ -364,7 +344,7 @@ void warnOfAnswersWithoutNumbers(Reading& reading) {
     const std::string start = readStart(test.answer, 64 * kKiB);
     if (trimmed(start).empty() || start.find_first_of("0123456789") != std::string::npos) continue;
     reading.warn("{}: the answer of '{}' has no number, so an output that says anything else passes too",
-                 reading.problem.rules.file.string(), test.name);
+                 reading.problem.rules.file, test.name);
   }
 }
 
@@ -372,9 +352,7 @@ void refuseWhatCannotApply(const Reading& reading) {
   const Problem& problem = reading.problem;
   const GradingChanges& changes = reading.changes;
   const GradingRules& rules = problem.rules;
-  const auto refuse = [&](std::string_view cause) {
-    throw OperatorError("{}: {}", rules.file.string(), cause);
-  };
+  const auto refuse = [&](std::string_view cause) { throw OperatorError("{}: {}", rules.file, cause); };
   const bool addsTests = reading.hasListedTests();
   if (changes.comparison && !problem.checkers.empty()) {
     refuse("'compare' would have no effect, since the problem has a checker; remove one of them");
@@ -390,14 +368,12 @@ void refuseWhatCannotApply(const Reading& reading) {
   }
   const auto isWorthless = [](const TestCase& test) { return test.points == 0; };
   if (problem.tests.empty() && !rules.unitTests && !changes.tests.empty() &&
-      std::all_of(changes.tests.begin(), changes.tests.end(), isWorthless)) {
+      std::ranges::all_of(changes.tests, isWorthless)) {
     refuse("every test has 0 points");
   }
   for (const TestCase& test : changes.tests) {
-    const auto hasName = [&](const TestCase& other) { return other.name == test.name; };
-    if (std::any_of(problem.tests.begin(), problem.tests.end(), hasName)) {
+    if (std::ranges::count(problem.tests, test.name, &TestCase::name) > 0)
       refuse(fmt::format("'{}' is also the name of a pair of input and answer files", test.name));
-    }
   }
 }
 
@@ -409,19 +385,17 @@ void readGradingFile(Reading& reading) {
     const std::string name = path.filename().string();
     if (name != kGradingFile &&
         isOneOf(lowerAscii(name), {kGradingFile, "grading.yml", "grading.yaml.txt"})) {
-      throw OperatorError("{}: must be named {}", path.string(), kGradingFile);
+      throw OperatorError("{}: must be named {}", path, kGradingFile);
     }
   }
-  if (!fs::exists(fs::symlink_status(problem.root / kGradingFile))) return;
+  if (!entryExists(problem.root / kGradingFile)) return;
   GradingRules& rules = problem.rules;
   GradingChanges& changes = reading.changes;
   rules.file = problem.root / kGradingFile;
-  const Yaml root = loadYaml(problem, rules.file);
-  for (const std::string& message : root.unknownKeys(
-           {"was", "points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit",
-            "provide", "build", "program", "tests", "unit_tests", "deductions", "checker_scale"})) {
-    reading.faults.add("{}", message);
-  }
+  const Yaml root = Yaml::load(rules.file, problem.encoding);
+  reading.faults.messages = root.unknownKeys({"was", "points", "time_limit", "memory_limit", "feedback",
+                                              "compare", "languages", "submit", "provide", "build", "program",
+                                              "tests", "unit_tests", "deductions", "checker_scale"});
   const auto read = [&](const char* key, const std::function<void(const Yaml&)>& take) {
     if (const Yaml value = root[key]) reading.faults.attempt([&] { take(value); });
   };
@@ -454,17 +428,18 @@ void readGradingFile(Reading& reading) {
 void applyGradingFile(Reading& reading) {
   Problem& problem = reading.problem;
   GradingChanges& changes = reading.changes;
-  if (problem.rules.file.empty() || !reading.faults.messages().empty()) return;
+  if (problem.rules.file.empty() || !reading.faults.messages.empty()) return;
   // The scoring rules of a package without its tests have not been read.
   if ((reading.unfinished || problem.tests.empty()) && !problem.groups[0].maxScore)
     problem.groups[0].maxScore = kDefaultPoints;
   refuseWhatCannotApply(reading);
-  takeSolutionFolder(problem);
+  if (!problem.reference && fs::is_directory(problem.root / "solution"))
+    takeAsReference(problem, problem.root / "solution");
   if (problem.rules.unitTests && !problem.reference && problem.rules.unitTests->stated.empty()) {
     throw OperatorError(
         "{}: unit tests need a reference solution, whose run lists them: add solution.* or a folder "
         "solution/",
-        problem.rules.file.string());
+        problem.rules.file);
   }
 
   if (changes.timeSeconds) problem.limits.timeSeconds = changes.timeSeconds;
@@ -481,21 +456,10 @@ void applyGradingFile(Reading& reading) {
   }
   for (TestCase& test : changes.tests) {
     test.checkerArgs = problem.groups[0].defaults.checkerArgs;
-    // As for a bare folder's pairs: a correct program must not fail for printing a long answer.
-    if (std::error_code missing; fs::exists(test.answer, missing)) {
-      problem.limits.outputBytes =
-          std::max<std::int64_t>(problem.limits.outputBytes, 2 * fs::file_size(test.answer));
-    }
+    allowOutputOf(problem, test.answer);
   }
   addTests(problem, std::move(changes.tests));
   warnOfAnswersWithoutNumbers(reading);
-}
-
-void settleTestKinds(Problem& problem) {
-  if (!problem.interactive) return;
-  const InteractiveTest kind{problem.checkers.at(0), problem.unbuffered};
-  for (TestCase& test : problem.tests) test.kind = kind;
-  for (TestGroup& group : problem.groups) group.defaults.kind = kind;
 }
 
 void addTests(Problem& problem, std::vector<TestCase> tests) {
@@ -504,13 +468,7 @@ void addTests(Problem& problem, std::vector<TestCase> tests) {
   for (TestCase& test : tests) {
     for (ExampleSubmission& example : problem.examples) {
       for (Expectation& promise : example.expectations) {
-        if (!promise.scope.empty()) continue;
-        promise.tests.push_back(problem.tests.size());
-        const bool isTimed = promise.boundsTimeLimit && !isOneOf("TLE", promise.permitted);
-        std::vector<std::size_t>& timed = example.timedTests;
-        if (isTimed && (timed.empty() || timed.back() != problem.tests.size())) {
-          timed.push_back(problem.tests.size());
-        }
+        if (promise.scope.empty()) promise.tests.push_back(problem.tests.size());
       }
     }
     TestGroup& root = problem.groups[0];

@@ -7,7 +7,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 #include "package/xml.hpp"
 
@@ -16,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostFpsProblems = 5000;
 constexpr std::ptrdiff_t kMostPartsOfProblem = 2500;
-constexpr std::ptrdiff_t kMostPictures = 200;
+constexpr std::size_t kMostPictures = 200;
 constexpr std::size_t kLongestTitle = 500;
 /// XML is read into memory, so a small zip must not bring much of it.
 constexpr std::uintmax_t kXmlInAnyZip = 16 * kMiB;
@@ -52,7 +51,7 @@ class FpsItem {
 
   FileTexts files() {
     if (std::distance(item_.begin(), item_.end()) > kMostPartsOfProblem ||
-        std::distance(item_.children("img").begin(), item_.children("img").end()) > kMostPictures)
+        item_.select_nodes("img").size() > kMostPictures)
       refuse(fmt::format("it is over the limit of {} elements or {} pictures", kMostPartsOfProblem,
                          kMostPictures));
     if (!trimmed(text("interactor")).empty()) refuse("<interactor> is not supported");
@@ -76,7 +75,7 @@ class FpsItem {
   std::string text(const char* key) const { return textOfElement(item_.child(key)); }
 
   [[noreturn]] void refuse(const std::string& cause) const {
-    xml_.fail(item_, fmt::format("'{}' was not imported: {}", title(), cause));
+    xml_.fail(item_, "'{}' was not imported: {}", title(), cause);
   }
 
   void warn(const std::string& what) const { warnings_.push_back(fmt::format("'{}': {}", title(), what)); }
@@ -144,8 +143,7 @@ class FpsItem {
     if (language != "C" && language != "C++")
       refuse(fmt::format("a checker in '{}' is not supported", language));
     files_[language == "C" ? "spj.c" : "spj.cc"] = code;
-    if (code.find("#include \"testlib.h\"") != std::string::npos &&
-        code.find("_TESTLIB_H_") == std::string::npos)
+    if (contains(code, "#include \"testlib.h\"") && !contains(code, "_TESTLIB_H_"))
       warn("its checker needs testlib.h, which the file does not hold; put that beside it");
     return true;
   }
@@ -177,12 +175,11 @@ class FpsItem {
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src "
         "'unsafe-inline'\">\n<h1>{}</h1>\n",
         replaced(replaced(title(), "&", "&amp;"), "<", "&lt;"));
-    for (const auto& [key, heading] :
-         std::initializer_list<std::pair<const char*, const char*>>{{"description", "Task"},
-                                                                    {"input", "Input"},
-                                                                    {"output", "Output"},
-                                                                    {"hint", "Hint"},
-                                                                    {"source", "Source"}}) {
+    for (const auto& [key, heading] : {std::pair("description", "Task"),
+                                       {"input", "Input"},
+                                       {"output", "Output"},
+                                       {"hint", "Hint"},
+                                       {"source", "Source"}}) {
       if (!trimmed(text(key)).empty()) page += fmt::format("<h2>{}</h2>\n{}\n", heading, text(key));
     }
     for (const pugi::xml_node image : item_.children("img")) {
@@ -214,7 +211,7 @@ void convertFps(const std::vector<fs::path>& files, const fs::path& into, const 
       xml.fail(xml.root(), "expected <fps>, as HUSTOJ and QingdaoU export it");
     const auto items = xml.root().children("item");
     if (number + std::distance(items.begin(), items.end()) > kMostFpsProblems)
-      xml.fail(xml.root(), fmt::format("is over the limit of {} problems in one import", kMostFpsProblems));
+      xml.fail(xml.root(), "is over the limit of {} problems in one import", kMostFpsProblems);
     for (const pugi::xml_node node : items) {
       FpsItem item(xml, node, result.warnings);
       const fs::path folder = into / fmt::format("{:02}-{}", ++number, folderNameOf(item.title()));
@@ -229,21 +226,20 @@ void convertFps(const std::vector<fs::path>& files, const fs::path& into, const 
       }
     }
   }
-  if (number == 0) throw OperatorError("{}: holds no problem", files[0].string());
+  if (number == 0) throw OperatorError("{}: holds no problem", files[0]);
 }
 
 }  // namespace
 
 Import importProblems(const fs::path& source, const fs::path& out, const std::string& encoding) {
-  if (fs::exists(fs::symlink_status(out)) && !(fs::is_directory(out) && fs::is_empty(out)))
-    throw OperatorError("{}: exists already; name a new or an empty folder", out.string());
+  requireNewOrEmptyFolder(out);
   const TempFolder scratch;
   const auto isFps = [](const fs::path& file) {
-    return lowerAscii(file.extension().string()) == ".xml" &&
+    return lowerExtension(file) == ".xml" &&
            (file.filename() != kPolygonFile || readStart(file, kKiB).find("<fps") != std::string::npos);
   };
   std::vector<fs::path> fpsFiles{source};
-  if (lowerAscii(source.extension().string()) == ".zip" && !fs::is_directory(source)) {
+  if (lowerExtension(source) == ".zip" && !fs::is_directory(source)) {
     fs::create_directory(scratch.path() / "zip");
     unpackArchive(source, scratch.path() / "zip", kPackageArchiveLimits, {.encoding = encoding});
     fpsFiles = filesUnder(scratch.path() / "zip");
@@ -257,8 +253,8 @@ Import importProblems(const fs::path& source, const fs::path& out, const std::st
     for (const fs::path& file : fpsFiles) bytes += file == source ? 0 : fs::file_size(file);
     if (bytes > kXmlInAnyZip && bytes - kXmlInAnyZip > kXmlPerPackedByte * fs::file_size(source)) {
       throw OperatorError(
-          "{}: unpacks to over {} times its size; if you trust it, unpack it and import the XML",
-          source.string(), kXmlPerPackedByte);
+          "{}: unpacks to over {} times its size; if you trust it, unpack it and import the XML", source,
+          kXmlPerPackedByte);
     }
     convertFps(fpsFiles, made, encoding, result);
     if (result.problems.size() == 1 && result.refusals.empty()) made = result.problems[0];

@@ -12,10 +12,9 @@ constexpr int kDeepestFolder = 32;
 
 void collectFiles(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   if (depth > kDeepestFolder) {
-    throw OperatorError("{}: folders are nested more than {} deep", folder.string(), kDeepestFolder);
+    throw OperatorError("{}: folders are nested more than {} deep", folder, kDeepestFolder);
   }
-  for (const fs::path& entry : listFolder(folder)) {
-    if (isClutter(entry)) continue;
+  for (const fs::path& entry : entriesWithoutClutter(folder)) {
     if (!fs::is_directory(entry)) {
       files.push_back(entry);
       continue;
@@ -52,7 +51,7 @@ void refuseLinkLoop(const fs::path& folder) {
   if (!fs::is_symlink(folder)) return;
   for (fs::path above = folder.parent_path(); above.has_relative_path(); above = above.parent_path()) {
     if (isWithin(fs::canonical(above), fs::canonical(folder))) {
-      throw OperatorError("{}: a link to a folder that it is in", folder.string());
+      throw OperatorError("{}: a link to a folder that it is in", folder);
     }
   }
 }
@@ -61,6 +60,12 @@ bool isClutter(const fs::path& path) {
   const std::string name = path.filename().string();
   return name.starts_with('.') || name.ends_with('~') || name == "__MACOSX" || name == "__pycache__" ||
          name == "Thumbs.db" || name == "desktop.ini";
+}
+
+std::vector<fs::path> entriesWithoutClutter(const fs::path& folder) {
+  std::vector<fs::path> entries = listFolder(folder);
+  std::erase_if(entries, isClutter);
+  return entries;
 }
 
 std::vector<fs::path> filesUnder(const fs::path& folder) {

@@ -6,6 +6,7 @@ namespace judge::package {
 
 /// Hidden files, and what editors, archivers and interpreters leave behind.
 bool isClutter(const fs::path& path);
+std::vector<fs::path> entriesWithoutClutter(const fs::path& folder);
 
 /// Whether the format allows a file or a folder to have this name.
 bool isPackageName(std::string_view name);

@@ -3,6 +3,7 @@
 #include "base/archive.hpp"
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "package/bare_folder.hpp"
 #include "package/change.hpp"
 #include "package/reading.hpp"
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t kMostFaultsShown = 40;
 
 bool isPackageFolder(const fs::path& folder) {
-  if (fs::exists(fs::symlink_status(folder / "problem.yaml"))) return true;
+  if (entryExists(folder / "problem.yaml")) return true;
   return fs::is_directory(folder / "data/secret") &&
          (fs::exists(folder / "domjudge-problem.ini") || fs::exists(folder / "submissions"));
 }
@@ -25,19 +26,13 @@ bool isMarkedProblem(const fs::path& folder) {
 }
 
 bool isProblemArchive(const fs::path& path) {
-  return isOneOf(lowerAscii(path.extension().string()), {".zip", ".kpp"}) && !fs::is_directory(path);
+  return isOneOf(lowerExtension(path), {".zip", ".kpp"}) && !fs::is_directory(path);
 }
 
 std::string problemNameOf(const fs::path& path) {
   fs::path full = fs::absolute(path).lexically_normal();
   if (!full.has_filename()) full = full.parent_path();
   return (isProblemArchive(full) ? full.stem() : full.filename()).string();
-}
-
-std::vector<fs::path> entriesWithoutClutter(const fs::path& folder) {
-  std::vector<fs::path> entries = listFolder(folder);
-  std::erase_if(entries, isClutter);
-  return entries;
 }
 
 /// Tells one bare problem from a folder of problems.
@@ -65,10 +60,9 @@ void openProblem(Problem& problem, const fs::path& path) {
   problem.name = problemNameOf(path);
   problem.origin = problem.root = path;
   if (fs::is_directory(path)) return;
-  if (!fs::exists(path)) throw OperatorError("{}: no such folder or zip", path.string());
+  if (!fs::exists(path)) throw OperatorError("{}: no such folder or zip", path);
   if (!isProblemArchive(path))
-    throw OperatorError("{}: a problem is a folder or a zip; `judge import` converts an FPS file",
-                        path.string());
+    throw OperatorError("{}: a problem is a folder or a zip; `judge import` converts an FPS file", path);
   problem.unpacked = std::make_shared<TempFolder>();
   problem.root = problem.unpacked->path();
   unpackArchive(path, problem.root, kPackageArchiveLimits, {.likelyEncoding = problem.encoding});
@@ -80,6 +74,11 @@ void openProblem(Problem& problem, const fs::path& path) {
 }
 
 std::vector<fs::path> unusedPackageEntries(const Problem& problem) {
+  static const WordSet known = wordSet(
+      "problem.yaml grading.yaml domjudge-problem.ini data generators submissions statement "
+      "problem_statement problem_slide solution starter attachments include input_validators "
+      "input_format_validators answer_validators output_validator output_validators static_validator "
+      "input_visualizer output_visualizer");
   std::vector<fs::path> entries = entriesWithoutClutter(problem.root);
   const auto isNamed = [&](const fs::path& entry) {
     return std::ranges::any_of(problem.rules.namedFiles,
@@ -87,28 +86,7 @@ std::vector<fs::path> unusedPackageEntries(const Problem& problem) {
   };
   std::erase_if(entries, [&](const fs::path& entry) {
     const std::string name = entry.filename().string();
-    return isOneOf(name, {"problem.yaml",
-                          kGradingFile,
-                          "domjudge-problem.ini",
-                          "data",
-                          "generators",
-                          "submissions",
-                          "statement",
-                          "problem_statement",
-                          "problem_slide",
-                          "solution",
-                          "starter",
-                          "attachments",
-                          "include",
-                          "input_validators",
-                          "input_format_validators",
-                          "answer_validators",
-                          "output_validator",
-                          "output_validators",
-                          "static_validator",
-                          "input_visualizer",
-                          "output_visualizer"}) ||
-           (name == "graders" && problem.grader) || isProblemArchive(entry) ||
+    return known.contains(name) || (name == "graders" && problem.grader) || isProblemArchive(entry) ||
            isOneOf(name, problem.rules.submit) || isNamed(entry);
   });
   return entries;
@@ -123,9 +101,9 @@ void refuseBareTestsInPackage(const Reading& reading) {
     if (!name || !name->isInput || reading.problem.rules.namedFiles.contains(file)) continue;
     throw OperatorError(
         "{}: makes this folder a Kattis package, whose tests belong in data/secret, so {} would not be used. "
-        "To set "
-        "a bare folder's limits, remove it and write 'time_limit: 2' or 'memory_limit: 128' in grading.yaml",
-        (root / "problem.yaml").string(), file.lexically_relative(root).string());
+        "To set a bare folder's limits, remove it and write 'time_limit: 2' or 'memory_limit: 128' in "
+        "grading.yaml",
+        root / "problem.yaml", file.lexically_relative(root));
   }
 }
 
@@ -134,8 +112,7 @@ void askForAnswers(Problem& problem) {
   GradingRules& rules = problem.rules;
   const std::string metadata = (problem.root / "problem.yaml").string();
   if (rules.languageTable || !rules.submit.empty())
-    throw OperatorError("{}: a submit-answer problem cannot set 'languages' or 'submit'",
-                        rules.file.string());
+    throw OperatorError("{}: a submit-answer problem cannot set 'languages' or 'submit'", rules.file);
   rules.languageTable = Yaml::parse(
       kAnswersLanguage + R"(: {name: Answers, extensions: [.ans, .out], compiler: cat, run: ["{compiler}"]})",
       metadata);
@@ -156,10 +133,10 @@ void readPackage(Reading& reading) {
   readMetadata(reading);
   faults.attempt([&] { readDomjudgeFiles(reading); });
   faults.attempt([&] { readPackagePrograms(reading); });
-  const std::size_t faultsBefore = faults.messages().size();
+  const std::size_t faultsBefore = faults.messages.size();
   readTestData(reading);
   // Faults in the scores would only echo those of the settings that could not be read.
-  if (faults.messages().size() == faultsBefore && !reading.unfinished && !reading.problem.tests.empty()) {
+  if (faults.messages.size() == faultsBefore && !reading.unfinished && !reading.problem.tests.empty()) {
     faults.attempt([&] { readScoringRules(reading); });
   }
   readExamples(reading);
@@ -173,8 +150,7 @@ std::vector<std::string> forOperator(const Problem& problem, const std::vector<s
     if (problem.unpacked) message = replaced(message, problem.root.string(), problem.origin.string());
     if (!isOneOf(message, shown)) shown.push_back(std::move(message));
     if (shown.size() == kMostFaultsShown && messages.size() > kMostFaultsShown) {
-      shown.push_back(
-          fmt::format("{}: and up to {} more", problem.origin.string(), messages.size() - shown.size()));
+      shown.push_back(fmt::format("{}: and up to {} more", problem.origin, messages.size() - shown.size()));
       break;
     }
   }
@@ -184,8 +160,15 @@ std::vector<std::string> forOperator(const Problem& problem, const std::vector<s
 /// Taken as it is, it would change every mark in silence.
 void refuseEmptyFile(const fs::path& file) {
   if (fs::is_regular_file(file) && trimmed(lossyText(readStart(file, kMiB), "")).empty())
-    throw OperatorError("{}: is empty, as a full disk leaves a file; restore it, or delete it",
-                        file.string());
+    throw OperatorError("{}: is empty, as a full disk leaves a file; restore it, or delete it", file);
+}
+
+/// Gives the pairs of input and answer, and those to come, the kind of their problem.
+void settleTestKinds(Problem& problem) {
+  if (!problem.interactive) return;
+  const InteractiveTest kind{problem.checkers.at(0), problem.unbuffered};
+  for (TestCase& test : problem.tests) test.kind = kind;
+  for (TestGroup& group : problem.groups) group.defaults.kind = kind;
 }
 
 Problem readProblem(const fs::path& path, const std::string& encoding, bool unfinished) {
@@ -197,7 +180,7 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
     readGradingFile(reading);
     refuseEmptyFile(problem.rules.file);
     // Its faults would only be echoed by the files that it no longer accounts for.
-    if (!reading.faults.messages().empty()) return;
+    if (!reading.faults.messages.empty()) return;
     if (isPackageFolder(problem.root)) {
       readPackage(reading);
     } else if (fs::exists(problem.root / kPolygonFile)) {
@@ -211,9 +194,7 @@ Problem readProblem(const fs::path& path, const std::string& encoding, bool unfi
     if (problem.takesAnswers) askForAnswers(problem);
     tidyTests(reading);
   });
-  if (!reading.faults.messages().empty()) {
-    throw OperatorError("{}", joined(forOperator(problem, reading.faults.messages()), "\n"));
-  }
+  throwIfAny(forOperator(problem, reading.faults.messages));
   settleTestKinds(problem);
   problem.warnings = forOperator(problem, problem.warnings);
   problem.flaws = forOperator(problem, problem.flaws);
@@ -233,7 +214,7 @@ Problem loadUnfinishedProblem(const fs::path& path, const std::string& encoding)
 std::vector<fs::path> listProblems(const fs::path& folder) {
   if (isProblemArchive(folder) || isMarkedProblem(folder)) return {folder};
   const std::vector<fs::path> entries = entriesWithoutClutter(folder);
-  const bool holdsPackage = std::any_of(entries.begin(), entries.end(), isMarkedProblem);
+  const bool holdsPackage = std::ranges::any_of(entries, isMarkedProblem);
   if (!holdsPackage && holdsBareTests(entries)) return {folder};
 
   std::map<std::string, fs::path> byName;
@@ -242,8 +223,8 @@ std::vector<fs::path> listProblems(const fs::path& folder) {
     if (!fs::is_directory(entry) && !isProblemArchive(entry) && !isBrokenLink) continue;
     const auto [first, isNew] = byName.emplace(problemNameOf(entry), entry);
     if (!isNew) {
-      throw OperatorError("{} and {} are both the problem '{}'; move one away", first->second.string(),
-                          entry.string(), first->first);
+      throw OperatorError("{} and {} are both the problem '{}'; move one away", first->second, entry,
+                          first->first);
     }
   }
   std::vector<fs::path> problems;
@@ -269,7 +250,7 @@ fs::path findProblem(const std::string& pathOrName, const fs::path& folder) {
   }
   if (isPath) return pathOrName;
   if (!isName) throw OperatorError("{}: not a folder or a zip", pathOrName);
-  throw OperatorError("no problem '{}' in {}{}", pathOrName, folder.string(), didYouMean(pathOrName, names));
+  throw OperatorError("no problem '{}' in {}{}", pathOrName, folder, didYouMean(pathOrName, names));
 }
 
 }  // namespace judge::package

@@ -22,11 +22,19 @@ std::vector<fs::path> listProblems(const fs::path& folder);
 /// A path to a problem, or a name under `folder`. A mistyped name is an OperatorError with the nearest one.
 fs::path findProblem(const std::string& pathOrName, const fs::path& folder);
 
+/// Adds tests that count beside the problem's own, each with its `points`. The best score stays as it was,
+/// and `feedback` applies to them. What the example submissions promise of all tests covers them too.
+void addTests(Problem& problem, std::vector<TestCase> tests);
+
 /// The files of one of the problem's programs, with links followed and constants filled in.
 SourceFiles readProgram(const Problem& problem, const PackageProgram& program);
 
 /// The files that the problem adds to each submission in a language, with constants filled in.
 SourceFiles readIncludedFiles(const Problem& problem, const std::string& language);
+
+/// What a student starts from, by the names in the student's folder: the files under `provide`, then
+/// attachments/, then starter/. Of two with one name, the later counts.
+SourceFiles starterFilesOf(const Problem& problem);
 
 /// The program at `path`, a file or a folder in the problem.
 PackageProgram programAt(const Problem& problem, const fs::path& path);

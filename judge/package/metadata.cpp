@@ -8,8 +8,8 @@ namespace {
 
 Format readFormat(const Yaml& version) {
   if (!version) return Format::Legacy;
-  const std::string name = readChoice(
-      version, {"legacy", "legacy-icpc", "2023-07-draft", "2023-07", "draft", "2025-09-draft", "2025-09"});
+  const std::string name = version.choice(
+      {"legacy", "legacy-icpc", "2023-07-draft", "2023-07", "draft", "2025-09-draft", "2025-09"});
   if (name.starts_with("legacy")) return Format::Legacy;
   return name == "2025-09" ? Format::Version2025 : Format::Draft2023;
 }
@@ -18,8 +18,7 @@ Format readFormat(const Yaml& version) {
 std::vector<std::string> readWords(const Yaml& value, const std::vector<std::string>& choices) {
   std::vector<std::string> words = splitWords(lowerAscii(joined(value.texts(), " ")));
   for (const std::string& word : words) {
-    if (!isOneOf(word, choices))
-      value.fail(fmt::format("unknown value '{}'{}", word, didYouMean(word, choices)));
+    if (!isOneOf(word, choices)) value.fail("unknown value '{}'{}", word, didYouMean(word, choices));
   }
   return words;
 }
@@ -48,7 +47,7 @@ void readType(Reading& reading, const Yaml& metadata) {
 }
 
 double readLimit(const Yaml& value, double most, const char* unit) {
-  if (value.positiveNumber() > most) value.fail(fmt::format("expected at most {} {}", most, unit));
+  if (value.positiveNumber() > most) value.fail("expected at most {} {}", most, unit);
   return value.number();
 }
 
@@ -119,8 +118,7 @@ void readObjective(Problem& problem, const Yaml& grading) {
   grading.requireKnownKeys({"objective", "show_test_data_groups"});
   const Yaml objective = grading["objective"];
   if (objective)
-    problem.lowestWins =
-        readChoice(objective, {"min", "max"}) == "min" && problem.scoring != Scoring::PassFail;
+    problem.lowestWins = objective.choice({"min", "max"}) == "min" && problem.scoring != Scoring::PassFail;
 }
 
 /// The first file to state a time limit sets it.
@@ -168,35 +166,18 @@ void applyIniSetting(Reading& reading, const std::string& where, const std::stri
 void readMetadata(Reading& reading) {
   Problem& problem = reading.problem;
   const fs::path file = problem.root / "problem.yaml";
-  const bool present = fs::exists(fs::symlink_status(file));
-  if (!present) reading.warn("{}: missing, so this is read as a legacy pass-fail package", file.string());
-  const Yaml metadata = present ? loadYaml(problem, file) : Yaml::parse("", file.string());
+  const bool present = entryExists(file);
+  if (!present) reading.warn("{}: missing, so this is read as a legacy pass-fail package", file);
+  const Yaml metadata = present ? Yaml::load(file, problem.encoding) : Yaml::parse("", file.string());
   problem.format = readFormat(metadata["problem_format_version"]);
 
   // Packages mix the keys of different versions. Each key means one thing only, so all are read.
   Faults& faults = reading.faults;
   faults.attempt([&] {
-    metadata.requireKnownKeys({"problem_format_version",
-                               "type",
-                               "name",
-                               "uuid",
-                               "version",
-                               "credits",
-                               "author",
-                               "source",
-                               "source_url",
-                               "license",
-                               "rights_owner",
-                               "embargo_until",
-                               "limits",
-                               "keywords",
-                               "languages",
-                               "allow_file_writing",
-                               "constants",
-                               "validation",
-                               "validator_flags",
-                               "grading",
-                               "scoring"});
+    metadata.requireKnownKeys(
+        splitWords("problem_format_version type name uuid version credits author source source_url license "
+                   "rights_owner embargo_until limits keywords languages allow_file_writing constants "
+                   "validation validator_flags grading scoring"));
   });
   readType(reading, metadata);
   faults.attempt([&] { readLimits(problem, metadata["limits"]); });
@@ -205,11 +186,11 @@ void readMetadata(Reading& reading) {
   for (const char* key : {"grading", "scoring"})
     faults.attempt([&] { readObjective(problem, metadata[key]); });
 
-  reading.checkerArgs = splitWords(joined(metadata["validator_flags"].texts(), " "));
+  reading.checkerArgs = metadata["validator_flags"].words();
   problem.languages = splitWords(lowerAscii(joined(metadata["languages"].texts(), " ")));
   if (isOneOf("all", problem.languages)) problem.languages.clear();
   if (isOneOf("python3numpy", problem.languages)) problem.languages.emplace_back("python3");
-  if (const Yaml writing = metadata["allow_file_writing"]; writing && !writing.flag()) {
+  if (const Yaml writing = metadata["allow_file_writing"]; !writing.flagOr(true)) {
     reading.warn("{}: not enforced: every program may write in its own scratch folder", writing.where());
   }
 }
@@ -223,7 +204,7 @@ void readDomjudgeFiles(Reading& reading) {
   if (!fs::exists(ini)) return;
   int number = 0;
   for (const std::string& fullLine : splitLines(readSavedText(reading.problem, ini))) {
-    const std::string where = fmt::format("{}:{}", ini.string(), ++number);
+    const std::string where = fmt::format("{}:{}", ini, ++number);
     const std::string_view line = trimmed(fullLine);
     if (line.empty() || line[0] == ';' || line[0] == '#' || line[0] == '[') continue;
     const std::size_t equals = line.find('=');

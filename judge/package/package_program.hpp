@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/source_file.hpp"
+#include "base/files.hpp"
 
 namespace judge::package {
 

@@ -1,11 +1,9 @@
 // A package of Codeforces Polygon, as problem.xml describes it.
 
 #include <cmath>
-#include <set>
 
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 #include "package/xml.hpp"
 
@@ -56,20 +54,20 @@ class PolygonReader {
   double numberIn(xml_node node, std::string_view what, std::string_view text, double most) const {
     const auto number = parseNumber(trimmed(text));
     if (!number || *number < 0 || *number > most)
-      xml_.fail(node, fmt::format("{}: expected a number up to {:.0f}, got '{}'", what, most, text));
+      xml_.fail(node, "{}: expected a number up to {:.0f}, got '{}'", what, most, text);
     return *number;
   }
 
   double limitIn(const char* name, double most) const {
     const double limit = numberIn(testset_, name, testset_.child_value(name), most);
-    if (limit == 0) xml_.fail(testset_, fmt::format("{}: cannot be 0", name));
+    if (limit == 0) xml_.fail(testset_, "{}: cannot be 0", name);
     return limit;
   }
 
   fs::path fileAt(xml_node node, const std::string& name) const {
     fs::path file = (problem_.root / replaced(name, "\\", "/"));
     if (name.empty() || !isWithin(file.lexically_normal(), problem_.root.lexically_normal()))
-      xml_.fail(node, fmt::format("'{}' is no file of the package", name));
+      xml_.fail(node, "'{}' is no file of the package", name);
     return file;
   }
 
@@ -77,8 +75,7 @@ class PolygonReader {
     static const Pattern field(R"(%0?(\d?)d)");
     std::string name(trimmed(testset.child_value(key)));
     const auto match = field.find(name);
-    if (!match)
-      xml_.fail(testset, fmt::format("{}: expected a pattern such as tests/%02d, got '{}'", key, name));
+    if (!match) xml_.fail(testset, "{}: expected a pattern such as tests/%02d, got '{}'", key, name);
     const int width = match->groups[1].empty() ? 1 : std::stoi(match->groups[1]);
     return fileAt(
         testset, name.replace(match->begin, match->end - match->begin, fmt::format("{:0{}}", number, width)));
@@ -87,7 +84,7 @@ class PolygonReader {
   PackageProgram programOf(xml_node owner) const {
     const xml_node source = owner.child("source");
     const fs::path file = fileAt(owner, source.attribute("path").value());
-    if (!fs::exists(file)) xml_.fail(source, file.string() + " does not exist");
+    if (!fs::exists(file)) xml_.fail(source, "{} does not exist", file);
     PackageProgram program = programAt(problem_, file);
     if (isOneOf(source.attribute("type").value(), {"python.2", "python.pypy2"})) program.language = "python2";
     return program;
@@ -100,8 +97,7 @@ class PolygonReader {
     problem_.limits.checkerSeconds = 30;
     const auto fileName = [&](const char* key, const char* stream) {
       const std::string name = judging.attribute(key).value();
-      if (!name.empty() && !isPackageName(name))
-        xml_.fail(judging, fmt::format("'{}' cannot be an {}", name, key));
+      if (!name.empty() && !isPackageName(name)) xml_.fail(judging, "'{}' cannot be an {}", name, key);
       return name == stream ? "" : name;
     };
     problem_.inputFile = fileName("input-file", "stdin");
@@ -122,17 +118,17 @@ class PolygonReader {
     for (const xml_node asset : assets.children()) {
       if (asset.type() == pugi::node_element &&
           !isOneOf(asset.name(), {"checker", "interactor", "validator", "validators", "solutions"}))
-        xml_.fail(asset, fmt::format("<{}> is not supported", asset.name()));
+        xml_.fail(asset, "<{}> is not supported", asset.name());
     }
     problem_.interactive = !assets.child("interactor").empty();
     if (problem_.interactive) problem_.inputFile = problem_.outputFile = "";
     for (const xml_node node : {assets.child("interactor"), assets.child("checker")}) {
       if (!node) continue;
       if (const std::string type = node.attribute("type").as_string("testlib"); type != "testlib")
-        xml_.fail(node, fmt::format("a checker of the type '{}' is not supported", type));
+        xml_.fail(node, "a checker of the type '{}' is not supported", type);
       const PackageProgram program = programOf(node);
       if (!isSourceFile(program.path))
-        xml_.fail(node, fmt::format("{}: a checker must be in C, C++, Java or Python", program.name));
+        xml_.fail(node, "{}: a checker must be in C, C++, Java or Python", program.name);
       problem_.checkers.push_back({program, CheckerProtocol::Testlib});
       checkerCode_ += readFile(program.path);
     }
@@ -148,8 +144,7 @@ class PolygonReader {
     if (graders.empty()) return;
     for (const pugi::xpath_node& found : graders) {
       const xml_node grader = found.node();
-      if (std::string_view(grader.attribute("for-types").value()).find("cpp.") == std::string_view::npos)
-        continue;
+      if (!contains(grader.attribute("for-types").value(), "cpp.")) continue;
       const fs::path file = fileAt(grader, grader.attribute("path").value());
       problem_.rules.provided.push_back({file.filename(), readSavedText(problem_, file)});
       problem_.languages = {"cpp"};
@@ -162,13 +157,13 @@ class PolygonReader {
   TestMaker makerOf(xml_node test) const {
     const std::string command = test.attribute("cmd").value();
     std::vector<std::string> words = splitCommand(command).value_or(std::vector<std::string>());
-    if (words.empty()) xml_.fail(test, fmt::format("'{}' is not a generator with its arguments", command));
+    if (words.empty()) xml_.fail(test, "'{}' is not a generator with its arguments", command);
     for (const xml_node executable : xml_.root().child("files").child("executables").children("executable")) {
       const fs::path source = executable.child("source").attribute("path").value();
       if (source.stem() != words[0] && source.filename() != words[0]) continue;
       return {programOf(executable), {words.begin() + 1, words.end()}, test.attribute("from-file").value()};
     }
-    xml_.fail(test, fmt::format("the package has no generator '{}'", words[0]));
+    xml_.fail(test, "the package has no generator '{}'", words[0]);
   }
 
   TestCase testOf(xml_node node, std::size_t number) {
@@ -182,9 +177,9 @@ class PolygonReader {
       place.insert(place.end(), {"--group", group});
     test.validatorArgs[""] = place;
     // An older testlib would take them for the name of a report.
-    if (checkerCode_.find("checker.group(") != std::string::npos) test.checkerArgs = place;
+    if (contains(checkerCode_, "checker.group(")) test.checkerArgs = place;
     if (!fs::exists(test.input)) {
-      if (!node.attribute("cmd")) xml_.fail(node, test.input.string() + " does not exist");
+      if (!node.attribute("cmd")) xml_.fail(node, "{} does not exist", test.input);
       test.generator = makerOf(node);
       test.input = madeFile(problem_, test.name + ".in");
     }
@@ -206,12 +201,12 @@ class PolygonReader {
     }
     if (number == 0) xml_.fail(testset_, "has no tests");
     if (const xml_node count = testset_.child("test-count"); count && count.text().as_ullong() != number)
-      xml_.fail(count, fmt::format("<test-count> is {}, but {} are listed", count.child_value(), number));
+      xml_.fail(count, "<test-count> is {}, but {} are listed", count.child_value(), number);
     for (const xml_node group : testset_.child("groups").children("group"))
       total += numberIn(group, "points", group.attribute("points").as_string("0"), 1e6);
 
     // Where no test is worth anything, the checker may hand out points of its own.
-    unbounded_ = total == 0 && hasPoints && checkerCode_.find("quitp") != std::string::npos;
+    unbounded_ = total == 0 && hasPoints && contains(checkerCode_, "quitp");
     scored_ = total > 0 || unbounded_;
     problem_.scoring = scored_ ? Scoring::Groups : Scoring::PassFail;
     problem_.groups.push_back({.aggregation = scored_ ? Aggregation::Sum : Aggregation::PassFail});
@@ -225,17 +220,16 @@ class PolygonReader {
     constexpr int kLongestChain = 200;
     if (const auto done = added_.find(name); done != added_.end()) return done->second;
     const xml_node node = testset_.child("groups").find_child_by_attribute("group", "name", name.c_str());
-    if (depth > kLongestChain) xml_.fail(node, fmt::format("the group '{}' depends on itself", name));
+    if (depth > kLongestChain) xml_.fail(node, "the group '{}' depends on itself", name);
     std::vector<std::size_t> required;
     for (const xml_node dependency : node.child("dependencies").children("dependency")) {
       const std::string other = dependency.attribute("group").value();
-      if (!waiting_.contains(other))
-        xml_.fail(dependency, fmt::format("no test is in the group '{}'", other));
+      if (!waiting_.contains(other)) xml_.fail(dependency, "no test is in the group '{}'", other);
       required.push_back(addGroup(other, depth + 1));
     }
     const std::string policy = node.attribute("points-policy").as_string("each-test");
     if (!isOneOf(policy, {"each-test", "complete-group"}))
-      xml_.fail(node, fmt::format("the points-policy '{}' is not supported", policy));
+      xml_.fail(node, "the points-policy '{}' is not supported", policy);
 
     std::vector<TestCase>& tests = waiting_.at(name);
     double points = 0;
@@ -273,7 +267,7 @@ class PolygonReader {
     for (const TestCase& test : problem_.tests) {
       if (test.needsAnswer && !problem_.reference)
         throw OperatorError("{}: is missing, and no solution has the tag 'main' to make it",
-                            test.storedAnswer.string());
+                            test.storedAnswer);
     }
   }
 
@@ -285,7 +279,7 @@ class PolygonReader {
       const bool isPlain = !node.attribute("group") && !node.attribute("testset");
       // A package made on Windows has CRLF, which would be refused for itself.
       if (!isPlain || node.attribute("verdict").value() != std::string("invalid") || !fs::exists(file) ||
-          readStart(file, kKiB).find('\r') != std::string::npos)
+          contains(readStart(file, kKiB), "\r"))
         continue;
       problem_.invalidInputs.push_back({.name = file.lexically_relative(problem_.root), .input = file});
     }

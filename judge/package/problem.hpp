@@ -128,9 +128,10 @@ struct Expectation {
 
 struct ExampleSubmission {
   PackageProgram program;
-  /// The tests, by index, that it must finish in time. They bound a derived time limit from below.
-  std::vector<std::size_t> timedTests;
   std::vector<Expectation> expectations;
+
+  /// The tests, by index, that it must finish in time. They bound a derived time limit from below.
+  std::vector<std::size_t> timedTests() const;
 };
 
 /// A problem as read from disk. Nothing here runs a program.

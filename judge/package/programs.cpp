@@ -3,7 +3,6 @@
 #include "base/data.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 #include "source/source_text.hpp"
 
@@ -28,8 +27,7 @@ SourceFiles readSourceFolder(const Problem& problem, const fs::path& folder) {
 /// The folder is the program. Drafts of the format put it one level further down.
 std::optional<fs::path> soleProgram(const fs::path& folder) {
   if (!fs::is_directory(folder)) return std::nullopt;
-  std::vector<fs::path> entries = listFolder(folder);
-  std::erase_if(entries, isClutter);
+  const std::vector<fs::path> entries = entriesWithoutClutter(folder);
   if (entries.empty()) return std::nullopt;
   return entries.size() == 1 && fs::is_directory(entries[0]) ? entries[0] : folder;
 }
@@ -39,12 +37,11 @@ void readCheckers(Reading& reading) {
   std::vector<fs::path> paths = programsIn(reading, problem.root / "output_validators");
   if (const auto sole = soleProgram(problem.root / "output_validator")) {
     if (!paths.empty()) {
-      throw OperatorError("{}: has both output_validator/ and output_validators/; keep one",
-                          problem.root.string());
+      throw OperatorError("{}: has both output_validator/ and output_validators/; keep one", problem.root);
     }
     paths.push_back(*sole);
   }
-  const std::string metadata = (problem.root / "problem.yaml").string();
+  const fs::path metadata = problem.root / "problem.yaml";
   if (paths.empty() && reading.wantsChecker) {
     throw OperatorError("{}: this type of problem needs an output validator, and the package has none",
                         metadata);
@@ -53,9 +50,9 @@ void readCheckers(Reading& reading) {
     throw OperatorError(
         "{}: a legacy package uses its output validator only with 'validation: custom'; add that, "
         "or remove {}",
-        metadata, paths[0].string());
+        metadata, paths[0]);
   }
-  if (paths.size() > 1 && (problem.interactive || problem.limits.passes > 1 || problem.checkerScores)) {
+  if (paths.size() > 1 && (!hasPlainOutput(problem) || problem.checkerScores)) {
     throw OperatorError("{}: this type of problem can have only one output validator", metadata);
   }
   for (const fs::path& path : paths) problem.checkers.push_back(checkerAt(problem, path));
@@ -102,10 +99,9 @@ void readInputValidators(Reading& reading) {
       if (path.extension() == ".ctd") {
         const std::optional<PackageProgram> program = checktestdataProgram(problem, path);
         if (program) problem.inputValidators.push_back(*program);
-        if (!program) reading.warn("{}: never run, since checktestdata is not installed", path.string());
+        if (!program) reading.warn("{}: never run, since checktestdata is not installed", path);
       } else if (path.extension() == ".viva") {
-        reading.warn("{}: {} validators are not supported, so this one is never run", path.string(),
-                     path.extension().string());
+        reading.warn("{}: .viva validators are not supported, so this one is never run", path);
       } else {
         problem.inputValidators.push_back(programAt(problem, path));
       }
@@ -126,7 +122,7 @@ SourceFile readSource(const Problem& problem, const fs::path& file, const fs::pa
 }
 
 bool isSourceFile(const fs::path& path) {
-  return isOneOf(lowerAscii(path.extension().string()), {".c", ".cc", ".cpp", ".cxx", ".py", ".java"});
+  return isOneOf(lowerExtension(path), {".c", ".cc", ".cpp", ".cxx", ".py", ".java"});
 }
 
 std::vector<fs::path> programsIn(Reading& reading, const fs::path& folder) {
@@ -148,7 +144,7 @@ void readPackagePrograms(Reading& reading) {
   }
   for (const char* folder : {"answer_validators", "input_visualizer"}) {
     if (fs::exists(problem.root / folder))
-      reading.warn("{}: not supported, so it is never run", (problem.root / folder).string());
+      reading.warn("{}: not supported, so it is never run", problem.root / folder);
   }
 }
 
@@ -156,8 +152,8 @@ PackageProgram programAt(const Problem& problem, const fs::path& path) {
   PackageProgram program{.name = path.lexically_relative(problem.root).string(), .path = path};
   if (fs::is_directory(path) || !isOneOf(path.extension().string(), {".c", ".cc", ".cpp", ".cxx"}))
     return program;
-  for (const fs::path& entry : listFolder(path.parent_path())) {
-    if (isHeaderFile(entry) && !isClutter(entry)) program.companions.push_back(entry);
+  for (const fs::path& entry : entriesWithoutClutter(path.parent_path())) {
+    if (isHeaderFile(entry)) program.companions.push_back(entry);
   }
   return program;
 }
@@ -171,22 +167,21 @@ Checker checkerAt(const Problem& problem, const fs::path& path) {
 bool usesTestlibProtocol(const SourceFiles& program) {
   bool registers = false;
   for (const SourceFile& file : program) {
-    const auto mentions = [&](const char* text) { return file.text.find(text) != std::string::npos; };
     // A run script is a wrapper, and a testlib.h that was adapted for Kattis exits with 42.
-    if (file.name == "run" || mentions("judgemessage.txt")) return false;
+    if (file.name == "run" || contains(file.text, "judgemessage.txt")) return false;
     for (std::size_t at = 0; (at = file.text.find("OK_EXIT_CODE", at)) != std::string::npos; ++at) {
       const auto words = splitWords(replaced(file.text.substr(at, 40), "=", " "));
       if (words.size() > 1 && words[1] == "42") return false;
     }
     if (fs::path(file.name).filename() == "testlib.h") continue;
-    registers = registers || mentions("registerTestlibCmd") || mentions("registerInteraction") ||
-                mentions("registerValidation");
+    registers = registers || contains(file.text, "registerTestlibCmd") ||
+                contains(file.text, "registerInteraction") || contains(file.text, "registerValidation");
   }
   return registers;
 }
 
 std::string withConstants(const Problem& problem, std::string text) {
-  if (text.find("{{") == std::string::npos) return text;
+  if (!contains(text, "{{")) return text;
   const std::size_t most = text.size() + 16 * kMiB;
   for (const auto& [name, value] : problem.constants) {
     const std::string marker = std::string("{{").append(name).append("}}");
@@ -194,7 +189,7 @@ std::string withConstants(const Problem& problem, std::string text) {
     for (std::size_t at = 0; (at = text.find(marker, at)) != std::string::npos; ++at) size += value.size();
     if (size > most) {
       throw OperatorError("{}: the constant '{}' makes a file grow by more than the limit of 16 MiB",
-                          (problem.origin / "problem.yaml").string(), name);
+                          problem.origin / "problem.yaml", name);
     }
     text = replaced(std::move(text), marker, value);
   }
@@ -220,6 +215,19 @@ SourceFiles readIncludedFiles(const Problem& problem, const std::string& languag
     const SourceFiles included = readSourceFolder(problem, folder);
     files.insert(files.begin(), included.begin(), included.end());
     break;
+  }
+  return files;
+}
+
+SourceFiles starterFilesOf(const Problem& problem) {
+  SourceFiles files = problem.rules.provided;
+  for (const fs::path& folder : {problem.root / "attachments", problem.root / "starter"}) {
+    if (!fs::is_directory(folder)) continue;
+    for (const fs::path& file : filesUnder(folder)) {
+      const std::string name = file.lexically_relative(folder);
+      std::erase_if(files, [&](const SourceFile& earlier) { return earlier.name == name; });
+      files.push_back({name, readFile(file)});
+    }
   }
   return files;
 }

@@ -8,13 +8,11 @@ namespace judge::package {
 std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder) {
   std::vector<fs::path> entries;
   if (!fs::is_directory(folder)) return entries;
-  for (const fs::path& entry : listFolder(folder)) {
-    if (isClutter(entry)) continue;
+  for (const fs::path& entry : entriesWithoutClutter(folder)) {
     if (isPackageName(entry.filename().string())) {
       entries.push_back(entry);
     } else {
-      reading.warn("{}: ignored: a name in a package has only letters, digits, '_', '.' and '-'",
-                   entry.string());
+      reading.warn("{}: ignored: a name in a package has only letters, digits, '_', '.' and '-'", entry);
     }
   }
   return entries;
@@ -22,10 +20,6 @@ std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder) {
 
 std::string readSavedText(const Problem& problem, const fs::path& file) {
   return source::decodeSource(file, readFile(file, 4 * kMiB), problem.encoding);
-}
-
-Yaml loadYaml(const Problem& problem, const fs::path& file) {
-  return Yaml::load(file, problem.encoding);
 }
 
 std::optional<std::vector<std::string>> splitCommand(const std::string& command) {
@@ -56,12 +50,16 @@ fs::path madeFile(Problem& problem, const std::string& name) {
   return problem.tidied->path() / name;
 }
 
-std::string readChoice(const Yaml& value, const std::vector<std::string>& choices) {
-  std::string word = lowerAscii(value.text());
-  if (!isOneOf(word, choices)) {
-    value.fail(fmt::format("expected one of {}, got '{}'", joined(choices, ", "), value.text()));
-  }
-  return word;
+void takeAsReference(Problem& problem, const fs::path& path) {
+  problem.reference = programAt(problem, path);
+  problem.examples.push_back({*problem.reference, {{.tests = problem.groups[0].tests, .permitted = {"AC"}}}});
+}
+
+void allowOutputOf(Problem& problem, const fs::path& answer) {
+  std::error_code reportedLater;
+  const auto size = fs::file_size(answer, reportedLater);
+  if (!reportedLater)
+    problem.limits.outputBytes = std::max<std::int64_t>(problem.limits.outputBytes, 2 * size);
 }
 
 void appendTest(Problem& problem, std::size_t group, TestCase test) {

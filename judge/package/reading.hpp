@@ -8,9 +8,8 @@
 #include "base/archive.hpp"
 #include "base/error.hpp"
 #include "base/yaml.hpp"
-#include "package/grading_file.hpp"
 #include "package/layout.hpp"
-#include "package/problem.hpp"
+#include "package/load.hpp"
 
 namespace judge::package {
 
@@ -19,11 +18,12 @@ inline const std::string kDmojFile = "init.yml";
 constexpr ArchiveLimits kPackageArchiveLimits{8 * kGiB, 200'000};
 
 /// Collects the faults of a problem, so that one run reports them all.
-class Faults {
- public:
+struct Faults {
+  std::vector<std::string> messages;
+
   template <class... Args>
   void add(fmt::format_string<Args...> format, Args&&... args) {
-    messages_.push_back(fmt::format(format, std::forward<Args>(args)...));
+    messages.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
 
   /// Runs `step`, and keeps its OperatorError as a fault.
@@ -31,16 +31,20 @@ class Faults {
     try {
       step();
     } catch (const OperatorError& error) {
-      messages_.emplace_back(error.what());
+      messages.emplace_back(error.what());
     } catch (const std::filesystem::filesystem_error& error) {
-      add("{}: {}", error.path1().string(), error.code().message());
+      add("{}: {}", error.path1(), error.code().message());
     }
   }
+};
 
-  const std::vector<std::string>& messages() const { return messages_; }
-
- private:
-  std::vector<std::string> messages_;
+/// What a problem's grading.yaml changes once the rest of the problem has been read.
+struct GradingChanges {
+  std::optional<double> timeSeconds;
+  std::optional<std::int64_t> memoryBytes;
+  std::optional<std::vector<std::string>> comparison;  ///< As flags of the default comparison.
+  std::vector<std::string> languages;
+  std::vector<TestCase> tests;
 };
 
 /// A problem while it is being read.
@@ -61,6 +65,11 @@ struct Reading {
     problem.warnings.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
 };
+
+/// Reads grading.yaml, if there is one, into `problem.rules` and `reading.changes`. It comes first, since the
+/// files that it names are no pairs of input and answer.
+void readGradingFile(Reading& reading);
+void applyGradingFile(Reading& reading);
 
 void readMetadata(Reading& reading);
 void readDomjudgeFiles(Reading& reading);
@@ -91,6 +100,12 @@ void tidyTests(Reading& reading);
 void appendTest(Problem& problem, std::size_t group, TestCase test);
 std::size_t appendGroup(Problem& problem, std::size_t parent, const std::string& name);
 
+/// Makes the program at `path` the reference solution, which is promised to pass every test there is.
+void takeAsReference(Problem& problem, const fs::path& path);
+
+/// Where no limit was stated, a correct program must not fail for printing a long answer.
+void allowOutputOf(Problem& problem, const fs::path& answer);
+
 bool isSourceFile(const fs::path& path);
 
 /// A file of a program under `name`. Code is decoded, and constants are filled in.
@@ -104,15 +119,7 @@ Checker checkerAt(const Problem& problem, const fs::path& path);
 /// The entries of a package's folder, without those whose names the format ignores. None if it is missing.
 std::vector<fs::path> packageEntries(Reading& reading, const fs::path& folder);
 
-inline bool isOneOf(std::string_view word, const std::vector<std::string>& words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 /// A file of settings or code, in the problem's encoding. Its comments may be in any.
 std::string readSavedText(const Problem& problem, const fs::path& file);
-Yaml loadYaml(const Problem& problem, const fs::path& file);
-
-/// The value, which must be one of `choices`.
-std::string readChoice(const Yaml& value, const std::vector<std::string>& choices);
 
 }  // namespace judge::package

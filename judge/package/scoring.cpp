@@ -9,8 +9,6 @@
 namespace judge::package {
 namespace {
 
-constexpr double kScoreSlack = 1e-6;
-
 /// Thirds of 100 must add up to 100.
 double roundedScore(double score) {
   return std::abs(score) < 1e9 ? std::round(score * 1e6) / 1e6 : score;
@@ -36,8 +34,8 @@ Graded earnedByTest(const TestGroup& group, const TestCase& test, const TestCred
 double aggregate(const TestGroup& group, const std::vector<double>& scores, bool accepted) {
   if (group.aggregation == Aggregation::PassFail) return accepted ? group.maxScore.value_or(0) : 0;
   if (scores.empty()) return 0;
-  if (group.aggregation == Aggregation::Min) return *std::min_element(scores.begin(), scores.end());
-  if (group.aggregation == Aggregation::Max) return *std::max_element(scores.begin(), scores.end());
+  if (group.aggregation == Aggregation::Min) return std::ranges::min(scores);
+  if (group.aggregation == Aggregation::Max) return std::ranges::max(scores);
   const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
   return group.aggregation == Aggregation::Sum ? sum : sum / static_cast<double>(scores.size());
 }
@@ -124,8 +122,7 @@ class Scorer {
 bool isReported(const Problem& problem, const TestGroup& group) {
   if (group.name.empty() || group.tests.empty() || problem.scoring == Scoring::PassFail) return false;
   if (group.name.starts_with("sample")) return !problem.groups[0].ignoresSample && group.maxScore != 0.0;
-  const auto isTest = [](const TestGroup::Member& member) { return !member.isGroup; };
-  return group.name != "secret" || std::any_of(group.members.begin(), group.members.end(), isTest);
+  return group.name != "secret" || !std::ranges::all_of(group.members, &TestGroup::Member::isGroup);
 }
 
 /// What the credits before one test already decide about the groups.
@@ -176,22 +173,19 @@ class Outlook {
       const bool isEmpty = member.isGroup && problem_.groups[member.index].tests.empty();
       if (!isEmpty && !isIgnoredSample(member)) members.push_back(knownOf(member));
     }
-    const auto isRejected = [](const Known& member) { return member.rejected; };
-    const auto isZero = [](const Known& member) { return member.zero; };
     Known& known = known_[index];
     known.rejected =
-        !group.alwaysAccepted && !group.graderArgs && std::any_of(members.begin(), members.end(), isRejected);
+        !group.alwaysAccepted && !group.graderArgs && std::ranges::any_of(members, &Known::rejected);
     if (known.rejected && group.acceptedIfAny) {
       known.rejected = group.stopsAtRejection ? members[0].rejected && !group.ignoresSample
-                                              : std::all_of(members.begin(), members.end(), isRejected);
+                                              : std::ranges::all_of(members, &Known::rejected);
     }
     if (isLegacy()) {
       known.zero = known.rejected;
       return;
     }
-    known.zero =
-        group.maxScore == 0.0 || (group.aggregation == Aggregation::PassFail && known.rejected) ||
-        (group.aggregation == Aggregation::Min && std::any_of(members.begin(), members.end(), isZero));
+    known.zero = group.maxScore == 0.0 || (group.aggregation == Aggregation::PassFail && known.rejected) ||
+                 (group.aggregation == Aggregation::Min && std::ranges::any_of(members, &Known::zero));
     for (const std::size_t required : group.requiredGroups) {
       if (known_[required].rejected) known = {true, true};
     }

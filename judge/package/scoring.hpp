@@ -6,6 +6,9 @@
 
 namespace judge::package {
 
+/// Scores that differ by less are the same.
+constexpr double kScoreSlack = 1e-6;
+
 /// What scoring needs to know of one test's result.
 struct TestCredit {
   enum class State { Unknown, Passed, Failed, Skipped };

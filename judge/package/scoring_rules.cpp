@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 #include "package/scoring.hpp"
 
@@ -20,7 +19,7 @@ void readGraderFlags(TestGroup& group, const Yaml& flags) {
                                                  {"min", Aggregation::Min},
                                                  {"max", Aggregation::Max}};
   group.aggregation = Aggregation::Sum;
-  for (const std::string& flag : splitWords(joined(flags.texts(), " "))) {
+  for (const std::string& flag : flags.words()) {
     if (modes.contains(flag)) {
       group.aggregation = modes.at(flag);
     } else if (isOneOf(flag, {"worst_error", "first_error", "no_errors", "always_accept"})) {
@@ -31,7 +30,7 @@ void readGraderFlags(TestGroup& group, const Yaml& flags) {
     } else if (flag == "ignore_sample") {
       group.ignoresSample = group.name.empty();
     } else {
-      flags.fail(fmt::format("the default grader has no flag '{}'", flag));
+      flags.fail("the default grader has no flag '{}'", flag);
     }
   }
 }
@@ -52,18 +51,16 @@ void readGraderSettings(Reading& reading, std::size_t index) {
   TestGroup& group = reading.problem.groups[index];
   const auto setting = [&](const char* key) { return inheritedSetting(reading, index, key); };
   const Yaml onReject = setting("on_reject");
-  group.stopsAtRejection = !onReject || readChoice(onReject, {"break", "continue"}) == "break";
+  group.stopsAtRejection = !onReject || onReject.choice({"break", "continue"}) == "break";
   group.passScore = setting("accept_score") ? setting("accept_score").number() : 1;
   group.failScore = setting("reject_score") ? setting("reject_score").number() : 0;
-  if (const Yaml grading = setting("grading");
-      grading && readChoice(grading, {"default", "custom"}) == "custom") {
+  if (const Yaml grading = setting("grading"); grading && grading.choice({"default", "custom"}) == "custom") {
     if (!reading.problem.grader) {
       const std::vector<fs::path> graders = programsIn(reading, reading.problem.root / "graders");
-      if (graders.size() != 1)
-        grading.fail(fmt::format("needs one program in graders/, which has {}", graders.size()));
+      if (graders.size() != 1) grading.fail("needs one program in graders/, which has {}", graders.size());
       reading.problem.grader = programAt(reading.problem, graders[0]);
     }
-    group.graderArgs = splitWords(joined(setting("grader_flags").texts(), " "));
+    group.graderArgs = setting("grader_flags").words();
   } else {
     readGraderFlags(group, setting("grader_flags"));
   }
@@ -103,12 +100,11 @@ void readLegacyGrader(Reading& reading) {
         scoreEachGroup(problem, std::vector<TestCredit>(problem.tests.size(), {TestCredit::State::Passed}));
     for (std::size_t index = 0; index < best.size(); ++index) problem.groups[index].maxScore = best[index];
   } catch (const JudgeError& error) {
-    throw OperatorError("{}: when every test passes, {}", problem.root.string(), error.what());
+    throw OperatorError("{}: when every test passes, {}", problem.root, error.what());
   }
 }
 
 constexpr double kDefaultMaxScore = 100;
-constexpr double kRoundingSlack = 1e-6;
 
 /// The first of `keys` that any group sets.
 std::optional<Yaml> firstSetting(const Reading& reading, const std::vector<std::string>& keys) {
@@ -140,7 +136,7 @@ void readRequiredGroups(Problem& problem, std::size_t index, const Yaml& value) 
     if (found == earlier.end() || group.name.starts_with(name + "/")) {
       const std::string hint = isOneOf("secret/" + name, earlier) ? fmt::format("; write 'secret/{}'", name)
                                                                   : didYouMean(name, earlier);
-      value.fail(fmt::format("'{}' is not a group that comes before {}{}", name, group.name, hint));
+      value.fail("'{}' is not a group that comes before {}{}", name, group.name, hint);
     }
     group.requiredGroups.push_back(found - earlier.begin());
   }
@@ -165,7 +161,7 @@ void readGroupRules(Problem& problem, std::size_t index, const Yaml& settings) {
   if (const Yaml value = scoringKey(settings, "score_aggregation", "aggregation")) {
     const std::map<std::string, Aggregation> byName{
         {"pass-fail", Aggregation::PassFail}, {"sum", Aggregation::Sum}, {"min", Aggregation::Min}};
-    group.aggregation = byName.at(readChoice(value, {"pass-fail", "sum", "min"}));
+    group.aggregation = byName.at(value.choice({"pass-fail", "sum", "min"}));
   }
   readRequiredGroups(problem, index, scoringKey(settings, "require_pass", "require_pass"));
 }
@@ -206,8 +202,8 @@ void shareMaxScore(Reading& reading, std::size_t index) {
     const std::string total =
         fmt::format("{}: the groups in {} are worth {:g} points, but its max_score is {:g}", key.where(),
                     group.name, stated, *group.maxScore);
-    if (rest < -kRoundingSlack) throw OperatorError("{}", total);
-    if (rest > kRoundingSlack && sharers == 0) {
+    if (rest < -kScoreSlack) throw OperatorError("{}", total);
+    if (rest > kScoreSlack && sharers == 0) {
       problem.warnings.push_back(total);
       problem.flaws.push_back(total);
     }
@@ -217,13 +213,12 @@ void shareMaxScore(Reading& reading, std::size_t index) {
 }
 
 void refuseTestsBesideGroups(const Problem& problem, const TestGroup& secret) {
-  const auto& members = secret.members;
-  const auto isGroup = [](const TestGroup::Member& member) { return member.isGroup; };
-  const auto test = std::find_if_not(members.begin(), members.end(), isGroup);
-  if (test == members.end() || std::none_of(members.begin(), members.end(), isGroup)) return;
+  const auto test = std::ranges::find(secret.members, false, &TestGroup::Member::isGroup);
+  if (test == secret.members.end() || std::ranges::none_of(secret.members, &TestGroup::Member::isGroup))
+    return;
   throw OperatorError(
       "{}: in no group, though data/secret has groups; a group is a folder with a test_group.yaml",
-      problem.tests[test->index].input.string());
+      problem.tests[test->index].input);
 }
 
 void readGroupScoring(Reading& reading) {
@@ -254,7 +249,7 @@ void readScoringRules(Reading& reading) {
   if (problem.scoring == Scoring::PassFail) {
     if (current) current->fail("only a problem with 'type: scoring' in problem.yaml has scores");
     for (const Yaml& settings : reading.groupSettings) {
-      if (const Yaml grading = settings["grading"]; grading && grading.text() == "custom")
+      if (const Yaml grading = settings["grading"]; grading.textOr("") == "custom")
         grading.fail("a custom grader is supported only with 'type: scoring'");
     }
     if (legacy) reading.warn("{}: grader settings are not used in a pass-fail problem", legacy->where());
@@ -276,7 +271,7 @@ void readScoringRules(Reading& reading) {
   } else {
     if (problem.lowestWins)
       throw OperatorError("{}: 'objective: min' needs the legacy format's scores",
-                          (problem.root / "problem.yaml").string());
+                          problem.root / "problem.yaml");
     readGroupScoring(reading);
   }
 }

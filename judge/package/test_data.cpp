@@ -1,7 +1,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "package/load.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -65,11 +64,11 @@ Yaml loadWithConstants(const Problem& problem, const fs::path& file) {
 std::optional<Yaml> loadGroupSettings(Reading& reading, const fs::path& folder) {
   const fs::path current = folder / "test_group.yaml";
   const fs::path older = folder / "testdata.yaml";
-  const bool hasCurrent = fs::exists(fs::symlink_status(current));
-  const bool hasOlder = fs::exists(fs::symlink_status(older));
+  const bool hasCurrent = entryExists(current);
+  const bool hasOlder = entryExists(older);
   if (!hasCurrent && !hasOlder) return std::nullopt;
   if (hasCurrent && hasOlder) {
-    throw OperatorError("{}: has both test_group.yaml and testdata.yaml; keep one", folder.string());
+    throw OperatorError("{}: has both test_group.yaml and testdata.yaml; keep one", folder);
   }
   const Yaml settings = loadWithConstants(reading.problem, hasCurrent ? current : older);
   settings.requireKnownKeys(
@@ -79,7 +78,7 @@ std::optional<Yaml> loadGroupSettings(Reading& reading, const fs::path& folder) 
   if (const Yaml score = settings["static_validation_score"])
     score.fail("static validators are not supported");
   if (hasOlder && settings && reading.problem.format == Format::Version2025) {
-    reading.warn("{}: read as test_group.yaml, which is its name in version 2025-09", older.string());
+    reading.warn("{}: read as test_group.yaml, which is its name in version 2025-09", older);
   }
   return settings;
 }
@@ -129,9 +128,9 @@ class DataWalk {
       } else if (name == "valid_output") {
         readValidationFolder(entry, inherited, problem_.validOutputs);
       } else if (entry.extension() == ".in" || nearestWord(name, {"sample", "secret"})) {
-        reading_.faults.add("{}: tests belong in data/sample or data/secret", entry.string());
+        reading_.faults.add("{}: tests belong in data/sample or data/secret", entry);
       } else if (fs::is_directory(entry)) {
-        reading_.warn("{}: not supported, so nothing in it is used", entry.string());
+        reading_.warn("{}: not supported, so nothing in it is used", entry);
       } else {
         noteOtherFile(entry);
       }
@@ -168,10 +167,10 @@ class DataWalk {
       if (extension == ".in") {
         members.emplace(entry.stem().string(), entry);
       } else if (lowerAscii(extension) == ".in") {
-        reading_.faults.add("{}: in a package an input ends in '.in', in lower case", entry.string());
+        reading_.faults.add("{}: in a package an input ends in '.in', in lower case", entry);
       } else if (extension == ".ans") {
         if (!reading_.unfinished && sibling(entry, ".in").empty()) {
-          reading_.warn("{}: not used, since it has no .in file", entry.string());
+          reading_.warn("{}: not used, since it has no .in file", entry);
         }
       } else if (extension != ".files" && fs::is_directory(entry)) {
         members.emplace(entry.filename().string(), entry);
@@ -193,9 +192,9 @@ class DataWalk {
         isOneOf(extension, {".interaction", ".desc", ".hint", ".statement", ".download", ".sh"}))
       return;
     if (const auto meant = nearestWord(lowerAscii(name), settings)) {
-      reading_.faults.add("{}: a group's settings must be named {}", file.string(), *meant);
+      reading_.faults.add("{}: a group's settings must be named {}", file, *meant);
     } else if (extension == ".yml" && !sibling(file, ".in").empty()) {
-      reading_.faults.add("{}: a test's settings must end in .yaml", file.string());
+      reading_.faults.add("{}: a test's settings must end in .yaml", file);
     } else {
       unused_.push_back(file);
     }
@@ -213,8 +212,8 @@ class DataWalk {
     test.files = sibling(input, ".files");
     test.output = sibling(input, ".out");
     if (needsAnswer && !reading_.unfinished && sibling(input, ".ans").empty()) {
-      reading_.faults.add("{}: has no answer: {} is missing, and `judge gen` makes it", input.string(),
-                          test.answer.filename().string());
+      reading_.faults.add("{}: has no answer: {} is missing, and `judge gen` makes it", input,
+                          test.answer.filename());
     }
     if (const fs::path settings = sibling(input, ".yaml"); !settings.empty()) {
       reading_.faults.attempt([&] { readTestSettings(reading_, settings, test); });

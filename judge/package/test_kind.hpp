@@ -26,8 +26,8 @@ inline const SideEffects kNoSideEffects{};
 
 /// What code that does not run a test may ask of its kind.
 struct TestTraits {
-  bool isFilePair =
-      false;  ///< It is an input and an answer among the problem's data, and not stated by a rule.
+  /// It is an input and an answer among the problem's data, and not stated by a rule.
+  bool isFilePair = false;
   bool hasInput = true;
   bool comparesOutput = false;  ///< What the program printed is checked against the answer.
   const SideEffects& effects = kNoSideEffects;

@@ -50,10 +50,10 @@ Saved howSaved(const fs::path& file, const std::string& stated, bool whole) {
     saved.isAscii = false;
     return saved;
   }
-  saved.hasMarks = start.starts_with("\xEF\xBB\xBF") || start.find('\r') != std::string::npos;
+  saved.hasMarks = start.starts_with("\xEF\xBB\xBF") || contains(start, "\r");
   if (!whole && !saved.hasMarks) return saved;
   forEachPiece(file, [&](std::string_view piece) {
-    saved.hasMarks = saved.hasMarks || piece.find('\r') != std::string_view::npos || piece.ends_with('\x1a');
+    saved.hasMarks = saved.hasMarks || contains(piece, "\r") || piece.ends_with('\x1a');
     if (isAscii(piece)) return true;
     saved.isAscii = false;
     if (saved.isUnicode() && !isUtf8(piece)) saved.encoding = encodingOf(piece, stated);
@@ -69,7 +69,7 @@ class Tidier {
   void tidy(TestCase& test) {
     const bool isFreeForm = !isKattisPackage(problem_) || !test.traits().isFilePair;
     Saved answer;
-    if (!test.storedAnswer.empty() && fs::exists(fs::symlink_status(test.answer))) {
+    if (!test.storedAnswer.empty() && entryExists(test.answer)) {
       answer = howSaved(test.answer, problem_.encoding, true);
       tidyFile(test.answer, answer, isFreeForm);
       test.recoded = answer.isRecoded();
@@ -88,10 +88,10 @@ class Tidier {
     if (!forbidden_.empty()) {
       reading_.warn(
           "{}: is not plain UTF-8 with LF line ends, as the format asks; judging uses clean copies of {}",
-          forbidden_[0].string(), counted(forbidden_.size(), "such file"));
+          forbidden_[0], counted(forbidden_.size(), "such file"));
     }
     for (const auto& [encoding, file] : guessed_) {
-      reading_.warn("{}: is not UTF-8, and was read as {}; if that is wrong, pass --encoding", file.string(),
+      reading_.warn("{}: is not UTF-8, and was read as {}; if that is wrong, pass --encoding", file,
                     encoding);
     }
   }
@@ -99,8 +99,7 @@ class Tidier {
  private:
   void tidyFile(fs::path& file, const Saved& saved, bool isFreeForm) {
     if (saved.isBinary || !(saved.hasMarks || saved.isWide || saved.isRecoded())) return;
-    if (saved.isRecoded() && !saved.encoding.isSure)
-      throw OperatorError("{}: {}", file.string(), kUnknownEncoding);
+    if (saved.isRecoded() && !saved.encoding.isSure) throw OperatorError("{}: {}", file, kUnknownEncoding);
     const fs::path copy = madeFile(problem_, std::to_string(copies_++));
     std::ofstream out(copy, std::ios::binary);
     if (saved.isWide) {
@@ -111,7 +110,7 @@ class Tidier {
         return out.good();
       });
     }
-    if (!out.flush()) throw JudgeError("cannot write {}: {}", copy.string(), lastError());
+    if (!out.flush()) throw JudgeError("cannot write {}: {}", copy, lastError());
     if (saved.isRecoded() && problem_.encoding.empty()) guessed_.emplace(saved.encoding.name, file);
     if (!isFreeForm) forbidden_.push_back(file);
     file = copy;

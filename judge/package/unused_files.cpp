@@ -16,7 +16,7 @@ bool looksLikeChecker(const Problem& problem, const fs::path& path) {
   if (isSourceFile(path) && fs::is_regular_file(path)) {
     const std::string start = readStart(path, kMiB);
     for (const char* sign : {"registerTestlibCmd(", "registerInteraction(", "judgemessage.txt"}) {
-      if (start.find(sign) != std::string::npos) return true;
+      if (contains(start, sign)) return true;
     }
   }
   // The task itself may be to write a spell checker.
@@ -32,7 +32,7 @@ bool looksLikeChecker(const Problem& problem, const fs::path& path) {
 }  // namespace
 
 bool isDocument(const fs::path& path) {
-  const std::string extension = lowerAscii(path.extension().string());
+  const std::string extension = lowerExtension(path);
   if (isOneOf(extension, {".md", ".rst", ".tex", ".pdf", ".html", ".doc", ".docx", ".odt", ".rtf", ".png",
                           ".jpg", ".jpeg", ".gif", ".svg"}))
     return true;
@@ -54,7 +54,7 @@ void nameUnusedFiles(Reading& reading, const std::vector<fs::path>& paths) {
       reading.faults.add(
           "{}: looks like a checker, but would not be used. {}. If it is none, remove it or set 'compare' in "
           "grading.yaml",
-          path.string(),
+          path,
           problem.format == Format::Bare
               ? "A bare folder's checker is checker.c, .cpp, .py or .java, or a folder checker/ with a "
                 "program in any language"
@@ -66,7 +66,7 @@ void nameUnusedFiles(Reading& reading, const std::vector<fs::path>& paths) {
   if (names.empty()) return;
   const std::size_t all = names.size();
   names.resize(std::min(all, kMostNamed));
-  reading.warn("{}: not used: {}{}", problem.root.string(), joined(names, ", "),
+  reading.warn("{}: not used: {}{}", problem.root, joined(names, ", "),
                all > kMostNamed ? fmt::format(" and {} more", all - kMostNamed) : "");
 }
 

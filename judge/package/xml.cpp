@@ -41,13 +41,8 @@ XmlFile::XmlFile(fs::path file, std::size_t maxBytes, const std::string& encodin
   const pugi::xml_parse_result parsed = document_.load_buffer(
       text_.data(), text_.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
   if (std::exchange(xmlBytesLeft, kAnyXmlTree) < 0)
-    throw OperatorError("{}: is over the limit of about 500,000 elements and texts; split it",
-                        file_.string());
+    throw OperatorError("{}: is over the limit of about 500,000 elements and texts; split it", file_);
   if (!parsed) throw OperatorError("{}: not valid XML: {}", whereIs(parsed.offset), parsed.description());
-}
-
-void XmlFile::fail(pugi::xml_node node, std::string_view cause) const {
-  throw OperatorError("{}: {}", where(node), cause);
 }
 
 std::string XmlFile::whereIs(std::ptrdiff_t offset) const {
@@ -56,7 +51,7 @@ std::string XmlFile::whereIs(std::ptrdiff_t offset) const {
       std::count(text_.begin() + std::min(offset, offset_), text_.begin() + std::max(offset, offset_), '\n');
   line_ += offset < offset_ ? -lines : lines;
   offset_ = offset;
-  return fmt::format("{}:{}", file_.string(), line_);
+  return fmt::format("{}:{}", file_, line_);
 }
 
 }  // namespace judge::package

@@ -2,6 +2,7 @@
 
 #include <pugixml.hpp>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 
 namespace judge::package {
@@ -15,7 +16,10 @@ class XmlFile {
   pugi::xml_node root() const { return document_.document_element(); }
   /// "file:line".
   std::string where(pugi::xml_node node) const { return whereIs(node.offset_debug()); }
-  [[noreturn]] void fail(pugi::xml_node node, std::string_view cause) const;
+  template <class... Args>
+  [[noreturn]] void fail(pugi::xml_node node, fmt::format_string<Args...> cause, Args&&... args) const {
+    throw OperatorError("{}: {}", where(node), fmt::format(cause, std::forward<Args>(args)...));
+  }
 
  private:
   std::string whereIs(std::ptrdiff_t offset) const;

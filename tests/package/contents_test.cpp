@@ -111,9 +111,9 @@ gone.c: {}
   const Problem problem = package.load();
   EXPECT_EQ(problem.reference->name, "submissions/accepted/b");
   EXPECT_EQ(problem.reference->entryPoint, "go.py");
-  EXPECT_THAT(problem.examples[1].timedTests, ElementsAre(0, 1));
+  EXPECT_THAT(problem.examples[1].timedTests(), ElementsAre(0, 1));
   const ExampleSubmission& slow = problem.examples[2];
-  EXPECT_THAT(slow.timedTests, ElementsAre(0));
+  EXPECT_THAT(slow.timedTests(), ElementsAre(0));
   EXPECT_THAT(slow.expectations[0].permitted, ElementsAre("AC", "WA", "TLE"));
   EXPECT_THAT(slow.expectations[0].required, ElementsAre("TLE"));
   EXPECT_THAT(problem.flaws, ElementsAre(HasSubstr("'gone.c' matches no submission")));
@@ -126,8 +126,8 @@ TEST(Examples, OnlyAcceptedOnesBoundALegacyTimeLimit) {
           {"secret/1"})
           .load();
   EXPECT_EQ(problem.reference->name, "submissions/accepted/a.c");
-  EXPECT_THAT(problem.examples[0].timedTests, ElementsAre(0));
-  EXPECT_THAT(problem.examples[1].timedTests, IsEmpty());
+  EXPECT_THAT(problem.examples[0].timedTests(), ElementsAre(0));
+  EXPECT_THAT(problem.examples[1].timedTests(), IsEmpty());
 }
 
 TEST(Finding, TellsOneProblemFromAFolderOfThem) {

@@ -1,5 +1,3 @@
-#include "package/grading_file.hpp"
-
 #include "package/sample_package.hpp"
 
 namespace judge::package {

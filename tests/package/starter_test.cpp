@@ -1,5 +1,4 @@
-#include "package/starter.hpp"
-
+#include "package/load.hpp"
 #include "support/support.hpp"
 
 namespace judge::package {
