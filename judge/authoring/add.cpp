@@ -53,7 +53,7 @@ std::string chosenFolder(const package::Problem& problem, std::string group) {
       byLastWord.push_back(folder);
   }
   if (byLastWord.size() == 1) return byLastWord[0];
-  throw OperatorError("{}: '{}' is not one of its groups: {}", problem.origin.string(), group,
+  throw OperatorError("{}: '{}' is not one of its groups: {}", problem.origin, group,
                       joined({folders.rbegin(), folders.rend()}, ", "));
 }
 
@@ -75,12 +75,12 @@ std::vector<TestPlace> placesForTest(const package::Problem& problem, std::strin
         name);
   }
   if (problem.format == package::Format::Bare) {
-    if (!group.empty()) throw OperatorError("{}: a bare folder has no groups", problem.origin.string());
+    if (!group.empty()) throw OperatorError("{}: a bare folder has no groups", problem.origin);
     if (sample && !package::isBareSample(name))
       name = (package::isBareSample("sample-" + name) ? "sample-" : "sample/") + name;
     if (sample != package::isBareSample(name)) {
-      throw OperatorError("{}: students would {} a test named '{}'; choose another --name",
-                          problem.origin.string(), sample ? "not see" : "see", name);
+      throw OperatorError("{}: students would {} a test named '{}'; choose another --name", problem.origin,
+                          sample ? "not see" : "see", name);
     }
     return {{name, problem.groups[0].defaults}};
   }
@@ -101,12 +101,12 @@ void requireFreePlace(const package::Problem& problem, const TestPlace& place) {
   for (const fs::path& entry :
        fs::exists(stem.parent_path()) ? listFolder(stem.parent_path()) : std::vector<fs::path>()) {
     if (lowerAscii(entry.stem().string()) != name && lowerAscii(entry.filename().string()) != name) continue;
-    throw OperatorError("{}: exists already; choose another --name", entry.string());
+    throw OperatorError("{}: exists already; choose another --name", entry);
   }
   for (const package::TestCase& test : problem.tests) {
     if (!test.traits().isFilePair && test.name == place.stem)
-      throw OperatorError("{}: has a test named {} already; choose another --name",
-                          problem.rules.file.string(), test.name);
+      throw OperatorError("{}: has a test named {} already; choose another --name", problem.rules.file,
+                          test.name);
   }
   for (const package::TestRecipe& recipe : package::readGeneratorPlan(problem).tests) {
     if (lowerAscii("data/" + recipe.name) != lowerAscii(place.stem)) continue;
@@ -147,13 +147,11 @@ void refuseDuplicate(const package::Problem& problem, const grading::TestData& d
 }
 
 /// The legacy grader can give points for each test, so that one more changes the best score.
-std::optional<double> bestStoredScore(const package::Problem& problem) {
+std::optional<double> bestStoredScore(const package::Problem& problem) try {
   if (problem.scoring != package::Scoring::LegacyGrader) return std::nullopt;
-  try {
-    return package::maxScore(package::loadProblem(problem.root, problem.encoding));
-  } catch (const OperatorError&) {
-    return std::nullopt;  // This is its first test.
-  }
+  return package::maxScore(package::loadProblem(problem.root, problem.encoding));
+} catch (const OperatorError&) {
+  return std::nullopt;  // This is its first test.
 }
 
 /// A program that cannot run here is Skipped, with the cause as its message.
@@ -200,16 +198,16 @@ AddedTest addTest(grading::ExecutionContext& execution, const package::Problem& 
   if (!package::isKattisPackage(problem) && problem.format != package::Format::Bare) {
     throw OperatorError(
         "{}: a test can be added only to a bare folder or a Kattis package; `judge export` makes one",
-        problem.origin.string());
+        problem.origin);
   }
   if (!problem.reference) {
-    throw OperatorError("{}: has no solution to answer a test with; add {}", problem.origin.string(),
+    throw OperatorError("{}: has no solution to answer a test with; add {}", problem.origin,
                         problem.format == package::Format::Bare ? "one, such as solution.cpp"
                                                                 : "one to submissions/accepted");
   }
   if (problem.rules.unitTests && problem.tests.empty()) {
-    throw OperatorError("{}: has only unit tests, which read no input; add a test to {}",
-                        problem.origin.string(), problem.rules.unitTests->files.at(0).name);
+    throw OperatorError("{}: has only unit tests, which read no input; add a test to {}", problem.origin,
+                        problem.rules.unitTests->files.at(0).name);
   }
   const grading::ProblemSetup before(execution, problem, options);
   const auto [place, input] = firstValidForm(before, test);
@@ -226,10 +224,9 @@ AddedTest addTest(grading::ExecutionContext& execution, const package::Problem& 
   draft.put(place.stem + ".in", input);
   draft.put(place.stem + ".ans", answer.text);
   const package::Problem after = draft.load();
-  const auto isNew = [file = after.root / (place.stem + ".in")](const package::TestCase& one) {
-    return one.storedInput == file;
-  };
-  const std::size_t index = std::find_if(after.tests.begin(), after.tests.end(), isNew) - after.tests.begin();
+  const auto stored =
+      std::ranges::find(after.tests, after.root / (place.stem + ".in"), &package::TestCase::storedInput);
+  const std::size_t index = stored - after.tests.begin();
   const grading::PreparedProblem prepared(execution, after, options);
 
   AddedTest added{after.tests.at(index).name, problem.origin / (place.stem + ".in"), answer.text,

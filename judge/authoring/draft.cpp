@@ -42,14 +42,13 @@ void Draft::openFoldersAbove(const fs::path& name) {
 
 void Draft::put(const std::string& name, const job::Blob& content) {
   if (!isWithin(name, "."))
-    throw OperatorError("{}: cannot write {}, which lies outside its folder", original_.origin.string(),
-                        name);
+    throw OperatorError("{}: cannot write {}, which lies outside its folder", original_.origin, name);
   const bool stored =
       fs::exists(original_.root / name) && job::Blob::ofFile(original_.root / name) == content;
   if (removals_.erase(name) == 0 && stored) return;
   openFoldersAbove(name);
   content.saveAs(root_ / name);
-  if (!stored) changes_[name] = content;
+  if (!stored) changes_.insert(name);
 }
 
 void Draft::remove(const std::string& name) {
@@ -76,10 +75,10 @@ package::Problem Draft::loadBy(bool finished) const {
 
 void Draft::commit() const {
   if (original_.unpacked && !(changes_.empty() && removals_.empty())) {
-    throw OperatorError("{}: a zip cannot be changed; unpack it first", original_.origin.string());
+    throw OperatorError("{}: a zip cannot be changed; unpack it first", original_.origin);
   }
   package::Change change{.removals = removals_};
-  for (const auto& [name, content] : changes_) change.files[name] = root_ / name;
+  for (const std::string& name : changes_) change.files[name] = root_ / name;
   package::applyChange(original_.root, change);
 }
 

@@ -26,7 +26,7 @@ class Draft {
   package::Problem load() const { return loadBy(true); }
 
   /// The files whose content would differ from what is stored.
-  const job::Blobs& changes() const { return changes_; }
+  const std::set<std::string>& changes() const { return changes_; }
   const std::set<std::string>& removals() const { return removals_; }
 
   /// Stores all the changes or none, and needs package::lockProblems(). A zip cannot be changed: that is an
@@ -40,7 +40,7 @@ class Draft {
   const package::Problem& original_;
   TempFolder scratch_;
   fs::path root_;
-  job::Blobs changes_;
+  std::set<std::string> changes_;
   std::set<std::string> removals_;
 };
 

@@ -32,7 +32,7 @@ Export packageAsItIs(const package::Problem& problem) {
   for (const fs::path& file : problem.rules.namedFiles) {
     if (!isWithin(file, problem.root))
       throw OperatorError("{}: lies outside the problem, so its export would lack it; link to it from inside",
-                          file.string());
+                          file);
   }
   std::vector<std::string> keys;
   const Yaml rules = Yaml::load(problem.rules.file, problem.encoding);
@@ -64,17 +64,17 @@ Export exportPackage(const package::Problem& problem, ExportFormat format, const
     return packageAsItIs(problem);
   if (format == ExportFormat::Legacy && problem.scoring == package::Scoring::LegacyGrader)
     throw OperatorError("{}: has legacy scores already; set 'problem_format_version: legacy' in problem.yaml",
-                        problem.origin.string());
+                        problem.origin);
   return asKattisPackage(problem, format, prepared);
 }
 
 void writeZip(const package::Problem& problem, const Export& exported, const fs::path& zip) {
-  const std::string extension = lowerAscii(zip.extension().string());
+  const std::string extension = lowerExtension(zip);
   if ((extension != ".zip" && extension != ".kpp") || fs::is_directory(zip)) {
-    throw OperatorError("{}: expected the name of a file that ends in .zip or .kpp", zip.string());
+    throw OperatorError("{}: expected the name of a file that ends in .zip or .kpp", zip);
   }
   if (std::error_code missing; fs::equivalent(problem.origin, zip, missing)) {
-    throw OperatorError("{}: is the problem itself; name another file", zip.string());
+    throw OperatorError("{}: is the problem itself; name another file", zip);
   }
   const TempFolder scratch;
   const fs::path draft = scratch.path() / "draft.zip";

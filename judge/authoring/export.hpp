@@ -32,6 +32,10 @@ enum class ExportFormat {
 
 Export exportPackage(const package::Problem& problem, ExportFormat format, const LazyProblem& prepared);
 
+/// The statement, the starter files and the visible tests, as a problem that `judge run` reads. A checker
+/// that shares code with the reference solution stays out, unless `withChecker`.
+Export exportForStudents(const package::Problem& problem, bool withChecker, const LazyProblem& prepared);
+
 /// Makes or replaces a zip, atomically. Equal files give equal bytes.
 void writeZip(const package::Problem& problem, const Export& exported, const fs::path& zip);
 

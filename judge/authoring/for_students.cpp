@@ -1,15 +1,13 @@
 // Each file is here because a rule below chose it. Nothing is copied for merely lying in the problem's
 // folder.
 
-#include "authoring/for_students.hpp"
-
+#include "authoring/export.hpp"
 #include "authoring/kattis_package.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/unit_source.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
-#include "package/starter.hpp"
 
 namespace judge::authoring {
 namespace {
@@ -176,7 +174,7 @@ Export exportForStudents(const package::Problem& problem, bool withChecker, cons
           " is part of the export, since it decides what is right; make sure that it gives nothing away");
     } else if (!package::hasPlainOutput(problem)) {
       throw OperatorError("{}: {}, and no test can run without it; --with-checker hands it out",
-                          problem.origin.string(), cause);
+                          problem.origin, cause);
     } else {
       warnings.push_back(
           cause +

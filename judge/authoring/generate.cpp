@@ -39,14 +39,14 @@ void removeFormerFiles(Draft& draft, const std::set<std::string>& planned) {
 /// Without a list, any input may be generated.
 void refuseToReplaceOwnInputs(const Draft& draft, const package::Problem& original) {
   const std::map<std::string, std::string> listed = readGeneratedList(draft);
-  for (const auto& [name, content] : draft.changes()) {
+  for (const std::string& name : draft.changes()) {
     if (listed.empty() || !name.ends_with(".in") || listed.contains(name) ||
         !fs::exists(original.root / name))
       continue;
     throw OperatorError(
         "{}: a rule in generators.yaml would replace this test, which `judge gen` did not make; rename or "
         "delete one of them",
-        (original.origin / name).string());
+        original.origin / name);
   }
 }
 
@@ -56,10 +56,6 @@ void listGeneratedFiles(Draft& draft, const std::set<std::string>& planned) {
     if (fs::exists(draft.root() / name)) list += sha256OfFile(draft.root() / name) + "  " + name + "\n";
   }
   draft.put(kGeneratedList, job::Blob(list));
-}
-
-void throwIfAny(const std::vector<std::string>& faults) {
-  if (!faults.empty()) throw OperatorError("{}", joined(faults, "\n"));
 }
 
 /// Returns the files of each recipe, by extension.
@@ -127,9 +123,9 @@ std::string reasonToKeep(const grading::ProblemSetup& setup, const grading::Test
                             : "";
 }
 
-/// Sets `answer` if the stored one must change, and returns a fault or nothing.
+/// Adds to `answers` if the stored one must change, and returns a fault or nothing.
 std::string validateAndAnswer(const grading::ProblemSetup& setup, const package::TestCase& test,
-                              const AnswerRule& rule, std::optional<job::Blob>& answer) {
+                              const AnswerRule& rule, std::map<fs::path, job::Blob>& answers) {
   const package::Problem& problem = setup.problem();
   const std::string where =
       fmt::format("{}: {}", rule.where.empty() ? problem.origin.string() : rule.where, test.name);
@@ -138,7 +134,7 @@ std::string validateAndAnswer(const grading::ProblemSetup& setup, const package:
     return fmt::format("{}: invalid input: {}", where, *refusal);
   const bool answered = fs::exists(test.storedAnswer);
   if (!package::hasPlainOutput(problem)) {
-    if (!answered) answer = job::Blob();
+    if (!answered) answers[test.storedAnswer] = job::Blob();
     return "";
   }
   if (!rule.solution) return answered ? "" : where + ": has no answer, and there is no solution to make one";
@@ -153,7 +149,7 @@ std::string validateAndAnswer(const grading::ProblemSetup& setup, const package:
     return "";
   const std::string reason = rule.inputChanged ? "" : reasonToKeep(setup, data, made, *rule.solution);
   if (!reason.empty()) return fmt::format("{}: its answer was kept, since {}", where, reason);
-  answer = made.text;
+  answers[test.storedAnswer] = made.text;
   return "";
 }
 
@@ -163,7 +159,7 @@ std::string answerListedTest(const grading::ProblemSetup& setup, const package::
                              std::map<fs::path, job::Blob>& answers) {
   const package::Problem& problem = setup.problem();
   const auto fault = [&](const std::string& cause) {
-    return fmt::format("{}: {}: {}", (problem.origin / package::kGradingFile).string(), test.name, cause);
+    return fmt::format("{}: {}: {}", problem.origin / package::kGradingFile, test.name, cause);
   };
   // By the name under which the program writes each, and "" for stdout.
   std::map<std::string, fs::path> expected = test.traits().effects.expectedFiles;
@@ -208,11 +204,8 @@ void answerTests(grading::ExecutionContext& execution, Draft& draft,
     const package::TestCase& test = problem.tests[index];
     if (!test.traits().isFilePair) return answerListedTest(setup, test, answers[index]);
     const auto listed = rules.find(test.name);
-    std::optional<job::Blob> answer;
-    std::string fault = validateAndAnswer(
-        setup, test, listed != rules.end() ? listed->second : AnswerRule{problem.reference}, answer);
-    if (answer) answers[index][test.storedAnswer] = *answer;
-    return fault;
+    const AnswerRule rule = listed != rules.end() ? listed->second : AnswerRule{problem.reference};
+    return validateAndAnswer(setup, test, rule, answers[index]);
   }));
   std::map<fs::path, job::Blob> all;
   for (const auto& files : answers) {
@@ -220,7 +213,7 @@ void answerTests(grading::ExecutionContext& execution, Draft& draft,
       const fs::path name = file.lexically_relative(problem.root);
       if (all.emplace(name, content).first->second != content)
         throw OperatorError("{}: two tests expect this file, and their outputs differ",
-                            (problem.origin / name).string());
+                            problem.origin / name);
       draft.put(name, content);
     }
   }
@@ -248,10 +241,8 @@ Generation storeMadeFiles(grading::ExecutionContext& execution, const package::P
     if (test.needsAnswer)
       draft.put(test.storedAnswer.lexically_relative(problem.root), job::Blob::ofFile(test.answer));
   }
-  Generation generation{.tests = problem.tests.size()};
-  for (const auto& [name, content] : draft.changes()) generation.changed.push_back(name);
   if (!compareOnly) draft.commit();
-  return generation;
+  return {.tests = problem.tests.size(), .changed = {draft.changes().begin(), draft.changes().end()}};
 }
 
 }  // namespace
@@ -284,7 +275,7 @@ Generation generateTests(grading::ExecutionContext& execution, const package::Pr
 
   const package::Problem finished = draft.load();
   Generation generation{.tests = finished.tests.size(), .warnings = plan.warnings};
-  for (const auto& [name, content] : draft.changes()) generation.changed.push_back(name);
+  generation.changed = {draft.changes().begin(), draft.changes().end()};
   for (const package::TestCase& test : finished.tests) {
     if (plan.present && test.traits().isFilePair && !rules.contains(test.name))
       generation.unlisted.push_back(test.name);

@@ -7,7 +7,6 @@
 #include "authoring/latex.hpp"
 #include "authoring/new_problem.hpp"
 #include "authoring/promises.hpp"
-
 #include "base/data.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
@@ -134,14 +133,12 @@ class PackageWriter {
   static bool isListed(const TestCase& test) { return !test.traits().isFilePair; }
   bool isScored() const { return problem_.scoring != package::Scoring::PassFail; }
 
-  [[noreturn]] void refuse(const std::string& what) const {
-    throw OperatorError("{}: the {}Kattis format cannot express {}", source_.origin.string(),
-                        legacy_ ? "legacy " : "", what);
+  std::string cannotExpress(const std::string& what) const {
+    return fmt::format("the {}Kattis format cannot express {}", legacy_ ? "legacy " : "", what);
   }
-
-  void lose(const std::string& what) {
-    out_.warnings.push_back(
-        fmt::format("the {}Kattis format cannot express {}", legacy_ ? "legacy " : "", what));
+  void lose(const std::string& what) { out_.warnings.push_back(cannotExpress(what)); }
+  [[noreturn]] void refuse(const std::string& what) const {
+    throw OperatorError("{}: {}", source_.origin, cannotExpress(what));
   }
 
   /// Why the format has no place for a test, or nothing.
@@ -162,8 +159,7 @@ class PackageWriter {
     const package::GradingRules& rules = problem_.rules;
     if (!(problem_.inputFile + problem_.outputFile).empty()) refuse("input and output through named files");
     if (problem_.takesAnswers)
-      throw OperatorError("{}: a submit-answer problem can be exported only as it is",
-                          source_.origin.string());
+      throw OperatorError("{}: a submit-answer problem can be exported only as it is", source_.origin);
     if (legacy_ && problem_.limits.passes > 1) refuse("a multi-pass problem");
     if (problem_.checkers.size() > 1) refuse("more than one checker or interactor");
     if (std::ranges::any_of(problem_.tests,
@@ -413,11 +409,10 @@ class PackageWriter {
       run.content = job::Blob(replaced(run.content.text(), "# @SAVE@", "cat >\"$3/team.out\""));
     }
     for (const SourceFile& file : files) {
-      const auto mentions = [&](const char* text) { return file.text.find(text) != std::string::npos; };
       if (file.name == "testlib.h" || !(forTools_ || isWrapped)) continue;
-      if (mentions("score.txt") || mentions("score_multiplier.txt") || mentions("quitp") ||
-          mentions("_pc(") || checker.protocol == CheckerProtocol::Coci ||
-          checker.protocol == CheckerProtocol::Peg)
+      if (contains(file.text, "score.txt") || contains(file.text, "score_multiplier.txt") ||
+          contains(file.text, "quitp") || contains(file.text, "_pc(") ||
+          checker.protocol == CheckerProtocol::Coci || checker.protocol == CheckerProtocol::Peg)
         out_.warnings.push_back(fmt::format("any partial scores of {} are not kept", checker.program.name));
     }
   }
@@ -530,7 +525,7 @@ class PackageWriter {
       const bool isOneFile = files.size() == 1 && files[0].name == program.path.filename();
       std::string name = folder + "/" + (isOneFile ? program.path.filename() : program.path.stem()).string();
       const bool isTaken = !names.insert(name).second;
-      if (isTaken) name = fmt::format("{}/{}-{}", folder, program.path.stem().string(), index);
+      if (isTaken) name = fmt::format("{}/{}-{}", folder, program.path.stem(), index);
       out_.addProgram("submissions/" + (isOneFile && !isTaken ? folder : name) + "/", files);
       if (problem_.reference && problem_.reference->name == program.name) rules += "  model_solution: true\n";
       if (!program.language.empty()) rules += fmt::format("  language: {}\n", yamlText(program.language));
@@ -546,7 +541,7 @@ class PackageWriter {
     const std::string folder = legacy_ ? "problem_statement/" : "statement/";
     std::map<std::string, fs::path> best;
     for (const fs::path& file : statementFilesOf(source_)) {
-      const std::string type = lowerAscii(file.extension().string());
+      const std::string type = lowerExtension(file);
       if (type == ".md" || type == ".tex" || (type == ".pdf" && !forTools_)) {
         const std::string language =
             file.stem().has_extension() ? file.stem().extension().string().substr(1) : "en";
@@ -559,7 +554,7 @@ class PackageWriter {
     for (const auto& [language, file] : best) {
       languages.insert(language);
       const std::string name = fmt::format("{}problem.{}", folder, language);
-      const std::string type = lowerAscii(file.extension().string());
+      const std::string type = lowerExtension(file);
       const std::string text =
           type == ".pdf" ? readFile(file)
                          : package::withConstants(source_, savedText(readFile(file), source_.encoding, file));
@@ -660,9 +655,8 @@ std::vector<fs::path> statementFilesOf(const package::Problem& problem) {
   static const WordSet names = wordSet("problem statement task description instructions assignment handout");
   std::vector<fs::path> all;
   for (const char* folder : {"statement", "problem_statement", ""}) {
-    if (!fs::is_directory(problem.root / folder) || (*folder == '\0' && package::isKattisPackage(problem)))
-      continue;
-    for (const fs::path& file : listFolder(problem.root / folder)) {
+    if (*folder == '\0' && package::isKattisPackage(problem)) continue;
+    for (const fs::path& file : listFolderIfAny(problem.root / folder)) {
       if (fs::is_regular_file(file) && !problem.rules.namedFiles.contains(file)) all.push_back(file);
     }
   }
@@ -671,7 +665,7 @@ std::vector<fs::path> statementFilesOf(const package::Problem& problem) {
     std::ranges::copy_if(all, std::back_inserter(found), [&](const fs::path& file) {
       // A second extension is a language's code, as in problem.en.md.
       const bool isCoded = file.stem().extension().string().size() <= 6;
-      return types.contains(lowerAscii(file.extension().string())) && isCoded &&
+      return types.contains(lowerExtension(file)) && isCoded &&
              stems.contains(lowerAscii(file.stem().stem().string()));
     });
     return found;
@@ -681,10 +675,9 @@ std::vector<fs::path> statementFilesOf(const package::Problem& problem) {
   std::string text;
   for (const fs::path& file : files) text += file.extension() == ".pdf" ? "" : readFile(file);
   for (const fs::path& file : all) {
-    const bool isShown = text.find(file.filename().string()) != std::string::npos ||
-                         text.find("{" + file.stem().string() + "}") != std::string::npos;
-    if (isShown && pictures.contains(lowerAscii(file.extension().string())) &&
-        std::ranges::count(files, file) == 0)
+    const bool isShown =
+        contains(text, file.filename().string()) || contains(text, "{" + file.stem().string() + "}");
+    if (isShown && pictures.contains(lowerExtension(file)) && std::ranges::count(files, file) == 0)
       files.push_back(file);
   }
   return files;

@@ -18,15 +18,11 @@ std::string latexOfMarkdown(const std::string& markdown) {
   static const Pattern pieces(R"((?s)```.*?```|`[^`\n]*`|\\.|(\$\$.+?\$\$|\$[^\s$][^$]*?\$))");
   const auto standIn = [](std::size_t number) { return fmt::format("JUDGEFORMULA{}X", number); };
   std::vector<std::string> formulas;
-  std::string text;
-  std::size_t done = 0;
-  for (const Pattern::Match& piece : pieces.findAll(markdown)) {
-    if (piece.groups[1].empty()) continue;
-    text += markdown.substr(done, piece.begin - done) + standIn(formulas.size());
-    formulas.push_back(piece.groups[1]);
-    done = piece.end;
-  }
-  text += markdown.substr(done);
+  const std::string text = pieces.replaceAll(markdown, [&](const Pattern::Groups& groups) {
+    if (groups[1].empty()) return groups[0];
+    formulas.push_back(groups[1]);
+    return standIn(formulas.size() - 1);
+  });
 
   cmark_gfm_core_extensions_ensure_registered();
   const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(cmark_parser_new(CMARK_OPT_DEFAULT),
@@ -40,11 +36,10 @@ std::string latexOfMarkdown(const std::string& markdown) {
 
   std::string latex = rendered.get();
   // Headings have no numbers, and tables do not float away.
-  for (const auto& [from, to] :
-       std::initializer_list<std::pair<const char*, const char*>>{{"\\section{", "\\section*{"},
-                                                                  {"\\subsection{", "\\section*{"},
-                                                                  {"\\subsubsection{", "\\subsection*{"},
-                                                                  {"{table}", "{center}"}})
+  for (const auto& [from, to] : {std::pair("\\section{", "\\section*{"),
+                                 {"\\subsection{", "\\section*{"},
+                                 {"\\subsubsection{", "\\subsection*{"},
+                                 {"{table}", "{center}"}})
     latex = replaced(std::move(latex), from, to);
   for (std::size_t number = 0; number < formulas.size(); ++number)
     latex = replaced(std::move(latex), standIn(number), formulas[number]);

@@ -14,9 +14,7 @@ std::string randomUuid() {
 }
 
 void writeNewProblem(const fs::path& folder, const std::string& kind, const std::string& language) {
-  if (fs::exists(fs::symlink_status(folder)) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
-    throw OperatorError("{}: exists already; name a new or an empty folder", folder.string());
-  }
+  requireNewOrEmptyFolder(folder);
   std::vector<std::string> prefixes{"new_problem/"};
   if (!kind.empty())
     prefixes = {fmt::format("new_lab/{}/all/", kind), fmt::format("new_lab/{}/{}/", kind, language)};

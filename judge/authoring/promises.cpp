@@ -5,19 +5,15 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "package/layout.hpp"
+#include "package/scoring.hpp"
 
 namespace judge::authoring {
 namespace {
 
-constexpr double kPromisedScoreSlack = 1e-6;
-
 /// The format has four verdicts. It counts MLE as RTE, and judges differ on OLE.
 bool isAmong(Result result, const std::vector<std::string>& names) {
-  const auto has = [&](std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
-  if (result == Result::OLE) return has("RTE") || has("WA");
-  return has(result == Result::MLE ? "RTE" : nameOf(result));
+  if (result == Result::OLE) return isOneOf("RTE", names) || isOneOf("WA", names);
+  return isOneOf(result == Result::MLE ? "RTE" : nameOf(result), names);
 }
 
 std::string describeTest(const TestResult& test) {
@@ -47,9 +43,8 @@ void checkVerdicts(const package::Expectation& promise, const Verdict& verdict,
     broken.push_back(
         fmt::format("expected {}{}, but no test gave that", joined(promise.required, " or "), scope));
   }
-  if (!promise.message.empty() && !firstTest([&](const TestResult& test) {
-        return test.message.find(promise.message) != std::string::npos;
-      })) {
+  const auto saysIt = [&](const TestResult& test) { return contains(test.message, promise.message); };
+  if (!promise.message.empty() && !firstTest(saysIt)) {
     broken.push_back(fmt::format("the checker never said '{}'{}", promise.message, scope));
   }
 }
@@ -65,16 +60,16 @@ void checkScores(const package::Expectation& promise, const Verdict& verdict,
   if (promise.scope.empty() || promise.scope == "secret") {
     scored.push_back({.name = "all", .score = total});
   } else {
-    std::copy_if(
-        verdict.groups.begin(), verdict.groups.end(), std::back_inserter(scored),
-        [&](const GroupResult& group) { return package::matchesGlobExactly(promise.scope, group.name); });
+    std::ranges::copy_if(verdict.groups, std::back_inserter(scored), [&](const GroupResult& group) {
+      return package::matchesGlobExactly(promise.scope, group.name);
+    });
   }
   if (scored.empty())
     broken.push_back(fmt::format("a score is promised for '{}', which is no scored group", promise.scope));
   const auto [lowest, highest] = *promise.score;
   for (const GroupResult& group : scored) {
     const double score = group.score.value_or(0);
-    if (score >= lowest - kPromisedScoreSlack && score <= highest + kPromisedScoreSlack) continue;
+    if (score >= lowest - package::kScoreSlack && score <= highest + package::kScoreSlack) continue;
     const std::string range =
         lowest == highest ? fmt::format("{:g}", lowest) : fmt::format("{:g} to {:g}", lowest, highest);
     broken.push_back(fmt::format("expected a score of {} in {}, got {:g}", range, group.name, score));
@@ -86,8 +81,7 @@ void checkScores(const package::Expectation& promise, const Verdict& verdict,
 std::vector<std::string> brokenPromises(const package::ExampleSubmission& example, const Verdict& verdict) {
   if (verdict.verdict == Result::CE) return {"does not compile: " + shortened(verdict.compile.message, 600)};
   if (verdict.verdict == Result::JE) {
-    const auto test = std::find_if(verdict.tests.begin(), verdict.tests.end(),
-                                   [](const TestResult& result) { return result.verdict == Result::JE; });
+    const auto test = std::ranges::find(verdict.tests, Result::JE, &TestResult::verdict);
     return {test == verdict.tests.end() ? "JE: " + verdict.message : describeTest(*test)};
   }
   std::vector<std::string> broken;
@@ -99,18 +93,15 @@ std::vector<std::string> brokenPromises(const package::ExampleSubmission& exampl
 }
 
 bool isPermitted(const package::ExampleSubmission& example, std::size_t index, Result result) {
-  return std::all_of(example.expectations.begin(), example.expectations.end(),
-                     [&](const package::Expectation& promise) {
-                       return std::count(promise.tests.begin(), promise.tests.end(), index) == 0 ||
-                              isAmong(result, promise.permitted);
-                     });
+  return std::ranges::all_of(example.expectations, [&](const package::Expectation& promise) {
+    return std::ranges::count(promise.tests, index) == 0 || isAmong(result, promise.permitted);
+  });
 }
 
 bool isAcceptedExample(const package::ExampleSubmission& example) {
-  return std::any_of(example.expectations.begin(), example.expectations.end(),
-                     [](const package::Expectation& promise) {
-                       return promise.scope.empty() && promise.permitted == std::vector<std::string>{"AC"};
-                     });
+  return std::ranges::any_of(example.expectations, [](const package::Expectation& promise) {
+    return promise.scope.empty() && promise.permitted == std::vector<std::string>{"AC"};
+  });
 }
 
 }  // namespace judge::authoring

@@ -27,7 +27,7 @@ void checkLicence(const Yaml& metadata, Findings& findings) {
   const bool hasOwner =
       metadata["rights_owner"] || metadata["credits"] || metadata["author"] || metadata["source"];
   std::string fault;
-  if (std::find(known.begin(), known.end(), licence) == known.end()) {
+  if (!isOneOf(licence, known)) {
     fault = fmt::format("the license '{}' is not one of {}", value.text(), joined(known, ", "));
   } else if (licence == "public domain") {
     if (metadata["rights_owner"]) fault = "a problem in the public domain has no rights_owner";
@@ -40,8 +40,7 @@ void checkLicence(const Yaml& metadata, Findings& findings) {
 std::set<std::string> statementLanguages(const package::Problem& problem) {
   std::set<std::string> languages;
   for (const char* folder : {"statement", "problem_statement"}) {
-    if (!fs::is_directory(problem.root / folder)) continue;
-    for (const fs::path& file : listFolder(problem.root / folder)) {
+    for (const fs::path& file : listFolderIfAny(problem.root / folder)) {
       const fs::path type = file.extension();
       if (file.stem().stem() != "problem" || (type != ".md" && type != ".tex" && type != ".pdf")) continue;
       languages.insert(file.stem().has_extension() ? file.stem().extension().string().substr(1) : "en");
@@ -215,9 +214,8 @@ bool barelyTimesOut(const grading::PreparedProblem& prepared, const package::Exa
 ExampleResult runExample(const grading::PreparedProblem& prepared, const package::ExampleSubmission& example,
                          const build::Program& program) {
   std::vector<grading::TestRun> runs = grading::runTests(prepared, program);
-  const bool hasScopes =
-      std::any_of(example.expectations.begin(), example.expectations.end(),
-                  [](const package::Expectation& promise) { return !promise.scope.empty(); });
+  const bool hasScopes = std::ranges::any_of(
+      example.expectations, [](const package::Expectation& promise) { return !promise.scope.empty(); });
   if (hasScopes || !brokenPromises(example, grading::verdictOf(prepared, program, runs)).empty()) {
     prepared.execution().pool.forEach(runs.size(), [&](std::size_t index) {
       if (runs[index].result.verdict != Result::Skipped) return;

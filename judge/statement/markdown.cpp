@@ -4,7 +4,6 @@
 #include <duktape.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <limits>
 #include <map>
 #include <mutex>
@@ -31,15 +30,10 @@ constexpr std::int64_t kBytesToConvert = 512 * kMiB;
 
 template <class Replace>
 std::string withEachMatch(const std::string& text, const Pattern& pattern, const Replace& replace) {
-  std::string result;
-  std::size_t done = 0;
   int steps = std::numeric_limits<int>::max();
-  for (const Pattern::Match& match : pattern.findAll(text, &steps)) {
-    result.append(text, done, match.begin - done).append(replace(match.groups));
-    done = match.end;
-  }
+  std::string result = pattern.replaceAll(text, replace, &steps);
   if (steps < 0) throw std::bad_alloc();  // What was not searched must not pass for harmless.
-  return result.append(text, done);
+  return result;
 }
 
 std::string escaped(const std::string& text) {
@@ -80,7 +74,7 @@ class Converter {
 
   std::string htmlOf(const std::string& markdown) {
     // Markdown would take the stars and bars of a formula for its own, so a marker stands in meanwhile.
-    const std::string text = withEachMatch(markdown, formula_, [&](const std::vector<std::string>& groups) {
+    const std::string text = withEachMatch(markdown, formula_, [&](const Pattern::Groups& groups) {
       if (groups[0][0] != '$') return groups[0];
       formulas_.push_back(groups);
       return fmt::format("\uE000{}\uE001", formulas_.size() - 1);
@@ -102,7 +96,7 @@ class Converter {
         cmark_render_html(document.get(), kOptions, cmark_parser_get_syntax_extensions(parser.get())),
         std::free);
     // A marker inside a tag is in a title or a picture's description.
-    return withEachMatch(html.get(), tagOrMarker_, [&](const std::vector<std::string>& groups) {
+    return withEachMatch(html.get(), tagOrMarker_, [&](const Pattern::Groups& groups) {
       return groups[1].empty() ? withSources(groups[0], escaped) : formulaHtml(std::stoul(groups[1]));
     });
   }
@@ -111,7 +105,7 @@ class Converter {
   void warn(const std::string& text) { warnings_.push_back(file_.string() + ": " + text); }
 
   std::string withSources(const std::string& text, std::string (*spelt)(const std::string&) = nullptr) const {
-    return withEachMatch(text, marker_, [&](const std::vector<std::string>& groups) {
+    return withEachMatch(text, marker_, [&](const Pattern::Groups& groups) {
       const std::size_t index = std::stoul(groups[1]);
       const std::string source = index < formulas_.size() ? formulas_[index][0] : "";
       return spelt != nullptr ? spelt(source) : source;
@@ -120,7 +114,7 @@ class Converter {
 
   std::string formulaHtml(std::size_t index) {
     if (index >= formulas_.size()) return "";
-    const std::vector<std::string>& groups = formulas_[index];
+    const Pattern::Groups& groups = formulas_[index];
     try {
       return mathmlOf(groups[1] + groups[2], !groups[1].empty());
     } catch (const OperatorError& fault) {
@@ -136,7 +130,7 @@ class Converter {
                                                           {".webp", "webp"}, {".svg", "svg+xml"}};
     if (address.starts_with("data:image/")) return address;
     const fs::path path = (file_.parent_path() / replaced(address, "%20", " ")).lexically_normal();
-    const auto type = types.find(lowerAscii(path.extension().string()));
+    const auto type = types.find(lowerExtension(path));
     std::error_code missing;
     if (type != types.end() && isWithin(path, file_.parent_path().lexically_normal()) &&
         fs::is_regular_file(path, missing) && access(path.c_str(), R_OK) == 0 &&
@@ -155,7 +149,7 @@ class Converter {
     static const WordSet plain = wordSet(
         "b i u s em strong sub sup br hr p div center code kbd tt pre blockquote ul ol li table tr td th h2 "
         "h3 h4");
-    return withEachMatch(html, tag_, [&](const std::vector<std::string>& groups) -> std::string {
+    return withEachMatch(html, tag_, [&](const Pattern::Groups& groups) -> std::string {
       const std::string name = lowerAscii(groups[3]);
       if (const auto found = source_.find(groups[4]); name == "img" && found)
         return "<img src=\"" + escaped(pictureAt(found->groups[1])) + "\">";
@@ -183,8 +177,7 @@ class Converter {
   const Pattern harmlessLink_{R"((?i)\A(?:https?:|mailto:|#))"};
   fs::path file_;
   std::vector<std::string>& warnings_;
-  std::vector<std::vector<std::string>>
-      formulas_;  ///< Each as typed, then its TeX if displayed, or if inline.
+  std::vector<Pattern::Groups> formulas_;  ///< Each as typed, then its TeX if displayed, or if inline.
 };
 
 }  // namespace
@@ -203,7 +196,7 @@ std::string markdownHtml(const std::string& markdown, const fs::path& file,
   });
   if (!record) {
     throw OperatorError("{}: takes over {} s or {} MiB to convert; simplify its tables, formulas or nesting",
-                        file.string(), kSecondsToConvert, kBytesToConvert / kMiB);
+                        file, kSecondsToConvert, kBytesToConvert / kMiB);
   }
   parts = fromRecord<std::vector<std::string>>(*record);
   warnings.insert(warnings.end(), parts.begin(), parts.end() - 1);

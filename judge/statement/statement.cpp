@@ -1,7 +1,5 @@
 #include "statement/statement.hpp"
 
-#include <algorithm>
-
 #include "base/data.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
@@ -26,7 +24,7 @@ std::map<std::string, fs::path> statementFiles(const package::Problem& problem) 
   std::map<std::string, fs::path> files;
   for (const fs::path& folder :
        {problem.root / "statement", problem.root / "problem_statement", problem.root}) {
-    for (const fs::path& file : fs::is_directory(folder) ? listFolder(folder) : std::vector<fs::path>()) {
+    for (const fs::path& file : listFolderIfAny(folder)) {
       if (const auto match = name.find(file.filename().string()))
         files.emplace(match->groups[1].empty() ? report::kEnglish : match->groups[1], file);
     }
@@ -81,24 +79,19 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
 /// The samples stand where the text asks for them, and the rest at its end.
 std::string withSamples(const std::string& html, const std::vector<std::string>& samples) {
   static const Pattern command(R"((?:<p>)?\{\{(nextsample|remainingsamples)\}\}(?:</p>)?|\z)");
-  std::string result;
-  std::size_t done = 0;
   auto next = samples.begin();
-  for (const Pattern::Match& match : command.findAll(html)) {
-    result.append(html, done, match.begin - done);
-    done = match.end;
-    const auto last = match.groups[1] == "nextsample" && next != samples.end() ? next + 1 : samples.end();
-    while (next != last) result += *next++;
-  }
-  return result;
+  return command.replaceAll(html, [&](const Pattern::Groups& groups) {
+    const auto first = next;
+    next = groups[1] == "nextsample" && next != samples.end() ? next + 1 : samples.end();
+    return joined({first, next}, "");
+  });
 }
 
 }  // namespace
 
 Statement statementOf(const package::Problem& problem, const std::string& language, double timeSeconds,
                       std::int64_t memoryBytes, const std::string& encoding) {
-  Statement statement{
-      problem.name, std::ranges::count(report::pageLanguages(), language) > 0 ? language : report::kEnglish};
+  Statement statement{problem.name, isOneOf(language, report::pageLanguages()) ? language : report::kEnglish};
   const std::map<std::string, fs::path> files = statementFiles(problem);
   std::string written = language;
   if (!files.empty() && !files.contains(written))
@@ -111,7 +104,7 @@ Statement statementOf(const package::Problem& problem, const std::string& langua
     const fs::path& file = files.at(written);
     const std::string bytes = readFile(file, kLargestStatement);
     if (!encodingOf(bytes, encoding).isSure)
-      statement.warnings.push_back(fmt::format("{}: {}", file.string(), kUnknownEncoding));
+      statement.warnings.push_back(fmt::format("{}: {}", file, kUnknownEncoding));
     text =
         markdownHtml(package::withConstants(problem, lossyText(bytes, encoding)), file, statement.warnings);
   }
