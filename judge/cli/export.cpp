@@ -1,6 +1,5 @@
 #include "authoring/export.hpp"
 
-#include "authoring/for_students.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/flags.hpp"

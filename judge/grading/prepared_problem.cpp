@@ -8,7 +8,7 @@
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
 #include "grading/unit_tests.hpp"
-#include "package/grading_file.hpp"
+#include "package/load.hpp"
 
 namespace judge::grading {
 namespace {
@@ -29,15 +29,15 @@ double deriveTimeLimit(const PreparedProblem& prepared) {
   std::optional<double> slowestMs;
   prepared.execution().pool.forEach(problem.examples.size(), [&](std::size_t index) {
     const package::ExampleSubmission& submission = problem.examples[index];
+    const std::vector<std::size_t> timed = submission.timedTests();
     try {
-      if (submission.timedTests.empty() || !prepared.example(submission.program).compile.ok) return;
+      if (timed.empty() || !prepared.example(submission.program).compile.ok) return;
     } catch (const build::UnavailableLanguage&) {
       return;  // Students cannot use it here either.
     }
     const build::Program& program = prepared.example(submission.program);
-    prepared.execution().pool.forEach(submission.timedTests.size(), [&](std::size_t at) {
-      const TestResult result =
-          runTest(prepared, program, prepared.tests()[submission.timedTests[at]]).result;
+    prepared.execution().pool.forEach(timed.size(), [&](std::size_t at) {
+      const TestResult result = runTest(prepared, program, prepared.tests()[timed[at]]).result;
       if (result.verdict == Result::TLE || result.verdict == Result::JE) {
         throw OperatorError("{}: cannot derive a time limit: {} on {}: {}; pass --time-limit",
                             problem.origin.string(), submission.program.name, result.name, result.message);

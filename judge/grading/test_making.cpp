@@ -139,7 +139,7 @@ Generated runGenerator(const ProblemSetup& setup, const package::GeneratorCall& 
       break;
     }
     made.fault.clear();
-    for (const std::string& extension : package::testFileExtensions()) {
+    for (const std::string& extension : package::kTestFileExtensions) {
       const auto file = outcome.files.find("testcase" + extension);
       if (file != outcome.files.end()) made.files[extension] = file->second;
     }

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/zip_writer.hpp"
-#include "package/starter.hpp"
+#include "package/load.hpp"
 #include "report/translation.hpp"
 #include "statement/statement.hpp"
 

@@ -8,7 +8,6 @@
 #include "intake/handed_files.hpp"
 #include "intake/submission.hpp"
 #include "package/load.hpp"
-#include "package/starter.hpp"
 #include "similar/anonymous.hpp"
 #include "similar/scores.hpp"
 #include "source/source_text.hpp"
