@@ -73,8 +73,8 @@ int addOneTest(const AddFlags& flags) {
   authoring::NewTest test = flags.test;
   test.source = flags.input == "-" ? "standard input" : flags.input.string();
   test.input = readTypedInput(flags.input, test.source);
-  grading::ExecutionContext& bench = session.bench();
-  const authoring::AddedTest added = authoring::addTest(bench, problems[0], test, flags.shared.grading);
+  grading::ExecutionContext& execution = session.execution();
+  const authoring::AddedTest added = authoring::addTest(execution, problems[0], test, flags.shared.grading);
   for (const std::string& warning : added.warnings) flags.shared.console.warn(warning);
   if (!flags.shared.quiet()) report::printUntrusted(stdout, addedText(added));
   return kDone;

@@ -24,15 +24,15 @@ std::string isolationDetail(sandbox::Isolation isolation) {
 }
 
 /// Each language builds and runs a program in the real sandbox.
-void examineLanguage(grading::ExecutionContext& bench, const build::Language& language,
+void examineLanguage(grading::ExecutionContext& execution, const build::Language& language,
                      const grading::GradingOptions& options) {
   try {
-    const build::Toolchain& toolchain = bench.builder.toolchain(language);
-    bench.builder.requireWorking(language,
-                                 {options.timeSeconds.value_or(1), options.memoryBytes.value_or(256 * kMiB)});
+    const build::Toolchain& toolchain = execution.builder.toolchain(language);
+    execution.builder.requireWorking(
+        language, {options.timeSeconds.value_or(1), options.memoryBytes.value_or(256 * kMiB)});
     std::string detail = toolchain.version.substr(0, toolchain.version.find('\n'));
     if (language.probe.empty()) detail += " (not tried: it has no 'probe')";
-    if (const std::string fast = bench.builder.fast().describe(toolchain); !fast.empty())
+    if (const std::string fast = execution.builder.fast().describe(toolchain); !fast.empty())
       detail += fmt::format("\n{:23}{}", "", fast);
     printFinding(language.name, true, detail);
   } catch (const JudgeError& error) {
@@ -49,10 +49,10 @@ void lookForFallback(const build::Language& language) {
                        : fmt::format("to use it, run `{}`", language.install));
 }
 
-void examineFramework(grading::ExecutionContext& bench, package::Framework framework) {
+void examineFramework(grading::ExecutionContext& execution, package::Framework framework) {
   const std::string title(grading::factsOf(framework).title);
   try {
-    const std::optional<std::string> remedy = grading::lackOf(framework, bench, {});
+    const std::optional<std::string> remedy = grading::lackOf(framework, execution, {});
     printFinding(title, !remedy, remedy ? "to use it, " + *remedy : "installed");
   } catch (const JudgeError& error) {
     printFinding(title, false, error.what());
@@ -75,19 +75,19 @@ int examineMachine(SharedFlags& flags) {
     fmt::print("\nThe judge will not run programs here. For code that you trust, pass --isolation none.\n");
     return kCheckFailed;
   }
-  grading::ExecutionContext& bench = session.bench();
-  fmt::print("\nLanguages, under {}{}\n", nameOf(bench.runner.isolation()),
-             bench.settings.file.empty() ? "" : " and " + bench.settings.file.string());
-  for (const build::Language& language : bench.settings.languages) {
+  grading::ExecutionContext& execution = session.execution();
+  fmt::print("\nLanguages, under {}{}\n", nameOf(execution.runner.isolation()),
+             execution.settings.file.empty() ? "" : " and " + execution.settings.file.string());
+  for (const build::Language& language : execution.settings.languages) {
     if (language.isFallback) {
       lookForFallback(language);
     } else {
-      examineLanguage(bench, language, flags.grading);
+      examineLanguage(execution, language, flags.grading);
     }
   }
   fmt::print("\nFrameworks for unit tests\n");
   for (std::size_t index = 0; index < package::kFrameworkNames.size(); ++index)
-    examineFramework(bench, static_cast<package::Framework>(index));
+    examineFramework(execution, static_cast<package::Framework>(index));
   if (sandbox::stackCeilingBytes() < 2 * kGiB) {
     flags.console.warn(
         fmt::format("the hard stack limit is {} MiB, so deeper recursion is a JE; raise `ulimit -Hs`",

@@ -22,17 +22,17 @@ int exportOneProblem(const ExportFlags& flags, bool hasOut) {
   session.loadProblems({flags.problem});
   const package::Problem& problem = session.problems[0];
   const fs::path zip = hasOut ? flags.shared.out : fs::path(problem.name + "-students.zip");
-  std::optional<grading::PreparedProblem> grader;
-  const authoring::LazyProblem prepared = [&]() -> const grading::PreparedProblem& {
-    if (!grader) grader.emplace(session.bench(), problem);
-    return *grader;
+  std::optional<grading::PreparedProblem> prepared;
+  const authoring::LazyProblem lazy = [&]() -> const grading::PreparedProblem& {
+    if (!prepared) prepared.emplace(session.execution(), problem);
+    return *prepared;
   };
   const auto format = flags.format.empty()       ? authoring::ExportFormat::Own
                       : flags.format == "legacy" ? authoring::ExportFormat::Legacy
                                                  : authoring::ExportFormat::Version2025;
   authoring::Export exported = flags.forStudents
-                                   ? authoring::exportForStudents(problem, flags.withChecker, prepared)
-                                   : authoring::exportPackage(problem, format, prepared);
+                                   ? authoring::exportForStudents(problem, flags.withChecker, lazy)
+                                   : authoring::exportPackage(problem, format, lazy);
   // An earlier export may lie anywhere in the problem.
   if (fs::exists(zip))
     exported.files.erase(fs::canonical(zip).lexically_relative(fs::canonical(problem.root)));

@@ -44,12 +44,12 @@ int generateProblems(const GenFlags& flags) {
   const auto locks = package::lockProblems(session.problemPaths(flags.problems));
   session.loadProblems(flags.problems, true);
   const std::vector<package::Problem>& problems = session.problems;
-  grading::ExecutionContext& bench = session.bench();
+  grading::ExecutionContext& execution = session.execution();
   std::vector<authoring::Generation> generations(problems.size());
   std::vector<std::string> faults(problems.size());
-  bench.pool.forEach(problems.size(), [&](std::size_t index) {
+  execution.pool.forEach(problems.size(), [&](std::size_t index) {
     try {
-      generations[index] = authoring::generateTests(bench, problems[index], flags.check);
+      generations[index] = authoring::generateTests(execution, problems[index], flags.check);
     } catch (const OperatorError& error) {
       faults[index] = error.what();
     }

@@ -35,7 +35,7 @@ int startProblem(const NewFlags& flags) {
   session::Session session = flags.shared.open();
   session.problems = {package::loadUnfinishedProblem(flags.folder, session.settings.encoding)};
   const authoring::Generation generation =
-      authoring::generateTests(session.bench(), session.problems[0], false);
+      authoring::generateTests(session.execution(), session.problems[0], false);
   if (flags.shared.quiet()) return kDone;
   report::printUntrusted(
       stdout, printable(fmt::format("{0}: a working problem with {1}. Make it yours:\n"

@@ -34,7 +34,7 @@ int runOneSource(RunFlags& flags) {
     session::Session session(flags.shared, flags.shared.console, flags.source, flags.problem);
     session.loadProblems({flags.problem});
     session::ClassRecord record(session, session.readSource(flags.source));
-    session.bench();
+    session.execution();
     // From here on a failure may quote a secret test, which Gradescope would show to the student.
     mayKnowSecrets = true;
     Verdict verdict;

@@ -19,7 +19,7 @@ int writeStatement(const CLI::App& command, const StatementFlags& flags) {
   const package::Problem& problem = session.problems[0];
   std::optional<double> seconds =
       flags.shared.grading.timeSeconds ? flags.shared.grading.timeSeconds : problem.limits.timeSeconds;
-  if (!seconds) seconds = session::Pipeline(session).grader(problem.name).limits().cpuSeconds;
+  if (!seconds) seconds = session::Pipeline(session).prepared(problem.name).limits().cpuSeconds;
   const statement::Statement text = statement::statementOf(
       problem, flags.language, *seconds,
       flags.shared.grading.memoryBytes.value_or(problem.limits.memoryBytes), session.settings.encoding);

@@ -78,9 +78,9 @@ void printStressReport(const StressReport& report, bool asJson, bool quiet) {
   }
 }
 
-build::Program stressedProgram(const grading::PreparedProblem& grader, const Submission& submission,
+build::Program stressedProgram(const grading::PreparedProblem& prepared, const Submission& submission,
                                const SubmittedFiles& files) {
-  build::Program program = grading::buildSubmission(grader, files);
+  build::Program program = grading::buildSubmission(prepared, files);
   if (program.compile.ok) return program;
   throw OperatorError("{}: does not compile:\n{}", submission.shownPath, program.compile.message);
 }
@@ -110,12 +110,12 @@ int stressOneSource(const StressFlags& flags) {
   const Submission submission = session.readSource(flags.source);
   const package::Problem& problem = session.problems[0];
   session::Pipeline pipeline(session);
-  const grading::PreparedProblem& grader = pipeline.grader(problem.name);
+  const grading::PreparedProblem& prepared = pipeline.prepared(problem.name);
   const auto warn = [&](const std::string& text) { session.status.warn(text); };
   const session::ClassRecord record(session, submission);
   const build::Program program =
-      stressedProgram(grader, submission, record.read(record.store().attempts().at(0)));
-  const explain::FreshInputs inputs(grader, explain::warningsAbout(problem, warn));
+      stressedProgram(prepared, submission, record.read(record.store().attempts().at(0)));
+  const explain::FreshInputs inputs(prepared, explain::warningsAbout(problem, warn));
   if (problem.inputValidators.empty() && !inputs.variations().empty()) {
     inputs.warn("there is no input validator, so inputs are unchecked and keep the generators' sizes");
   }
@@ -138,7 +138,7 @@ int stressOneSource(const StressFlags& flags) {
     if (test.name.empty()) test.name = explain::testNameFor(*failure);
     try {
       const authoring::AddedTest added =
-          authoring::addTest(session.bench(), problem, test, flags.shared.grading);
+          authoring::addTest(session.execution(), problem, test, flags.shared.grading);
       for (const std::string& warning : added.warnings) flags.shared.console.warn(warning);
       report.addedAs = added.input;
     } catch (const OperatorError&) {

@@ -82,11 +82,11 @@ void printFailedCheck(const std::string& problem, const std::vector<std::string>
       stdout, printable(fmt::format("{}: FAILED, with {}\n", problem, counted(errors.size(), "error"))));
 }
 
-bool verifyAndPrint(grading::ExecutionContext& bench, const package::Problem& problem,
+bool verifyAndPrint(grading::ExecutionContext& execution, const package::Problem& problem,
                     const SharedFlags& flags) {
   const authoring::Verification verification = [&] {
     session::Stage stage(flags.console, problem.name, problem.examples.size());
-    return authoring::verifyProblem(bench, problem, flags.grading, [&] { stage.advance(); });
+    return authoring::verifyProblem(execution, problem, flags.grading, [&] { stage.advance(); });
   }();
   const auto& [errors, warnings] = verification.findings;
   if (!flags.quiet()) report::printUntrusted(stdout, verificationText(verification, report::Palette(stdout)));
@@ -120,9 +120,9 @@ int verifyProblems(const VerifyFlags& flags) {
     }
   }
   bool passed = problems.size() == paths.size();
-  grading::ExecutionContext& bench = session.bench();
+  grading::ExecutionContext& execution = session.execution();
   for (const package::Problem& problem : problems)
-    passed = verifyAndPrint(bench, problem, flags.shared) && passed;
+    passed = verifyAndPrint(execution, problem, flags.shared) && passed;
   return passed ? kDone : kCheckFailed;
 }
 

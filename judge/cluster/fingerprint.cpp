@@ -44,7 +44,7 @@ Fingerprint fingerprintOf(session::Session& session, const session::ClassRecord&
   }
   for (const package::Problem& problem : session.problems) {
     const sandbox::Limits limits =
-        grading::ProblemSetup(session.bench(), problem, session.options.grading).limits();
+        grading::ProblemSetup(session.execution(), problem, session.options.grading).limits();
     const std::string name = printableLine(problem.name);
     fingerprint["problem " + name] = marked(package::digestOf(problem));
     fingerprint["the limits of " + name] =

@@ -42,7 +42,7 @@ ShardSettings SpreadClass::settle(const std::map<std::string, double>& timeLimit
     settings.timeLimits[problem.name] =
         timeLimits.contains(problem.name)
             ? timeLimits.at(problem.name)
-            : grading::PreparedProblem(session.bench(), problem, options).limits().cpuSeconds;
+            : grading::PreparedProblem(session.execution(), problem, options).limits().cpuSeconds;
     problem.limits.timeSeconds = settings.timeLimits[problem.name];
   }
   settings.fingerprint = fingerprintOf(session, record, plan, flags);
@@ -98,11 +98,11 @@ void gradeOnSlurm(const SpreadClass& work, const SlurmOptions& options, const se
                                     ? tasks.failures().at(index)
                                     : fmt::format("the verdict from shard {} cannot be read", shard.text());
     const std::vector<Work> part = work.plan.partOf(shard);
-    session.bench().pool.forEach(part.size(), [&](std::size_t at) {
+    session.execution().pool.forEach(part.size(), [&](std::size_t at) {
       std::optional<Verdict> verdict = savedVerdict(tasks.folderOf(index), part[at]);
       if (!verdict)
         verdict =
-            grading::gradeSubmission(pipeline.grader(part[at].attempt.problem), {.doubt = failure}).verdict;
+            grading::gradeSubmission(pipeline.prepared(part[at].attempt.problem), {.doubt = failure}).verdict;
       verdict->student = part[at].student;
       stopIfInterrupted();
       machines.add(*verdict);

@@ -41,7 +41,7 @@ std::string notesCell(const ClassResults& results, const Mark& mark) {
       notes.push_back(item.item + ": not marked yet");
   }
   for (const std::string& problem : mark.waiting) notes.push_back(problem + ": waiting");
-  notes.push_back(mark.isExcused ? "excused" : latenessText(mark));
+  if (results.hasAssignment()) notes.push_back(mark.isExcused ? "excused" : latenessText(mark));
   std::erase(notes, "");
   for (const auto& entry : results.unmatchedOf(mark.student))
     notes.push_back("not graded: " + unmatchedText(entry));

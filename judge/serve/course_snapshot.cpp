@@ -52,10 +52,10 @@ CourseSnapshot::CourseSnapshot(const ServeOptions& options, session::Status& sta
   for (course::Assignment& assignment : assignments_)
     assignment = assignment.fittedTo(session.outline().problems);
   for (const package::Problem& problem : session.problems) {
-    const sandbox::Limits& limits = pipeline_->grader(problem.name).limits();
+    const sandbox::Limits& limits = pipeline_->prepared(problem.name).limits();
     pipeline_->digestOf(problem.name);  // Now, while the files are those that were read.
     std::vector<const build::Language*>& offered = languages_[problem.name];
-    for (const build::Language& language : pipeline_->grader(problem.name).languages()) {
+    for (const build::Language& language : pipeline_->prepared(problem.name).languages()) {
       const bool isAsked = problem.languages.empty()
                                ? !language.isFallback
                                : std::ranges::count(problem.languages, language.code) > 0;
@@ -77,7 +77,7 @@ CourseSnapshot::CourseSnapshot(const ServeOptions& options, session::Status& sta
 }
 
 bool CourseSnapshot::canJudge(const build::Language& language) try {
-  session.bench().builder.toolchain(language);
+  session.execution().builder.toolchain(language);
   return true;
 } catch (const JudgeError&) {
   return false;  // `judge doctor` says why.

@@ -120,7 +120,7 @@ std::string RequestContext::attemptsHtml(const course::AttemptPolicy& policy, co
         (!problem.empty() && attempt->problem != problem))
       continue;
     const auto counted = standing.counted.find(attempt->problem);
-    report::PageData row;
+    report::PageData& row = table.item("attempts");
     row.text("time", policy.assignment().clock.text({attempt->time.received}))
         .text("problem", attempt->problem)
         .markup("result", resultHtml(*attempt));
@@ -128,7 +128,7 @@ std::string RequestContext::attemptsHtml(const course::AttemptPolicy& policy, co
                        ? ""
                        : shownName(service.accounts.withId(attempt->person).value().student));
     row.flag("counts", counted != standing.counted.end() && counted->second.id == attempt->id);
-    table.item("attempts", std::move(row.flag("late", policy.isLate(student, *attempt))));
+    row.flag("late", policy.isLate(student, *attempt));
   }
   return table.render("serve/attempts.html", language);
 }

@@ -48,11 +48,10 @@ void addForm(report::PageData& page, const RequestContext& context, const packag
                                  : "";
   for (const build::Language* language : context.rules->snapshot->languagesFor(problem)) {
     if (language->extensions.empty()) continue;
-    report::PageData option;
+    report::PageData& option = page.item("languages");
     option.text("name", language->name)
         .text("extension", language->extensions[0])
         .flag("chosen", language->extensions[0] == chosen);
-    page.item("languages", std::move(option));
   }
   page.text("files", joined(context.rules->snapshot->session.specOf(problem.name).submit, ", "))
       .flag("may_try", grading::takesOwnInput(problem));
@@ -83,12 +82,11 @@ HttpResponse homePage(RequestContext& context) {
   report::PageData page;
   for (const auto& policy : context.rules->policies) {
     if (!context.maySee(policy->assignment())) continue;
-    report::PageData entry;
+    report::PageData& entry = page.item("assignments");
     entry.text("title", policy->assignment().title)
         .markup("terms", termsHtml(*policy, person, context.language))
         .markup("mark", context.markHtml(policy->assignment(),
                                          policy->standingOf(person.student.key, attempts).mark));
-    page.item("assignments", std::move(entry));
   }
   return context.page("home", "", page.flag("waits", anyWaits(attempts)));
 }

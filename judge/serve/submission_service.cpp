@@ -36,7 +36,7 @@ CustomRun finishedRun(CustomRun run, const SubmittedFiles& program, CourseSnapsh
   constexpr std::size_t kKeptBytes = 16 * kKiB;
   try {
     const grading::OwnRun ran =
-        grading::runOnInput(snapshot.pipeline().grader(run.problem), program, run.input);
+        grading::runOnInput(snapshot.pipeline().prepared(run.problem), program, run.input);
     run.output = shortened(ran.output.text(kKeptBytes + 1), kKeptBytes);
     run.errors = shortened(ran.errors, kKeptBytes);
     run.ending = ran.ending;

@@ -31,11 +31,11 @@ void addMistakes(report::PageData& section, const RequestContext& context,
   groups.resize(std::min(groups.size(), kMistakesShown));
   for (const std::vector<const Attempt*>& members : groups) {
     const std::string& mistake = members[0]->result->mistake;
-    report::PageData row;
+    report::PageData& row = section.item("mistakes");
     row.number("count", members.size())
         .text("problem", members[0]->problem)
         .text("mistake", mistake.substr(0, mistake.find('\n')));
-    section.item("mistakes", std::move(row.markup("result", context.resultHtml(*members[0]))));
+    row.markup("result", context.resultHtml(*members[0]));
   }
 }
 
@@ -43,18 +43,18 @@ void addMistakes(report::PageData& section, const RequestContext& context,
 std::size_t addClassTable(report::PageData& section, const RequestContext& context,
                           const course::AttemptPolicy& policy) {
   for (const course::Assignment::Item& item : policy.assignment().items) {
-    report::PageData heading;
+    report::PageData& heading = section.item("items");
     heading.text("item", item.name)
         .text("address", item.isManual ? "" : problemPath(policy.assignment().name(), item.name));
-    section.item("items", std::move(heading.text("points", report::decimalText(item.points.value_or(0)))));
+    heading.text("points", report::decimalText(item.points.value_or(0)));
   }
   std::vector<Attempt> latest;
   const auto students = session::classOf(context.service.store, policy);
   for (const auto& [person, attempts] : students) {
     const course::Standing standing = policy.standingOf(person.student.key, attempts);
-    report::PageData row;
+    report::PageData& row = section.item("students");
     for (const MarkItem& item : standing.mark.items) {
-      report::PageData cell;
+      report::PageData& cell = row.item("cells");
       if (item.by != MarkItem::By::Judge && item.points) cell.text("set", report::decimalText(*item.points));
       if (const auto last =
               std::ranges::find(attempts.rbegin(), attempts.rend(), item.item, &Attempt::problem);
@@ -64,13 +64,11 @@ std::size_t addClassTable(report::PageData& section, const RequestContext& conte
       }
       if (standing.counted.contains(item.item))
         cell.markup("result", context.resultHtml(standing.counted.at(item.item)));
-      row.item("cells", std::move(cell));
     }
     row.text("name", shownName(person.student))
         .text("address", studentPath(person.id))
         .flag("excused", standing.mark.isExcused);
     row.flag("late", standing.mark.lateDays > 0).text("total", report::totalText(standing.mark.total));
-    section.item("students", std::move(row));
   }
   addMistakes(section, context, latest);
   section.flag("shown", true);
@@ -90,14 +88,13 @@ void addHistory(report::PageData& section, const course::Assignment& assignment,
   for (auto decision = decisions.rbegin(); decision != decisions.rend(); ++decision) {
     if (decision->assignment != assignment.name()) continue;
     const auto before = std::ranges::find(decisions, decision->replaces, &Decision::id);
-    report::PageData row;
+    report::PageData& row = section.item("history");
     row.text("time", assignment.clock.text({decision->made}))
         .text("author", decision->author)
         .text("what", decision->item);
     row.text("value", decision->value)
         .text("note", decision->comment)
         .text("before", before == decisions.end() ? "" : before->value);
-    section.item("history", std::move(row));
   }
 }
 
@@ -119,13 +116,12 @@ report::PageData decisionsSection(const RequestContext& context, const course::A
   section.text("extension", replaced(made[""].value, " ", "T"));
   section.flag("in_team", partnersOf(context, policy, person, attempts).size() > 1);
   for (const MarkItem& item : mark.items) {
-    report::PageData row;
+    report::PageData& row = section.item("items");
     row.text("item", item.item)
         .text("most", report::decimalText(item.maxPoints))
         .flag("manual", item.by == MarkItem::By::Manual);
     row.text("points", made[item.item].value).text("comment", made[item.item].comment);
     row.text("earned", item.points && item.earned > item.points ? report::decimalText(*item.earned) : "");
-    section.item("items", std::move(row));
   }
   addHistory(section, assignment, decisions);
   return section;

@@ -22,10 +22,10 @@ SubmittedFiles programIn(const SourceFiles& uploads, const std::string& problem,
   const auto isBlank = [](const SourceFile& file) { return trimmed(file.text).empty(); };
   if (!program.files.empty() && std::ranges::all_of(program.files, isBlank))
     throw HttpError(400, "there is no code in this");
-  const grading::PreparedProblem& grader = snapshot.pipeline().grader(problem);
-  if (const std::string refusal = grading::refusalOf(grader, program); !refusal.empty())
+  const grading::PreparedProblem& prepared = snapshot.pipeline().prepared(problem);
+  if (const std::string refusal = grading::refusalOf(prepared, program); !refusal.empty())
     throw HttpError(400, printable(refusal));
-  const build::Language* language = grading::buildRequestOf(grader, program).language;
+  const build::Language* language = grading::buildRequestOf(prepared, program).language;
   if (language != nullptr && !snapshot.canJudge(*language))
     throw HttpError(400,
                     fmt::format("this server cannot judge {}; use another language, or tell your teacher",

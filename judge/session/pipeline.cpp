@@ -27,21 +27,21 @@ AttemptResult resultOf(const grading::Graded& graded) {
 }  // namespace
 
 Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
-    : session_(session), bench_(session.bench()), explains_(explain.enabled) {
+    : session_(session), execution_(session.execution()), explains_(explain.enabled) {
   const std::vector<package::Problem>& problems = session.problems;
   const auto warn = [&status = session.status](const std::string& text) { status.warn(text); };
-  for (const package::Problem& problem : problems) graders_.try_emplace(problem.name);
-  bench_.pool.forEach(problems.size(), [&](std::size_t index) {
-    graders_.at(problems[index].name) =
-        std::make_unique<grading::PreparedProblem>(bench_, problems[index], session.options.grading);
+  for (const package::Problem& problem : problems) prepared_.try_emplace(problem.name);
+  execution_.pool.forEach(problems.size(), [&](std::size_t index) {
+    prepared_.at(problems[index].name) =
+        std::make_unique<grading::PreparedProblem>(execution_, problems[index], session.options.grading);
   });
-  for (const auto& [name, prepared] : graders_) explainers_.try_emplace(name, *prepared, explain, warn);
+  for (const auto& [name, prepared] : prepared_) explainers_.try_emplace(name, *prepared, explain, warn);
 }
 
 const std::string& Pipeline::digestOf(const std::string& problem) {
   return digests_.get(problem, [&] {
     const grading::Settings& settings = session_.settings;
-    const sandbox::Limits& limits = grader(problem).limits();
+    const sandbox::Limits& limits = prepared(problem).limits();
     return FieldHasher()
         .add("judge", version())
         .add("problem",
@@ -71,18 +71,19 @@ Pipeline::Sink Pipeline::savingIn(store::Store& store) {
 std::vector<std::function<void()>> Pipeline::planBuilds(const store::Store& store,
                                                         std::vector<const Work*>& works) {
   std::vector<build::FastBuild::PchCandidates> wanted(works.size());
-  bench_.pool.forEach(works.size(), [&](std::size_t index) {
+  execution_.pool.forEach(works.size(), [&](std::size_t index) {
     const Attempt& attempt = works[index]->attempt;
     try {
       const SubmittedFiles files =
           intake::readAttempt(store.filesOf(attempt.id), attempt.problem, session_.specOf(attempt.problem));
-      wanted[index] = bench_.builder.pchCandidatesOf(grading::buildRequestOf(grader(attempt.problem), files));
+      wanted[index] =
+          execution_.builder.pchCandidatesOf(grading::buildRequestOf(prepared(attempt.problem), files));
     } catch (const std::exception&) {
       return;  // Grading meets the same fault, and reports it.
     }
   });
   std::vector<std::function<void()>> tasks;
-  for (const auto& prepare : bench_.builder.fast().preparationsFor(wanted, bench_.pool.size())) {
+  for (const auto& prepare : execution_.builder.fast().preparationsFor(wanted, execution_.pool.size())) {
     tasks.emplace_back([prepare] {
       try {
         prepare();
@@ -108,11 +109,11 @@ grading::Graded Pipeline::gradeAttempt(const store::Store& store, const Work& wo
     files = intake::readAttempt(stored, problem, session_.specOf(problem));
     // Nobody settles what an upload leaves unclear, so that is its author's result.
     if (!stored.uploads.empty() && files.doubt.empty())
-      files.refusal = grading::refusalOf(grader(problem), files);
+      files.refusal = grading::refusalOf(prepared(problem), files);
   } catch (const std::exception& error) {
     files.doubt = error.what();
   }
-  grading::Graded graded = grading::gradeSubmission(grader(problem), files);
+  grading::Graded graded = grading::gradeSubmission(prepared(problem), files);
   graded.verdict.student = work.student;
   return graded;
 }
@@ -139,7 +140,7 @@ void Pipeline::grade(const store::Store& store, const std::vector<Work>& works, 
   std::vector<grading::Graded> toExplain(explains_ ? works.size() : 0);
   Stage judging(session_.status, "Grading", order.size());
   const std::vector<std::function<void()>> headers = planBuilds(store, order);
-  bench_.pool.forEach(headers.size() + order.size(), [&](std::size_t index) {
+  execution_.pool.forEach(headers.size() + order.size(), [&](std::size_t index) {
     if (stop.stop_requested()) return;
     if (index < headers.size()) return headers[index]();
     const Work& work = *order[index - headers.size()];
@@ -154,7 +155,7 @@ void Pipeline::grade(const store::Store& store, const std::vector<Work>& works, 
 
   // Programs are explained a problem at a time, since those that were accepted help with the others.
   Stage explaining(session_.status, "Explaining", toExplain.size());
-  bench_.pool.forEach(session_.problems.size(), [&](std::size_t problem) {
+  execution_.pool.forEach(session_.problems.size(), [&](std::size_t problem) {
     const std::string& name = session_.problems[problem].name;
     std::vector<const Attempt*> attempts;
     std::vector<explain::GradedWork> graded;

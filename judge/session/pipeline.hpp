@@ -29,7 +29,9 @@ class Pipeline {
   /// Whether grading it again could only give the same. Our own failure may pass.
   bool isCurrent(const Attempt& attempt);
 
-  const grading::PreparedProblem& grader(const std::string& problem) const { return *graders_.at(problem); }
+  const grading::PreparedProblem& prepared(const std::string& problem) const {
+    return *prepared_.at(problem);
+  }
 
  private:
   /// The tasks that precompile the headers which pay. Puts `works` into the best order.
@@ -37,9 +39,9 @@ class Pipeline {
   grading::Graded gradeAttempt(const store::Store& store, const Work& work);
 
   Session& session_;
-  grading::ExecutionContext& bench_;
+  grading::ExecutionContext& execution_;
   bool explains_;
-  std::map<std::string, std::unique_ptr<const grading::PreparedProblem>> graders_;
+  std::map<std::string, std::unique_ptr<const grading::PreparedProblem>> prepared_;
   std::map<std::string, explain::Explainer> explainers_;
   Memo<std::string> digests_;
 };

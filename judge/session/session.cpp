@@ -200,15 +200,15 @@ ClassOutline Session::outline() const {
   return outline;
 }
 
-grading::ExecutionContext& Session::bench() {
-  if (bench_) return *bench_;
+grading::ExecutionContext& Session::execution() {
+  if (execution_) return *execution_;
   const job::RunnerOptions runner{sandbox::chooseIsolation(options.isolation), options.cacheFolder(),
                                   options.cacheBytes, pathsToHide(options, problems, work_),
                                   !options.noFastBuild};
   if (runner.isolation == sandbox::Isolation::None)
     status.warn("no isolation: programs can read and change all that you can");
   if (const auto gap = sandbox::isolationGap(runner.isolation)) status.warn(*gap);
-  return *(bench_ = std::make_unique<grading::ExecutionContext>(settings, runner, options.workers));
+  return *(execution_ = std::make_unique<grading::ExecutionContext>(settings, runner, options.workers));
 }
 
 }  // namespace judge::session

@@ -54,7 +54,7 @@ class Session {
   /// Keeps one more path from programs.
   void hide(const fs::path& path) { work_.push_back(path); }
   /// The first call sets up the sandbox and the cache, and hides from programs all that was read until then.
-  grading::ExecutionContext& bench();
+  grading::ExecutionContext& execution();
 
   const Options options;
   Status& status;
@@ -65,7 +65,7 @@ class Session {
  private:
   std::map<std::string, SubmissionSpec> specs_;
   std::vector<fs::path> work_;
-  std::unique_ptr<grading::ExecutionContext> bench_;
+  std::unique_ptr<grading::ExecutionContext> execution_;
 };
 
 }  // namespace judge::session

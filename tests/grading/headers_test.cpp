@@ -59,10 +59,10 @@ TEST(Build, GivesTheProgramThatThePlainCommandGives) {
   const std::string source = "#include <stdio.h>\nint main(void) { int unset; printf(\"%d\", unset); }";
   course.write({{"a.c", source}});
   runCommand({"gcc", "-O2", "a.c", "-lm"}, course.options());
-  ExecutionContext bench(loadSettings({}), {sandbox::chooseIsolation({})}, 1);
+  ExecutionContext execution(loadSettings({}), {sandbox::chooseIsolation({})}, 1);
   const SourceFiles files{{"a.c", source}};
   const build::Program program =
-      bench.builder.build({{files}, build::languageOf(files, bench.settings.languages)});
+      execution.builder.build({{files}, build::languageOf(files, execution.settings.languages)});
   EXPECT_TRUE(program.start.files.at(build::kProgramFile) == job::Blob::ofFile(course / "a.out"));
 }
 

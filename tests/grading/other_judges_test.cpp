@@ -43,9 +43,13 @@ TEST(SavedAnswer, IsMatchedAsTextOrByItsBytes) {
   const auto printing = [](const std::string& text) {
     return "#include <stdio.h>\nint main() { puts(\"" + text + "\"); }";
   };
+  course.write({{"a.c", printing("")}});
+  EXPECT_THAT(course.judge({"run", "sum", "a.c"}).err,
+              testing::AllOf(HasSubstr("1.out"), HasSubstr("encoding:")));
+  course.write({{"judge.yaml", "encoding: GBK"}});
   EXPECT_THAT(textOfRun(course, printing("\xBD\xE1\xB9\xFB")), HasSubstr(kFullScore));
   EXPECT_THAT(textOfRun(course, printing("结论")), Not(HasSubstr(kFullScore)));
-  course.write({{"problems/sum/1.out", "p\xE4\xE4\n"}});
+  course.write({{"problems/sum/1.out", "p\xE4\xE4\n"}, {"judge.yaml", "encoding: windows-1252"}});
   EXPECT_THAT(textOfRun(course, printing("p\\344\\344")), HasSubstr(kFullScore));
 }
 
