@@ -1,7 +1,7 @@
 #include "base/error.hpp"
 #include "cli/flags.hpp"
 #include "cluster/shard_set.hpp"
-#include "course/mark_sheet.hpp"
+#include "session/class_record.hpp"
 
 namespace judge::cli {
 namespace {
@@ -24,6 +24,7 @@ int mergeShards(const CLI::App& command, MergeFlags& flags) {
   }
   defaultOutToAssignment(command, flags.shared);
   const session::Session session = flags.shared.open();
+  session::requireSameChoices(session, shards.outline());
   flags.report.encoding = session.settings.encoding;
   flags.report.assignment = session.assignment;
   flags.report.isPublic |= shards.isPublic();

@@ -114,8 +114,8 @@ int AttemptPolicy::daysOwed(const StudentOverrides& overrides, const ByDaysLate&
     const Assignment::Item& item = assignment_.items[i];
     const StudentOverrides::Entry& entry = overrides.entries[i];
     const auto isMarked = [&](const Attempt* attempt) {
-      return entry.points && attempt->id <= entry.lastAttempt &&
-             (item.isManual || attempt->problem == item.name);
+      if (!entry.points || !entry.lastAttempt) return entry.points.has_value();
+      return attempt->id <= *entry.lastAttempt && (item.isManual || attempt->problem == item.name);
     };
     const auto first = std::ranges::find_if(
         attempts, [&](const auto& day) { return std::ranges::any_of(day.second, isMarked); });

@@ -1,5 +1,8 @@
 #include "course/overrides.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "people/matcher.hpp"
@@ -13,7 +16,8 @@ class OverridesReader {
                   Scope scope)
       : assignment_(assignment), students_(students), directory_(students), scope_(scope) {
     for (const Student& student : students) all_[student.key].entries.resize(assignment.items.size());
-    for (const auto& [name, members] : teams) teams_[foldedText(name)] = members;
+    for (const auto& [name, members] : teams)
+      std::ranges::copy(members, std::back_inserter(teams_[foldedText(name)]));
   }
 
   std::map<std::string, StudentOverrides> run(const std::vector<MarksRow>& rows) && {

@@ -9,7 +9,7 @@ struct StudentOverrides {
   struct Entry {
     std::optional<double> points;
     std::string comment;
-    std::int64_t lastAttempt = INT64_MAX;  ///< The newest that the points may have been given for.
+    std::optional<std::int64_t> lastAttempt;  ///< The newest that the points can be for, if that is known.
   };
 
   std::vector<Entry> entries;  ///< One for each of the assignment's items.

@@ -52,7 +52,18 @@ build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   return program;
 }
 
+bool areBlank(const SourceFiles& files) {
+  return std::ranges::all_of(files, [](const SourceFile& file) { return trimmed(file.text).empty(); });
+}
+
 }  // namespace
+
+bool mayBeNoProgram(const SourceFiles& files) {
+  return areBlank(files) || std::ranges::any_of(files, [](const SourceFile& file) {
+           return file.text.find('\0') != std::string::npos || file.text.starts_with("%PDF") ||
+                  file.text.starts_with("{\\rtf");
+         });
+}
 
 std::string refusalOf(const PreparedProblem& prepared, const SubmittedFiles& submitted) try {
   ReadWork work{submitted};
@@ -113,6 +124,8 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   for (const SourceFile& file : work.submitted.files) {
     verdict.sources.push_back({printableLine(file.name), printable(file.text)});
   }
+  graded.holdsProgram = work.request.language != nullptr && !areBlank(submitted.files) &&
+                        (graded.program.compile.ok || !mayBeNoProgram(submitted.files));
   graded.request = std::move(work.request);
   return graded;
 }

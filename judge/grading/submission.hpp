@@ -15,10 +15,14 @@ struct Graded {
   Verdict verdict;
   build::BuildRequest request;  ///< Has no language if the submission could not be built at all.
   build::Program program;
+  bool holdsProgram = false;  ///< Or else it was refused, is blank, or is no text and did not compile.
 };
 
 /// Builds, runs and scores. It never throws: a failure of ours is a JE.
 Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted);
+
+/// Whether they are blank, or one looks like a document or a built program under a source's name.
+bool mayBeNoProgram(const SourceFiles& files);
 
 /// Why the files are not one program that the problem accepts, or nothing. It runs nothing.
 std::string refusalOf(const PreparedProblem& prepared, const SubmittedFiles& submitted);

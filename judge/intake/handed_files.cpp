@@ -165,6 +165,10 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
   FileCollector collector(explorer, sourceExtensions);
   for (const Handin& handin : handins) collector.add(handin);
   std::vector<HandedFile> files = std::move(collector).files();
+  for (HandedFile& file : files) {
+    // On Canvas the last upload of a name counts, but an empty one replaces nothing.
+    if (std::error_code unknown; file.upload > 0 && fs::file_size(file.path, unknown) == 0) file.upload = 1;
+  }
   for (HandedFile& file : files)
     file.isFallback = !file.hidesFiles && isSourceName(file.name, fallbackExtensions);
   const auto isFirstChoice = [](const HandedFile& file) {

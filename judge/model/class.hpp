@@ -37,12 +37,26 @@ struct ClassOutline {
     bool operator==(const ProblemEntry&) const = default;
   };
 
+  /// One of several attempts of a student's, among which scores and deadlines chose.
+  struct Choice {
+    std::string student;
+    std::string problem;
+    SubmissionTime time;
+    bool isGraded = false;
+    std::optional<double> score;
+    bool isProgram = true;
+    bool counts = false;
+
+    bool operator==(const Choice&) const = default;
+  };
+
   std::vector<ProblemEntry> problems;
   std::vector<Student> students;
   std::vector<UnmatchedFile> unmatched;
   std::multimap<std::string, SubmissionTime> times;  ///< By student, of the work that counts.
   fs::path assignment;                               ///< The file that the class was read for, or empty.
   std::string language = "en";                       ///< Of the pages for students.
+  std::vector<Choice> choices;
 
   bool operator==(const ClassOutline&) const = default;
 };

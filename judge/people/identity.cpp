@@ -17,6 +17,11 @@ struct Traits {
     std::ranges::sort(nameParts);
     for (const std::string& id : student.otherIds) ids.insert(comparableId(id));
     if (!student.id.empty()) ids.insert(comparableId(student.id));
+    // An address that is made from an id changes hands with it.
+    const std::set<std::string> all = ids;
+    std::erase_if(ids, [&](const std::string& id) {
+      return contains(id, "@") && all.contains(id.substr(0, id.find('@')));
+    });
   }
 
   std::string name() const { return joined(nameParts, " "); }
@@ -40,7 +45,12 @@ struct Traits {
     if (ids.empty() || other.ids.empty()) return true;
     if (nameParts.empty() || other.nameParts.empty())
       return nearestWord(*ids.begin(), {other.ids.begin(), other.ids.end()}).has_value();
-    return hasNameLike(other);
+    const auto isShared = [&](const std::string& part) {
+      return std::ranges::count(other.nameParts, part) > 0;
+    };
+    const std::string& id = *ids.begin();
+    const bool isNear = nearestWord(id, {*other.ids.begin()}) && std::ranges::any_of(nameParts, isShared);
+    return hasNameLike(other) || isNear || std::ranges::is_permutation(id, *other.ids.begin());
   }
 
   bool hasNameLike(const Traits& other) const {
@@ -78,6 +88,13 @@ class RosterFollower {
   }
 
   std::vector<Person> run() && {
+    std::map<std::string, int> lines;
+    for (const Listed& row : rows_) {
+      const auto [first, isNew] = lines.emplace(comparableId(firstIdOf(row)), row.line);
+      if (!isNew && !first->first.empty())
+        throw OperatorError("{}:{}: line {} has the same id; keep one", roster_.file, row.line,
+                            first->second);
+    }
     followWas();
     placeUnchanged();
     placeCorrected();
@@ -117,6 +134,14 @@ class RosterFollower {
     return found;
   }
 
+  /// An id that was free for a while may have gone to somebody else, together with its address.
+  bool fits(std::size_t row, std::size_t place) const {
+    const Traits& traits = rowTraits_[row];
+    const bool isUnnamed = traits.nameParts.empty() || traits_[place].nameParts.empty();
+    return traits.mostlyAgrees(traits_[place]) &&
+           (known_[place].isEnrolled || isUnnamed || traits.hasNameLike(traits_[place]));
+  }
+
   bool isListed(std::size_t place) const {
     return rowOf_.contains(place) || std::ranges::any_of(rowTraits_, [&](const Traits& row) {
              return row.mostlyAgrees(traits_[place]);
@@ -135,9 +160,7 @@ class RosterFollower {
       if (was.empty()) continue;
       const Places candidates = candidatesFor(row);
       const auto hadIt = [&](std::size_t place) { return known_[place].was == was; };
-      const auto isSame = [&](std::size_t place) {
-        return hadIt(place) && rowTraits_[row].mostlyAgrees(traits_[place]);
-      };
+      const auto isSame = [&](std::size_t place) { return hadIt(place) && fits(row, place); };
       if (const auto same = std::ranges::find_if(candidates, isSame); same != candidates.end()) {
         take(row, *same);
         continue;
@@ -190,28 +213,37 @@ class RosterFollower {
       if (!personOf_[row]) open[row] = candidatesFor(row);
     }
     for (auto& [row, candidates] : open) {
-      const Traits& traits = rowTraits_[row];
       // Somebody who left long ago, and whose id has been given away, does not stand against a good fit.
-      const auto fits = [&](std::size_t place) { return traits.mostlyAgrees(traits_[place]); };
-      if (std::ranges::any_of(candidates, fits))
+      const auto isFit = [&, at = row](std::size_t place) { return fits(at, place); };
+      if (std::ranges::any_of(candidates, isFit))
         std::erase_if(candidates,
-                      [&](std::size_t place) { return !known_[place].isEnrolled && !fits(place); });
-      if (candidates.size() == 1 && fits(*candidates.begin())) take(row, *candidates.begin());
+                      [&](std::size_t place) { return !known_[place].isEnrolled && !isFit(place); });
+      if (candidates.size() == 1 && isFit(*candidates.begin())) take(row, *candidates.begin());
     }
     std::vector<std::size_t> leavers;
     for (std::size_t place = 0; place < known_.size(); ++place) {
-      if (known_[place].isEnrolled && !rowOf_.contains(place)) leavers.push_back(place);
+      if (!rowOf_.contains(place)) leavers.push_back(place);
     }
     for (auto& [row, candidates] : open) {
       if (personOf_[row] || doubts_.size() > 20) continue;
       const Traits& traits = rowTraits_[row];
-      const auto leaver =
-          std::ranges::find_if(leavers, [&](std::size_t place) { return traits.resembles(traits_[place]); });
+      const auto leaver = std::ranges::find_if(leavers, [&](std::size_t place) {
+        return known_[place].isEnrolled ? traits.resembles(traits_[place])
+                                        : traits.ids.empty() && traits.hasNameLike(traits_[place]);
+      });
       if (candidates.empty() && leaver != leavers.end()) candidates = {*leaver};
       std::vector<std::string> others;
       for (const std::size_t place : candidates) others.push_back(describe(known_[place].student));
       others.empty() ? take(row, kNewcomer) : doubt(row, "may be " + joined(others, " or "));
     }
+  }
+
+  /// In one spelling. What a sheet writes for "no group" must not make strangers a team.
+  std::string teamAt(std::size_t row) {
+    static const WordSet none = wordSet("none na no nogroup noteam notingroup defaultgroup unassigned 0 无");
+    const std::string name = squashed(rows_[row].team);
+    if (name.empty() || none.contains(name)) return "";
+    return teams_.try_emplace(name, printableLine(rows_[row].team)).first->second;
   }
 
   std::vector<Person> updated() {
@@ -223,7 +255,7 @@ class RosterFollower {
       if (!before.key.empty() && now.id == before.id && (!now.id.empty() || now.name == before.name))
         now.key = before.key;
       now.identity = before.identity;
-      person = {person.id, now, printableLine(rows_[row].team), rows_[row].was, true, person.token};
+      person = {person.id, now, teamAt(row), rows_[row].was, true, person.token};
     }
     // Whoever is on the roster has the first claim to a key.
     std::vector<Student*> students;
@@ -244,6 +276,7 @@ class RosterFollower {
   std::map<std::string, Places> byTrait_;
   std::vector<std::optional<std::size_t>> personOf_;  ///< By row, a place in `known_`, or kNewcomer.
   std::map<std::size_t, std::size_t> rowOf_;
+  std::map<std::string, std::string> teams_;
   std::vector<std::string> doubts_;
 };
 

@@ -22,7 +22,7 @@ constexpr std::string_view kNameHeadings =
     "fullname studentname student 姓名 学生姓名 學生姓名 学生 vollständigername name 名字 nom nombre 全名";
 constexpr std::string_view kFirstNameHeadings = "firstname givenname forename first vorname prénom 名";
 constexpr std::string_view kLastNameHeadings = "lastname surname familyname last nachname apellidos 姓 姓氏";
-constexpr std::string_view kTeamHeadings = "group groupname team gruppe 小组";
+constexpr std::string_view kTeamHeadings = "group groups groupname team gruppe 小组";
 constexpr std::string_view kTimeHeadings = "lastmodifiedsubmission zuletztgeändertabgabe";
 
 /// Canvas's rows of settings, the headings again, and what stands under a table.

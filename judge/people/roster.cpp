@@ -148,6 +148,9 @@ Roster readRoster(const fs::path& file, const std::string& encoding) {
     } else if (squashed(earlier->second.name) != squashed(person.name)) {
       throw OperatorError("{}:{}: line {} has the same id under another name", file.string(), person.line,
                           earlier->second.line);
+    } else {
+      std::string& team = std::ranges::find(roster.list.people, earlier->second.line, &Listed::line)->team;
+      if (team.empty()) team = person.team;
     }
   }
   if (roster.list.people.empty())

@@ -34,6 +34,16 @@ static void listFields(JsonFields& json, std::pair<std::string, SubmissionTime>&
   json.required("student", student).required("time", time.time).required("late", time.isLate);
 }
 
+static void listFields(JsonFields& json, ClassOutline::Choice& choice) {
+  json.required("student", choice.student)
+      .required("problem", choice.problem)
+      .required("time", choice.time.time);
+  json.required("graded", choice.isGraded);
+  json.required("score", choice.score)
+      .required("program", choice.isProgram)
+      .required("counts", choice.counts);
+}
+
 void listFields(JsonFields& json, ClassOutline& outline) {
   OrderedJson problems = OrderedJson::array();
   OrderedJson students = OrderedJson::array();
@@ -43,7 +53,9 @@ void listFields(JsonFields& json, ClassOutline& outline) {
   json.schema().usual("problems", problems).usual("students", students);
   json.required("problem_details", outline.problems).required("student_details", outline.students);
   json.required("unmatched", outline.unmatched).usual("stamps", stamps);
-  json.usual("assignment", outline.assignment).usual("lang", outline.language);
+  json.usual("assignment", outline.assignment)
+      .usual("lang", outline.language)
+      .optional("choices", outline.choices);
   if (json.isReading()) outline.times.insert(stamps.begin(), stamps.end());
 }
 

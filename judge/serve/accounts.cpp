@@ -48,6 +48,9 @@ void enrol(store::Store& store, const fs::path& roster, const std::string& encod
     if (person.isEnrolled && person.token.empty()) person.token = newToken();
     if (!person.isEnrolled && before[person.id].isEnrolled)
       status.warn(person.student.key + ": is not on the roster, so the link does not work; the work is kept");
+    if (const std::string& old = before[person.id].student.id; !old.empty() && old != person.student.id)
+      status.warn(fmt::format("{} is now {}; correct any assignment file or marks file that names the old id",
+                              old, person.student.key));
     if (person != before[person.id]) store.save(person);
   }
   if (store.teacherToken().empty()) store.setTeacherToken(newToken());

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "report/wording.hpp"
 #include "serve/http.hpp"
 #include "serve/uploads.hpp"
 #include "session/served_course.hpp"
@@ -97,7 +98,7 @@ void SubmissionService::enqueueWhatIsDue() {
     if (snapshot->pipeline().isCurrent(attempt))
       awaitExplanation(attempt);
     else
-      enqueue(attempt, attempt.result ? kRegrade : kNew);
+      enqueue(attempt);
   }
 }
 
@@ -124,8 +125,22 @@ void SubmissionService::decide(const Decision& decision, const std::vector<std::
 
 std::vector<std::int64_t> SubmissionService::teamOf(const Person& person,
                                                     const course::Assignment& assignment) const {
-  return assignment.hasTeams && person.isEnrolled && !person.team.empty() ? accounts.membersOf(person.team)
-                                                                          : std::vector{person.id};
+  if (!assignment.hasTeams || !person.isEnrolled || person.team.empty()) return {person.id};
+  // New groups for the next lab must not join two teams that each have work on this one.
+  std::map<std::int64_t, std::int64_t> lastWork;
+  std::set<std::int64_t> works;
+  std::vector<std::int64_t> members = accounts.membersOf(person.team);
+  for (const std::int64_t member : members) {
+    for (const Attempt& attempt : store.attemptsOf(member)) {
+      if (attempt.assignment == assignment.name() && !attempt.team.empty()) lastWork[member] = attempt.id;
+    }
+    if (lastWork.contains(member)) works.insert(lastWork[member]);
+  }
+  const std::int64_t own = lastWork[person.id];
+  std::erase_if(members, [&](std::int64_t member) {
+    return works.size() > 1 && lastWork[member] != own && lastWork[member] != 0;
+  });
+  return members;
 }
 
 int SubmissionService::attemptsUsed(const Person& person, const course::AttemptPolicy& policy,
@@ -158,6 +173,8 @@ std::int64_t SubmissionService::handIn(Attempt attempt, const course::AttemptPol
   programIn(files, attempt.problem, *currentSnapshot());
 
   const auto alone = store.hold();
+  if (!rules()->snapshot->has(attempt.problem))
+    throw HttpError(404, "there is no such page");  // It has just been renamed.
   if (assignment.attempts > 0 && attemptsUsed(person, policy, attempt.problem) >= assignment.attempts)
     throw HttpError(403, "you have no attempts left at this problem");
   const std::vector<Attempt> earlier = attemptsInShareOf(person.id);
@@ -168,7 +185,7 @@ std::int64_t SubmissionService::handIn(Attempt attempt, const course::AttemptPol
   if (stored > kMostStoredBytes || earlier.size() >= kMostAttempts)
     throw HttpError(403, "your share of the server's disk is full; tell your teacher");
   store.add(attempt, {.uploads = files});
-  enqueue(attempt, kNew);
+  enqueue(attempt);
   return attempt.id;
 } catch (const JudgeError& error) {
   status.warn(fmt::format("work of {} was not received: {}",
@@ -176,36 +193,47 @@ std::int64_t SubmissionService::handIn(Attempt attempt, const course::AttemptPol
   throw HttpError(507, "your work was not received, because the server cannot store it; tell your teacher");
 }
 
-void SubmissionService::enqueue(const Attempt& attempt, Rank rank) {
-  const std::lock_guard lock(mutex_);
-  if (!waiting_.contains(attempt.id))
-    waiting_[attempt.id] = queue_.add([this, id = attempt.id] { grade(id); }, turnOf(attempt), rank);
+session::Queue::Ticket SubmissionService::ticketFor(const Attempt& attempt) {
+  // New work goes before a regrade.
+  return queue_.add([this, attempt] { grade(attempt); }, turnOf(attempt), attempt.result ? 1 : 0);
 }
 
-void SubmissionService::grade(std::int64_t id) {
-  for (bool isDone = false; !isDone;) {
-    try {
-      const std::shared_ptr<CourseSnapshot> snapshot = currentSnapshot();
-      const Attempt attempt = store.attempt(id).value();
-      isDone = !snapshot->has(attempt.problem);
-      if (isDone) break;
-      snapshot->pipeline().grade(
-          store, {{accounts.withId(attempt.person).value().student.key, attempt}},
-          [&](const Verdict& verdict, const Attempt& graded) { isDone = keep(verdict, graded, *snapshot); });
-      if (isDone) return;
-    } catch (const std::exception& error) {
-      status.warn(fmt::format("attempt {} waits to be graded again: {}", id, error.what()));
-      std::this_thread::sleep_for(kPauseAfterFailure);
-    }
+void SubmissionService::enqueue(const Attempt& attempt) {
+  const std::lock_guard lock(mutex_);
+  if (!waiting_.contains(attempt.id)) waiting_[attempt.id] = ticketFor(attempt);
+}
+
+void SubmissionService::grade(const Attempt& queued) {
+  bool isDone = false;
+  try {
+    const std::shared_ptr<CourseSnapshot> snapshot = currentSnapshot();
+    const Attempt attempt = store.attempt(queued.id).value();
+    const auto keepIt = [&](const Verdict& verdict, const Attempt& graded) {
+      isDone = keep(verdict, graded, *snapshot);
+    };
+    if (snapshot->has(attempt.problem))
+      snapshot->pipeline().grade(store, {{accounts.withId(attempt.person).value().student.key, attempt}},
+                                 keepIt);
+    if (isDone) return;
+    isDone = !snapshot->has(attempt.problem);
+  } catch (const std::exception& error) {
+    status.warn(fmt::format("attempt {} waits to be graded again: {}", queued.id, error.what()));
+    std::this_thread::sleep_for(kPauseAfterFailure);
   }
   const std::lock_guard lock(mutex_);
-  waiting_.erase(id);
+  if (isDone)
+    waiting_.erase(queued.id);
+  else
+    waiting_[queued.id] = ticketFor(queued);
 }
 
 bool SubmissionService::keep(const Verdict& verdict, const Attempt& attempt, CourseSnapshot& snapshot) {
   const auto alone = store.hold();
   if (rules()->snapshot.get() != &snapshot || !snapshot.isWhole()) return false;
   snapshot.pipeline().savingIn(store)(verdict, attempt);
+  if (verdict.verdict == Result::JE)
+    status.warn(fmt::format("attempt {} of {} has no score: {}", attempt.id, verdict.student,
+                            report::causeOf(verdict)));
   awaitExplanation(attempt);
   const std::lock_guard lock(mutex_);
   waiting_.erase(attempt.id);
@@ -284,7 +312,7 @@ void SubmissionService::startRun(const Person& person, CustomRun run) {
     const std::lock_guard ending(mutex_);
     runs_[id] = std::move(done);
   };
-  queue_.add(task, std::to_string(person.id), kNew);
+  queue_.add(task, std::to_string(person.id));
 }
 
 std::optional<CustomRun> SubmissionService::runOf(const Person& person) const {

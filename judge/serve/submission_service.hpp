@@ -79,13 +79,12 @@ class SubmissionService {
   Accounts accounts;
 
  private:
-  enum Rank { kNew, kRegrade };
-
   /// The one in force, read anew if its temporary files have been taken away.
   std::shared_ptr<CourseSnapshot> currentSnapshot();
   void enqueueWhatIsDue();
-  void enqueue(const Attempt& attempt, Rank rank);
-  void grade(std::int64_t id);
+  session::Queue::Ticket ticketFor(const Attempt& attempt);
+  void enqueue(const Attempt& attempt);
+  void grade(const Attempt& queued);
   void awaitExplanation(const Attempt& attempt);
   void explain(std::int64_t id);
   /// Stores the verdict, unless a regrade has overtaken `snapshot`.

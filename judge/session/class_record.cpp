@@ -11,16 +11,12 @@
 namespace judge::session {
 namespace {
 
-/// A download's last attempts count if all came in time, and are programs.
-bool dependsOnScores(const std::string& student, const std::vector<Attempt>& attempts,
-                     const course::AttemptPolicy& policy, const store::Store& store) {
-  const auto differsInTime = [&](const Attempt& each) { return each.time != attempts[0].time; };
-  const auto isLate = [&](const Attempt& each) { return policy.isLate(student, each); };
-  const auto isRefused = [&](const Attempt& each) { return !store.filesOf(each.id).refusal.empty(); };
-  const bool repeats = std::ranges::adjacent_find(attempts, {}, &Attempt::problem) != attempts.end();
-  return ((repeats || std::ranges::any_of(attempts, differsInTime)) &&
-          std::ranges::any_of(attempts, isLate)) ||
-         (repeats && std::ranges::any_of(attempts, isRefused));
+/// Whether there is anything to choose among a student's attempts in a download.
+bool offersChoice(const std::vector<Attempt>& attempts) {
+  std::set<std::string> problems;
+  return std::ranges::any_of(attempts, [&](const Attempt& each) {
+    return !problems.insert(each.problem).second || each.time.time != attempts[0].time.time;
+  });
 }
 
 /// `counts` is for a server. A shard has no gradebook to find a marks file's students by, so rows that fit
@@ -32,6 +28,34 @@ course::AttemptPolicy policyForDownload(course::Assignment assignment, const Cla
 }
 
 }  // namespace
+
+void requireSameChoices(const Session& session, const ClassOutline& outline) {
+  const course::AttemptPolicy policy =
+      policyForDownload(session.assignment, outline, session.settings.encoding);
+  std::map<std::string, std::vector<Attempt>> attempts;
+  for (const ClassOutline::Choice& choice : outline.choices) {
+    const auto most = std::ranges::find(outline.problems, choice.problem, &ClassOutline::ProblemEntry::name);
+    if (most == outline.problems.end())
+      throw OperatorError("the shards name an unknown problem; grade them again");
+    attempts[choice.student].push_back(
+        {.id = &choice - outline.choices.data(),
+         .assignment = session.assignment.name(),
+         .problem = choice.problem,
+         .time = choice.time,
+         .result = AttemptResult{Result::WA, choice.score, most->maxScore, choice.isProgram}});
+    if (!choice.isGraded) attempts[choice.student].back().result.reset();
+  }
+  for (const auto& [student, own] : attempts) {
+    const std::map<std::string, Attempt> counted = policy.standingOf(student, own).counted;
+    for (const Attempt& attempt : own) {
+      const bool counts = counted.contains(attempt.problem) && counted.at(attempt.problem).id == attempt.id;
+      const bool needsScore = !attempt.result && policy.isLate(student, attempt);
+      if (policy.covers(attempt) && (needsScore || counts != outline.choices[attempt.id].counts))
+        throw OperatorError("{}: another attempt of {} may count now; grade the shards again",
+                            session.assignment.file.string(), student);
+    }
+  }
+}
 
 ClassRecord::ClassRecord(Session& session, const fs::path& path, const fs::path& roster)
     : session_(session), outline_(session.outline()) {
@@ -91,7 +115,11 @@ void ClassRecord::add(const Class& found) {
 void ClassRecord::gradeWhatDecides(const course::AttemptPolicy& policy) {
   std::map<std::int64_t, Work> deciding;
   for (const auto& [person, attempts] : classOf(store_, policy)) {
-    if (!served_ && !dependsOnScores(person.student.key, attempts, policy, store_)) continue;
+    // In a download the last attempts count, whatever they earn, if all came in time and are programs.
+    const auto needsScore = [&, &student = person.student.key](const Attempt& each) {
+      return policy.isLate(student, each) || grading::mayBeNoProgram(store_.filesOf(each.id).program);
+    };
+    if (!served_ && !(offersChoice(attempts) && std::ranges::any_of(attempts, needsScore))) continue;
     for (const Attempt& attempt : attempts) deciding[attempt.id] = {person.student.key, attempt};
   }
   if (deciding.empty()) return;
@@ -121,7 +149,12 @@ std::vector<Work> ClassRecord::chooseWork(bool mayRun) {
     }
     for (const Attempt& attempt : served_ ? std::vector<Attempt>() : attempts) {
       const auto other = counted.find(attempt.problem);
-      if (other != counted.end() && other->second.id == attempt.id) continue;
+      const bool counts = other != counted.end() && other->second.id == attempt.id;
+      const AttemptResult result = attempt.result.value_or(AttemptResult());
+      if (offersChoice(attempts))
+        outline_.choices.push_back({student, attempt.problem, attempt.time, attempt.result.has_value(),
+                                    result.score, result.isProgram, counts});
+      if (counts) continue;
       outline_.unmatched.push_back(
           {attempt.shownPath, student,
            other == counted.end() || (other->second.id < attempt.id && policy.isLate(student, attempt))

@@ -35,4 +35,7 @@ class ClassRecord {
   std::optional<course::AttemptPolicy> served_;
 };
 
+/// An OperatorError unless the session's assignment chooses the attempts that were graded for `outline`.
+void requireSameChoices(const Session& session, const ClassOutline& outline);
+
 }  // namespace judge::session

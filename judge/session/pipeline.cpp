@@ -16,7 +16,7 @@ namespace {
 AttemptResult resultOf(const grading::Graded& graded) {
   const Verdict& verdict = graded.verdict;
   AttemptResult result{verdict.verdict, verdict.score, verdict.maxScore};
-  result.isProgram = graded.request.language != nullptr || verdict.verdict == Result::JE;
+  result.isProgram = verdict.verdict == Result::JE || graded.holdsProgram;
   if (const Annotation* explanation = verdict.first(Annotation::Explanation)) {
     result.cause = explanation->name;
     result.mistake = explanation->text;

@@ -37,13 +37,17 @@ using WorkedOn = std::map<std::string, std::set<std::string>>;
 /// A rename shows as work under a name that is gone, beside a name that has none.
 void refuseRenamedProblem(const std::set<std::string>& worked, const course::Assignment& assignment,
                           const Session& session) {
+  const bool keepsSome = assignment.file.empty() || std::ranges::any_of(worked, [&](const std::string& name) {
+                           return assignment.has(name);
+                         });
   for (const package::Problem& problem : session.problems) {
     if (!assignment.has(problem.name) || worked.contains(problem.name) || problem.rules.was == "new")
       continue;
     for (const std::string& old : worked) {
-      if (assignment.has(old) || problemExists(old, session)) continue;
+      if (assignment.has(old) || (keepsSome && problemExists(old, session))) continue;
       throw OperatorError(
-          "{0}: there is work on the problem '{1}', which is gone. If this is the same problem, write 'was: "
+          "{0}: there is work on the problem '{1}', which the assignment no longer has. If this is the same "
+          "problem, write 'was: "
           "{1}' "
           "in its grading.yaml, and otherwise 'was: new'",
           problem.origin.string(), old);
@@ -52,7 +56,7 @@ void refuseRenamedProblem(const std::set<std::string>& worked, const course::Ass
 }
 
 void refuseRenamedAssignment(const WorkedOn& worked, const course::Assignment& assignment,
-                             const std::vector<course::Assignment>& all) {
+                             const std::vector<course::Assignment>& all, const Session& session) {
   const auto fits = [](const course::Assignment& each, const std::set<std::string>& problems) {
     return problems.empty() ||
            std::ranges::any_of(problems, [&](const std::string& name) { return each.has(name); });
@@ -63,9 +67,13 @@ void refuseRenamedAssignment(const WorkedOn& worked, const course::Assignment& a
   for (const auto& [old, problems] : worked) {
     const auto served = std::ranges::find(all, old, &course::Assignment::name);
     const bool isStillThere = served != all.end() ? fits(*served, problems) : hasFileBeside(old, assignment);
-    if (isStillThere || !fits(assignment, problems)) continue;
+    const auto exists = [&](const std::string& name) { return problemExists(name, session); };
+    if (old == assignment.name() || isStillThere ||
+        (!fits(assignment, problems) && std::ranges::all_of(problems, exists)))
+      continue;
     throw OperatorError(
-        "{0}: there is work or a decision for the assignment '{1}', which is gone. If this is the same "
+        "{0}: there is work or a decision for the assignment '{1}', which is gone or changed. If this is the "
+        "same "
         "assignment, write 'was: {1}' in it, and otherwise 'was: new'",
         assignment.file.string(), old);
   }
@@ -83,6 +91,28 @@ void settleZone(course::Assignment& assignment) {
         assignment.file.string());
   }
   assignment.clock = course::Clock("UTC");
+}
+
+/// A line that names an id may have been written for whoever had it before.
+void refuseReusedIds(const course::Assignment& assignment, const std::vector<Person>& people,
+                     const std::vector<Attempt>& attempts, const std::string& encoding) {
+  std::set<std::string> current;
+  for (const Person& person : people) current.insert(person.isEnrolled ? person.student.id : "");
+  for (const Person& person : people) {
+    const auto isOwn = [&](const Attempt& attempt) {
+      return std::ranges::count(attempt.owners, person.id) > 0;
+    };
+    const std::string& id = person.student.id;
+    if (person.isEnrolled || id.empty() || !current.contains(id) || std::ranges::none_of(attempts, isOwn))
+      continue;
+    const auto check = [&](const auto& line) {
+      if (line.who == id)
+        throw OperatorError("{}: '{}' was also the id of {}, who has work here; write a name", line.where, id,
+                            person.student.name);
+    };
+    std::ranges::for_each(assignment.students, check);
+    std::ranges::for_each(course::readMarksFile(assignment, encoding), check);
+  }
 }
 
 /// A team is who handed in under its name, or until then who the roster says.
@@ -126,8 +156,15 @@ void followRenames(store::Store& store, const Session& session,
     worked[attempt.assignment].insert(attempt.problem);
     anywhere.insert(attempt.problem);
   }
+  const auto warnIfSpent = [&](const std::string& was, bool hasWork, const fs::path& file) {
+    if (was == "new" && hasWork)
+      session.status.warn(file.string() + ": remove 'was: new', which would hide a later rename");
+  };
+  for (const package::Problem& problem : session.problems)
+    warnIfSpent(problem.rules.was, anywhere.contains(problem.name), problem.rules.file);
   for (const course::Assignment& assignment : assignments) {
-    if (!assignment.file.empty()) refuseRenamedAssignment(worked, assignment, assignments);
+    warnIfSpent(assignment.was, worked.contains(assignment.name()), assignment.file);
+    if (!assignment.file.empty()) refuseRenamedAssignment(worked, assignment, assignments, session);
     const auto own =
         worked.contains(assignment.name()) ? worked.at(assignment.name()) : std::set<std::string>();
     refuseRenamedProblem(assignment.file.empty() ? anywhere : own, assignment, session);
@@ -138,11 +175,15 @@ course::AttemptPolicy servedPolicyOf(const store::Store& store, const Session& s
                                      course::Assignment assignment) {
   settleZone(assignment);
   const std::vector<Person> people = store.people();
+  const std::vector<Attempt> attempts = store.attemptsAt(assignment.name());
+  refuseReusedIds(assignment, people, attempts, session.settings.encoding);
+  if (assignment.hasTeams && std::ranges::all_of(people, &std::string::empty, &Person::team))
+    session.status.warn(assignment.file.string() + ": has teams, but the roster gives nobody a 'group'");
   ClassOutline outline = session.outline();
   for (const Person& person : people) outline.students.push_back(person.student);
-  course::AttemptPolicy policy = course::readPolicy(
-      assignment, outline, session.settings.encoding, course::Scope::Whole,
-      assignment.hasTeams ? teamsOf(people, store.attemptsAt(assignment.name())) : course::Teams());
+  course::AttemptPolicy policy =
+      course::readPolicy(assignment, outline, session.settings.encoding, course::Scope::Whole,
+                         assignment.hasTeams ? teamsOf(people, attempts) : course::Teams());
   std::map<std::int64_t, std::vector<Decision>> decisions;
   for (Decision& decision : store.decisionsAt(assignment.name()))
     decisions[decision.person].push_back(std::move(decision));

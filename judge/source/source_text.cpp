@@ -51,9 +51,16 @@ std::map<std::size_t, std::size_t> commentsIn(const std::string& name, const std
   // Whatever lies between live tokens, and so code under `#if 0` too.
   const Tokens tokens = liveTokensOf(text, syntax);
   std::size_t begin = 0;
-  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-    const bool standsAlone = token->startsLine && (token + 1 == tokens.end() || token[1].startsLine);
+  for (auto token = tokens.begin(), first = token; token != tokens.end(); ++token) {
+    if (token->startsLine) first = token;
+    // A docstring, or the title of a region, which only an editor reads.
+    const bool standsAlone =
+        (token == first || (token[-1].text == ":" && isOneOf(first->text, {"def", "class"}))) &&
+        (token + 1 == tokens.end() || token[1].startsLine);
     if (syntax == Syntax::Python && token->kind == TokenKind::String && standsAlone) continue;
+    if (token - first > 2 && first[1].text == "pragma" &&
+        isOneOf(first[2].text, {"region", "endregion", "mark"}))
+      continue;
     if (token->offset > begin + 1) comments.emplace(begin, token->offset - begin);
     begin = token->end();
   }
@@ -66,12 +73,23 @@ struct DecodedSource {
   bool isSure = true;  ///< Of all but the comments.
 };
 
-DecodedSource decodedSource(const std::string& name, const std::string& bytes, std::string stated) {
-  static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+))");
+/// `text` with spaces for its comments, which are made harmless in `text` itself.
+std::string takeCode(const std::string& name, std::string& text) {
   // In GBK, Big5 and Shift-JIS a character may end in the byte of `\`, `{` or `}`. Read in another encoding,
   // it would make its comment swallow the next line, end early, or hold a bad escape.
   static const Pattern secondHalf(
       R"(\P{ASCII}(?:\\(?=[uUNx]|"""|'''|\h*+$)|[{}](?=(?:\P{ASCII}\{|[^{}'])*+\})))");
+  std::string code = text;
+  for (const Pattern::Match& match : secondHalf.findAll(text)) code[match.end - 1] = ' ';
+  for (const auto& [begin, size] : commentsIn(name, code)) {
+    text.replace(begin, size, code, begin, size);
+    code.replace(begin, size, size, ' ');
+  }
+  return code;
+}
+
+DecodedSource decodedSource(const std::string& name, const std::string& bytes, std::string stated) {
+  static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+))");
   const bool isPython = syntaxOf(name) == Syntax::Python;
   if (const auto own = isPython ? declaration.find(bytes) : std::nullopt;
       own && isKnownEncoding(own->groups[1]) && !lowerAscii(own->groups[1]).starts_with("utf"))
@@ -84,13 +102,17 @@ DecodedSource decodedSource(const std::string& name, const std::string& bytes, s
   // With a zero byte it is UTF-16, or no text at all and for the compiler to refuse.
   if (isUtf8(bytes) || bytes.find('\0') != std::string::npos) return {text};
 
-  std::string code = text;
-  for (const Pattern::Match& match : secondHalf.findAll(text)) code[match.end - 1] = ' ';
-  for (const auto& [begin, size] : commentsIn(name, code)) {
-    text.replace(begin, size, code, begin, size);
-    code.replace(begin, size, size, ' ');
-  }
-  return {text, encoding.isSure || isAscii(code)};
+  if (isAscii(takeCode(name, text))) return {text};
+
+  // A comment may have been pasted into a file that is otherwise UTF-8. Two bytes of GBK can pass for UTF-8
+  // too.
+  static const Pattern wide(R"([^\x{0}-\x{7ff}])");
+  std::string unicode = withLineFeeds(decodeText(bytes, {}));
+  const std::string code = takeCode(name, unicode);
+  const bool hasPairs = encoding.isSure && encodeText("中", encoding).size() == 2;
+  const bool isUnicode = !isAscii(code) && !contains(code, "\uFFFD") && (!hasPairs || wide.find(code)) &&
+                         !(isPython && declaration.find(text));
+  return isUnicode ? DecodedSource{unicode} : DecodedSource{text, encoding.isSure};
 }
 
 }  // namespace

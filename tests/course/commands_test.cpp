@@ -100,6 +100,17 @@ TEST_F(Marks, OfADownloadAreNeverLoweredByALateAttempt) {
   grade({"--shard", "2/2", "--out", "shards/2"});
   EXPECT_EQ(course_.judge({"merge", "shards"}).exitCode, 0);
   EXPECT_EQ(result("summary.json"), course_.read("whole/summary.json"));
+  course_.write({{"lab1.yaml", lab_ + "students: {repeats: {due: 2026-03-09 09:00}}"}});
+  EXPECT_THAT(course_.judge({"merge", "shards"}).err, HasSubstr("another attempt of repeats may count now"));
+}
+
+TEST_F(Marks, AreNotTakenAwayByAnEmptyFile) {
+  course_.write({{"blackboard/Lab_u_attempt_2026-03-01-09-00-00_sum.c", sumProgram()},
+                 {"blackboard/Lab_u_attempt_2026-03-01-10-00-00_sum.c", ""},
+                 {"canvas/u_4021_901_sum.c", sumProgram()},
+                 {"canvas/u_4021_902_sum-1.c", ""}});
+  for (const char* download : {"blackboard", "canvas"})
+    EXPECT_THAT(grade({download}).out, HasSubstr("AC 90")) << download;
 }
 
 TEST_F(Marks, GoBackToMoodleWithCommentsAndFeedback) {

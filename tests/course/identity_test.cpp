@@ -51,6 +51,12 @@ TEST(Identity, AsksWhoIsWhoWhereWorkCouldMove) {
       {kTwo, "id,name|1,Off By One|22,Nevre Prints"},
       {"name|Off By One|Never Prints", "name|Off By One|Silent"},
       {"id|1001|1002", "id|1001|1020"},
+      {"id,name|102,Accent Lost", "id,name|120,Àççéñt Løšt"},
+      {"id,name|102,Short Form", "id,name|112,Unabridged Form"},
+      {"name|Stays|Never Prints", "name|Stays", "name|Stays|Never Prints2"},
+      {"id,name,email|2,Never Prints,2@example.org", "id,name,email|2,Loops,2@example.org"},
+      {"id,name,email|1,Stays,|2,Never Prints,n@example.org", "id,name|1,Stays",
+       "id,name,email|1,Stays,|2,Loops,n@example.org"},
       {"name|Namesake|Namesake", "name|Namesake"},
       {"id,name,email|1,Off By One,a@example.org|2,Never Prints,b@example.org",
        "id,name,email|1,Never Prints,b@example.org"}};
@@ -76,6 +82,16 @@ TEST(Identity, FollowsWasOnceHoweverLongItStays) {
               HasSubstr("roster.csv:3: '3 Silent' was '7'"));
   EXPECT_THAT(peopleAfter({kTwo, "id,name,was|3,Silent,2|4,Quiet,2"}),
               HasSubstr("are both '2 Never Prints'"));
+}
+
+TEST(Identity, AGroupHasOneSpellingAndAPlaceholderIsNone) {
+  const TempFolder folder;
+  writeFile(folder.path() / "roster.csv",
+            "id,group\n1,Night Owls\n2,night  owls\n3,-\n4,N/A\n5,Default group\n");
+  std::vector<std::string> teams;
+  for (const Person& person : followRoster({}, readRoster(folder.path() / "roster.csv", "")))
+    teams.push_back(person.team);
+  EXPECT_THAT(teams, ElementsAre("Night Owls", "Night Owls", "", "", ""));
 }
 
 }  // namespace

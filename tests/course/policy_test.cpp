@@ -50,6 +50,12 @@ TEST(AttemptPolicy, LateWorkCountsOnlyIfItPaysForItsLateness) {
   EXPECT_EQ(totalAfter({scored("a", 4, 100)}), 0);
 }
 
+TEST(AttemptPolicy, ARowOfTheMarksFileMakesNoLaterAttemptCount) {
+  const AttemptPolicy policy(policyOf(false).assignment(), {{"student", {.entries = {{}, {20}}}}});
+  EXPECT_EQ(policy.standingOf("student", {scored("a", 0, 100), scored("b", 6, 100)}).mark.total, 70);
+  EXPECT_EQ(policy.standingOf("student", {scored("b", 1, 0)}).mark.total, 18);
+}
+
 TEST(AttemptPolicy, WhatIsNoProgramOrStillWaitsTakesNothingAway) {
   for (const bool bestCounts : {false, true}) {
     EXPECT_EQ(totalAfter({scored("a", 0, 100), attemptAt("a", 0, kNoProgram)}, bestCounts), 50);

@@ -59,15 +59,26 @@ struct CourseModel {
     Program program = Program::None;
     std::int64_t time = 0;
     std::set<int> owners;
+    bool byTeam = false;
   };
 
-  std::set<int> teamOf(int member) const {
+  std::set<int> teamOf(int member, int lab) const {
     std::set<int> team{member};
     const Member& one = members[member];
     for (int other = 0; other < std::ssize(members) && hasTeams && one.row.isListed && !one.group.empty();
          ++other) {
       if (members[other].row.isListed && members[other].group == one.group) team.insert(other);
     }
+    // Those who have another team's work stay apart.
+    std::map<int, int> lastWork;
+    std::set<int> works;
+    for (const int each : team) {
+      for (const HandIn& work : workOf(each, lab)) lastWork[each] = work.byTeam ? work.id : lastWork[each];
+      if (lastWork[each] != 0) works.insert(lastWork[each]);
+    }
+    std::erase_if(team, [&](int each) {
+      return works.size() > 1 && lastWork[each] != 0 && lastWork[each] != lastWork[member];
+    });
     return team;
   }
 
@@ -412,7 +423,9 @@ class RandomHistory : public ServedCourse, public testing::WithParamInterface<Hi
   std::optional<CourseModel::HandIn> sendWork(int lab) {
     while (now() <= lastCut) std::this_thread::sleep_for(std::chrono::milliseconds(20));
     const int member = oneOf(listed());
-    CourseModel::HandIn work{0, lab, below(2), static_cast<Program>(below(4)), now(), model.teamOf(member)};
+    CourseModel::HandIn work{
+        0, lab, below(2), static_cast<Program>(below(4)), now(), model.teamOf(member, lab)};
+    work.byTeam = model.hasTeams && !model.members[member].group.empty();
     const int kind = static_cast<int>(work.program);
     std::pair<std::string, std::string> file{
         "main.py", fmt::format("a, b = map(int, input().split())\nprint({})\n",
@@ -459,7 +472,7 @@ class RandomHistory : public ServedCourse, public testing::WithParamInterface<Hi
     const std::vector<CourseModel::HandIn> work = model.workOf(member, place);
     const bool isAlone = oneIn(3);
     const std::set<int> team = isAlone        ? std::set{member}
-                               : work.empty() ? model.teamOf(member)
+                               : work.empty() ? model.teamOf(member, place)
                                               : work.back().owners;
     const bool takesBack = oneIn(4);
     std::string fields = "assignment=" + lab.name + (isAlone ? "&alone=1" : "");

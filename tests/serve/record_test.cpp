@@ -71,6 +71,35 @@ TEST_F(Record, ATeamHandsInOnceAndKeepsItsWorkWhenGroupsChange) {
   EXPECT_THAT(get("teacher", "/teacher/students/2").body, HasSubstr("<td>teacher<td>sum<td>20<td>25"));
 }
 
+TEST_F(Record, NewGroupsJoinNoTwoTeamsThatHaveWork) {
+  setLab("problems: {sum: 30}\nteams: true\n");
+  course.write({{"roster.csv", "id,name,group\n101,Correct,a\n102,Subtracts,b\n"}});
+  start();
+  handIn("101", sumProgram());
+  handIn("102", sumProgram("a - b"));
+  course.write({{"roster.csv", "id,name,group\n101,Correct,a\n102,Subtracts,a\n"}});
+  start();
+  handIn("102", sumProgram("a * b"));
+  EXPECT_THAT(agreedGradebook(), HasSubstr("Correct,101,30,"));
+}
+
+TEST_F(Record, AFileThatIsNoTextTakesNoMarkAway) {
+  start();
+  handIn("101", sumProgram());
+  for (const std::string& bytes : {std::string("%PDF-1.4\n"), std::string("\177ELF\2\1\0\0\0x", 10)})
+    handIn("101", bytes);
+  EXPECT_THAT(agreedGradebook(), HasSubstr("Correct,101,30,"));
+}
+
+TEST_F(Record, AnIdThatHasChangedHandsNamesNobodyInTheMarksFile) {
+  setLab("problems: {sum: 30}\nmarks: marks.csv\n");
+  start();
+  handIn("102", sumProgram());
+  course.write({{"roster.csv", "id,name,was\n102,Latecomer,new\n"},
+                {"marks.csv", "student,item,points\n102,sum,2\n"}});
+  EXPECT_THAT(refusalOf(), HasSubstr("marks.csv:2: '102' was also the id of Subtracts"));
+}
+
 TEST_F(Record, ARenameNeedsWasAndThenKeepsWorkAndDecisions) {
   start();
   handIn("101", sumProgram());

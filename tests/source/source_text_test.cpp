@@ -37,6 +37,14 @@ TEST(SourceText, ACommentMayBeInAnyEncoding) {
       EXPECT_EQ(decodeSource(name, bytes, encoding), replaced(program, "@", word));
     }
   }
+  for (const std::string stated : {"", "GBK", "windows-1252"})
+    EXPECT_THAT(decodeSource("a.c", "puts(\"你好\"); // \xc4\xe3\xba\xc3\n", stated),
+                HasSubstr("puts(\"你好\");"))
+        << stated;
+  EXPECT_THAT(decodeSource("a.py", "print('résultat')  # caf\xe9\n", ""), HasSubstr("'résultat'"));
+  EXPECT_THAT(decodeSource("a.c", "puts(\"\xc3\xa9\"); // \xc4\xe3\xba\xc3\n", "GBK"), HasSubstr("茅"));
+  EXPECT_NO_THROW(decodeSource("a.py", "def f(): \"\"\"caf\xe9\"\"\"\n", ""));
+  EXPECT_NO_THROW(decodeSource("a.cpp", "#pragma region \xca\xe4\xc8\xeb\nint x;\n", ""));
   EXPECT_EQ(decodeSource("a.pas", "{ \x83} }", ""), "{ \uFFFD  }");
 }
 
