@@ -101,9 +101,9 @@ TEST(BareFolder, ReadsAnswersAsTeachersSaveThem) {
   const SamplePackage russian(
       {{"problem.yaml", ""}, {"data/secret/1.in", "1"}, {"data/secret/1.ans", "\xE4\xE0"}});
   EXPECT_THAT(russian.error(), testing::AllOf(HasSubstr("1.ans: is not Unicode"), HasSubstr("encoding:")));
-  EXPECT_EQ(SamplePackage(Files{{"1.in", "p\xE4\xE4"}, {"1.out", "3"}}).error(), "no error");
+  EXPECT_EQ(SamplePackage(SamplePackage::Files{{"1.in", "p\xE4\xE4"}, {"1.out", "3"}}).error(), "no error");
   const std::string sentence = "我们在这个问题中要找到一条从入口到出口的最短的路";
-  const SamplePackage detected(Files{{"1.in", "1"}, {"1.out", encodeText(sentence, {"GBK"})}});
+  const SamplePackage detected(SamplePackage::Files{{"1.in", "1"}, {"1.out", encodeText(sentence, {"GBK"})}});
   EXPECT_THAT(detected.load().warnings, Contains(HasSubstr("pass --encoding")));
   EXPECT_EQ(readFile(loadProblem(russian.path(), "windows-1251").tests[0].answer), "да");
 }
@@ -117,7 +117,7 @@ TEST(BareFolder, OnlySampleOrExampleWithANumberIsPublic) {
   for (const char* name :
        {"sample_mean_big", "sampler", "example-1-big", "sample1a", "sample_mean/1", "a/sample"})
     EXPECT_TRUE(isSecret(name)) << name;
-  EXPECT_FALSE(SamplePackage(Files{{"sample_input1.txt", "1"}, {"sample_output1.txt", "1"}})
+  EXPECT_FALSE(SamplePackage(SamplePackage::Files{{"sample_input1.txt", "1"}, {"sample_output1.txt", "1"}})
                    .load()
                    .tests.at(0)
                    .secret);
