@@ -125,8 +125,9 @@ bool Yaml::isScalar() const {
 }
 
 Yaml Yaml::operator[](const std::string& key) const {
-  for (const auto& [name, value] : entries()) {
-    if (name == key) return value;
+  if (*this && !isMap()) fail("expected 'key: value' lines");
+  for (const auto& entry : *node_) {
+    if (entry.first.Scalar() == key) return {entry.second, file_, key, entry.first.Mark().line + 1};
   }
   return {YAML::Node(), file_, key, line_};
 }

@@ -25,11 +25,16 @@ std::size_t columnsOfCharacter(UChar32 c) {
   return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
 }
 
+/// The guarded standard streams do not know their own.
+int descriptorOf(std::FILE* stream) {
+  return stream == stdout ? STDOUT_FILENO : stream == stderr ? STDERR_FILENO : fileno(stream);
+}
+
 }  // namespace
 
 Palette::Palette(std::FILE* stream)
-    : coloured_(isatty(stream == stdout ? STDOUT_FILENO : STDERR_FILENO) == 1 &&
-                environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb") {}
+    : coloured_(isatty(descriptorOf(stream)) == 1 && environmentValue("NO_COLOR").empty() &&
+                environmentValue("TERM") != "dumb") {}
 
 std::string Palette::styled(std::string_view text, std::string_view code) const {
   return coloured_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);

@@ -94,8 +94,11 @@ DataFolder::DataFolder(const fs::path& folder, const std::function<void(Store&)>
     throw OperatorError("{}", error.what());
   }
   onStop_.emplace([this] {
-    database_->hold().release();  // Nothing may be written, and so acknowledged, from here on.
-    leaveOneFile();
+    // Nothing may be written, and so acknowledged, from here on. A thread that is in may be waiting for the
+    // end.
+    for (int tries = 0; tries < 10'000; ++tries, usleep(1000)) {
+      if (database_->trySeize()) return leaveOneFile();
+    }
   });
 }
 

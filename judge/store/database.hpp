@@ -73,6 +73,8 @@ class Database {
   void copy(const Database& source);
   /// Keeps other threads out.
   std::unique_lock<std::recursive_mutex> hold() const { return std::unique_lock(mutex_); }
+  /// The same for good, unless another thread is in.
+  bool trySeize() { return mutex_.try_lock(); }
 
  private:
   int check(int code) const;

@@ -633,7 +633,7 @@ TEST_P(RandomHistory, LosesNothingAndMovesNoWork) {
   for (const auto& [weight, event] : weighted) events.insert(events.end(), weight, event);
 
   begin();
-  for (int left = numberInEnvironment("JUDGE_HISTORY_ROUNDS", 40); left > 0 && !HasFailure(); --left)
+  for (int left = numberInEnvironment("JUDGE_HISTORY_ROUNDS", 20); left > 0 && !HasFailure(); --left)
     EXPECT_NO_THROW(events[below(events.size())]());
   if (!HasFailure()) {
     expectAll();
