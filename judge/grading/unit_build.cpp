@@ -418,7 +418,8 @@ class NativeProgram : UnitProgram {
     objects.emplace("driver.o", driver);
 
     std::vector<std::string> inputs{"-x", "none", "-Wl,--wrap=main"};
-    for (const auto& [name, object] : objects) inputs.push_back(job::kFilesFolder + "/" + name);
+    for (const auto& [name, object] : objects)
+      inputs.push_back(fmt::format("{}/{}", job::kFilesFolder, name));
     // Of two mains the first counts, which is the tests'.
     const auto hasMain = [](const SourceFile* file) {
       return !isOfFramework(file->name) && source::factsOf(*file).canStart;

@@ -15,7 +15,7 @@ struct Place {
   std::string file;  ///< Empty if it is not known.
   int line = 0;      ///< 0 if it is not known.
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 /// An input that the program fails. It never comes from a secret test.

@@ -1,6 +1,7 @@
 #include "serve/request_context.hpp"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <charconv>
 
 #include "base/text.hpp"
@@ -115,20 +116,19 @@ std::string RequestContext::attemptsHtml(const course::AttemptPolicy& policy, co
   const course::Standing standing = policy.standingOf(student, attempts);
   report::PageData table;
   table.flag("all_problems", problem.empty());
-  for (auto attempt = attempts.rbegin(); attempt != attempts.rend(); ++attempt) {
-    if (attempt->assignment != policy.assignment().name() ||
-        (!problem.empty() && attempt->problem != problem))
+  for (const Attempt& attempt : boost::adaptors::reverse(attempts)) {
+    if (attempt.assignment != policy.assignment().name() || (!problem.empty() && attempt.problem != problem))
       continue;
-    const auto counted = standing.counted.find(attempt->problem);
+    const auto counted = standing.counted.find(attempt.problem);
     report::PageData& row = table.item("attempts");
-    row.text("time", policy.assignment().clock.text({attempt->time.received}))
-        .text("problem", attempt->problem)
-        .markup("result", resultHtml(*attempt));
-    row.text("by", attempt->person == person.id
+    row.text("time", policy.assignment().clock.text({attempt.time.received}))
+        .text("problem", attempt.problem)
+        .markup("result", resultHtml(attempt));
+    row.text("by", attempt.person == person.id
                        ? ""
-                       : shownName(service.accounts.withId(attempt->person).value().student));
-    row.flag("counts", counted != standing.counted.end() && counted->second.id == attempt->id);
-    row.flag("late", policy.isLate(student, *attempt));
+                       : shownName(service.accounts.withId(attempt.person).value().student));
+    row.flag("counts", counted != standing.counted.end() && counted->second.id == attempt.id);
+    row.flag("late", policy.isLate(student, attempt));
   }
   return table.render("serve/attempts.html", language);
 }

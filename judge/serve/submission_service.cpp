@@ -298,7 +298,7 @@ std::size_t SubmissionService::waitingCount() const {
   return waiting_.size();
 }
 
-void SubmissionService::startRun(const Person& person, CustomRun run) {
+void SubmissionService::startRun(const Person& person, const CustomRun& run) {
   if (sizeOf(run.files) + std::ssize(run.input) > kMostRunBytes)
     throw HttpError(413, fmt::format("a run takes at most {} KiB of code and input", kMostRunBytes / kKiB));
   const std::shared_ptr<CourseSnapshot> snapshot = currentSnapshot();

@@ -57,7 +57,7 @@ class SubmissionService {
   Progress progressOf(std::int64_t attempt) const;
   std::size_t waitingCount() const;
 
-  void startRun(const Person& person, CustomRun run);
+  void startRun(const Person& person, const CustomRun& run);
   std::optional<CustomRun> runOf(const Person& person) const;
 
   /// Makes the same decision for each of `people`. One that does not fit is an OperatorError.

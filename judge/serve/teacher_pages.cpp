@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -85,15 +86,15 @@ std::vector<std::int64_t> partnersOf(const RequestContext& context, const course
 
 void addHistory(report::PageData& section, const course::Assignment& assignment,
                 const std::vector<Decision>& decisions) {
-  for (auto decision = decisions.rbegin(); decision != decisions.rend(); ++decision) {
-    if (decision->assignment != assignment.name()) continue;
-    const auto before = std::ranges::find(decisions, decision->replaces, &Decision::id);
+  for (const Decision& decision : boost::adaptors::reverse(decisions)) {
+    if (decision.assignment != assignment.name()) continue;
+    const auto before = std::ranges::find(decisions, decision.replaces, &Decision::id);
     report::PageData& row = section.item("history");
-    row.text("time", assignment.clock.text({decision->made}))
-        .text("author", decision->author)
-        .text("what", decision->item);
-    row.text("value", decision->value)
-        .text("note", decision->comment)
+    row.text("time", assignment.clock.text({decision.made}))
+        .text("author", decision.author)
+        .text("what", decision.item);
+    row.text("value", decision.value)
+        .text("note", decision.comment)
         .text("before", before == decisions.end() ? "" : before->value);
   }
 }
