@@ -52,11 +52,11 @@ build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   return program;
 }
 
+}  // namespace
+
 bool areBlank(const SourceFiles& files) {
   return std::ranges::all_of(files, [](const SourceFile& file) { return trimmed(file.text).empty(); });
 }
-
-}  // namespace
 
 bool mayBeNoProgram(const SourceFiles& files) {
   return areBlank(files) || std::ranges::any_of(files, [](const SourceFile& file) {

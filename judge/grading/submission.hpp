@@ -21,6 +21,8 @@ struct Graded {
 /// Builds, runs and scores. It never throws: a failure of ours is a JE.
 Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted);
 
+bool areBlank(const SourceFiles& files);
+
 /// Whether they are blank, or one looks like a document or a built program under a source's name.
 bool mayBeNoProgram(const SourceFiles& files);
 

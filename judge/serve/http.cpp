@@ -127,8 +127,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
 
   bool parseSome() {
     Failure failure;
-    if (request_.began == 0 && !unread_.empty())
-      request_.began = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+    if (request_.began == 0 && !unread_.empty()) request_.began = secondsNow();
     const std::size_t used = unread_.empty() ? 0 : parser_->put(asio::buffer(unread_), failure);
     unread_.erase(0, used);
     if (request_.target.empty()) request_.target = std::string(parser_->get().target());
@@ -253,6 +252,14 @@ void HttpServer::run(Site& site) {
   state_->site = &site;
   state_->accept();
   state_->events.run();
+}
+
+std::int64_t secondsNow() {
+  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
+
+void refuseAsMissing() {
+  throw HttpError(404, "there is no such page");
 }
 
 }  // namespace judge::serve

@@ -69,4 +69,9 @@ class HttpServer {
   std::unique_ptr<State> state_;
 };
 
+std::int64_t secondsNow();
+
+/// The same answer for what does not exist and for what the caller may not see.
+[[noreturn]] void refuseAsMissing();
+
 }  // namespace judge::serve

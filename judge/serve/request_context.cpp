@@ -13,10 +13,6 @@
 namespace judge::serve {
 namespace {
 
-[[noreturn]] void refuseAsMissing() {
-  throw HttpError(404, "there is no such page");
-}
-
 std::int64_t idIn(const std::string& text) {
   std::int64_t id = 0;
   return std::from_chars(text.data(), text.data() + text.size(), id).ptr == text.data() + text.size() ? id

@@ -90,7 +90,7 @@ const Route& routeFor(const HttpRequest& request, const Form& form, const Caller
       throw HttpError(403, "only a student can hand in work");
     return route;
   }
-  throw HttpError(404, "there is no such page");
+  refuseAsMissing();
 }
 
 class CourseSite : public Site {

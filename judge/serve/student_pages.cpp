@@ -119,7 +119,7 @@ HttpResponse starterFiles(RequestContext& context) {
   const package::Problem& problem =
       context.problem(context.policy(context.form.path[1]), context.form.path[2]);
   const std::string& zip = context.rules->snapshot->starterZipOf(problem);
-  if (zip.empty()) throw HttpError(404, "there is no such page");
+  if (zip.empty()) refuseAsMissing();
   return download(problem.name + ".zip", "application/zip", zip);
 }
 

@@ -173,8 +173,7 @@ std::int64_t SubmissionService::handIn(Attempt attempt, const course::AttemptPol
   programIn(files, attempt.problem, *currentSnapshot());
 
   const auto alone = store.hold();
-  if (!rules()->snapshot->has(attempt.problem))
-    throw HttpError(404, "there is no such page");  // It has just been renamed.
+  if (!rules()->snapshot->has(attempt.problem)) refuseAsMissing();  // It has just been renamed.
   if (assignment.attempts > 0 && attemptsUsed(person, policy, attempt.problem) >= assignment.attempts)
     throw HttpError(403, "you have no attempts left at this problem");
   const std::vector<Attempt> earlier = attemptsInShareOf(person.id);
@@ -318,10 +317,6 @@ void SubmissionService::startRun(const Person& person, const CustomRun& run) {
 std::optional<CustomRun> SubmissionService::runOf(const Person& person) const {
   const std::lock_guard lock(mutex_);
   return runs_.contains(person.id) ? std::optional(runs_.at(person.id)) : std::nullopt;
-}
-
-std::int64_t secondsNow() {
-  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
 }
 
 }  // namespace judge::serve

@@ -97,6 +97,4 @@ class SubmissionService {
   std::vector<std::jthread> workers_;
 };
 
-std::int64_t secondsNow();
-
 }  // namespace judge::serve

@@ -1,6 +1,6 @@
 #include "serve/uploads.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "intake/submission.hpp"
@@ -19,8 +19,7 @@ SubmittedFiles programIn(const SourceFiles& uploads, const std::string& problem,
   }
   SubmittedFiles program =
       intake::readAttempt({.uploads = uploads}, problem, snapshot.session.specOf(problem));
-  const auto isBlank = [](const SourceFile& file) { return trimmed(file.text).empty(); };
-  if (!program.files.empty() && std::ranges::all_of(program.files, isBlank))
+  if (!program.files.empty() && grading::areBlank(program.files))
     throw HttpError(400, "there is no code in this");
   const grading::PreparedProblem& prepared = snapshot.pipeline().prepared(problem);
   if (const std::string refusal = grading::refusalOf(prepared, program); !refusal.empty())

@@ -147,11 +147,13 @@ std::vector<Work> ClassRecord::chooseWork(bool mayRun) {
       if (served_) work.attempt.shownPath = fmt::format("attempt {}: {}", attempt.id, attempt.shownPath);
       if (attempt.time != SubmissionTime()) outline_.times.emplace(student, attempt.time);
     }
-    for (const Attempt& attempt : served_ ? std::vector<Attempt>() : attempts) {
+    if (served_) continue;
+    const bool hadChoice = offersChoice(attempts);
+    for (const Attempt& attempt : attempts) {
       const auto other = counted.find(attempt.problem);
       const bool counts = other != counted.end() && other->second.id == attempt.id;
       const AttemptResult result = attempt.result.value_or(AttemptResult());
-      if (offersChoice(attempts))
+      if (hadChoice)
         outline_.choices.push_back({student, attempt.problem, attempt.time, attempt.result.has_value(),
                                     result.score, result.isProgram, counts});
       if (counts) continue;

@@ -47,9 +47,7 @@ void refuseRenamedProblem(const std::set<std::string>& worked, const course::Ass
       if (assignment.has(old) || (keepsSome && problemExists(old, session))) continue;
       throw OperatorError(
           "{0}: there is work on the problem '{1}', which the assignment no longer has. If this is the same "
-          "problem, write 'was: "
-          "{1}' "
-          "in its grading.yaml, and otherwise 'was: new'",
+          "problem, write 'was: {1}' in its grading.yaml, and otherwise 'was: new'",
           problem.origin.string(), old);
     }
   }
@@ -73,8 +71,7 @@ void refuseRenamedAssignment(const WorkedOn& worked, const course::Assignment& a
       continue;
     throw OperatorError(
         "{0}: there is work or a decision for the assignment '{1}', which is gone or changed. If this is the "
-        "same "
-        "assignment, write 'was: {1}' in it, and otherwise 'was: new'",
+        "same assignment, write 'was: {1}' in it, and otherwise 'was: new'",
         assignment.file.string(), old);
   }
 }
