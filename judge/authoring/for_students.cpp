@@ -65,33 +65,36 @@ std::string listedTest(const package::TestCase& test, const package::CommandTest
 }
 
 std::string visibleUnitRules(const package::Problem& prepared, Export& out) {
-  const grading::VisibleUnitTests visible = grading::visibleUnitTests(prepared);
   const package::UnitTests& all = *prepared.rules.unitTests;
-  const auto isVisible = [](const package::TestCase& test) {
+  std::ranges::copy(prepared.warnings, std::back_inserter(out.warnings));
+  std::vector<package::TestCase> tests;
+  std::ranges::copy_if(prepared.tests, std::back_inserter(tests), [](const package::TestCase& test) {
     return test.unitCase() != nullptr && !test.secret;
-  };
-  if (std::cmp_less(visible.tests.size(), std::ranges::count_if(prepared.tests, isVisible)))
-    out.warnings.emplace_back(
-        "some visible unit tests are left out, since they cannot be parted from secret ones; give them a "
-        "file of their own");
-  if (visible.tests.empty()) return "";
+  });
+  if (tests.empty()) return "";
+  const SourceFiles files =
+      all.visibleFiles ? grading::visibleUnitTests(all, prepared.tests, false).value() : all.files;
   std::vector<std::string> names;
-  for (const SourceFile& file : visible.files) {
+  for (const SourceFile& file : files) {
     names.push_back(file.name);
     if (std::ranges::count(all.files, file) == 0)
       out.warnings.push_back(fmt::format(
           "the secret tests were cut out of {}; read what is left before you hand it out", file.name));
   }
-  out.addProgram("", visible.files);
-  out.tests += visible.tests.size();
+  out.addProgram("", files);
+  out.tests += tests.size();
   std::string text =
-      fmt::format("unit_tests:\n  framework: {}\n  files: {}\n  list:\n",
-                  package::kFrameworkNames.at(static_cast<std::size_t>(all.framework)), yamlList(names));
-  for (const package::TestCase& test : visible.tests) {
+      fmt::format("unit_tests:\n  framework: {}\n  files: {}\n{}  list:\n",
+                  package::kFrameworkNames.at(static_cast<std::size_t>(all.framework)), yamlList(names),
+                  all.skipped == package::Skipped::Run ? "  skipped: run\n" : "");
+  for (const package::TestCase& test : tests) {
     const package::UnitCase& unit = *test.unitCase();
-    text += fmt::format("    - {{name: {}, selector: {}, file: {}{}}}\n", yamlText(test.name),
-                        yamlText(unit.selector), yamlText(unit.file),
-                        unit.executable.empty() ? "" : ", executable: " + yamlText(unit.executable));
+    text += fmt::format(
+        "    - {{name: {}, selector: {}, file: {}, passes: {}{}{}}}\n", yamlText(test.name),
+        yamlText(unit.selector), yamlText(unit.file),
+        package::kCompanyNames.at(static_cast<std::size_t>(unit.company)),
+        unit.executable.empty() ? "" : ", executable: " + yamlText(unit.apart.value_or(unit.executable)),
+        unit.title.empty() ? "" : ", title: " + yamlText(unit.title));
   }
   return text;
 }

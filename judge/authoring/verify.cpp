@@ -317,6 +317,7 @@ Verification verifyProblem(grading::ExecutionContext& execution, const package::
   attempt([&] { made.emplace(execution, problem, options); });
   if (!made) return verification;
   const grading::PreparedProblem& prepared = *made;
+  std::ranges::copy(prepared.problem().warnings, std::back_inserter(findings.warnings));
   attempt([&] { checkInputs(prepared, findings); });
   attempt([&] { checkAnswers(prepared, findings); });
   for (const package::TestCase& test : prepared.problem().tests) verification.tests.push_back(test.name);

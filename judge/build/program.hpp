@@ -21,8 +21,9 @@ struct BuildRequest : source::Prepared {
 struct Program {
   const Language* language = nullptr;
   CompileResult compile;
-  job::Job start;      ///< Lacks the kind, the limits and the input.
-  job::Job unitStart;  ///< The same as `start` for its unit tests, if it was built with any.
+  job::Job start;             ///< Lacks the kind, the limits and the input.
+  job::Job unitStart;         ///< The same as `start` for its unit tests, if it was built with any.
+  job::Job visibleUnitStart;  ///< The same again without the secret tests, if some are secret and some not.
 
   const Family& family() const { return language != nullptr ? *language->family : kOtherFamily; }
   double timeFactor() const { return language != nullptr ? language->timeFactor : 1; }

@@ -134,7 +134,8 @@ grading::TestRun sanitizedRun(const grading::ProblemSetup& setup, build::Program
       real == Result::MLE ? memoryBytes / kMiB : 0);
   program.start.environment["UBSAN_OPTIONS"] = "print_stacktrace=1";
   for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS"})
-    program.unitStart.environment[name] = program.start.environment[name];
+    program.unitStart.environment[name] = program.visibleUnitStart.environment[name] =
+        program.start.environment[name];
   // The sandbox lets a stack outgrow the memory limit, where the sanitizer would have no time to speak.
   const std::string script = fmt::format(R"(ulimit -S -s {}; exec "$@")", std::min(memoryBytes, kGiB) / kKiB);
   program.start.command.insert(program.start.command.begin(), {"/bin/sh", "-c", script, "sh"});

@@ -8,6 +8,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/test_runner.hpp"
+#include "grading/unit_driver.hpp"
 #include "package/load.hpp"
 #include "sandbox/process.hpp"
 #include "source/diagnostics.hpp"
@@ -86,8 +87,8 @@ class Inspection {
       const TestRun run = runTest(prepared_, program, prepared_.tests()[index], limits);
       if (run.result.verdict == Result::JE) throw JudgeError("cannot look for leaks: {}", run.result.message);
       const package::UnitCase* unit = prepared_.tests()[index].test.unitCase();
-      const job::Blob& executable = unit != nullptr ? program.unitStart.files.at(unit->executable)
-                                                    : program.start.files.at(build::kProgramFile);
+      const job::Blob& executable =
+          unit != nullptr ? executableOf(program, *unit) : program.start.files.at(build::kProgramFile);
       if (std::vector<Breach> found = leaksIn(run, executable); !found.empty()) return found;
     }
     return {};
@@ -128,7 +129,7 @@ class Inspection {
       throw JudgeError("cannot look for leaks: the program does not build with -g:\n{}",
                        program.compile.message);
     }
-    for (job::Job* start : {&program.start, &program.unitStart}) {
+    for (job::Job* start : {&program.start, &program.unitStart, &program.visibleUnitStart}) {
       start->files[kTrackerFile] = tracker();
       start->environment["LD_PRELOAD"] = fs::path(job::kFilesFolder) / kTrackerFile;
     }

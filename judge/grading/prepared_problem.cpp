@@ -7,7 +7,7 @@
 #include "grading/checker.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
-#include "grading/unit_tests.hpp"
+#include "grading/unit_listing.hpp"
 #include "package/load.hpp"
 
 namespace judge::grading {
@@ -79,7 +79,8 @@ PreparedProblem::PreparedProblem(ExecutionContext& execution, const package::Pro
                                  const GradingOptions& options)
     : ProblemSetup(execution, problem, options), skipsTests_(!options.runAll) {
   languages();  // A mistake in them is the operator's, not a JE for each student.
-  if (problem_.rules.unitTests) package::addTests(problem_, listUnitTests(*this));
+  problem_.warnings.clear();  // Those of loading it have been told.
+  if (problem_.rules.unitTests) addUnitTests(*this, problem_);
   const std::size_t checkers = problem_.checkers.size();
   tests_.resize(problem_.tests.size());
   execution.pool.forEach(checkers + tests_.size(), [&](std::size_t index) {

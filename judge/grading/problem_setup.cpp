@@ -166,6 +166,7 @@ build::Program buildProgram(const ProblemSetup& setup, const build::BuildRequest
   build::Program whole = buildWhole(setup, plain);
   whole.compile.cached = whole.compile.cached && tested.compile.cached;
   whole.unitStart = std::move(tested.unitStart);
+  whole.visibleUnitStart = std::move(tested.visibleUnitStart);
   return whole;
 }
 

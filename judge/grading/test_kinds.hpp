@@ -24,6 +24,7 @@ struct Judged {
   job::Outcome outcome;  ///< The program's.
   Judgement judgement;
   std::optional<Evidence> evidence;  ///< Only a failed test needs it.
+  bool runsWithOthers = false;       ///< Whether it takes part in the run of all unit tests.
 };
 
 Judged runAs(const package::BatchTest& test, const TestContext& context);

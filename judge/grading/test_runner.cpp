@@ -1,12 +1,14 @@
 #include "grading/test_runner.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "grading/test_kinds.hpp"
+#include "grading/unit_together.hpp"
 
 namespace judge::grading {
 namespace {
@@ -41,7 +43,8 @@ bool settleCredit(const TestContext& context, package::TestCredit& credit) {
   const package::Problem& problem = context.setup.problem();
   if (!credit.score && !credit.multiplier) return false;
   const package::TestGroup& group = problem.groups.at(context.data.test.group);
-  if (problem.checkers.back().protocol != package::CheckerProtocol::Kattis) {
+  if (context.data.test.unitCase() == nullptr &&
+      problem.checkers.back().protocol != package::CheckerProtocol::Kattis) {
     if (credit.score) credit = creditOfPoints(context.setup, context.data, *credit.score);
     if (credit.multiplier == 1.0 && group.aggregation == package::Aggregation::PassFail)
       credit.multiplier.reset();
@@ -50,10 +53,9 @@ bool settleCredit(const TestContext& context, package::TestCredit& credit) {
   return credit.multiplier.value_or(1) < 1 || credit.score.value_or(worth) < worth - 1e-6;
 }
 
-TestRun runOnce(const TestContext& context) {
+TestRun resultOf(const TestContext& context, Judged judged) {
   constexpr std::size_t kShownErrorBytes = 2 * kKiB;
-  auto [outcome, judgement, evidence] =
-      std::visit([&](const auto& kind) { return runAs(kind, context); }, context.data.test.kind);
+  auto [outcome, judgement, evidence, runsWithOthers] = std::move(judged);
   // A Java thread can die of it while the program ends well.
   if (judgement.verdict == Result::WA && build::reportsNoMemory(outcome, context.program))
     judgement = context.failureOf({{.ending = sandbox::Ending::MemoryLimit}}).value_or(judgement);
@@ -67,7 +69,10 @@ TestRun runOnce(const TestContext& context) {
   result.partial = result.verdict == Result::AC && settleCredit(context, judgement.credit);
   if (outcome.exitCode >= 0) result.exitCode = outcome.exitCode;
   if (outcome.signal != 0) result.signal = outcome.signal;
-  if (result.verdict != Result::AC) {
+  // A test that compares no output may print for the student to read.
+  const bool speaks =
+      context.data.test.unitCase() != nullptr && (!context.data.test.secret || result.partial);
+  if (result.verdict != Result::AC || speaks) {
     result.errorOutput = printable(shortened(outcome.errorOutput, kShownErrorBytes));
     if (evidence) {
       for (const std::string& argument : context.data.test.args)
@@ -75,7 +80,48 @@ TestRun runOnce(const TestContext& context) {
     }
     result.evidence = std::move(evidence);
   }
-  return {result, judgement.credit, outcome, judgement.feedback};
+  return {result, judgement.credit, outcome, judgement.feedback, runsWithOthers};
+}
+
+TestRun runOnce(const TestContext& context) {
+  return resultOf(context,
+                  std::visit([&](const auto& kind) { return runAs(kind, context); }, context.data.test.kind));
+}
+
+TestRun labelled(TestRun run, const package::TestCase& test) {
+  using State = package::TestCredit::State;
+  run.credit.state = run.result.verdict == Result::AC ? State::Passed : State::Failed;
+  run.result.name = printableLine(test.name);
+  run.result.secret = test.secret;
+  if (const package::UnitCase* unit = test.unitCase()) run.result.title = printableLine(unit->title);
+  return run;
+}
+
+/// Where a unit test earns something else among the others than alone, that counts.
+void overruleByRunOfAll(const PreparedProblem& prepared, const build::Program& program,
+                        std::vector<TestRun>& runs) {
+  std::vector<bool> takePart;
+  std::ranges::transform(runs, std::back_inserter(takePart), &TestRun::runsWithOthers);
+  const auto contextOf = [&](std::size_t index) {
+    return TestContext{prepared, program, prepared.tests()[index], prepared.limits()};
+  };
+  const auto shareOf = [](const TestRun& run) {
+    return run.result.verdict == Result::AC ? run.credit.multiplier.value_or(1) : 0;
+  };
+  for (const UnitGroup& group : groupsOf(prepared.problem().tests, takePart)) {
+    for (auto& [index, judged] : runTogether(group, contextOf(group.indices[0]))) {
+      TestRun run = labelled(resultOf(contextOf(index), std::move(judged)), prepared.problem().tests[index]);
+      const TestResult& alone = runs[index].result;
+      if (shareOf(run) == shareOf(runs[index])) continue;
+      if (shareOf(run) < shareOf(runs[index]))
+        run.result.message +=
+            "\nThe test passes when it runs alone, so an earlier test may have left something behind.";
+      std::tie(run.result.cpuMs, run.result.wallMs, run.result.memoryKib) =
+          std::tie(alone.cpuMs, alone.wallMs, alone.memoryKib);
+      run.outcome = {};
+      runs[index] = std::move(run);
+    }
+  }
 }
 
 TestRun runScoredTest(const PreparedProblem& prepared, const build::Program& program, std::size_t index) {
@@ -141,11 +187,7 @@ TestRun runTest(const ProblemSetup& setup, const build::Program& program, const 
   } catch (const std::exception& error) {
     run = {{.verdict = Result::JE, .message = printable(error.what())}};
   }
-  using State = package::TestCredit::State;
-  run.credit.state = run.result.verdict == Result::AC ? State::Passed : State::Failed;
-  run.result.name = printableLine(data.test.name);
-  run.result.secret = data.test.secret;
-  return run;
+  return labelled(std::move(run), data.test);
 }
 
 std::vector<TestRun> runTests(const PreparedProblem& prepared, const build::Program& program) {
@@ -176,6 +218,7 @@ std::vector<TestRun> runTests(const PreparedProblem& prepared, const build::Prog
     const bool isNew = !runs.back().result.cached && runs.back().result.verdict != Result::Skipped;
     if (isNew && !std::exchange(ranAhead, true)) runAhead(index + 1, tally);
   }
+  overruleByRunOfAll(prepared, program, runs);
   return runs;
 }
 

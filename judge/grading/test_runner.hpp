@@ -11,6 +11,7 @@ struct TestRun {
   package::TestCredit credit;
   job::Outcome outcome;  ///< Of its last pass.
   job::Blobs feedback;
+  bool runsWithOthers = false;  ///< Whether it takes part in the run of all unit tests.
 };
 
 /// One run as a submission, with no checking: how a reference answers an input.

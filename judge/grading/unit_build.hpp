@@ -10,7 +10,8 @@ struct FrameworkFacts {
   const build::Family* family;
   std::string_view driver;
   std::string_view install;
-  double startSeconds = 0;  ///< Added to each test's time limit, for what it takes to start.
+  double startSeconds = 0;    ///< Added to each test's time limit, for what it takes to start.
+  double unstatedWeight = 1;  ///< Of a test that carries no weight, if another does.
 };
 
 const FrameworkFacts& factsOf(package::Framework framework);
@@ -26,6 +27,10 @@ std::optional<std::string> lackOf(package::Framework framework, ExecutionContext
 bool hasOnlyUnitTests(const package::Problem& problem);
 
 /// The program's `unitStart` runs the driver. A C or C++ one may have several executables among its files.
+/// With `hidesTests`, no message quotes the tests.
+build::Program buildWithTestFiles(const ProblemSetup& setup, const build::BuildRequest& request,
+                                  const SourceFiles& tests, bool hidesTests);
+/// The same with the problem's tests, and once more with only the visible ones if others are secret.
 build::Program buildWithTests(const ProblemSetup& setup, const build::BuildRequest& request);
 
 }  // namespace judge::grading

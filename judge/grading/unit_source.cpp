@@ -1,5 +1,7 @@
 #include "grading/unit_source.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <span>
 #include <utility>
@@ -139,13 +141,19 @@ void removeUnused(const std::string& text, const std::vector<Declaration>& decla
     words.push_back(wordsIn(std::string_view(text).substr(begin, one.tokens.back().end() - begin)));
     names.push_back(offeredName(one));
   }
-  // Frameworks call these by their names alone.
-  static const WordSet kHooks =
-      wordSet("main setUp tearDown setUpClass tearDownClass __init__ TEST_SETUP TEST_TEAR_DOWN");
+  // Frameworks call these though no test names them.
+  const auto isHook = [&](std::size_t index) {
+    static const Pattern kName(
+        R"((?i)\A(?:main\z|__\w+__\z|load_tests|pytest_|(?:test_|suite)?(?:set_?up|tear_?down)))");
+    static const WordSet kMarks = wordSet(
+        "autouse Before After BeforeClass AfterClass BeforeEach AfterEach BeforeAll AfterAll Rule ClassRule "
+        "RegisterExtension Override override");
+    return kName.find(names[index]) ||
+           std::ranges::any_of(kMarks, [&](const auto& mark) { return words[index].contains(mark); });
+  };
   for (bool again = true; std::exchange(again, false);) {
     for (std::size_t index = 0; index < declarations.size(); ++index) {
-      if (removed[index] || isTest[index] || declarations[index].tokens.front().inDirective ||
-          kHooks.contains(names[index]))
+      if (removed[index] || isTest[index] || declarations[index].tokens.front().inDirective || isHook(index))
         continue;
       bool wasUsed = false;
       bool isUsed = false;
@@ -158,25 +166,39 @@ void removeUnused(const std::string& text, const std::vector<Declaration>& decla
   }
 }
 
-/// Adds the tests that remain to `kept`.
-std::string withoutSecretTests(const SourceFile& file, const std::vector<package::TestCase>& tests,
-                               std::vector<package::TestCase>& kept) {
+/// What stands in the place of text that is cut out.
+std::string gapFor(std::string_view cut, bool keepsLines) {
+  std::string gap(keepsLines ? std::ranges::count(cut, '\n') : 0, '\n');
+  return gap;
+}
+
+/// The tests that the files hold.
+struct HeldTests {
+  std::vector<const package::UnitCase*> visible;
+  std::vector<const package::UnitCase*> secret;
+  std::vector<const package::UnitCase*> skipped;
+};
+
+/// Adds the visible tests that remain to `kept`.
+std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, bool keepsLines,
+                               std::vector<const package::UnitCase*>& kept) {
   const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
   const std::vector<Declaration> declarations = declarationsOf(file, tokens);
-  const auto indexOf = [&](const package::TestCase& test) -> std::size_t {
-    return std::ranges::find_if(declarations,
-                                [&](const auto& one) { return one.holds(test.unitCase()->firstLine); }) -
-           declarations.begin();
+  const auto indexOf = [&](const package::UnitCase* unit) -> std::size_t {
+    const auto holds = [&](const Declaration& one) {
+      return unit->file == file.name && one.holds(unit->firstLine);
+    };
+    return std::ranges::find_if(declarations, holds) - declarations.begin();
   };
   std::vector<bool> removed(declarations.size() + 1);
   std::vector<bool> isTest = removed;
-  for (const package::TestCase& test : tests) {
-    isTest[indexOf(test)] = true;
-    if (test.secret) removed[indexOf(test)] = true;
-  }
+  for (const package::UnitCase* unit : tests.visible) isTest[indexOf(unit)] = true;
+  for (const package::UnitCase* unit : tests.skipped) removed[indexOf(unit)] = !isTest[indexOf(unit)];
+  for (const package::UnitCase* unit : tests.secret) removed[indexOf(unit)] = true;
+  removed.back() = false;
   removeUnused(file.text, declarations, isTest, removed);
-  std::ranges::copy_if(tests, std::back_inserter(kept),
-                       [&](const auto& test) { return !removed[indexOf(test)]; });
+  std::ranges::copy_if(tests.visible, std::back_inserter(kept),
+                       [&](const auto* unit) { return unit->file == file.name && !removed[indexOf(unit)]; });
 
   std::string text;
   std::size_t copied = 0;
@@ -185,31 +207,37 @@ std::string withoutSecretTests(const SourceFile& file, const std::vector<package
     if (!removed[index]) continue;
     text += file.text.substr(copied, one.begin - copied);
     const std::size_t lineStart = file.text.rfind('\n', one.tokens.front().offset) + 1;
+    std::string gap = gapFor(std::string_view(file.text).substr(one.begin, one.end - one.begin), keepsLines);
     if (one.opensBlock)
-      text += "\n" + file.text.substr(lineStart, one.tokens.front().offset - lineStart) + "pass";
+      gap.replace(
+          0, 1, fmt::format("\n{}pass", file.text.substr(lineStart, one.tokens.front().offset - lineStart)));
+    text += gap;
     copied = one.end;
   }
   return text + file.text.substr(copied);
 }
 
 /// Unity's runner names each test, as RUN_TEST(name) or RUN_TEST_CASE(group, name).
-void removeCallsOfOthers(const std::vector<package::TestCase>& kept, std::string& text) {
+void removeCallsOfOthers(const std::vector<const package::UnitCase*>& kept, bool keepsLines,
+                         std::string& text) {
   static const Pattern kCall(
       R"([ \t]*\bRUN_TEST(?:_CASE)?\s*\(\s*(\w+)\s*(?:,\s*([A-Za-z_]\w*))?[^;\n]*;(?:[ \t]*\r?\n)?)");
   std::vector<Pattern::Match> calls = kCall.findAll(text);
   std::ranges::reverse(calls);
   for (const Pattern::Match& call : calls) {
-    const auto isCalled = [&](const package::TestCase& test) {
-      return test.unitCase()->selector == call.groups[1] ||
-             test.unitCase()->selector == call.groups[1] + "." + call.groups[2];
+    const auto isCalled = [&](const package::UnitCase* unit) {
+      const std::string name = unit->selector.substr(0, unit->selector.find('\n'));
+      return name == call.groups[1] || name == call.groups[1] + "." + call.groups[2];
     };
-    if (std::ranges::none_of(kept, isCalled)) text.erase(call.begin, call.end - call.begin);
+    if (std::ranges::none_of(kept, isCalled))
+      text.replace(call.begin, call.end - call.begin, gapFor(call.groups[0], keepsLines));
   }
 }
 
 /// Whether the files that are kept need one that holds no test.
 bool isNeeded(const SourceFile& helper, const SourceFiles& kept) {
-  static const WordSet kAlways = wordSet("conftest.py __init__.py pytest.ini");
+  static const WordSet kAlways = wordSet(
+      "conftest.py __init__.py pytest.ini pyproject.toml tox.ini setup.cfg junit-platform.properties");
   const fs::path path = helper.name;
   if (kAlways.contains(path.filename().string()) || path.extension() == ".jar" || isOfFramework(helper.name))
     return true;
@@ -251,36 +279,46 @@ std::pair<int, int> linesOfTest(const SourceFile& file, const std::string& name,
   return {found[0].tokens.front().line, found[0].tokens.back().line};
 }
 
-VisibleUnitTests visibleUnitTests(const package::Problem& problem) {
-  VisibleUnitTests visible;
-  const SourceFiles& files = problem.rules.unitTests->files;
-  const auto isLost = [](const package::TestCase& test) {
-    return test.unitCase() != nullptr && test.secret && test.unitCase()->firstLine == 0;
-  };
-  if (std::ranges::any_of(problem.tests, isLost)) return visible;
-  SourceFiles helpers;
-  for (const SourceFile& file : files) {
-    std::vector<package::TestCase> own;
-    std::ranges::copy_if(problem.tests, std::back_inserter(own), [&](const auto& test) {
-      return test.unitCase() != nullptr && test.unitCase()->file == file.name;
-    });
-    if (own.empty()) helpers.push_back(file);
-    if (!std::ranges::all_of(own, &package::TestCase::secret))
-      visible.files.push_back({file.name, withoutSecretTests(file, own, visible.tests)});
+std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
+                                            const std::vector<package::TestCase>& tests, bool keepsLines) {
+  HeldTests held;
+  for (const package::TestCase& test : tests) {
+    if (test.unitCase() != nullptr) (test.secret ? held.secret : held.visible).push_back(test.unitCase());
   }
-  if (visible.tests.empty()) return {};
-  for (std::size_t before = 0; std::exchange(before, visible.files.size()) != visible.files.size();) {
+  for (const package::UnitCase& unit : rules.ignored) held.skipped.push_back(&unit);
+  std::vector<const package::UnitCase*> kept;
+  SourceFiles visible;
+  SourceFiles helpers;
+  for (const SourceFile& file : rules.files) {
+    const std::size_t before = kept.size();
+    const bool isCode = source::syntaxOf(file.name) != Syntax::Unknown && !isOfFramework(file.name);
+    SourceFile cut{file.name, isCode ? withoutSecretTests(file, held, keepsLines, kept) : file.text};
+    const bool isVisibleText =
+        !isCode && std::ranges::count(held.visible, file.name, &package::UnitCase::file) > 0;
+    (kept.size() > before || isVisibleText ? visible : helpers).push_back(std::move(cut));
+  }
+  for (bool again = true; std::exchange(again, false);) {
     for (const SourceFile& helper : helpers) {
-      if (std::ranges::count(visible.files, helper.name, &SourceFile::name) == 0 &&
-          isNeeded(helper, visible.files))
-        visible.files.push_back(helper);
+      if (std::ranges::count(visible, helper.name, &SourceFile::name) > 0 || !isNeeded(helper, visible))
+        continue;
+      visible.push_back(helper);
+      again = true;
     }
   }
-  for (SourceFile& file : visible.files) {
-    if (source::syntaxOf(file.name) == Syntax::C && !isOfFramework(file.name))
-      removeCallsOfOthers(visible.tests, file.text);
+  const auto mayRemain = [&](const package::UnitCase* unit) {
+    return unit->firstLine == 0 &&
+           (unit->file.empty() || std::ranges::count(visible, unit->file, &SourceFile::name) > 0);
+  };
+  if (std::ranges::any_of(held.secret, mayRemain)) return std::nullopt;
+  SourceFiles ordered;  // Their order is that of the tests.
+  for (const SourceFile& whole : rules.files) {
+    const auto file = std::ranges::find(visible, whole.name, &SourceFile::name);
+    if (file == visible.end()) continue;
+    if (source::syntaxOf(file->name) == Syntax::C && !isOfFramework(file->name))
+      removeCallsOfOthers(kept, keepsLines, file->text);
+    ordered.push_back(*file);
   }
-  return visible;
+  return ordered;
 }
 
 }  // namespace judge::grading

@@ -13,13 +13,9 @@ WordSet identifiersOf(const SourceFiles& files);
 /// The first and last line of the test `name`, which its framework places at `line`; zeros if unknown.
 std::pair<int, int> linesOfTest(const SourceFile& file, const std::string& name, int line);
 
-struct VisibleUnitTests {
-  SourceFiles files;
-  std::vector<package::TestCase> tests;  ///< Those that the files still hold.
-};
-
-/// The test files without the secret tests, and without the helpers and data that only those use. There are
-/// none if a secret test cannot be found in them. `problem` is that of a PreparedProblem.
-VisibleUnitTests visibleUnitTests(const package::Problem& problem);
+/// The test files without the secret and the skipped tests, and without the helpers and data that only those
+/// use. Nothing if a secret test cannot be found in them. With `keepsLines`, what remains stays on its line.
+std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
+                                            const std::vector<package::TestCase>& tests, bool keepsLines);
 
 }  // namespace judge::grading

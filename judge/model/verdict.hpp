@@ -65,6 +65,7 @@ struct TestResult {
   std::optional<Evidence> evidence;
   bool partial = false;                    ///< Whether the checker accepted it for only a part of its points.
   std::optional<std::string> teamMessage;  ///< What the student reads in the place of `message`.
+  std::string title;                       ///< What its author calls it, if that is not its name.
 
   bool operator==(const TestResult&) const = default;
 };

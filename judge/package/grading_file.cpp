@@ -135,19 +135,29 @@ class GradingFileReader {
   }
 
   UnitTests readUnitTests(const Yaml& given) {
-    given.requireKnownKeys({"framework", "files", "points", "visible", "list"});
+    given.requireKnownKeys({"framework", "files", "points", "visible", "skipped", "list"});
     UnitTests tests{static_cast<Framework>(indexOfChoice(given["framework"], kFrameworkNames)),
                     sourcesNamed(given["files"])};
-    if (tests.files.empty()) given.fail("needs 'files', which hold the tests");
+    if (tests.files.empty() && tests.framework != Framework::PythonDoctest)
+      given.fail("needs 'files', which hold the tests");
     for (const auto& [pattern, points] : given["points"].entries()) {
       tests.points.emplace_back(pattern, numberUpTo(points, kMostPoints, "points"));
     }
     tests.visible = given["visible"].texts();
+    if (const Yaml skipped = given["skipped"])
+      tests.skipped = skipped.choice({"ignore", "run"}) == "run" ? Skipped::Run : Skipped::Ignore;
     for (const Yaml& entry : given["list"].items()) {
-      entry.requireKnownKeys({"name", "selector", "file", "executable"});
+      entry.requireKnownKeys({"name", "selector", "file", "executable", "title", "passes"});
       const std::string name = entry["name"].text();
-      tests.stated.emplace_back(name, UnitCase{entry["executable"].textOr(""), entry["selector"].textOr(name),
-                                               entry["file"].textOr(""), 1, std::numeric_limits<int>::max()});
+      UnitCase unit{.executable = entry["executable"].textOr(""),
+                    .selector = entry["selector"].textOr(name),
+                    .file = entry["file"].textOr(""),
+                    .firstLine = 1,
+                    .lastLine = std::numeric_limits<int>::max(),
+                    .title = entry["title"].textOr("")};
+      if (const Yaml passes = entry["passes"])
+        unit.company = static_cast<Company>(indexOfChoice(passes, kCompanyNames));
+      tests.stated.emplace_back(name, unit);
     }
     return tests;
   }

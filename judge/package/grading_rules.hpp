@@ -22,11 +22,14 @@ inline const std::string kCompareNumbersFlag = "compare_numbers";
 /// The tests that a student sees in full. `TestCase::secret` already follows it.
 enum class Feedback { Samples, All, None };
 
-enum class Framework { GoogleTest, Catch2, Doctest, Unity, Unittest, Pytest, JUnit };
+enum class Framework { GoogleTest, Catch2, Doctest, Unity, Unittest, Pytest, JUnit, PythonDoctest };
 
 /// In the order of Framework.
 inline const std::vector<std::string> kFrameworkNames{"googletest", "catch2", "doctest", "unity",
-                                                      "unittest",   "pytest", "junit"};
+                                                      "unittest",   "pytest", "junit",   "python-doctest"};
+
+/// What becomes of tests that are skipped with the reference solution.
+enum class Skipped { Undecided, Ignore, Run };
 
 struct UnitTests {
   Framework framework = Framework::GoogleTest;
@@ -34,6 +37,10 @@ struct UnitTests {
   std::vector<std::pair<std::string, double>> points;    ///< By name or wildcard, in the file's order.
   std::vector<std::string> visible;                      ///< Names or wildcards.
   std::vector<std::pair<std::string, UnitCase>> stated;  ///< By name, where no reference lists them.
+  Skipped skipped = Skipped::Undecided;
+  /// A PreparedProblem sets these: the skipped tests, and `files` without the secret tests if only some are.
+  std::vector<UnitCase> ignored;
+  std::optional<SourceFiles> visibleFiles;
 };
 
 /// A number of points, or a percentage of the problem's.

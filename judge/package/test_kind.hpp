@@ -53,7 +53,14 @@ struct CommandTest : SideEffects {
   TestTraits traits() const { return {.comparesOutput = comparesOutput, .effects = *this}; }
 };
 
-/// One case of a test framework, which runs in a process of its own. A PreparedProblem adds these.
+/// How the reference solution passes a unit test: alone and in a run of all tests, or only in one of these
+/// ways.
+enum class Company { Either, Alone, AfterOthers };
+
+/// In the order of Company.
+inline const std::vector<std::string> kCompanyNames{"either_way", "alone", "after_others"};
+
+/// One case of a test framework. A PreparedProblem adds these.
 struct UnitCase {
   std::string executable;  ///< In C and C++, where each test file with a main makes one.
   std::string selector;    ///< What the framework finds it by.
@@ -61,6 +68,10 @@ struct UnitCase {
   int firstLine = 0;  ///< 0 if unknown.
   int lastLine = 0;
   std::string secret;  ///< Known only to those who have the teacher's files.
+  std::string title;   ///< What its author calls it, if that is not its name.
+  Company company = Company::Alone;
+  /// Its executable in the build that holds no secret test, if it runs there.
+  std::optional<std::string> apart;
 
   static TestTraits traits() { return {.hasInput = false}; }
 };

@@ -34,7 +34,8 @@ OrderedJson visibleTests(const Verdict& shown, double scale) {
   for (const TestResult& test : shown.tests) {
     const std::string output =
         std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
-    tests.push_back(gradescopeTest(test.name, test.verdict == Result::AC && !test.partial, output));
+    tests.push_back(gradescopeTest(test.title.empty() ? test.name : test.title,
+                                   test.verdict == Result::AC && !test.partial, output));
   }
   for (const Annotation& deduction : shown.all(Annotation::Deduction))
     tests.push_back(gradescopeTest("deduction: " + deduction.name, false, annotationLine(deduction)));

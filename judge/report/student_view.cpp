@@ -5,7 +5,8 @@ namespace {
 
 /// A program can put a secret input into its output, exit code, time or memory.
 TestResult allowedPartOf(const TestResult& test) {
-  if (test.secret) return {.name = test.name, .verdict = test.verdict, .partial = test.partial};
+  if (test.secret)
+    return {.name = test.name, .verdict = test.verdict, .partial = test.partial, .title = test.title};
   return {.name = test.name,
           .verdict = test.verdict,
           .secret = false,
@@ -18,7 +19,8 @@ TestResult allowedPartOf(const TestResult& test) {
           .errorOutput = test.errorOutput,
           .cached = test.cached,
           .evidence = test.evidence,
-          .partial = test.partial};
+          .partial = test.partial,
+          .title = test.title};
 }
 
 Annotation allowedPartOf(const Annotation& annotation) {

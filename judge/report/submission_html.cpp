@@ -63,7 +63,9 @@ void addEvidence(PageData& page, const Evidence& evidence, const PageStyle& styl
 
 std::string failureHtml(const Verdict& verdict, const TestResult& test, const PageStyle& style) {
   PageData box;
-  addResult(box, test.verdict, meaningOf(test), style.language).text("name", test.name);
+  addResult(box, test.verdict, meaningOf(test), style.language)
+      .text("name", test.name)
+      .text("title", test.title);
   box.text("address", pageAddress({{"problem", verdict.problem}, {"test", test.name}}));
   box.text("says", shownMessage(test.message, style.language)).text("stderr", shownText(test.errorOutput));
   if (test.teamMessage != test.message) box.text("team_says", shownText(test.teamMessage.value_or("")));
@@ -103,12 +105,14 @@ void addTests(PageData& page, const Verdict& verdict, const PageStyle& style) {
     row.text("score", group.score ? scoreText(group.score, group.maxScore) : "");
   }
   for (const TestResult& test : verdict.tests) {
-    PageData& row = page.item("tests").text("name", test.name);
+    PageData& row = page.item("tests").text("name", test.name).text("title", test.title);
     addShortResult(row, test.verdict, meaningOf(test), style.language);
     if (const std::string time = timeText(test); !time.empty())
       row.markup("time", time).markup("memory", memoryText(test));
     if (!test.message.empty() && !hasFailed(test))
       row.text("says", shownMessage(test.message, style.language));
+    if (!hasFailureToShow(test) && test.evidence && test.evidence->output)
+      row.text("printed", shownText(test.evidence->output->text));
     if (hasFailureToShow(test)) page.item("failures").markup("box", failureHtml(verdict, test, style));
   }
 }

@@ -22,7 +22,8 @@ static void listFields(JsonFields& json, Evidence& evidence) {
 }
 
 static void listFields(JsonFields& json, TestResult& test) {
-  json.required("name", test.name).required("verdict", test.verdict).optional("partial", test.partial);
+  json.required("name", test.name).optional("title", test.title);
+  json.required("verdict", test.verdict).optional("partial", test.partial);
   json.usual("cpu_ms", test.cpuMs).usual("wall_ms", test.wallMs).usual("memory_kib", test.memoryKib);
   json.usual("exit_code", test.exitCode).usual("signal", test.signal).usual("message", test.message);
   json.optional("team_message", test.teamMessage).optional("stderr", test.errorOutput);

@@ -35,7 +35,10 @@ Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
     prepared_.at(problems[index].name) =
         std::make_unique<grading::PreparedProblem>(execution_, problems[index], session.options.grading);
   });
-  for (const auto& [name, prepared] : prepared_) explainers_.try_emplace(name, *prepared, explain, warn);
+  for (const auto& [name, prepared] : prepared_) {
+    std::ranges::for_each(prepared->problem().warnings, warn);
+    explainers_.try_emplace(name, *prepared, explain, warn);
+  }
 }
 
 const std::string& Pipeline::digestOf(const std::string& problem) {

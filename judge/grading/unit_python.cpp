@@ -1,0 +1,50 @@
+#include <algorithm>
+
+#include "base/data.hpp"
+#include "base/text.hpp"
+#include "grading/unit_build.hpp"
+#include "grading/unit_program.hpp"
+#include "source/facts.hpp"
+
+namespace judge::grading {
+namespace {
+
+class PythonProgram : UnitProgram {
+ public:
+  using UnitProgram::UnitProgram;
+
+  build::Program build() {
+    if (!request_.language->sourcesAmong(own_).empty())
+      runStep(tools().compileJob(own_, request_.limits), Saw::Program);
+    const std::string driver(factsOf(framework_).driver);
+    job::Job& job = program_.unitStart = withWorkingFiles(tools().job(tools().runCommand(driver)));
+    job.files.emplace(driver, job::Blob(std::string(dataFile("unit/" + driver))));
+    job.command.push_back(package::kFrameworkNames[static_cast<std::size_t>(framework_)]);
+    std::ranges::copy(request_.language->sourcesAmong(tests_), std::back_inserter(job.command));
+    for (const SourceFile& file : allFiles()) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
+    return program_;
+  }
+};
+
+}  // namespace
+
+std::optional<std::string> lackOfPytest(ExecutionContext& execution) {
+  const auto python =
+      std::ranges::find(execution.settings.languages, &build::kPythonFamily, &build::Language::family);
+  const build::Toolchain& tools = execution.builder.toolchain(*python);
+  job::Job job = tools.job(tools.runCommand("probe.py"));
+  job.files["probe.py"] = job::Blob("import importlib.util\nassert importlib.util.find_spec('pytest')\n");
+  if (execution.runner.run(job, &job::Outcome::succeeded).succeeded()) return std::nullopt;
+  const std::string& tried = job.command.at(0);
+  if (tried.starts_with("/usr/bin/"))
+    return fmt::format("run `sudo apt install python3-pytest`, for {}", tried);
+  return fmt::format(
+      "install it for {0} with `{0} -m pip install pytest`, or put a Python that has it first on PATH",
+      tried);
+}
+
+build::Program buildPythonTests(const UnitBuild& what) {
+  return PythonProgram(what).build();
+}
+
+}  // namespace judge::grading

@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include "grading/evidence.hpp"
+#include "grading/unit_together.hpp"
+
+namespace judge::grading {
+namespace {
+
+Judgement judgementOf(const ProblemSetup& setup, const UnitRecord& record, const package::UnitCase& unit) {
+  if (record.share() == 1) return {Result::AC};
+  Judgement judgement{Result::WA, messageOf(setup, record, unit)};
+  if (record.share() > 0) {
+    judgement.verdict = Result::AC;
+    judgement.credit.multiplier = record.share();
+  } else if (record.status == UnitRecord::Status::Threw) {
+    const bool lacksMemory =
+        record.message.starts_with("MemoryError") || record.message.starts_with("java.lang.OutOfMemoryError");
+    judgement.verdict = lacksMemory ? Result::MLE : Result::RTE;
+  }
+  return judgement;
+}
+
+/// What is known of `unit` from a run, with what was printed since the test before it.
+Judged judgedIn(const DriverRun& run, const package::UnitCase& unit, const TestContext& context,
+                bool isLast) {
+  std::string printed;
+  for (const UnitRecord& record : run.records) {
+    if (record.selector == unit.selector || record.selector.empty()) printed += record.printed;
+  }
+  if (isLast) printed += run.outcome.output.text();
+  Judged judged{run.outcome, {Result::RTE, "the program ended, with exit code 0, before the test did"}};
+  if (!printed.empty()) judged.evidence = Evidence{.output = excerptOf(job::Blob(printed))};
+  const TestContext ofRun{context.setup, context.program, context.data, run.limits};
+  if (const std::optional<Judgement> failure = isLast ? ofRun.failureOf(run.outcome) : std::nullopt) {
+    judged.judgement = *failure;
+  } else if (const UnitRecord* record = run.recordOf(unit)) {
+    judged.judgement = judgementOf(context.setup, *record, unit);
+  } else if (run.ended) {
+    judged.judgement = {Result::WA, "with this program, the test does not exist"};
+  }
+  return judged;
+}
+
+}  // namespace
+
+Judged runAs(const package::UnitCase& unit, const TestContext& context) {
+  const DriverRun run =
+      runOneTest(context.setup, context.program, unit, context.setup.problem().tests, context.limits);
+  Judged judged = judgedIn(run, unit, context, true);
+  // In a run of all tests, a suite's tear-down would fail only the last.
+  const auto passed = [&](const UnitRecord& record) {
+    return record.selector == unit.selector && record.passed();
+  };
+  const bool failsAfterwards =
+      judged.judgement.verdict != Result::AC && std::ranges::any_of(run.records, passed);
+  const bool cameToEnd = run.outcome.succeeded() && run.ended;
+  // One that needs the tests before it may have been cut short by a crash of theirs.
+  const bool wasNotReached = unit.company == package::Company::AfterOthers && run.recordOf(unit) == nullptr &&
+                             judged.judgement.verdict == Result::RTE;
+  judged.runsWithOthers =
+      unit.company != package::Company::Alone && !failsAfterwards && (cameToEnd || wasNotReached);
+  return judged;
+}
+
+std::vector<UnitGroup> groupsOf(const std::vector<package::TestCase>& tests,
+                                const std::vector<bool>& takePart) {
+  std::vector<UnitGroup> groups;
+  for (std::size_t index = 0; index < tests.size(); ++index) {
+    const package::UnitCase* unit = tests[index].unitCase();
+    const auto isOwn = [&](const UnitGroup& group) {
+      return group.host->apart == unit->apart && isBeside(*group.host, *unit);
+    };
+    if (takePart[index] && std::ranges::none_of(groups, isOwn)) groups.push_back({unit});
+  }
+  for (UnitGroup& group : groups) {
+    for (std::size_t index = 0; index < tests.size(); ++index) {
+      if (!takePart[index] || !isBeside(*group.host, *tests[index].unitCase())) continue;
+      group.units.push_back(tests[index].unitCase());
+      group.indices.push_back(index);
+    }
+  }
+  std::erase_if(groups, [](const UnitGroup& group) { return group.units.size() < 2; });
+  return groups;
+}
+
+std::map<std::size_t, Judged> runTogether(const UnitGroup& group, const TestContext& context) {
+  const DriverRun run = runDriver(context.setup, context.program, *group.host, group.units, context.limits);
+  // The limits on memory and output are for one test.
+  const bool isCramped = run.outcome.ending == sandbox::Ending::MemoryLimit ||
+                         run.outcome.ending == sandbox::Ending::OutputLimit;
+  std::map<std::size_t, Judged> decided;
+  for (std::size_t at = 0; at < group.units.size(); ++at) {
+    const package::UnitCase& unit = *group.units[at];
+    const bool endedHere = !run.ended && run.recordOf(unit) == nullptr;
+    Judged judged = judgedIn(run, unit, context, endedHere);
+    if (unit.apart == group.host->apart && !(endedHere && isCramped) &&
+        judged.judgement.verdict != Result::MLE)
+      decided.emplace(group.indices[at], std::move(judged));
+    if (endedHere) break;
+  }
+  return decided;
+}
+
+}  // namespace judge::grading

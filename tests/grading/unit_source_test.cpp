@@ -1,0 +1,95 @@
+#include "grading/unit_source.hpp"
+#include "support/support.hpp"
+
+namespace judge::grading {
+namespace {
+
+const std::string kPythonTests = R"(import unittest
+from add import add
+
+LARGE = [77]  # hidden_words
+
+class AddTest(unittest.TestCase):
+    def test_1_small(self):
+        self.assertEqual(add(1, 2), 3)
+
+    def test_2_large(self):
+        for a in LARGE:
+            with self.subTest(a):
+                self.assertEqual(add(a, 1), 78)
+
+    @unittest.skip("not yet")
+    def test_later(self):
+        self.fail()
+
+if __name__ == "__main__":
+    unittest.main()
+)";
+
+const std::string kJavaTests = R"(import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class AddTest {
+  @Test void adds() {
+    assertEquals(3, Add.add(1, 2));
+  }
+
+  static int[] large() { int hidden_words = 77; return new int[] {hidden_words}; }
+
+  @ParameterizedTest @MethodSource({"large"})
+  void addsLarge(int a) { assertEquals(78, Add.add(a, 1)); }
+}
+)";
+
+/// The file with only its first test. Each test is given by its name and the line that its framework reports.
+std::string withFirstTestOnly(const SourceFile& file, const std::vector<std::pair<std::string, int>>& tests) {
+  package::Problem problem;
+  problem.rules.unitTests = {.files = {file, {"answers.txt", "78"}}};
+  for (const auto& [name, line] : tests) {
+    const auto [first, last] = linesOfTest(file, name, line);
+    package::TestCase test{.name = name, .secret = !problem.tests.empty()};
+    test.kind = package::UnitCase{.selector = name, .file = file.name, .firstLine = first, .lastLine = last};
+    problem.tests.push_back(test);
+  }
+  const std::optional<SourceFiles> visible = visibleUnitTests(*problem.rules.unitTests, problem.tests, false);
+  if (!visible) return "(left out)";
+  EXPECT_EQ(visible->size(), 1U);
+  return visible->at(0).text;
+}
+
+TEST(VisibleUnitTests, SecretTestsGoWithWhatOnlyTheyUse) {
+  const std::string start =
+      "#include <gtest/gtest.h>\nnamespace {\nint one() { return 1; }\nTEST(Add, Small) { "
+      "EXPECT_EQ(add(one(), 2), 3); }";
+  const SourceFile cpp{"t.cpp", start + R"(
+const std::vector<int> kLarge{77, 78};  // Secret.
+class Large : public testing::TestWithParam<int> {};
+// Secret.
+TEST_P(Large, Adds) { if (true) { EXPECT_EQ(add(one(), GetParam()), '}'); } }
+INSTANTIATE_TEST_SUITE_P(All, Large, testing::ValuesIn(kLarge));
+}
+)"};
+  EXPECT_EQ(withFirstTestOnly(cpp, {{"Add.Small", 4}, {"All/Large.Adds/0", 8}}), start + "\n}\n");
+  EXPECT_EQ(withFirstTestOnly(cpp, {{"Add.Small", 4}, {"Made.Elsewhere", 0}}), "(left out)");
+
+  const SourceFile c{"t.c",
+                     "void test_a(void) {}\nvoid test_b(void) { secret(); }\nint main(void) {\n  "
+                     "RUN_TEST(test_a);\n  RUN_TEST(test_b);\n}\n"};
+  EXPECT_EQ(withFirstTestOnly(c, {{"test_a", 4}, {"test_b", 5}}),
+            "void test_a(void) {}\nint main(void) {\n  RUN_TEST(test_a);\n}\n");
+
+  const auto hasOnlyTheFirst = testing::AllOf(HasSubstr("add(1, 2)"), Not(HasSubstr("7")),
+                                              Not(HasSubstr("hidden")), Not(HasSubstr("arge")));
+  EXPECT_THAT(withFirstTestOnly({"t.py", kPythonTests},
+                                {{"t.AddTest.test_1_small", 7}, {"t.AddTest.test_2_large", 10}}),
+              hasOnlyTheFirst);
+  EXPECT_THAT(
+      withFirstTestOnly({"AddTest.java", kJavaTests}, {{"AddTest.adds", 0}, {"AddTest.addsLarge[1]", 0}}),
+      hasOnlyTheFirst);
+}
+
+}  // namespace
+}  // namespace judge::grading
