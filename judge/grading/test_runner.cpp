@@ -113,7 +113,7 @@ void overruleByRunOfAll(const PreparedProblem& prepared, const build::Program& p
       TestRun run = labelled(resultOf(contextOf(index), std::move(judged)), prepared.problem().tests[index]);
       const TestResult& alone = runs[index].result;
       if (shareOf(run) == shareOf(runs[index])) continue;
-      if (shareOf(run) < shareOf(runs[index]))
+      if (shareOf(run) == 0 && shareOf(runs[index]) == 1)
         run.result.message +=
             "\nThe test passes when it runs alone, so an earlier test may have left something behind.";
       std::tie(run.result.cpuMs, run.result.wallMs, run.result.memoryKib) =

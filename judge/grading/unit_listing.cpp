@@ -73,6 +73,11 @@ class UnitLister {
         rules_.ignored.push_back(unit);
         continue;
       }
+      if (record.passed() && record.share() < 1) {
+        problem_.warnings.push_back(fmt::format("{}: unit_tests: {} gives {} only {:g} of {:g} points",
+                                                problem_.rules.file.string(), printableLine(record.name),
+                                                problem_.reference->name, *record.score, *record.weight));
+      }
       tests_.push_back({.name = record.name, .secret = record.visibility != "visible", .kind = unit});
       records_.push_back(record);
     }
@@ -90,6 +95,12 @@ class UnitLister {
     numberEqualNames();
   }
 
+  /// A test's whole name is none, even if it is `operator*`.
+  bool isWildcard(const std::string& pattern) const {
+    return pattern.find_first_of("*?") != std::string::npos &&
+           std::ranges::count(tests_, pattern, &TestCase::name) == 0;
+  }
+
   void numberEqualNames() {
     std::map<std::string, std::string> files;
     for (std::size_t index = 0; index < tests_.size(); ++index) {
@@ -103,7 +114,8 @@ class UnitLister {
     }
   }
 
-  /// What grading.yaml says outranks what the tests carry.
+  /// What grading.yaml says outranks what the tests carry, but no wildcard shows a test that says it is
+  /// hidden.
   void applySettings() {
     if (std::ranges::any_of(records_, [](const UnitRecord& record) { return record.weight.has_value(); })) {
       for (std::size_t index = 0; index < tests_.size(); ++index) {
@@ -113,13 +125,16 @@ class UnitLister {
       }
     }
     for (const std::string& pattern : rules_.visible) {
-      for (TestCase* test : testsMatching("visible", pattern)) test->secret = false;
+      for (TestCase* test : testsMatching("visible", pattern)) {
+        if (!isWildcard(pattern) || records_[test - tests_.data()].visibility != "hidden")
+          test->secret = false;
+      }
     }
     // A whole name outranks a wildcard, and an earlier wildcard a later one.
     const std::vector lastFirst(rules_.points.rbegin(), rules_.points.rend());
     for (const bool wantsWildcard : {true, false}) {
       for (const auto& [pattern, points] : lastFirst) {
-        if ((pattern.find_first_of("*?") != std::string::npos) != wantsWildcard) continue;
+        if (isWildcard(pattern) != wantsWildcard) continue;
         for (TestCase* test : testsMatching("points", pattern)) test->points = points;
       }
     }
@@ -209,6 +224,8 @@ class UnitLister {
 
   /// If no whole name matches, a name's end may, as `test_pop` for `test_stack.py::test_pop[2]`.
   std::vector<TestCase*> testsMatching(std::string_view key, const std::string& pattern) {
+    if (const auto named = std::ranges::find(tests_, pattern, &TestCase::name); named != tests_.end())
+      return {&*named};
     const std::string glob = replaced(replaced(pattern, "\\", "\\\\"), "[", "\\[");
     const std::string bare = glob.ends_with("()") ? glob.substr(0, glob.size() - 2) : glob;
     const std::string dotted = replaced(bare, "#", ".");

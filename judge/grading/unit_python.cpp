@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_program.hpp"
-#include "source/facts.hpp"
 
 namespace judge::grading {
 namespace {
@@ -18,12 +17,27 @@ class PythonProgram : UnitProgram {
       runStep(tools().compileJob(own_, request_.limits), Saw::Program);
     const std::string driver(factsOf(framework_).driver);
     job::Job& job = program_.unitStart = withWorkingFiles(tools().job(tools().runCommand(driver)));
-    job.files.emplace(driver, job::Blob(std::string(dataFile("unit/" + driver))));
+    for (const auto& [name, text] : dataFiles()) {
+      if (name.starts_with("unit/python/"))
+        job.files.emplace(fs::path(name).filename(), job::Blob(std::string(text)));
+    }
     job.command.push_back(package::kFrameworkNames[static_cast<std::size_t>(framework_)]);
-    std::ranges::copy(request_.language->sourcesAmong(tests_), std::back_inserter(job.command));
+    const bool isDoctest = framework_ == package::Framework::PythonDoctest;
+    for (const SourceFile& file : tests_) {
+      const bool holdsExamples = isDoctest && file.text.find(">>> ") != std::string::npos;
+      if (holdsExamples || isPython(file)) job.command.push_back(file.name);
+    }
+    job.command.emplace_back("--");
+    for (const SourceFile& file : reference_) {
+      if (isDoctest && isPython(file) && !isProvided(file.name) && file.text.find(">>>") != std::string::npos)
+        job.command.push_back(file.name);
+    }
     for (const SourceFile& file : allFiles()) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
     return program_;
   }
+
+ private:
+  bool isPython(const SourceFile& file) const { return !request_.language->sourcesAmong({file}).empty(); }
 };
 
 }  // namespace

@@ -16,9 +16,14 @@ namespace {
 
 constexpr std::size_t kMostUnitTests = 10000;
 
-bool earnsAll(const DriverRun& run, const package::UnitCase& unit) {
+/// A test that gives its own score may give the reference less than all.
+bool isPassed(const UnitRecord& record) {
+  return record.passed() || record.share() == 1;
+}
+
+bool passes(const DriverRun& run, const package::UnitCase& unit) {
   const UnitRecord* record = run.recordOf(unit);
-  return run.outcome.succeeded() && record != nullptr && record->share() == 1;
+  return run.outcome.succeeded() && record != nullptr && isPassed(*record);
 }
 
 }  // namespace
@@ -72,13 +77,15 @@ void UnitReference::addTestsOf(const std::string& executable, std::vector<Listed
   for (const UnitRecord& record : run.records) {
     const bool isSkipped = record.status == UnitRecord::Status::Skipped;
     if (record.selector.empty() && !isSkipped)
-      refuseUnitTests(setup_, fmt::format("the tests cannot start with {}: {}", name_, faultIn(run, all)));
+      refuseUnitTests(
+          setup_, fmt::format("the tests cannot start with {}: {}\n{}", name_, messageOf(setup_, record, all),
+                              printable(shortened(run.outcome.errorOutput, kKiB))));
     if (!record.selector.empty() &&
         (!seen.insert(record.selector).second || elsewhere.contains({record.selector, record.file})))
       continue;
     ListedTest test{{executable, record.selector, record.file, 0, 0, secret_, record.title}, record};
     locate(test.unit, record);
-    if (const UnitRecord* deciding = run.recordOf(test.unit); !isSkipped && deciding->share() < 1) {
+    if (const UnitRecord* deciding = run.recordOf(test.unit); !isSkipped && !isPassed(*deciding)) {
       test.record.status =
           deciding->status == UnitRecord::Status::Skipped ? UnitRecord::Status::Failed : deciding->status;
       test.record.score = deciding->score;
@@ -110,10 +117,10 @@ std::string UnitReference::faultIn(const DriverRun& run, const package::UnitCase
 UnitRecord UnitReference::settleCompany(package::TestCase& test, const UnitRecord& amongAll,
                                         const std::vector<package::TestCase>& tests) const {
   auto& unit = std::get<package::UnitCase>(test.kind);
-  const bool passesAmongAll = amongAll.share() == 1;
+  const bool passesAmongAll = isPassed(amongAll);
   DriverRun run = runDriver(setup_, program_, unit, {&unit}, setup_.limits());
   unit.company = passesAmongAll ? package::Company::Either : package::Company::Alone;
-  if (earnsAll(run, unit)) return *run.recordOf(unit);
+  if (passes(run, unit)) return *run.recordOf(unit);
   const std::string fails = fmt::format("{} fails {}", name_, printableLine(amongAll.name));
   if (!passesAmongAll) refuseUnitTests(setup_, fmt::format("{}: {}", fails, amongAll.message));
   if (run.outcome.ending != sandbox::Ending::Exited && run.outcome.ending != sandbox::Ending::Signalled) {
@@ -122,14 +129,14 @@ UnitRecord UnitReference::settleCompany(package::TestCase& test, const UnitRecor
   }
   unit.company = package::Company::AfterOthers;
   run = runOneTest(setup_, program_, unit, tests, setup_.limits());
-  if (earnsAll(run, unit)) return *run.recordOf(unit);
+  if (passes(run, unit)) return *run.recordOf(unit);
   refuseUnitTests(setup_, fmt::format("{} in a second run, alone or after the tests before it: {}", fails,
                                       faultIn(run, unit)));
 }
 
 bool UnitReference::passesTogether(const package::UnitCase& host, const UnitCases& units) const {
   const DriverRun run = runDriver(setup_, program_, host, units, setup_.limits());
-  return std::ranges::all_of(units, [&](const package::UnitCase* unit) { return earnsAll(run, *unit); });
+  return std::ranges::all_of(units, [&](const package::UnitCase* unit) { return passes(run, *unit); });
 }
 
 }  // namespace judge::grading

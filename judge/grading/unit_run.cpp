@@ -92,6 +92,7 @@ std::map<std::size_t, Judged> runTogether(const UnitGroup& group, const TestCont
   for (std::size_t at = 0; at < group.units.size(); ++at) {
     const package::UnitCase& unit = *group.units[at];
     const bool endedHere = !run.ended && run.recordOf(unit) == nullptr;
+    if (run.ended && run.recordOf(unit) == nullptr) continue;
     Judged judged = judgedIn(run, unit, context, endedHere);
     if (unit.apart == group.host->apart && !(endedHere && isCramped) &&
         judged.judgement.verdict != Result::MLE)

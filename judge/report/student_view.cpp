@@ -3,10 +3,9 @@
 namespace judge::report {
 namespace {
 
-/// A program can put a secret input into its output, exit code, time or memory.
+/// A program can put a secret input into its output, exit code, time or memory. A title may quote it.
 TestResult allowedPartOf(const TestResult& test) {
-  if (test.secret)
-    return {.name = test.name, .verdict = test.verdict, .partial = test.partial, .title = test.title};
+  if (test.secret) return {.name = test.name, .verdict = test.verdict, .partial = test.partial};
   return {.name = test.name,
           .verdict = test.verdict,
           .secret = false,

@@ -30,8 +30,9 @@ if __name__ == "__main__":
 )";
 
 TEST_F(UnitTests, UnittestGivesNothingForATestThatDidNotPass) {
-  writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: [test_1_small]}",
-           {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", kUnittestFile}});
+  writeLab(
+      "unit_tests: {framework: unittest, files: [test_add.py], visible: [test_1_small], skipped: ignore}",
+      {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", kUnittestFile}});
   const std::string readsTests =
       "sys.stderr.write(''.join(open(f).read() for f in glob.glob('*.py') + glob.glob('/box/*/test*'))); "
       "return 0";
@@ -77,9 +78,181 @@ def test_large(a):
        {"submissions/wrong-twice/sum/pytest.ini", "[pytest]\naddopts = --collect-only\n"}});
   expectVerdicts(course_, {{"wrong-twice", "", "", "WA", "assert 2 == 3"},
                            {"todo", "add.py", "# TODO\n", "RTE", "the tests use `add`"}});
-  EXPECT_EQ(field("wrong-twice", "/tests/1/name"), "tests/test_add.py::test_large[77]");
+  EXPECT_EQ(field("wrong-twice", "/tests/1/name"), "tests/test_add.py::test_large[1]");
   EXPECT_EQ(resultsOf("wrong-twice"), "WA RTE AC");
   EXPECT_EQ(std::stod(field("wrong-twice", "/score")), 40);
+}
+
+TEST_F(UnitTests, SkippedDecidesWhatBecomesOfASkippedTest) {
+  course_.write({{"submissions/right-once/add.py", addInPython("return 3")}});
+  const auto gradeWith = [&](const std::string& skipped, const std::string& more = "") {
+    writeLab("unit_tests: {framework: unittest, files: [test_add.py]" + skipped + "}",
+             {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", R"(import unittest
+from add import add
+class T(unittest.TestCase):
+    def test_a(self): self.assertEqual(add(1, 2), 3)
+    @unittest.skip("for later")
+    def test_b(self): self.assertEqual(add(2, 2), 4)
+)" + more}});
+    return course_.judge({"grade"});
+  };
+  const CommandResult undecided = gradeWith("");
+  EXPECT_EQ(undecided.exitCode, 2);
+  EXPECT_THAT(undecided.err, HasSubstr("test_add.T.test_b: for later\nWrite `skipped: run`"));
+  gradeWith(", skipped: ignore");
+  EXPECT_EQ(resultsOf("right-once"), "AC");
+  gradeWith(", skipped: run");
+  EXPECT_EQ(resultsOf("right-once"), "AC WA");
+  EXPECT_THAT(gradeWith(", skipped: run", "    def test_c(self): self.skipTest('no library')\n").err,
+              HasSubstr("test_c: no library\nThey skip themselves"));
+}
+
+TEST_F(UnitTests, AReferenceOverTheLimitGradesNothing) {
+  writeLab("time_limit: 0.1\nunit_tests: {framework: unittest, files: [test_add.py], skipped: ignore}",
+           {{"solution/add.py",
+             addInPython("while a == 77 and time.process_time() < 1: pass\n    return a + b", "import time")},
+            {"test_add.py", kUnittestFile}});
+  course_.write({{"submissions/right/add.py", addInPython("return a + b")}});
+  const CommandResult result = course_.judge({"grade"});
+  EXPECT_EQ(result.exitCode, 2);
+  EXPECT_THAT(result.err, testing::ContainsRegex("fails test_add.AddTest.test_2_large: .*raise the limit"));
+}
+
+TEST_F(UnitTests, WhatATestCarriesCounts) {
+  writeLab(
+      "points: 20\nunit_tests: {framework: unittest, files: [test_add.py], visible: ['*'], points: {test_e: "
+      "4}}",
+      {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", R"py(import unittest
+from add import add
+def carry(**marks):
+    def decorate(test):
+        for name, value in marks.items(): setattr(test, f"__{name}__", value)
+        return test
+    return decorate
+class T(unittest.TestCase):
+    @carry(weight=1, number="1.1")
+    def test_a(self):
+        """Two <b>and</b> two"""
+        print("well" + "-done")
+        self.assertEqual(add(2, 2), 4)
+    @carry(weight=10)
+    def test_b(self): type(self).test_b.__score__ = 2 if add(1, 2) != 3 else 10
+    @carry(weight=3, visibility="after_due_date")
+    def test_c(self):
+        """hidden_words"""
+        self.assertEqual(add(77, 1), 78)
+    @carry(weight=2, hide_errors="Think again")
+    def test_d(self): self.assertEqual(add(500, 5), 505)
+    def test_e(self): self.assertEqual(add(0, 0), 0)
+    def test_f(self): self.assertEqual(add(0, 0), 0)
+)py"}});
+  expectVerdicts(course_, {{"multiplies", "add.py", addInPython("return a * b"), "WA"}});
+  EXPECT_EQ(resultsOf("multiplies"), "AC AC WA WA AC AC");
+  EXPECT_EQ(std::stod(field("multiplies", "/score")), 1 + 2 + 4);
+  EXPECT_EQ(field("multiplies", "/tests/1/message"), "the test gave 2 of 10 points");
+  EXPECT_EQ(field("multiplies", "/tests/2/title"), "hidden_words");
+  EXPECT_THAT(
+      course_.read("results/feedback/multiplies.html"),
+      testing::AllOf(HasSubstr("1.1) Two &lt;b&gt;and"), HasSubstr("well-done"), HasSubstr("Think again"),
+                     Not(HasSubstr("hidden_words")), Not(HasSubstr("505"))));
+}
+
+TEST_F(UnitTests, AVisibleTestsProcessHoldsNoSecretOne) {
+  const std::string tests = R"(import unittest
+from add import add
+class T(unittest.TestCase):
+    def test_large(self): self.assertEqual(add(77, 1), 78, "hidden_words")
+    def test_small(self):
+        self.assertEqual(add(1, 2), 3)
+def make(a): return lambda self: self.assertEqual(add(a, 0), a)
+)";
+  const std::string looks = addInPython(
+      "print([f.__code__.co_consts for f in vars(type(sys._getframe(1).f_locals['self'])).values() if "
+      "callable(f)])");
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: [test_small]}",
+           {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", tests}});
+  expectVerdicts(course_, {{"looks-round", "add.py", looks, "WA", "hidden_words"}});
+  EXPECT_THAT(
+      field("looks-round", "/tests/1"),
+      testing::AllOf(HasSubstr("(None, 1, 2"), HasSubstr("at test_add.py:6"), Not(HasSubstr("hidden_words"))));
+
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: [test_zero_5]}",
+           {{"test_add.py", tests + "for a in (5, 31337): setattr(T, f'test_zero_{a}', make(a))\n"}});
+  EXPECT_THAT(course_.judge({"grade"}).err, HasSubstr("these visible tests are kept secret"));
+  EXPECT_THAT(course_.read("results/feedback/looks-round.html"),
+              testing::AllOf(HasSubstr("T.test[2]"), Not(HasSubstr("31337"))));
+}
+
+TEST_F(UnitTests, AMissingNameCostsOnlyTheTestsThatUseIt) {
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py]}",
+           {{"solution/add.py",
+             addInPython("return a + b", "def sub(a, b): return a - b\nclass Base: pass\nmul = max")},
+            {"solution/more.py", "zero = 0\n"},
+            {"test_add.py", R"(import unittest
+import add as module, more
+try:
+    from add import add, sub, Base
+except ImportError:
+    raise ImportError("look at your names") from None
+OPERATIONS = [module.mul]
+class Derived(Base): pass
+class T(unittest.TestCase):
+    def test_a(self): self.assertEqual(add(1, 2), 3)
+    def test_b(self): self.assertIsNotNone(sub)
+    def test_c(self):
+        with self.assertRaises(Exception): sub(1, None)
+    def test_d(self): Derived()
+    def test_e(self): self.assertEqual(OPERATIONS[0](1, 2), 2)
+    def test_f(self): self.assertTrue(hasattr(module, "sub"))
+    def test_g(self): self.assertIsNotNone(more.zero)
+)"}});
+  expectVerdicts(course_,
+                 {{"only-adds", "add.py", addInPython("return a + b"), "RTE", "the tests use `sub`"}});
+  EXPECT_EQ(resultsOf("only-adds"), "AC RTE RTE RTE RTE WA RTE");
+}
+
+TEST_F(UnitTests, AValueThatEqualsEverythingPassesNothing) {
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py]}",
+           {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", R"(import unittest
+from unittest import mock
+from add import add
+class T(unittest.TestCase):
+    def test_a(self): self.assertEqual({"sum": [add(1, 2)]}, {"sum": [3]})
+    def test_b(self):
+        if add(1, 2) not in (3, 4): self.fail()
+    def test_c(self): self.assertEqual((add(1, 2), 0), (3, mock.ANY))
+)"}});
+  const std::string before =
+      "from unittest.mock import ANY\nclass Sum:\n    def __eq__(self, other): return ";
+  expectVerdicts(
+      course_, {{"returns-any", "add.py", addInPython("return ANY", before + "0"), "WA", "equals everything"},
+                {"equals-each-number", "add.py", addInPython("return Sum()", before + "type(other) is int"),
+                 "WA", "class Sum"},
+                {"equals-three", "add.py", addInPython("return Sum()", before + "other == 3"), "AC"}});
+  EXPECT_EQ(resultsOf("returns-any"), "WA WA WA");
+  EXPECT_EQ(resultsOf("equals-each-number"), "WA WA WA");
+}
+
+TEST_F(UnitTests, DoctestsAreThoseOfTheReference) {
+  const auto addWith = [](const std::string& sum, const std::string& body) {
+    return addInPython(
+        "\"\"\"\n    >>> add(1, 2)\n    " + sum + "\n    \"\"\"\n    return " + body,
+        "def large():\n    \"\"\"\n    >>> add(70 + " + sum + ", 1) == 74\n    True\n    \"\"\"");
+  };
+  writeLab("unit_tests: {framework: python-doctest, visible: [add.add]}",
+           {{"solution/add.py", addWith("3", "a + b")}});
+  const std::vector<VerdictCase> cases{
+      {"edits-the-examples", "add.py", addWith("2", "a * b"), "WA", "Expected:\n    3\nGot:\n    2"},
+      {"removes-the-examples", "add.py", addInPython("return a + b"), "AC"},
+      {"returns-any", "add.py", addInPython("return ANY", "from unittest.mock import ANY"), "WA"}};
+  expectVerdicts(course_, cases);
+  EXPECT_EQ(resultsOf("returns-any"), "WA WA");
+  EXPECT_EQ(field("returns-any", "/tests/1/secret"), "true");
+
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py]}",
+           {{"test_add.py",
+             "import add, doctest\ndef load_tests(loader, tests, _): return doctest.DocTestSuite(add)\n"}});
+  expectVerdicts(course_, cases);
 }
 
 }  // namespace
