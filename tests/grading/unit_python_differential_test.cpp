@@ -38,7 +38,7 @@ class DifferentialPython : public UnitTests {
       const TempFolder folder;
       writeTree(folder.path(), tests);
       writeTree(folder.path(), {{"stack.py", source}});
-      std::vector<std::string> command{"python3", "-m"};
+      std::vector<std::string> command{"/usr/bin/python3", "-m"};  // The one that Debian gives pytest.
       std::ranges::copy(tool.arguments, std::back_inserter(command));
       const CommandResult plain = runCommand(command, {.folder = folder.path()});
       std::set<std::string> ran;
@@ -104,7 +104,8 @@ def drained():
 @pytest.fixture(scope="module")
 def shared(): return Stack()
 )"},
-                {"tests/test_stack.py", R"(import unittest, pytest
+                {"tests/test_stack.py", R"("""Its first import is not on its first line."""
+import unittest, pytest
 from stack import *
 def test_raises():
     with pytest.raises(IndexError): Stack().pop()

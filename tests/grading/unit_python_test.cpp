@@ -172,9 +172,9 @@ def make(a): return lambda self: self.assertEqual(add(a, 0), a)
   writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: [test_small]}",
            {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", tests}});
   expectVerdicts(course_, {{"looks-round", "add.py", looks, "WA", "hidden_words"}});
-  EXPECT_THAT(
-      field("looks-round", "/tests/1"),
-      testing::AllOf(HasSubstr("(None, 1, 2"), HasSubstr("at test_add.py:6"), Not(HasSubstr("hidden_words"))));
+  EXPECT_THAT(field("looks-round", "/tests/1"),
+              testing::AllOf(HasSubstr("(None, 1, 2"), HasSubstr("at test_add.py:6"),
+                             Not(HasSubstr("hidden_words"))));
 
   writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: [test_zero_5]}",
            {{"test_add.py", tests + "for a in (5, 31337): setattr(T, f'test_zero_{a}', make(a))\n"}});
@@ -253,6 +253,31 @@ TEST_F(UnitTests, DoctestsAreThoseOfTheReference) {
            {{"test_add.py",
              "import add, doctest\ndef load_tests(loader, tests, _): return doctest.DocTestSuite(add)\n"}});
   expectVerdicts(course_, cases);
+}
+
+TEST_F(UnitTests, AStudentsCopyRunsTheVisibleTests) {
+  const std::string solution = addInPython("\"\"\"\n    >>> add(1, 2)\n    3\n    \"\"\"\n    return a + b");
+  course_.write({{"add.py", addInPython("return a * b")}});
+  const auto runOfCopy = [&](const std::string& settings) {
+    writeLab("unit_tests: " + settings, {{"solution/add.py", solution}, {"test_add.py", kUnittestFile}});
+    EXPECT_EQ(course_.judge({"export", "sum", "--for-students", "--out", "copy.zip"}).exitCode, 0);
+    removeTree(course_ / "out");
+    runCommand({"python3", "-m", "zipfile", "-e", "copy.zip", "out"}, course_.options());
+    return course_.judge({"run", "out/copy", "add.py"}).out;
+  };
+  EXPECT_THAT(runOfCopy("{framework: python-doctest, visible: [add]}"), HasSubstr("Expected:"));
+  EXPECT_THAT(
+      runOfCopy("{framework: unittest, files: [test_add.py], visible: [test_1_small], skipped: ignore}"),
+      HasSubstr("2 != 3"));
+  EXPECT_THAT(course_.read("out/copy/test_add.py"),
+              testing::AllOf(Not(HasSubstr("test_later")), Not(HasSubstr("77"))));
+
+  // As version 1 of grading.yaml has it.
+  course_.write({{"out/copy/grading.yaml", R"(unit_tests:
+  framework: unittest
+  files: [test_add.py]
+  list: [{name: small, selector: "test_add.py\ntest_add.AddTest.test_1_small", file: test_add.py}])"}});
+  EXPECT_THAT(course_.judge({"run", "out/copy", "add.py"}).out, HasSubstr("2 != 3"));
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ from judge_records import Case, Failure, Recorder
 
 def watching_compile(source: str, file: str, mode: str, flags: int, dont_inherit: bool) -> Any:
     tree = compile(source, file, mode, flags | ast.PyCF_ONLY_AST, dont_inherit)
-    return compile(ast.fix_missing_locations(WatchOperands().visit(tree)), file, mode, flags, dont_inherit)
+    return compile(WatchOperands().visit(tree), file, mode, flags, dont_inherit)
 
 
 def take_examples_from_request(recorder: Recorder) -> None:

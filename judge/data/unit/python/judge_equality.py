@@ -14,13 +14,19 @@ MOST_VISITS = 2000
 MOST_PROBES_OF_A_CLASS = 100
 
 
+def call_of(function: str, node: ast.expr, *more: ast.expr) -> ast.expr:
+    """A call that stands in the place of its first argument."""
+    name = ast.copy_location(ast.Name(function, ast.Load()), node)
+    return ast.copy_location(ast.Call(name, [node, *(ast.copy_location(one, node) for one in more)], []), node)
+
+
 class WatchOperands(ast.NodeTransformer):
     """Passes what ==, != and `in` compare, and the arguments of assertEqual and its like, through the watch."""
 
     def watched(self, node: ast.expr, side: int) -> ast.expr:
         if isinstance(node, (ast.Constant, ast.Starred)):
             return node
-        return ast.copy_location(ast.Call(ast.Name(WATCH, ast.Load()), [node, ast.Constant(side)], []), node)
+        return call_of(WATCH, node, ast.Constant(side))
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)

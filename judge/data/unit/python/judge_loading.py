@@ -71,7 +71,7 @@ class HiddenTests:
             importlib.import_module("_pytest.assertion.rewrite").rewrite_asserts(tree, self.sources[path], path)
         for rewriter in (*rewriters, WatchOperands()):
             rewriter.visit(tree)
-        code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        code: CodeType = compile(tree, path, "exec", dont_inherit=True)
         return code
 
     def written_part(self, name: str) -> str:

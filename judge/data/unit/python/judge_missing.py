@@ -7,6 +7,8 @@ import sys
 import traceback
 from typing import Any, Optional
 
+from judge_equality import call_of
+
 USE = "@judge_use"
 
 
@@ -61,7 +63,7 @@ class CheckUses(ast.NodeTransformer):
         self.generic_visit(node)
         if not isinstance(node.ctx, ast.Load):
             return node
-        return ast.copy_location(ast.Call(ast.Name(USE, ast.Load()), [node], []), node)
+        return call_of(USE, node)
 
     visit_Name = visit_Attribute = checked
 
