@@ -78,7 +78,7 @@ TestData readTestData(const package::TestCase& test) {
 PreparedProblem::PreparedProblem(ExecutionContext& execution, const package::Problem& problem,
                                  const GradingOptions& options)
     : ProblemSetup(execution, problem, options), skipsTests_(!options.runAll) {
-  languages();  // A mistake in them is the operator's, not a JE for each student.
+  languages();                // A mistake in them is the operator's, not a JE for each student.
   problem_.warnings.clear();  // Those of loading it have been told.
   if (problem_.rules.unitTests) addUnitTests(*this, problem_);
   const std::size_t checkers = problem_.checkers.size();

@@ -41,6 +41,8 @@ UnitRecord recordFrom(const std::vector<std::string>& fields, const std::string&
           fields[10]};
 }
 
+}  // namespace
+
 void readRecords(const std::string& mark, const std::string& success, DriverRun& run) {
   const std::string output = run.outcome.output.text();
   std::string printed;
@@ -63,8 +65,6 @@ void readRecords(const std::string& mark, const std::string& success, DriverRun&
   }
   run.outcome.output = job::Blob(printed + output.substr(at));
 }
-
-}  // namespace
 
 double UnitRecord::share() const {
   if (status == Status::Skipped) return 0;

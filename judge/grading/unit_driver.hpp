@@ -51,6 +51,9 @@ struct DriverRun {
   const UnitRecord* recordOf(const package::UnitCase& unit) const;
 };
 
+/// Takes the records out of the run's output.
+void readRecords(const std::string& mark, const std::string& success, DriverRun& run);
+
 /// Tests in the framework's order.
 using UnitCases = std::vector<const package::UnitCase*>;
 

@@ -13,6 +13,8 @@
 #include "course/mark_sheet.hpp"
 #include "explain/diagnosis.hpp"
 #include "grading/compare.hpp"
+#include "grading/unit_driver.hpp"
+#include "grading/unit_source.hpp"
 #include "intake/layouts.hpp"
 #include "people/roster.hpp"
 #include "report/gradebook.hpp"
@@ -179,18 +181,35 @@ void fuzzForm(const std::string& bytes) {
   }
 }
 
+/// What a driver printed, with `|` for NUL, and then a file of tests whose third line is in a secret one.
+void fuzzUnitTests(const std::string& bytes) {
+  const auto [printed, text] = halvesOf(bytes);
+  grading::DriverRun run;
+  run.outcome.output = job::Blob(replaced(printed, "|", std::string(1, '\0')));
+  grading::readRecords("mark", "yes", run);
+  for (const grading::UnitRecord& record : run.records) {
+    promise(!record.passed() || printed.find("yes") != std::string::npos, "only the word passes a test");
+    promise(record.share() >= 0 && record.share() <= 1, "a test earns at most its weight");
+  }
+  for (const char* name : {"t.py", "t.cpp", "T.java"}) {
+    const std::vector<package::TestCase> tests{
+        {.secret = false, .kind = package::UnitCase{.selector = "a", .file = name, .firstLine = 1}},
+        {.kind = package::UnitCase{.selector = "b", .file = name, .firstLine = 3}}};
+    for (const SourceFile& file :
+         grading::visibleUnitTests({.files = {{name, text}}}, tests, true).value_or(SourceFiles()))
+      promise(std::ranges::count(file.text, '\n') >= std::ranges::count(text, '\n'), "no line moves up");
+  }
+}
+
 }  // namespace
 }  // namespace judge
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace judge;
-  static const std::map<std::string, void (*)(const std::string&)> targets{{"lexer", fuzzLexer},
-                                                                           {"layouts", fuzzLayouts},
-                                                                           {"roster", fuzzRoster},
-                                                                           {"gradebook", fuzzGradebook},
-                                                                           {"comparison", fuzzComparison},
-                                                                           {"crash", fuzzCrash},
-                                                                           {"form", fuzzForm}};
+  static const std::map<std::string, void (*)(const std::string&)> targets{
+      {"lexer", fuzzLexer},         {"layouts", fuzzLayouts},       {"roster", fuzzRoster},
+      {"gradebook", fuzzGradebook}, {"comparison", fuzzComparison}, {"crash", fuzzCrash},
+      {"form", fuzzForm},           {"unit", fuzzUnitTests}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));

@@ -170,6 +170,21 @@ std::vector<KindOfProblem> kindsOfProblem() {
        {{{"add.py", pythonFunction(sum)}}, "AC 20"},
        {{{"add.py", pythonFunction(dropsTens)}}, "WA 5"}},
 
+      {"WeightsInTheTests",
+       {{"grading.yaml",
+         "points: 20\nsubmit: [add.py]\nunit_tests: {framework: unittest, files: [test_add.py], skipped: "
+         "run}\n"},
+        {"test_add.py",
+         "import unittest\nfrom add import add\ndef carries(**marks):\n"
+         "    return lambda test: vars(test).update(marks) or test\nclass AddTest(unittest.TestCase):\n"
+         "    @carries(__weight__=1, __visibility__='visible')\n"
+         "    def test_small(self):\n        self.assertEqual(add(1, 2), 3)\n"
+         "    @unittest.skip('later')\n    @carries(__weight__=3, __score__=1)\n"
+         "    def test_large(self):\n        if add(40, 5) == 45: AddTest.test_large.__score__ = 3\n"},
+        {"solution/add.py", pythonFunction("b + a")}},
+       {{{"add.py", pythonFunction(sum)}}, "AC 20"},
+       {{{"add.py", pythonFunction(dropsTens)}}, "AC 10"}},
+
       {"CompiledUnitTests",
        {{"grading.yaml",
          "points: 20\nsubmit: [add.cpp]\nunit_tests: {framework: googletest, files: [add_test.cpp]}\n"},
