@@ -67,6 +67,29 @@ TEST_F(Deductions, ALeakIsMemoryThatNoPointerLeadsTo) {
   EXPECT_EQ(jsonAt(verdictFile(course_, "local"), "/verdict"), "AC");
 }
 
+TEST_F(Deductions, WhatTheLibraryKeepsForItselfIsNoLeak) {
+  const std::string headers =
+      "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <err.h>\n#include <locale.h>\n#include <pthread.h>\n"
+      "#include <pwd.h>\n#include <sys/mman.h>\n#include <time.h>\n#include <unistd.h>\n"
+      "void* work(void* unused) { usleep(10000); return 0; }\n";
+  const std::string uses =
+      "strerror(-1); strsignal(999); setlocale(LC_ALL, \"C.UTF-8\"); getpwuid(0); time_t now = 0; "
+      "ctime(&now); "
+      "dlopen(\"libm.so.6\", RTLD_NOW); dlopen(\"none\", RTLD_NOW); tmpfile(); putenv(strdup(\"PATH=x\")); "
+      "pthread_key_t key; pthread_key_create(&key, free); pthread_setspecific(key, malloc(1)); "
+      "*(void**)mmap(0, 8, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = malloc(1); "
+      "pthread_t thread; pthread_create(&thread, 0, work, 0); ";
+  const auto program = [&](const std::string& end) { return headers + adderThen(uses + "\n" + end); };
+  const std::string leak = "18 leaks sum.c:18";
+  expectDeductions("deductions: {leaks: 10%}",
+                   {{"returns", "sum.c", program("pthread_join(thread, 0);"), "20"},
+                    {"ends-in-errx", "sum.c",
+                     program("pthread_join(thread, 0); char* held = malloc(1); errx(0, \"x\");"), "20"},
+                    {"ends-in-a-thread", "sum.c", program("pthread_exit(0);"), "20"},
+                    {"leaks-too", "sum.c", program("pthread_join(thread, 0); getcwd(0, 0);"), leak},
+                    {"leaks-before-a-thread-ends", "sum.c", program("malloc(1); pthread_exit(0);"), leak}});
+}
+
 TEST_F(Deductions, EachRuleCostsOnceAndTheScoreStopsAtZero) {
   expectDeductions(
       "deductions:\n  warnings: 3\n  forbidden: {names: [goto, qsort], headers: [math.h], cost: 90%}",

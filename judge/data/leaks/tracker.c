@@ -15,6 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -22,6 +24,7 @@ enum {
   kDeepestTrace = 32,
   kTracedBlocks = 200000, /* Tracing is slow, so later blocks know only the call that made them. */
   kReportedLeaks = 16,
+  kRoots = 4096,
   kAlignment = 16,
   kPadding = 16 /* The C library points at the next chunk, which must not look like a pointer into this one. */
 };
@@ -47,8 +50,22 @@ static __thread int tracing __attribute__((tls_model("initial-exec")));
 static uintptr_t programBase, programBegin, programEnd, loaderBegin, loaderEnd;
 static int (*programMain)(int, char**, char**);
 static char *mainFrame, *exitFrame;
+static int mainReturned;
 static pid_t firstProcess;
 static int reportFd = -1;
+
+/* Memory that may hold pointers, beyond the blocks, the stack and each library's variables. */
+static struct Root {
+  const char* begin;
+  size_t size;
+} roots[kRoots];
+static size_t rootCount;
+
+static void addRoot(const void* begin, size_t size) {
+  pthread_mutex_lock(&ringLock);
+  if (rootCount < kRoots) roots[rootCount++] = (struct Root){begin, size};
+  pthread_mutex_unlock(&ringLock);
+}
 
 static void trace(Block* block, void* caller) {
   void* frames[kDeepestTrace] = {caller};
@@ -114,6 +131,7 @@ void* malloc(size_t size) { return allocate(0, size, CALLER); }
 void* memalign(size_t alignment, size_t size) { return allocate(alignment, size, CALLER); }
 void* aligned_alloc(size_t alignment, size_t size) { return allocate(alignment, size, CALLER); }
 void* valloc(size_t size) { return allocate(getpagesize(), size, CALLER); }
+void* pvalloc(size_t size) { return allocate(getpagesize(), size | (getpagesize() - 1), CALLER); }
 size_t malloc_usable_size(void* memory) { return memory ? ((Block*)memory - 1)->size : 0; }
 
 void* calloc(size_t count, size_t size) {
@@ -140,9 +158,35 @@ void* realloc(void* memory, size_t size) {
   return enter(moved, offset, size, CALLER);
 }
 
+void* mmap(void* wanted, size_t size, int protection, int flags, int fd, off_t offset) {
+  void* memory = (void*)syscall(SYS_mmap, wanted, size, protection, flags, fd, offset);
+  if (memory != MAP_FAILED && (protection & PROT_WRITE) && (flags & MAP_ANONYMOUS)) addRoot(memory, size);
+  return memory;
+}
+
+int munmap(void* memory, size_t size) {
+  pthread_mutex_lock(&ringLock);
+  for (size_t at = rootCount; at-- > 0;) {
+    if (roots[at].begin < (char*)memory + size && (char*)memory < roots[at].begin + roots[at].size) {
+      roots[at] = roots[--rootCount];
+    }
+  }
+  pthread_mutex_unlock(&ringLock);
+  return syscall(SYS_munmap, memory, size);
+}
+
+/* The C library keeps more than thread-local variables for a thread: the texts of strerror() and strsignal(),
+   and the values of pthread_setspecific(). It tells debuggers how large that record is. */
+static void addThreadRecord(void) {
+  const uint32_t* size = dlsym(RTLD_DEFAULT, "_thread_db_sizeof_pthread");
+  if (size) addRoot((void*)pthread_self(), *size);
+}
+
 static int noteModule(struct dl_phdr_info* module, size_t size, void* index) {
   const int isProgram = (*(int*)index)++ == 0;
   for (const ElfW(Phdr)* part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum; ++part) {
+    /* The first thread's, since another may be the one to end the program. */
+    if (part->p_type == PT_TLS && module->dlpi_tls_data) addRoot(module->dlpi_tls_data, part->p_memsz);
     if (part->p_type != PT_LOAD || !(part->p_flags & PF_X)) continue;
     const uintptr_t begin = module->dlpi_addr + part->p_vaddr;
     if (isProgram) {
@@ -160,7 +204,7 @@ static int noteModule(struct dl_phdr_info* module, size_t size, void* index) {
 static int runMain(int count, char** arguments, char** environment) {
   mainFrame = __builtin_frame_address(0);
   const int code = programMain(count, arguments, environment);
-  __asm__ volatile(""); /* No tail call: main's frame must lie below ours. */
+  mainReturned = 1;
   return code;
 }
 
@@ -172,6 +216,11 @@ int __libc_start_main(int (*main)(int, char**, char**), int count, char** argume
   void* frame;
   backtrace(&frame, 1); /* The first call loads a library. */
   reportFd = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 20);
+  /* The environment follows the arguments. putenv() and setenv() may store a pointer there. */
+  char** last = arguments + count + 1;
+  while (*last) ++last;
+  addRoot(arguments, (char*)last - (char*)arguments);
+  addThreadRecord();
   programMain = main;
   firstProcess = getpid();
   return start(runMain, count, arguments, init, fini, loaderFini, stackEnd);
@@ -228,6 +277,7 @@ static void markReachable(void) {
   }
   qsort(byAddress, count, sizeof(Block*), compareAddresses);
   dl_iterate_phdr(searchModule, NULL);
+  for (size_t at = 0; at < rootCount; ++at) search(roots[at].begin, roots[at].size);
   if (exitFrame && exitFrame < mainFrame) search(exitFrame, mainFrame - exitFrame);
   while (unsearchedCount > 0) {
     const Block* block = unsearched[--unsearchedCount];
@@ -241,6 +291,10 @@ __attribute__((destructor)) static void report(void) {
   const unsigned* threads = dlsym(RTLD_DEFAULT, "__nptl_nthreads");
   if (getpid() != firstProcess || (threads && *threads > 1)) return;
   tracing = 1;
+  /* err() and error() end the program without coming through our exit(). */
+  __builtin_unwind_init();
+  if (!mainReturned && !exitFrame && gettid() == firstProcess) exitFrame = (char*)&threads;
+  addThreadRecord();
   byAddress = __libc_calloc(2 * blockCount + 1, sizeof(Block*));
   if (!byAddress) return;
   unsearched = byAddress + blockCount;
