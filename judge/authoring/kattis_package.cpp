@@ -15,6 +15,7 @@
 #include "grading/checker.hpp"
 #include "grading/scorer.hpp"
 #include "grading/test_runner.hpp"
+#include "package/comparison.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
 
@@ -146,6 +147,7 @@ class PackageWriter {
     const package::TestTraits traits = test.traits();
     std::vector<std::string> keys;
     if (traits.effects.exitCode.value_or(0) != 0) keys.emplace_back("exit_code");
+    if (traits.effects.errorOutput) keys.emplace_back("stderr");
     if (!traits.effects.errorOutputHolds.empty()) keys.emplace_back("stderr_contains");
     if (!traits.effects.expectedFiles.empty()) keys.emplace_back("expect_files");
     if (!traits.isFilePair && !traits.comparesOutput && keys.empty())
@@ -178,21 +180,16 @@ class PackageWriter {
     for (const std::string& misfit : misfits) lose(misfit + "; left out");
     if (!rules.madeProgram.empty()) lose("'build: make'; sources are compiled as usual");
     if (rules.deductions.any()) lose("deductions");
+    if (!rules.extraLimits.languages.empty()) lose("'extra_limits'; all languages get the same limits");
+    if (!problem_.checkers.empty() && problem_.checkers[0].seesRuns)
+      lose("DMOJ's points for a failed case, or what its checkers learn of a submission; scores may differ");
     if (!rules.submit.empty()) lose("'submit'; files keep the names that they come with");
     if (rules.languageTable && std::ranges::any_of(rules.languageTable->entries(),
                                                    [](const auto& entry) { return entry.second.isMap(); }))
       lose("the standards, flags and libraries under 'languages'");
     if (legacy_ && !problem_.languages.empty()) lose("a choice of languages");
 
-    std::set<std::string> modes;
-    const auto dropMode = [&](TestCase& test) {
-      for (const std::string& flag : {package::kCompareLinesFlag, package::kCompareNumbersFlag}) {
-        if (std::erase(test.checkerArgs, flag) > 0) modes.insert(replaced(flag, "_", ": "));
-      }
-    };
-    std::ranges::for_each(problem_.tests, dropMode);
-    for (TestGroup& group : problem_.groups) dropMode(group.defaults);
-    for (const std::string& mode : modes) lose(fmt::format("'{}'; outputs are compared word by word", mode));
+    keepComparison();
 
     if (isScored() && (!package::maxScore(problem_) || (forTools_ && !legacy_))) {
       problem_.scoring = package::Scoring::PassFail;
@@ -200,6 +197,22 @@ class PackageWriter {
           forTools_ && !legacy_
               ? "exported as pass-fail, since BAPCtools reads no scores; leave out --format to keep them"
               : "exported as pass-fail, since the problem has no highest score");
+    }
+  }
+
+  /// Kattis has no flags for `lines` and `numbers`. Only this judge reads them, in grading.yaml.
+  void keepComparison() {
+    const std::vector<std::string> flags = problem_.tests[0].checkerArgs;
+    for (const std::string& flag : {package::kCompareLinesFlag, package::kCompareNumbersFlag}) {
+      if (!isOneOf(flag, flags)) continue;
+      for (auto* tests : {&problem_.tests, &problem_.invalidOutputs, &problem_.validOutputs}) {
+        for (TestCase& test : *tests) std::erase(test.checkerArgs, flag);
+      }
+      for (TestGroup& group : problem_.groups) std::erase(group.defaults.checkerArgs, flag);
+      if (!forTools_)
+        out_.add(package::kGradingFile, fmt::format("compare: {}\n", package::comparisonText(flags)));
+      lose(fmt::format("'{}'; {}outputs are compared word by word", replaced(flag, "_", ": "),
+                       forTools_ ? "" : "grading.yaml keeps it for this judge, and on others "));
     }
   }
 

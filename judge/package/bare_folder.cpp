@@ -205,8 +205,7 @@ std::vector<fs::path> unusedBareFiles(const Problem& problem, std::vector<fs::pa
   }
   // What students start from.
   for (const std::string& name : problem.rules.submit) used.insert(problem.root / name);
-  taken.insert(taken.end(),
-               {problem.root / "statement", problem.rules.file, problem.root / "domjudge-problem.ini"});
+  taken.insert(taken.end(), {problem.root / "statement", problem.rules.file, problem.root / kDomjudgeFile});
   std::vector<fs::path> files = filesUnder(problem.root);
   std::erase_if(files, [&](const fs::path& file) {
     const bool isCheckersData = contains(checkerCode, file.filename().string() + '"');
@@ -275,6 +274,9 @@ void readBareFolder(Reading& reading) {
   if (!problem.limits.timeSeconds) problem.limits.timeSeconds = 1;
 
   const std::vector<fs::path> taken = readBarePrograms(reading);
+  // A problem from DOMjudge keeps the comparison that it had there.
+  if (problem.checkers.empty() && !fs::exists(problem.root / kDomjudgeFile))
+    reading.checkerArgs = bareFolderFlags();
   const std::vector<BareFile> files =
       withoutNamedFiles(listBareFiles(problem.root, taken), problem.rules.namedFiles);
   Pairing pairing(files);

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/pattern.hpp"
+#include "base/text.hpp"
 #include "base/words.hpp"
 #include "package/layout.hpp"
 
@@ -40,6 +41,8 @@ std::string digestOf(const Problem& problem) {
     hasher.add(file.lexically_relative(problem.root).string(), sha256OfFile(file));
   }
   for (const TestCase& test : problem.tests) {
+    // No file states a default, and a release may change it.
+    hasher.add("comparison", joined(test.checkerArgs, "\n"));
     for (const fs::path& file : {test.storedInput, test.storedAnswer}) {
       const fs::path name = file.lexically_relative(problem.root);
       if (!name.empty() && isOnlyRead(problem.root / *name.begin()) && fs::exists(file))

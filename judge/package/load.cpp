@@ -16,7 +16,7 @@ constexpr std::size_t kMostFaultsShown = 40;
 bool isPackageFolder(const fs::path& folder) {
   if (entryExists(folder / "problem.yaml")) return true;
   return fs::is_directory(folder / "data/secret") &&
-         (fs::exists(folder / "domjudge-problem.ini") || fs::exists(folder / "submissions"));
+         (fs::exists(folder / kDomjudgeFile) || fs::exists(folder / "submissions"));
 }
 
 /// Whether a file in it says that it is one problem.

@@ -8,6 +8,7 @@
 #include "base/archive.hpp"
 #include "base/error.hpp"
 #include "base/yaml.hpp"
+#include "package/comparison.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
 
@@ -15,6 +16,7 @@ namespace judge::package {
 
 inline const std::string kPolygonFile = "problem.xml";
 inline const std::string kDmojFile = "init.yml";
+inline const std::string kDomjudgeFile = "domjudge-problem.ini";
 constexpr ArchiveLimits kPackageArchiveLimits{8 * kGiB, 200'000};
 
 /// Collects the faults of a problem, so that one run reports them all.
@@ -42,7 +44,7 @@ struct Faults {
 struct GradingChanges {
   std::optional<double> timeSeconds;
   std::optional<std::int64_t> memoryBytes;
-  std::optional<std::vector<std::string>> comparison;  ///< As flags of the default comparison.
+  std::optional<Comparison> comparison;
   std::vector<std::string> languages;
   std::vector<TestCase> tests;
 };
@@ -70,6 +72,11 @@ struct Reading {
 /// files that it names are no pairs of input and answer.
 void readGradingFile(Reading& reading);
 void applyGradingFile(Reading& reading);
+
+/// Gives every test the comparison that grading.yaml asks for.
+void applyComparison(Reading& reading);
+/// Reads `stderr` and `stderr_contains` of an entry of `tests`.
+void readErrorOutputKeys(const Yaml& entry, SideEffects& effects);
 
 void readMetadata(Reading& reading);
 void readDomjudgeFiles(Reading& reading);

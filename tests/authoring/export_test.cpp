@@ -55,6 +55,29 @@ TEST(Export, TurnsABareFolderIntoAPackageWithTheSameScores) {
   EXPECT_FALSE(exported.tests[0].secret);
 }
 
+TEST(Export, KeepsTheComparisonOrSaysThatItCannot) {
+  const Course course;
+  course.write({{"problems/bare/sample.in", "\n"},
+                {"problems/bare/sample.out", " A\nAA\n"},
+                {"problems/kattis/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 1}"},
+                {"problems/kattis/grading.yaml", R"(tests: [{stdout: " A\nAA\n", visible: true}])"},
+                {"leans-left.py", R"(print('A\nAA'))"}});
+  const auto passes = [&](const char* problem) {
+    return course.judge({"run", problem, "leans-left.py"}).exitCode;
+  };
+  EXPECT_EQ(passes("bare"), 1);
+  EXPECT_TRUE(
+      ended(course.judge({"export", "bare", "--out", "own.zip"}), 0, "on others outputs are compared word"));
+  EXPECT_EQ(passes("own.zip"), 1);
+  EXPECT_TRUE(ended(course.judge({"export", "bare", "--format", "legacy", "--out", "old.zip"}), 0,
+                    "cannot express 'compare: lines'"));
+  EXPECT_EQ(passes("old.zip"), 0);
+  for (const char* problem : {"bare", "kattis"}) course.judge({"export", problem, "--for-students"});
+  EXPECT_EQ(passes("bare-students.zip"), 1);
+  EXPECT_EQ(passes("kattis"), 0);
+  EXPECT_EQ(passes("kattis-students.zip"), 0);
+}
+
 TEST(Export, ReplacesNothingButAZip) {
   const Course course;
   course.addSumProblem();

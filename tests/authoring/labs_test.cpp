@@ -2,6 +2,7 @@
 
 #include "authoring/new_course.hpp"
 #include "base/text.hpp"
+#include "package/load.hpp"
 #include "support/verdicts.hpp"
 
 namespace judge::authoring {
@@ -41,6 +42,16 @@ TEST_P(NewLab, PassesVerifyAndItsStarterEarnsNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, NewLab, ::testing::Values("c", "c++", "java", "Python"));
+
+TEST(Lab, WhateverNewMakesIsComparedByLines) {
+  const NewCourse course;
+  for (const std::string kind : {"stdio", "command"})
+    course.judge({"new", "problems/" + kind, "--kind", kind, "--language", "c"});
+  for (const char* name : {"p", "stdio", "command"})
+    EXPECT_THAT(package::loadProblem(course / "problems" / name).tests.at(0).checkerArgs,
+                ElementsAre("case_sensitive", "compare_lines"))
+        << name;
+}
 
 TEST(Lab, GenMakesTheFilesThatTestsExpect) {
   const Course course;

@@ -1,3 +1,5 @@
+#include "base/text.hpp"
+#include "package/digest.hpp"
 #include "package/sample_package.hpp"
 
 namespace judge::package {
@@ -22,6 +24,45 @@ TEST(GradingFile, SetsPointsLimitsAndTheComparison) {
   EXPECT_EQ(problem.limits.memoryBytes, 128 * kMiB);
   EXPECT_THAT(problem.tests[0].checkerArgs, ElementsAre("case_sensitive", "space_change_sensitive"));
   EXPECT_THAT(problem.languages, ElementsAre("c"));
+}
+
+TEST(GradingFile, OnlyABareFolderIsComparedByLinesUnasked) {
+  const auto flagsOf = [](const SamplePackage& folder) {
+    return joined(folder.load().tests.back().checkerArgs, " ");
+  };
+  const auto bare = [&](const std::string& grading, const SamplePackage::Files& files = {}) {
+    return flagsOf(SamplePackage(withOnePair(grading, files)));
+  };
+  const std::string lines = "case_sensitive compare_lines";
+  EXPECT_EQ(flagsOf(SamplePackage({{"1.in", "1"}, {"1.out", "1"}})), lines);
+  EXPECT_EQ(bare("tests: [{stdout: x}]"), lines);
+  EXPECT_EQ(bare("compare: {tolerance: 0.1}"), lines + " float_tolerance 0.1");
+  EXPECT_EQ(bare("compare: words"), "");
+  EXPECT_EQ(bare("points: 1", {{"checker.py", ""}}), "");
+  EXPECT_EQ(bare("points: 1", {{"domjudge-problem.ini", "timelimit = 2"}}), "");
+  EXPECT_EQ(flagsOf(SamplePackage({{"problem.yaml", kCurrent}}, {"secret/1"})), "");
+  EXPECT_EQ(flagsOf(SamplePackage({{"problem.yaml", kCurrent}, {"grading.yaml", "compare: {tolerance: 0.1}"}},
+                                  {"secret/1"})),
+            "float_tolerance 0.1");
+}
+
+TEST(GradingFile, TheLinesOfANewProblemNeverHideItsCheckerOrTolerance) {
+  const Problem checked = SamplePackage(withOnePair("compare: lines", {{"checker.py", ""}})).load();
+  EXPECT_THAT(checked.tests[0].checkerArgs, IsEmpty());
+  EXPECT_THAT(checked.warnings, ElementsAre(HasSubstr("'compare' has no effect")));
+  const SamplePackage package(
+      {{"problem.yaml", kCurrent},
+       {"grading.yaml", "compare: lines"},
+       {"data/secret/test_group.yaml", "output_validator_args: [float_tolerance, '0.1']"}},
+      {"secret/1"});
+  EXPECT_THAT(package.load().warnings, Contains(HasSubstr("replaces the package's tolerance")));
+}
+
+TEST(GradingFile, AnotherDefaultComparisonIsAnotherDigest) {
+  const SamplePackage folder({{"1.in", "1"}, {"1.out", "1"}});
+  Problem byWords = folder.load();
+  byWords.tests[0].checkerArgs.clear();
+  EXPECT_NE(digestOf(byWords), digestOf(folder.load()));
 }
 
 TEST(GradingFile, ScalesAPackageWithItsGroupsAndPromises) {
@@ -115,6 +156,12 @@ TEST(GradingFile, EachMistakeNamesItsLine) {
       {"build: make", "build: needs 'program'"},
       {"tests: [{exit_code: 256}]", "exit_code: expected 0 to 255"},
       {"tests: [{stdin: a, stdin_file: 1.in}]", "stdin_file: a test has stdin or stdin_file, not both"},
+      {"tests: [{stderr_contains: ''}]", "stderr_contains: an empty text checks nothing"},
+      {"tests: [{stderr_contains: [a, '']}]", "stderr_contains: an empty text checks nothing"},
+      {"tests: [{stderr_contains: []}]", "stderr_contains: an empty text checks nothing"},
+      {"tests: [{stderr: }]", "stderr: needs a text"},
+      {"tests: [{stderr: " + std::string(20'000, 'x') + "}]", "stderr: is over the limit"},
+      {"extra_limits: {time: 2}", "extra_limits: needs 'languages'"},
       {"tests: [{name: a}, {name: a}]", "tests: two tests are named 'a'"},
       {"tests: [{args: a < b}]", "args: no shell reads this"},
       {"deductions: {leaks: 110%}", "leaks: expected a share"},

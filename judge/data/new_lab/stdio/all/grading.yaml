@@ -3,4 +3,4 @@ points: 100
 time_limit: 2 # seconds for each test
 memory_limit: 256 # MiB
 languages: ["@LANGUAGE@"]
-compare: words # or lines, exact, numbers
+compare: lines # or words, exact, numbers
