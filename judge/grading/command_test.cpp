@@ -44,6 +44,26 @@ Judged judgeFile(const TestContext& context, const std::string& name, const job:
   return judged;
 }
 
+/// As stdout is compared, unless that would let any message pass, or is left to a checker of stdout.
+ComparisonRules rulesForErrorOutput(const TestContext& context, const std::string& expected) {
+  if (context.setup.problem().checkers.empty()) {
+    const ComparisonRules rules = comparisonRules(context.data.test.checkerArgs);
+    const bool acceptsSilence = !firstDifference(job::Blob(), job::Blob(expected), rules);
+    if (!rules.numbersOnly || !acceptsSilence) return rules;
+  }
+  return {.caseSensitive = true, .byLines = true};
+}
+
+Judged judgeErrorOutput(const TestContext& context, const std::string& text, const job::Outcome& outcome) {
+  const job::Blob expected(text);
+  const job::Blob printed(outcome.errorOutput);
+  const auto difference = firstDifference(printed, expected, rulesForErrorOutput(context, text));
+  if (!difference) return {outcome, {Result::AC}};
+  Evidence evidence = evidenceOf(context.data.input, expected, printed, difference);
+  evidence.file = "stderr";
+  return {outcome, {Result::WA, "in stderr, " + difference->message}, evidence};
+}
+
 }  // namespace
 
 Judged runAs(const package::CommandTest& command, const TestContext& context) {
@@ -68,6 +88,10 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
   Judgement judgement{Result::AC};
   if (command.comparesOutput) judgement = checkOutput(context.setup, data, outcome.output);
   if (judgement.verdict != Result::AC) return failed(judgement);
+  if (command.errorOutput) {
+    Judged errors = judgeErrorOutput(context, *command.errorOutput, outcome);
+    if (errors.judgement.verdict != Result::AC) return errors;
+  }
   for (const std::string& text : command.errorOutputHolds) {
     if (outcome.errorOutput.find(text) != std::string::npos) continue;
     return failed({Result::WA, fmt::format("expected stderr to contain '{}'", printableLine(text))});
