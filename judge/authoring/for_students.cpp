@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/unit_source.hpp"
+#include "package/comparison.hpp"
 #include "package/layout.hpp"
 #include "package/load.hpp"
 
@@ -29,8 +30,8 @@ std::string publicRules(const package::Problem& problem, bool hasChecker, Export
   if (rules.file.empty()) return "";
   const Yaml own = Yaml::load(rules.file, problem.encoding);
   std::string text;
-  for (const std::string key :
-       {"points", "compare", "checker_scale", "languages", "submit", "build", "program", "deductions"}) {
+  for (const std::string key : {"points", "compare", "checker_scale", "extra_limits", "languages", "submit",
+                                "build", "program", "deductions"}) {
     if (!own[key] || (key == "checker_scale" && !hasChecker)) continue;
     const std::string value = replaced(std::string(trimmed(own[key].dump())), "\n", "\n  ");
     text += fmt::format("{}:{}{}\n", key, own[key].isScalar() ? " " : "\n  ", value);
@@ -59,6 +60,7 @@ std::string listedTest(const package::TestCase& test, const package::CommandTest
   if (!fs::is_empty(test.input)) text += fmt::format("    stdin_file: {}\n", stored("stdin", test.input));
   if (command.comparesOutput) text += fmt::format("    stdout_file: {}\n", stored("stdout", test.answer));
   if (command.exitCode) text += fmt::format("    exit_code: {}\n", *command.exitCode);
+  if (command.errorOutput) text += fmt::format("    stderr: {}\n", yamlText(*command.errorOutput));
   if (!command.errorOutputHolds.empty())
     text += fmt::format("    stderr_contains: {}\n", yamlList(command.errorOutputHolds));
   return text + filesByName("files", command.files) + filesByName("expect_files", command.expectedFiles);
@@ -105,10 +107,16 @@ void addBarePairs(const package::Problem& shown, Export& out) {
     const bool isFolder = fs::is_directory(checker.program.path);
     out.addProgram(isFolder ? checker.program.name + "/" : "", package::readProgram(shown, checker.program));
   }
-  if (!shown.tests.empty() && shown.checkers.empty() && shown.rules.file.empty() &&
-      !shown.tests[0].checkerArgs.empty())
-    out.add("domjudge-problem.ini",
-            fmt::format("special_compare_args = {}\n", joined(shown.tests[0].checkerArgs, " ")));
+}
+
+/// A bare folder has a default of its own, so one that is made of another kind of problem must say Kattis's.
+void addKattisComparison(const package::Problem& problem, Export& out) {
+  const std::vector<std::string>& flags = problem.groups[0].defaults.checkerArgs;
+  const fs::path& file = problem.rules.file;
+  const bool namesMode =
+      !file.empty() && !package::readComparison(Yaml::load(file, problem.encoding)["compare"]).mode.empty();
+  if (problem.checkers.empty() && !namesMode && !isOneOf(package::kCompareLinesFlag, flags))
+    out.add("domjudge-problem.ini", fmt::format("special_compare_args = {}\n", joined(flags, " ")));
 }
 
 /// What needs a package, such as an interactor or a test's own arguments, stays one: with samples alone.
@@ -189,6 +197,7 @@ Export exportForStudents(const package::Problem& problem, bool withChecker, cons
     out = samplesAsPackage(shown, prepared);
   } else {
     addBarePairs(shown, out);
+    addKattisComparison(problem, out);
     for (const fs::path& file : statementFilesOf(problem)) out.addFile(file.filename(), file);
   }
   out.tests = shown.tests.size();

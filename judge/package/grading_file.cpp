@@ -100,24 +100,14 @@ DeductionRules readDeductions(const Yaml& given) {
   return rules;
 }
 
-std::vector<std::string> readComparison(const Yaml& given) {
-  const bool hasOptions = given.isMap();
-  if (hasOptions) given.requireKnownKeys({"mode", "case_sensitive", "tolerance"});
-  const Yaml named = hasOptions ? given["mode"] : given;
-  const std::string mode = named ? named.choice({"words", "lines", "exact", "numbers"}) : "words";
-  bool caseSensitive = mode == "lines" || mode == "exact";
-  std::vector<std::string> flags;
-  if (hasOptions) caseSensitive = given["case_sensitive"].flagOr(caseSensitive);
-  if (caseSensitive) flags.emplace_back("case_sensitive");
-  if (mode == "exact") flags.emplace_back("space_change_sensitive");
-  if (mode == "lines") flags.push_back(kCompareLinesFlag);
-  if (mode == "numbers") flags.push_back(kCompareNumbersFlag);
-  if (hasOptions && given["tolerance"]) {
-    const Yaml tolerance = given["tolerance"];
-    if (tolerance.number() < 0) tolerance.fail("cannot be negative");
-    flags.insert(flags.end(), {"float_tolerance", tolerance.text()});
-  }
-  return flags;
+ExtraLimits readExtraLimits(const Yaml& given) {
+  given.requireKnownKeys({"languages", "time", "memory"});
+  ExtraLimits extra{given["languages"].texts()};
+  if (extra.languages.empty()) given.fail("needs 'languages', which get more time or memory");
+  if (const Yaml value = given["time"]) extra.seconds = numberUpTo(value, 3600, "seconds");
+  if (const Yaml value = given["memory"])
+    extra.memoryBytes = std::llround(numberUpTo(value, 1 << 20, "MiB") * kMiB);
+  return extra;
 }
 
 /// Reads the keys that name files or tests.
@@ -222,7 +212,7 @@ class GradingFileReader {
 
   TestCase readTest(const Yaml& entry, const std::string& defaultName) {
     entry.requireKnownKeys({"name", "args", "files", "stdin", "stdin_file", "stdout", "stdout_file",
-                            "exit_code", "stderr_contains", "expect_files", "points", "visible"});
+                            "exit_code", "stderr", "stderr_contains", "expect_files", "points", "visible"});
     TestCase test{.name = entry["name"].textOr(defaultName)};
     if (trimmed(test.name).empty()) entry["name"].fail("cannot be empty");
     const Yaml args = entry["args"];
@@ -239,9 +229,8 @@ class GradingFileReader {
   }
 
   CommandTest readCommand(const Yaml& entry, const std::string& name) {
-    CommandTest command{
-        {.files = filesNamed(entry["files"]), .errorOutputHolds = entry["stderr_contains"].texts()},
-        entry["stdout"] || entry["stdout_file"]};
+    CommandTest command{{.files = filesNamed(entry["files"])}, entry["stdout"] || entry["stdout_file"]};
+    readErrorOutputKeys(entry, command);
     // A listed inputs/poem.txt is poem.txt too: a test's arguments may name it either way.
     for (const Yaml& value : entry["files"].isMap() ? std::vector<Yaml>() : oneOrMany(entry["files"])) {
       const fs::path path = pathNamed(value);
@@ -254,8 +243,7 @@ class GradingFileReader {
     for (const auto& [written, value] : entry["expect_files"].entries()) {
       command.expectedFiles[innerName(value, written)] = fileNamed(value, reading_.unfinished);
     }
-    if (!command.comparesOutput && !command.exitCode && command.errorOutputHolds.empty() &&
-        command.expectedFiles.empty()) {
+    if (!command.comparesOutput && !command.exitCode && !command.asksAny()) {
       reading_.warn("{}: the test '{}' expects nothing, so a program that does nothing passes it",
                     entry.where(), name);
     }
@@ -354,9 +342,6 @@ void refuseWhatCannotApply(const Reading& reading) {
   const GradingRules& rules = problem.rules;
   const auto refuse = [&](std::string_view cause) { throw OperatorError("{}: {}", rules.file, cause); };
   const bool addsTests = reading.hasListedTests();
-  if (changes.comparison && !problem.checkers.empty()) {
-    refuse("'compare' would have no effect, since the problem has a checker; remove one of them");
-  }
   if (addsTests && !hasPlainOutput(problem)) {
     refuse("an interactive or multi-pass problem cannot have 'tests' or 'unit_tests'");
   }
@@ -393,9 +378,9 @@ void readGradingFile(Reading& reading) {
   GradingChanges& changes = reading.changes;
   rules.file = problem.root / kGradingFile;
   const Yaml root = Yaml::load(rules.file, problem.encoding);
-  reading.faults.messages = root.unknownKeys({"was", "points", "time_limit", "memory_limit", "feedback",
-                                              "compare", "languages", "submit", "provide", "build", "program",
-                                              "tests", "unit_tests", "deductions", "checker_scale"});
+  reading.faults.messages = root.unknownKeys(
+      {"was", "points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit", "provide",
+       "build", "program", "tests", "unit_tests", "deductions", "checker_scale", "extra_limits"});
   const auto read = [&](const char* key, const std::function<void(const Yaml&)>& take) {
     if (const Yaml value = root[key]) reading.faults.attempt([&] { take(value); });
   };
@@ -406,6 +391,7 @@ void readGradingFile(Reading& reading) {
   read("memory_limit", [&](const Yaml& value) {
     changes.memoryBytes = std::llround(positiveUpTo(value, 1 << 20, "MiB") * kMiB);
   });
+  read("extra_limits", [&](const Yaml& value) { rules.extraLimits = readExtraLimits(value); });
   read("feedback", [&](const Yaml& value) {
     rules.feedback = static_cast<Feedback>(indexOfChoice(value, {"samples", "all", "none"}));
   });
@@ -446,13 +432,10 @@ void applyGradingFile(Reading& reading) {
   if (changes.memoryBytes) problem.limits.memoryBytes = *changes.memoryBytes;
   if (!changes.languages.empty()) problem.languages = changes.languages;
   if (problem.rules.points) scalePromises(problem, *problem.rules.points / *problem.groups[0].maxScore);
-  const auto adjust = [&](TestCase& test) {
-    applyFeedback(problem.rules.feedback, test);
-    if (changes.comparison) test.checkerArgs = *changes.comparison;
-  };
-  for (TestGroup& group : problem.groups) adjust(group.defaults);
+  applyComparison(reading);
+  for (TestGroup& group : problem.groups) applyFeedback(problem.rules.feedback, group.defaults);
   for (auto* tests : {&problem.tests, &problem.invalidOutputs, &problem.validOutputs}) {
-    for (TestCase& test : *tests) adjust(test);
+    for (TestCase& test : *tests) applyFeedback(problem.rules.feedback, test);
   }
   for (TestCase& test : changes.tests) {
     test.checkerArgs = problem.groups[0].defaults.checkerArgs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
@@ -58,6 +59,13 @@ struct DeductionRules {
   bool any() const { return leaks || warnings || forbidden; }
 };
 
+/// What programs in some languages get beyond the problem's limits.
+struct ExtraLimits {
+  std::vector<std::string> languages;  ///< By code.
+  double seconds = 0;
+  std::int64_t memoryBytes = 0;
+};
+
 struct GradingRules {
   fs::path file;                 ///< Empty if the problem has no grading.yaml.
   std::string was;               ///< The problem's earlier name, or empty.
@@ -65,6 +73,7 @@ struct GradingRules {
   /// What testlib's quitp gives for a fully right output; 0 if it gives a test's own points.
   std::optional<double> checkerScale;
   Feedback feedback = Feedback::Samples;
+  ExtraLimits extraLimits;
   std::optional<Yaml> languageTable;  ///< Changes judge.yaml's, for this problem alone.
   std::vector<std::string> submit;
   SourceFiles provided;

@@ -14,12 +14,13 @@ namespace judge::package {
 struct SideEffects {
   std::map<std::string, fs::path> files;  ///< By their names in the working folder.
   std::optional<int> exitCode;
+  std::optional<std::string> errorOutput;  ///< The whole of it.
   std::vector<std::string> errorOutputHolds;
   std::map<std::string, fs::path> expectedFiles;  ///< By the names under which the program must leave them.
 
   /// Whether it takes more than ending well.
   bool asksAny() const {
-    return exitCode.value_or(0) != 0 || !errorOutputHolds.empty() || !expectedFiles.empty();
+    return exitCode.value_or(0) != 0 || errorOutput || !errorOutputHolds.empty() || !expectedFiles.empty();
   }
 };
 inline const SideEffects kNoSideEffects{};

@@ -69,7 +69,8 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
       for (const auto& [name, path] : traits.effects.expectedFiles)
         sample.item("made", std::move(report::PageData().text("name", name).text("text", shownFile(path))));
       if (traits.effects.exitCode) sample.number("exit_code", *traits.effects.exitCode);
-      sample.text("errors", joined(traits.effects.errorOutputHolds, "\n"));
+      sample.text("errors",
+                  traits.effects.errorOutput.value_or(joined(traits.effects.errorOutputHolds, "\n")));
     }
     samples.push_back(sample.number("number", samples.size() + 1).render("statement/sample.html", language));
   }

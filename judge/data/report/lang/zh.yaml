@@ -98,6 +98,7 @@ messages:
   # Tests of a whole program.
   "expected exit code {}, got {}": 退出码应为 {}，实为 {}
   "expected stderr to contain '{}'": 错误输出中应当含有“{}”
+  "in stderr, {*}": 错误输出中，{}
   "the program did not write the file {}": 程序没有写出文件 {}
   "the bytes of the file {} are not the expected ones": 文件 {} 的内容与期望的不同
   "in the file {}, {*}": 文件 {} 中，{}
