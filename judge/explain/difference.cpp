@@ -95,7 +95,9 @@ std::optional<OutputDifference> differenceOf(const std::string& output, const st
   const TextPlace wantedWord = isBetweenWords ? wanted.afterBlanks() : wanted;
   difference.got = gotWord.atEnd() && isBetweenWords ? "" : gotWord.runWithout(kBlanks);
   difference.wanted = wantedWord.atEnd() && isBetweenWords ? "" : wantedWord.runWithout(kBlanks);
-  const bool keepsLines = !difference.got.empty() && !difference.wanted.empty() &&
+  // Other text in the place of a line's indentation, such as a prompt, is no slip in spacing.
+  const bool replacesIndent = got.inWord() && (got.at == 0 || output[got.at - 1] == '\n');
+  const bool keepsLines = !replacesIndent && !difference.got.empty() && !difference.wanted.empty() &&
                           !spacingKey(got.runOf(kBlanks), wanted.runOf(kBlanks)).ends_with("line-end");
   const bool isSpacing = !rules.numbersOnly && (!got.inWord() || !wanted.inWord()) &&
                          ((isBetweenWords && (keepsLines || difference.got == difference.wanted)) ||

@@ -49,6 +49,8 @@ TEST(Difference, IsNamedWithTheByteThatShowsIt) {
                {"1 2\n", "1\n2\n", exact, "missing-line-end", 1},
                {"1\n\n", "1\n", exact, "extra-line-end", 2},
                {"1 \n9\n", "1\n2\n", exact, "extra-space", 1},
+               {"A\nAA\n", " A\nAA\n", exact, "missing-space", 0},
+               {"Height:  A\nAA\n", " A\nAA\n", exact, "wrong-word", 0},
                {"a:1\n", "a: 1\n", words, "missing-space", 1},
                {"1 2\n", "1\t2\n", exact, "missing-tab", 1},
                {"1\t\n", "1\n", exact, "extra-tab", 1},

@@ -97,7 +97,8 @@ TEST_P(Pitfalls, ACrashIsNamedInWords) {
 }
 
 TEST_P(Pitfalls, OutputIsCappedAndNeverBlocks) {
-  course_.write({{"problems/sum/1.in", std::string(4 << 20, '\n') + "1 2\n"}});
+  course_.write({{"problems/sum/1.in", std::string(4 << 20, '\n') + "1 2\n"},
+                 {"problems/sum/grading.yaml", "compare: words"}});
   expect({inC("fills-the-cap", padOutput(0), "AC"),
           inC("one-byte-more", padOutput(1), "OLE", "8 MiB of output"),
           inC("ignores-signal", "signal(SIGXFSZ, SIG_IGN);" + padOutput(1), "OLE"),
