@@ -96,6 +96,7 @@ std::optional<Judgement> testlibJudgement(const job::Outcome& outcome) {
     if (*result.percent > 0)
       judgement = {Result::AC, judgement.message, {.multiplier = *result.percent / 100}};
   } else if (result.points) {
+    if (*result.points == 0) judgement.credit.ruling = package::Ruling{.passed = true};
     if (*result.points > 0) judgement = {Result::AC, judgement.message, {.score = result.points}};
   } else if (result.code == kOk) {
     judgement.verdict = Result::AC;
@@ -128,7 +129,8 @@ std::optional<Judgement> cociJudgement(const job::Outcome& outcome) {
   const double whole = parseNumber(match->groups[2]).value_or(0);
   if (whole == 0 || part > whole) return std::nullopt;
   const std::string said = checkerMessage(outcome.errorOutput);
-  return part == 0 ? Judgement{Result::WA, said} : Judgement{Result::AC, said, {.multiplier = part / whole}};
+  if (part == 0) return Judgement{Result::WA, said, {.ruling = package::Ruling{.passed = true}}};
+  return Judgement{Result::AC, said, {.multiplier = part / whole}};
 }
 
 /// Two numbers on lines that follow each other are the points and the most there are, whatever the exit code.

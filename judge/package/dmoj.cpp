@@ -44,6 +44,36 @@ void requireSupportedKeys(const Yaml& scope, std::vector<std::string> keys) {
   scope.requireKnownKeys(keys);
 }
 
+/// A string literal without white space, at which the legacy format splits arguments.
+std::string pythonText(const std::string& text) {
+  std::string literal = "'";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    literal += byte <= ' ' || c == '\\' || c == '\'' ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+  }
+  return literal + "'";
+}
+
+/// A value of a checker's `args`, as Python writes what its YAML library reads.
+std::string pythonLiteral(const Yaml& value) {
+  if (!value) return "None";
+  std::vector<std::string> parts;
+  if (value.isList()) {
+    for (const Yaml& item : value.items()) parts.push_back(pythonLiteral(item));
+    return fmt::format("[{}]", joined(parts, ","));
+  }
+  if (value.isMap()) {
+    for (const auto& [key, item] : value.entries())
+      parts.push_back(fmt::format("{}:{}", pythonText(key), pythonLiteral(item)));
+    return fmt::format("{{{}}}", joined(parts, ","));
+  }
+  const std::string text = value.text();
+  if (value.dump().starts_with('"')) return pythonText(text);
+  if (isOneOf(lowerAscii(text), {"true", "yes", "on"})) return "True";
+  if (isOneOf(lowerAscii(text), {"false", "no", "off"})) return "False";
+  return parseNumber(text) ? text : pythonText(text);
+}
+
 /// A case, or a batch of them that earns its points as a whole.
 struct DmojEntry {
   std::vector<TestCase> cases;
@@ -81,11 +111,12 @@ class DmojReader {
     }
     if (const Yaml interactor = root_["interactive"]) readBridge(interactor, true);
 
-    std::vector<DmojEntry> entries = listedEntries(root_["pretest_test_cases"]);
-    for (DmojEntry& pretest : entries) pretest.points = 0;
+    std::vector<DmojEntry> entries = listedEntries(root_["pretest_test_cases"], true);
+    const std::size_t pretests = entries.size();
     const Yaml cases = root_["test_cases"];
-    for (DmojEntry& entry : cases.isList() ? listedEntries(cases) : matchedEntries(cases))
+    for (DmojEntry& entry : cases.isList() ? listedEntries(cases, false) : matchedEntries(cases))
       entries.push_back(std::move(entry));
+    addPlaces(entries, pretests);
     addEntries(entries);
   }
 
@@ -171,7 +202,8 @@ class DmojReader {
   }
 
   /// The built-in checkers, and the problem's own Python modules, run through data/dmoj/checker.py.
-  std::vector<std::string> checkerArgsOf(const Yaml& given, double points) {
+  std::vector<std::string> checkerArgsOf(const Scopes& scopes, double points) {
+    const Yaml given = nearestSetting(scopes, "checker");
     const Yaml named = given.isMap() ? given["name"] : given;
     std::string name = named.textOr("standard");
     if (name == "bridged" && given.isMap()) {
@@ -187,15 +219,24 @@ class DmojReader {
       if (named)
         named.choice({"standard", "easy", "floats", "floatsabs", "floatsrel", "identical", "linecount",
                       "linematches", "rstripped", "sorted", "unordered"});
+      if (name == "linecount") problem_.checkers[0].seesRuns = true;
     } else {
       const std::string code = readSavedText(problem_, fileNamed(named, name));
       name = replaced(name, "/", "-") + ".module";
       writeFile(folder / name, code);
+      modules_[name] = code;
+      problem_.checkers[0].seesRuns = true;
     }
-    std::vector<std::string> args{name, fmt::format("point_value={}", points)};
-    if (!given.isMap()) return args;
-    for (const auto& [key, value] : given["args"].entries())
-      args.push_back(key + "=" + (value.isList() ? "[" + joined(value.texts(), ",") + "]" : value.text()));
+    std::vector<std::string> args{name};
+    if (given.isMap()) {
+      for (const auto& [key, value] : given["args"].entries())
+        args.push_back(fmt::format("{}={}", key, pythonLiteral(value)));
+    }
+    args.push_back(fmt::format("point_value={}", points));
+    if (mentions(args, "binary_data"))
+      args.emplace_back(nearestSetting(scopes, "binary_data").flagOr(false) ? "binary_data=True"
+                                                                            : "binary_data=False");
+    if (mentions(args, "problem")) args.push_back("problem_id=" + pythonText(problem_.name));
     return args;
   }
 
@@ -228,7 +269,7 @@ class DmojReader {
     };
     test.input = place(input, test.name + ".in", test.storedInput);
     test.answer = place(answer, test.name + ".ans", test.storedAnswer);
-    if (!problem_.interactive) test.checkerArgs = checkerArgsOf(nearestSetting(scopes, "checker"), points);
+    if (!problem_.interactive) test.checkerArgs = checkerArgsOf(scopes, points);
     if (const Yaml limit = nearestSetting(scopes, "output_limit_length"))
       problem_.limits.outputBytes = std::llround(std::min(limit.positiveNumber(), 1e12));
     return test;
@@ -236,8 +277,6 @@ class DmojReader {
 
   TestCase listedCase(const Scopes& scopes, double points) {
     requireSupportedKeys(scopes[0], {});
-    if (dmojPoints(nearestSetting(scopes, "points")) != points)
-      scopes[0]["points"].fail("a case in a batch cannot have points of its own");
     const auto file = [&](const char* key) {
       const Yaml value = nearestSetting(scopes, key);
       return value ? fileNamed(value, value.text()) : fs::path();
@@ -245,19 +284,29 @@ class DmojReader {
     return caseOf(scopes, file("in"), file("out"), points);
   }
 
-  std::vector<DmojEntry> listedEntries(const Yaml& list) {
+  std::vector<DmojEntry> listedEntries(const Yaml& list, bool arePretests) {
     std::vector<DmojEntry> entries;
     for (const Yaml& item : list.items()) {
       DmojEntry& entry = entries.emplace_back();
       entry.points = dmojPoints(nearestSetting({item, root_}, "points"));
       entry.isBatch = static_cast<bool>(item["batched"]);
       if (!entry.isBatch) {
+        // DMOJ takes a pretest's points away, but not those of a batch of them.
+        if (arePretests) entry.points = 0;
         entry.cases = {listedCase({item, root_}, entry.points)};
         continue;
       }
       requireSupportedKeys(item, {"batched", "dependencies"});
-      for (const Yaml& member : item["batched"].items())
+      for (const Yaml& member : item["batched"].items()) {
+        if (member["points"] && dmojPoints(member["points"]) != entry.points)
+          member["points"].fail("a case in a batch cannot have points of its own");
         entry.cases.push_back(listedCase({member, item, root_}, entry.points));
+      }
+      if (entry.points == 0 && item["dependencies"]) {
+        reading_.warn(
+            "{}: here, unlike on DMOJ, a batch with no points forfeits what follows even if it is skipped",
+            item["dependencies"].where());
+      }
       if (entry.cases.empty()) item.fail("the batch has no cases");
       for (const Yaml& earlier : item["dependencies"].items()) {
         if (earlier.number() < 1 || earlier.number() > static_cast<double>(batches_))
@@ -336,6 +385,30 @@ class DmojReader {
     return "";
   }
 
+  /// Tells a problem's own checker where each case stands. DMOJ runs the pretests first, but counts them
+  /// last.
+  void addPlaces(std::vector<DmojEntry>& entries, std::size_t pretests) const {
+    std::size_t position = 0;
+    std::size_t batches = 0;
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      DmojEntry& entry = entries[(index + pretests) % entries.size()];
+      const std::size_t batch = entry.isBatch ? ++batches : 0;
+      for (TestCase& test : entry.cases) {
+        std::vector<std::string>& args = test.checkerArgs;
+        if (mentions(args, "case")) args.push_back(fmt::format("case_position={}", position));
+        if (mentions(args, "batch")) args.push_back(fmt::format("batch={}", batch));
+        ++position;
+      }
+    }
+  }
+
+  /// Arguments that differ from case to case stand in the way of an export, so a module gets only those that
+  /// it could be asking for.
+  bool mentions(const std::vector<std::string>& checkerArgs, std::string_view word) const {
+    const auto module = checkerArgs.empty() ? modules_.end() : modules_.find(checkerArgs[0]);
+    return module != modules_.end() && contains(module->second, word);
+  }
+
   /// Failing something that is worth no points forfeits all that follows it.
   void addEntries(std::vector<DmojEntry>& entries) {
     problem_.scoring = Scoring::Groups;
@@ -355,6 +428,7 @@ class DmojReader {
           entry.isBatch ? fmt::format("batch-{}", batches.size() + 1) : "case-" + entry.cases[0].name);
       TestGroup& group = problem_.groups[index];
       group.aggregation = Aggregation::Min;
+      group.stopsAtRejection = true;
       group.maxScore = group.passScore = entry.points;
       group.requiredGroups = gates;
       for (const std::size_t batch : entry.dependencies)
@@ -371,7 +445,8 @@ class DmojReader {
   Reading& reading_;
   Problem& problem_;
   Yaml root_;
-  fs::path archive_;  ///< Unpacked.
+  fs::path archive_;                            ///< Unpacked.
+  std::map<std::string, std::string> modules_;  ///< The code of its own checkers, by name.
   std::size_t cases_ = 0;
   std::size_t batches_ = 0;
 };

@@ -32,6 +32,7 @@ struct Checker {
   CheckerProtocol protocol = CheckerProtocol::Kattis;
   std::optional<std::vector<std::string>> ownArguments;  ///< In place of its protocol's.
   bool unbuffered = false;                               ///< An interactor that need not flush.
+  bool seesRuns = false;  ///< DMOJ's: it is told of the submission and its run, even of one that failed.
 
   /// Kattis's protocol adds the feedback folder, and gives the output on stdin.
   std::vector<std::string> arguments() const {

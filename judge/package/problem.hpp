@@ -81,12 +81,12 @@ struct TestGroup {
   std::optional<double> passScore;          ///< Of a test that its checker gives no score; none if it must.
   std::vector<std::size_t> requiredGroups;  ///< Earlier groups that must pass for this one to score.
   bool ignoresSample = false;
+  bool stopsAtRejection = false;
 
   // Only the legacy grader has these.
   double failScore = 0;
   double lowestScore = -std::numeric_limits<double>::infinity();
   double highestScore = std::numeric_limits<double>::infinity();
-  bool stopsAtRejection = false;
   bool alwaysAccepted = false;
   bool acceptedIfAny = false;
   bool takesFirstError = false;

@@ -25,7 +25,14 @@ double scaleOf(const Problem& problem) {
   return problem.rules.points && most > 0 ? *problem.rules.points / most : 1;
 }
 
-Graded earnedByTest(const TestGroup& group, const TestCase& test, const TestCredit& credit) {
+std::optional<Ruling> rulingOn(const Problem& problem, const TestCredit& credit) {
+  return problem.format == Format::Dmoj ? credit.ruling : std::nullopt;
+}
+
+Graded earnedByTest(const Problem& problem, const TestCase& test, const TestCredit& credit) {
+  const TestGroup& group = problem.groups[test.group];
+  if (const auto ruling = rulingOn(problem, credit))
+    return {ruling->passed ? "AC" : "WA", test.points * group.passScore.value_or(0) * ruling->share};
   if (credit.state != TestCredit::State::Passed) return {"WA", group.failScore};
   return {"AC",
           test.points * credit.score.value_or(group.passScore.value_or(0) * credit.multiplier.value_or(1))};
@@ -81,12 +88,15 @@ class Scorer {
     for (const TestGroup::Member& member : group.members) {
       Graded earned = member.isGroup
                           ? scoreGroup(member.index)
-                          : earnedByTest(group, problem_.tests[member.index], credits_[member.index]);
+                          : earnedByTest(problem_, problem_.tests[member.index], credits_[member.index]);
       if (member.isGroup && problem_.groups[member.index].tests.empty()) continue;
       if (!member.isGroup && !earned.accepted() && !grader_.verdicts.empty())
         earned.verdict = grader_.verdicts[member.index];
       members.push_back(earned);
-      if (group.stopsAtRejection && !earned.accepted()) break;
+      if (!group.stopsAtRejection || earned.accepted()) continue;
+      // The rest of a batch of DMOJ earns nothing, and the batch earns what its worst case does.
+      if (problem_.format == Format::Dmoj && &member != &group.members.back()) members.push_back({"WA", 0});
+      break;
     }
     if (group.ignoresSample && members.size() > 1) members.erase(members.begin());
     return members;
@@ -153,8 +163,10 @@ class Outlook {
 
   Known knownOf(const TestGroup::Member& member) const {
     if (member.isGroup) return known_[member.index];
-    const TestCredit::State state =
-        member.index < test_ ? credits_[member.index].state : TestCredit::State::Unknown;
+    if (member.index >= test_) return {};
+    if (const auto ruling = rulingOn(problem_, credits_[member.index]))
+      return {!ruling->passed, ruling->share == 0};
+    const TestCredit::State state = credits_[member.index].state;
     const bool failed = state == TestCredit::State::Failed || state == TestCredit::State::Skipped;
     return {failed, failed};
   }

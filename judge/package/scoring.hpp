@@ -9,12 +9,20 @@ namespace judge::package {
 /// Scores that differ by less are the same.
 constexpr double kScoreSlack = 1e-6;
 
+/// In DMOJ, a checker alone says whether a case passed and what it earns. A case that fails may earn
+/// something, one that passes may earn nothing, and either may have crashed.
+struct Ruling {
+  bool passed = false;
+  double share = 0;
+};
+
 /// What scoring needs to know of one test's result.
 struct TestCredit {
   enum class State { Unknown, Passed, Failed, Skipped };
   State state = State::Unknown;
   std::optional<double> score;       ///< From the checker's score.txt, or testlib's points.
   std::optional<double> multiplier;  ///< From the checker's score_multiplier.txt.
+  std::optional<Ruling> ruling;      ///< In a DMOJ problem, it goes before the rest.
 };
 
 /// A test or a group, as a legacy grader is told of it and answers.

@@ -2,6 +2,10 @@
 
 Called as: checker.py INPUT ANSWER FEEDBACK_DIR NAME [KEY=VALUE ...] < OUTPUT
 NAME is a built-in checker, or a file beside this one that holds a problem's own `check`.
+Each VALUE is a Python literal.
+
+This judge may leave run.txt and source.txt in FEEDBACK_DIR, which tell of the submission. The exit
+code is then DMOJ's `passed`, and share.txt gets the share of the points, whether it passed or not.
 """
 
 import ast
@@ -9,7 +13,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 
@@ -38,6 +42,21 @@ class Unknown:
 
     __getattr__ = __bool__ = __len__ = __iter__ = __str__ = __float__ = refuse
     __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __contains__ = refuse
+
+
+class Facts(SimpleNamespace):
+    """Stands for an object of DMOJ, of which only these attributes are known."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        Unknown(name).refuse()
+
+
+class Result(Facts):
+    AC, WA, RTE, TLE, MLE, IR, SC, OLE, IE = 0, 1, 2, 4, 8, 16, 32, 64, 1 << 30
+
+
+class InternalError(Exception):
+    pass
 
 
 def lines_of(text: bytes) -> list[bytes]:
@@ -124,6 +143,9 @@ def linecount(output: bytes, answer: bytes, point_value: float = 1, **_: Any) ->
     return CheckerResult(share == 1, point_value * share, f"{right} of {len(expected)} lines")
 
 
+setattr(linecount, "run_on_error", True)
+
+
 def linematches(
     output: bytes,
     answer: bytes,
@@ -167,7 +189,9 @@ def own_checker(name: str) -> Any:
     """Loads a problem's module, with the parts of DMOJ that checkers import."""
     for package in ("dmoj", "dmoj.utils", "dmoj.checkers"):
         offer_module(package)
-    offer_module("dmoj.result", CheckerResult=CheckerResult)
+    offer_module("dmoj.result", CheckerResult=CheckerResult, Result=Result)
+    offer_module("dmoj.error", InternalError=InternalError)
+    offer_module("dmoj.checkers._checker", standard=standard)
     offer_module(
         "dmoj.utils.unicode",
         utf8text=lambda text, errors="strict": (
@@ -183,36 +207,99 @@ def own_checker(name: str) -> Any:
     return scope["check"]
 
 
-def value_of(text: str) -> Any:
-    try:
-        return ast.literal_eval(text.capitalize() if text in ("true", "false") else text)
-    except (ValueError, SyntaxError):
-        return text
+def executor_of(code: str, standard: str) -> str:
+    """DMOJ's name for a language."""
+    year = standard[-2:]
+    if code == "cpp":
+        return "CPP" + {"98": "03", "2a": "20", "2b": "23"}.get(year, year)
+    if code == "c":
+        return {"11": "C11", "23": "C23", "2x": "C23"}.get(year, "C")
+    others = {"python3": "PY3", "python2": "PY2", "javascript": "NODEJS", "csharp": "MONOCS",
+              "haskell": "HASK", "pascal": "PAS"}
+    return others.get(code, code.upper())
+
+
+def read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def write(path: str, text: str) -> None:
+    with open(path, "w", encoding="utf-8") as file:
+        file.write(text)
+
+
+def add_run(args: dict[str, Any], output: bytes, feedback: str) -> None:
+    status, code, standard, cpu_ms, wall_ms, kib = read(feedback + "run.txt").decode().splitlines()
+    args.update(
+        submission_source=read(feedback + "source.txt"),
+        submission_language=executor_of(code, standard),
+        execution_time=float(cpu_ms) / 1000,
+        result=Result(
+            case=args["case"],
+            result_flag=getattr(Result, status),
+            execution_time=float(cpu_ms) / 1000,
+            wall_clock_time=float(wall_ms) / 1000,
+            max_memory=int(kib),
+            proc_output=output,
+            total_points=args["point_value"],
+            points=0,
+            feedback="",
+            extended_feedback="",
+        ),
+    )
+
+
+def arguments_of(settings: list[str], given: bytes, answer: bytes) -> dict[str, Any]:
+    args: dict[str, Any] = {
+        name: Unknown(name)
+        for name in ("submission_source", "submission_language", "execution_time", "result",
+                     "case_position", "batch", "binary_data", "problem_id")
+    }
+    for key, _, text in (item.partition("=") for item in settings):
+        try:
+            args[key] = ast.literal_eval(text)
+        except (ValueError, SyntaxError):
+            args[key] = text
+    args["judge_input"] = given
+    args["case"] = Facts(
+        position=args["case_position"],
+        batch=args["batch"],
+        points=args["point_value"],
+        has_binary_data=args["binary_data"],
+        problem=Facts(id=args["problem_id"]),
+        input_data=lambda: given,
+        output_data=lambda: answer,
+    )
+    return args
 
 
 def main() -> int:
     input_file, answer_file, feedback, name, *settings = sys.argv[1:]
-    args = {key: value_of(text) for key, _, text in (item.partition("=") for item in settings)}
+    output, answer = sys.stdin.buffer.read(), read(answer_file)
+    args = arguments_of(settings, read(input_file), answer)
+    sees_run = os.path.exists(feedback + "run.txt")
+    if sees_run:
+        add_run(args, output, feedback)
     check = BUILT_IN.get(name) or own_checker(name)
-    for unknown in ("submission_source", "submission_language", "execution_time"):
-        args[unknown] = Unknown(unknown)
-    with open(input_file, "rb") as given, open(answer_file, "rb") as answer:
-        try:
-            result = check(sys.stdin.buffer.read(), answer.read(), judge_input=given.read(), **args)
-        except UnicodeDecodeError:
-            result = False
+    has_failed = sees_run and args["result"].result_flag
+    is_asked = not has_failed or getattr(check, "run_on_error", False)
+    try:
+        result = is_asked and check(output, answer, **args)
+    except UnicodeDecodeError:
+        result = False
     worth = args["point_value"]
     if not isinstance(result, CheckerResult):
         result = CheckerResult(bool(result), worth if result else 0)
     if result.feedback:
-        with open(feedback + "teammessage.txt", "w", encoding="utf-8") as message:
-            message.write(result.feedback)
-    share = result.points / worth if worth else float(result.passed)
-    if share <= 0:
+        write(feedback + "teammessage.txt", result.feedback)
+    share = max(0, result.points / worth) if worth else float(result.passed)
+    if sees_run:
+        write(feedback + "share.txt", f"{share:.9f}")
+    if not (result.passed if sees_run else share > 0):
         return 43
     if share != 1:
-        with open(feedback + "score_multiplier.txt", "w", encoding="utf-8") as multiplier:
-            multiplier.write(f"{share:.9f}")
+        write(feedback + "score_multiplier.txt", f"{share:.9f}")
     return 42
 
 
