@@ -23,6 +23,7 @@ struct Program {
   CompileResult compile;
   job::Job start;      ///< Lacks the kind, the limits and the input.
   job::Job unitStart;  ///< The same as `start` for its unit tests, if it was built with any.
+  job::Blob source;    ///< Of its main file, where a checker may ask for it.
 
   const Family& family() const { return language != nullptr ? *language->family : kOtherFamily; }
   double timeFactor() const { return language != nullptr ? language->timeFactor : 1; }

@@ -72,6 +72,8 @@ build::BuildRequest requestForTool(const ProblemSetup& setup, const package::Pac
 build::Program buildWhole(const ProblemSetup& setup, const build::BuildRequest& request) {
   build::Program program = setup.execution().builder.build(request);
   if (!program.compile.ok || request.language == nullptr) return program;
+  if (setup.problem().format == package::Format::Dmoj && !request.files.empty())
+    program.source = job::Blob(request.files[0].text);
   // The problem's code may give answers away. Only an interpreter still needs it.
   for (const SourceFile& file : package::readIncludedFiles(setup.problem(), request.language->code)) {
     if (!isCode(file.name, setup.execution().settings)) continue;

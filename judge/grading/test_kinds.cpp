@@ -81,9 +81,7 @@ std::optional<Judgement> TestContext::failureOf(const job::Outcome& outcome) con
 
 Judged runAs(const package::BatchTest& /*test*/, const TestContext& context) {
   const job::Outcome outcome = context.setup.execution().runner.run(context.programJob());
-  const std::optional<Judgement> failure = context.failureOf(outcome);
-  const Judgement judgement =
-      failure ? *failure : checkOutput(context.setup, context.data, outcome.output, context.feedback);
+  const Judgement judgement = judgeRun(context, outcome);
   if (judgement.verdict == Result::AC) return {outcome, judgement};
   return {outcome, judgement, evidenceOfRun(context, outcome, judgement.difference)};
 }

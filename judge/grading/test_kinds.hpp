@@ -26,6 +26,9 @@ struct Judged {
   std::optional<Evidence> evidence;  ///< Only a failed test needs it.
 };
 
+/// How a run ended, and what the comparison or the checkers make of its output.
+Judgement judgeRun(const TestContext& context, const job::Outcome& outcome);
+
 Judged runAs(const package::BatchTest& test, const TestContext& context);
 Judged runAs(const package::InteractiveTest& test, const TestContext& context);
 Judged runAs(const package::CommandTest& command, const TestContext& context);
