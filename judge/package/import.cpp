@@ -21,6 +21,11 @@ constexpr std::size_t kLongestTitle = 500;
 constexpr std::uintmax_t kXmlInAnyZip = 16 * kMiB;
 constexpr std::uintmax_t kXmlPerPackedByte = 200;
 
+/// HUSTOJ's judge.conf gives these to each language that runs in an interpreter or a virtual machine.
+const std::string kHustojExtraLimits =
+    "extra_limits: {time: 2, memory: 64, languages: [java, python3, pypy3, javascript, csharp, kotlin, ruby, "
+    "php]}\n";
+
 using FileTexts = std::map<std::string, std::string>;
 
 /// A text with `]]>` in it comes in several parts.
@@ -63,8 +68,8 @@ class FpsItem {
     files_["grading.yaml"] =
         fmt::format("time_limit: {}\nmemory_limit: {}\n{}", limit("time_limit", "s", "ms", 1000),
                     limit("memory_limit", "mb", "kb", 1024), hasChecker ? "" : "compare: lines\n");
-    files_["grading.yaml"] += languages;
-    files_["domjudge-problem.ini"] = fmt::format("name = \"{}\"\n", replaced(title(), "\"", "'"));
+    files_["grading.yaml"] += kHustojExtraLimits + languages;
+    files_[kDomjudgeFile] = fmt::format("name = \"{}\"\n", replaced(title(), "\"", "'"));
     files_["statement.html"] = statement();
     addPrograms("solution", "solution");
     addPrograms("template", "starter/main");

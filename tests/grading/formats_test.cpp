@@ -152,6 +152,73 @@ test_cases:
   EXPECT_EQ(resultOfExpression(course, R"('1\n2 OK')"), "WA 0");
 }
 
+TEST(Dmoj, ABatchEndsAtItsFirstFailedCaseEvenIfThatEarnsPoints) {
+  const Course course;
+  writeProblem(course, {{"init.yml", R"(checker: linecount
+out: out
+test_cases:
+- {batched: [{in: 1.in}, {in: 2.in}], points: 10}
+- {batched: [{in: 3.in}], points: 100, dependencies: [1]}
+- {in: 4.in, points: 1000}
+)"},
+                        {"1.in", "1 0"},
+                        {"2.in", "2 0"},
+                        {"3.in", "3 0"},
+                        {"4.in", "4 0"},
+                        {"out", "x\ny\n"}});
+  EXPECT_EQ(resultOfExpression(course, R"('x' if a == 1 else 'x\ny')"), "WA 1000");
+  EXPECT_EQ(resultOfExpression(course, R"('x' if a == 2 else 'x\ny')"), "WA 1005");
+  // What was printed before a crash counts, and a case that is right by then passes.
+  EXPECT_EQ(resultOfExpression(course, R"(print('x' if a == 4 else 'x\ny') or 1 / 0)"), "RTE 610");
+  EXPECT_THAT(course.judge({"export", "p", "--out", "p.zip"}).err, HasSubstr("scores may differ"));
+}
+
+TEST(Dmoj, TellsACheckerOfTheCaseTheSubmissionAndItsRun) {
+  const Course course;
+  writeProblem(course,
+               {{"init.yml", R"(checker: {name: own.py, args: {words: [a b, "1", 2, yes], table: {k: }}}
+pretest_test_cases: [{in: 3.in, points: 50}]
+test_cases:
+- {in: 0.in, points: 1}
+- {batched: [{in: 1.in}, {in: 2.in}], points: 10}
+)"},
+                {"0.in", "0 0"},
+                {"1.in", "1 1"},
+                {"2.in", "2 1"},
+                {"3.in", "3 0"},
+                {"own.py", R"(from dmoj.result import Result
+def check(output, answer, judge_input, case_position, batch, point_value, case, result, words, table, **more):
+    assert (words, table) == (['a b', '1', 2, True], {'k': None})
+    assert [case_position, batch] == [case.position, case.batch] == list(map(int, judge_input.split()))
+    assert point_value == case.points == [1, 10, 10, 0][case_position]
+    assert (more['problem_id'], more['binary_data'], more['submission_language']) == ('p', False, 'PY3')
+    assert 0 <= more['execution_time'] == result.execution_time < 1 and result.max_memory > 1000
+    assert result.result_flag == Result.AC
+    return b'golf' not in more['submission_source']
+)"}});
+  EXPECT_EQ(resultOfExpression(course, "a"), "AC 11");
+  EXPECT_EQ(resultOfExpression(course, "a", "# golf\n"), "WA 0");
+  EXPECT_EQ(resultOfExpression(course, "1 / 0"), "RTE 0");
+}
+
+TEST(Dmoj, ACaseMayPassWithNoPointsOrAfterACrash) {
+  const Course course;
+  writeProblem(course, {{"init.yml", R"(checker: own.py
+in: 1.in
+test_cases:
+- {batched: [{}], points: 8}
+- {batched: [{checker: standard}], points: 1, dependencies: [1]}
+)"},
+                        {"1.in", "1 2"},
+                        {"own.py", R"(from dmoj.result import CheckerResult, Result
+def check(output, answer, result, **more):
+    return CheckerResult(True, 4 if result.result_flag == Result.IR else 0)
+check.run_on_error = True
+)"}});
+  EXPECT_EQ(resultOfExpression(course, "''"), "AC 1");
+  EXPECT_EQ(resultOfExpression(course, "1 / 0"), "RTE 4");
+}
+
 TEST(Dmoj, RunsEachTypeOfBridgedChecker) {
   const Course course;
   const auto resultWith = [&](const std::string& settings, const std::string& checker) {
@@ -269,13 +336,35 @@ TEST(Fps, ImportsWhatItCanAndNamesTheRest) {
   const CommandResult one = course.judge({"import", "one.xml", "--out", "problems/p"});
   EXPECT_EQ(one.exitCode, 0);
   EXPECT_THAT(one.err, HasSubstr("left out the <solution> in Pascal"));
-  EXPECT_EQ(course.read("problems/p/grading.yaml"), "time_limit: 1.5\nmemory_limit: 128\ncompare: lines\n");
+  EXPECT_EQ(course.read("problems/p/grading.yaml"),
+            "time_limit: 1.5\nmemory_limit: 128\ncompare: lines\n"
+            "extra_limits: {time: 2, memory: 64, languages: [java, python3, pypy3, javascript, csharp, "
+            "kotlin, ruby, php]}\n");
   EXPECT_EQ(resultOfExpression(course, "a + b"), "AC 100");
   EXPECT_THAT(course.judge({"import", "one.xml", "--out", "problems/p"}).err, HasSubstr("exists already"));
   const CommandResult two = course.judge({"import", "two.xml", "--out", "both"});
   EXPECT_EQ(two.exitCode, 2);
   EXPECT_THAT(two.err, HasSubstr("two.xml:6: 'A + B' was not imported: <append> is not supported"));
   EXPECT_THAT(listFolder(course / "both"), ElementsAre(course / "both/01-a-b"));
+}
+
+TEST(Fps, GivesPythonMoreTimeAndMemoryThanC) {
+  const Course course;
+  course.write({{"one.xml", R"(<fps><item><title>A</title><time_limit unit="ms">100</time_limit>
+<memory_limit>32</memory_limit><test_input>1 2</test_input><test_output>3</test_output></item></fps>)"},
+                {"slow.c", cProgram("for (volatile int at = 0; at < 2000000000; ++at) {} puts(\"3\");")}});
+  course.judge({"import", "one.xml", "--out", "problems/p"});
+  const std::string slow = "import time\nbig = b'x' * 50_000_000\nwhile time.process_time() < 0.3: pass\n";
+  EXPECT_EQ(resultOfExpression(course, "a + b", slow), "AC 100");
+  const auto limitsOf = [&](const std::string& file) {
+    const std::string verdict = course.judge({"run", "p", file, "--json"}).out;
+    return fmt::format("{} {} {}", jsonAt(verdict, "/verdict"), jsonAt(verdict, "/limits/time_ms"),
+                       jsonAt(verdict, "/limits/memory_kib"));
+  };
+  EXPECT_EQ(limitsOf("student/p.py"), "AC 2100 98304");
+  EXPECT_EQ(limitsOf("slow.c"), "TLE 100 32768");
+  writeProblem(course, {{"grading.yaml", "extra_limits: {time: 1, languages: python}"}});
+  EXPECT_THAT(resultOfExpression(course, "a + b"), HasSubstr("extra_limits: 'python' is no language"));
 }
 
 TEST(LegacyPackage, IsScoredByItsOwnGrader) {
