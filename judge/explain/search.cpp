@@ -1,5 +1,7 @@
 #include "explain/search.hpp"
 
+#include "grading/extra_limits.hpp"
+
 namespace judge::explain {
 
 grading::TestRun runAgain(const grading::PreparedProblem& prepared, const build::Program& program,
@@ -19,7 +21,8 @@ grading::TestRun FailureSearch::probe(const grading::TestData& data) {
   budget_.charge(program_, data.input.size() + run.outcome.output.size(), run.outcome);
   Result& verdict = run.result.verdict;
   if (verdict == Result::JE) inputs_.warn("on a new input, " + run.result.message);
-  const double limitMs = prepared.limits().cpuSeconds * program_.timeFactor() * 1000;
+  const double limitMs = grading::withExtraLimits(prepared, program_, prepared.limits()).cpuSeconds *
+                         program_.timeFactor() * 1000;
   if (verdict == Result::JE || (verdict != Result::TLE && run.result.cpuMs > limitMs))
     verdict = Result::Skipped;
   return run;

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "grading/checker.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
 #include "grading/unit_tests.hpp"
@@ -79,6 +80,7 @@ PreparedProblem::PreparedProblem(ExecutionContext& execution, const package::Pro
                                  const GradingOptions& options)
     : ProblemSetup(execution, problem, options), skipsTests_(!options.runAll) {
   languages();  // A mistake in them is the operator's, not a JE for each student.
+  checkExtraLimits(*this);
   if (problem_.rules.unitTests) package::addTests(problem_, listUnitTests(*this));
   const std::size_t checkers = problem_.checkers.size();
   tests_.resize(problem_.tests.size());

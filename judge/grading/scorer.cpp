@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/unit_messages.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/machine.hpp"
@@ -48,12 +49,13 @@ package::Graded runOwnGrader(const ProblemSetup& setup, const package::TestGroup
 Verdict verdictOf(const PreparedProblem& prepared, const build::Program& program,
                   const std::vector<TestRun>& runs) {
   const package::Problem& problem = prepared.problem();
+  const sandbox::Limits limits = withExtraLimits(prepared, program, prepared.limits());
   Verdict verdict{.problem = problem.name,
                   .language = program.language != nullptr ? program.language->code : "",
                   .maxScore = package::maxScore(problem),
                   .total = static_cast<int>(problem.tests.size()),
-                  .timeLimitMs = std::llround(prepared.limits().cpuSeconds * program.timeFactor() * 1000),
-                  .memoryLimitKib = prepared.limits().memoryBytes / kKiB,
+                  .timeLimitMs = std::llround(limits.cpuSeconds * program.timeFactor() * 1000),
+                  .memoryLimitKib = limits.memoryBytes / kKiB,
                   .isolation = nameOf(prepared.execution().runner.isolation()),
                   .cpu = sandbox::processorName(),
                   .cached = program.compile.cached,

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "grading/deductions.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/problem_rules.hpp"
 #include "grading/scorer.hpp"
 #include "grading/unit_build.hpp"
@@ -97,8 +98,8 @@ OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitt
                   const std::string& input) {
   const build::Program program = buildSubmission(prepared, submitted);
   if (!program.compile.ok) return {job::Blob(), program.compile.message, "compile error"};
-  const job::Job job =
-      submissionJob(prepared, program, {.input = job::Blob(withLineFeeds(input))}, prepared.limits());
+  const job::Job job = submissionJob(prepared, program, {.input = job::Blob(withLineFeeds(input))},
+                                     withExtraLimits(prepared, program, prepared.limits()));
   const job::Outcome outcome = prepared.execution().runner.runUncached(job);
   return {outcome.output, outcome.errorOutput,
           outcome.succeeded() ? "" : build::endingInWords(outcome, job.limits)};

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/test_kinds.hpp"
 
 namespace judge::grading {
@@ -115,7 +116,7 @@ job::Job submissionJob(const ProblemSetup& setup, const build::Program& program,
 
 TestRun runTest(const ProblemSetup& setup, const build::Program& program, const TestData& data,
                 const std::optional<sandbox::Limits>& limits) {
-  const sandbox::Limits within = limits.value_or(setup.limits());
+  const sandbox::Limits within = withExtraLimits(setup, program, limits.value_or(setup.limits()));
   TestRun run;
   try {
     run = runOnce({setup, program, data, within});
