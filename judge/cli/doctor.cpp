@@ -31,6 +31,9 @@ void examineLanguage(grading::ExecutionContext& execution, const build::Language
     execution.builder.requireWorking(
         language, {options.timeSeconds.value_or(1), options.memoryBytes.value_or(256 * kMiB)});
     std::string detail = toolchain.version.substr(0, toolchain.version.find('\n'));
+    // A machine may have several, each with its own libraries.
+    const std::vector<std::string>& command = toolchain.compile.empty() ? toolchain.run : toolchain.compile;
+    if (command[0].starts_with('/')) detail += ", at " + command[0];
     if (language.probe.empty()) detail += " (not tried: it has no 'probe')";
     if (const std::string fast = execution.builder.fast().describe(toolchain); !fast.empty())
       detail += fmt::format("\n{:23}{}", "", fast);
@@ -38,15 +41,6 @@ void examineLanguage(grading::ExecutionContext& execution, const build::Language
   } catch (const JudgeError& error) {
     printFinding(language.name, false, error.what());
   }
-}
-
-/// Trying each of these would take a minute, and most courses use none.
-void lookForFallback(const build::Language& language) {
-  const bool isThere = !sandbox::findExecutables(language.compiler).empty();
-  printFinding(language.name, isThere,
-               isThere ? fmt::format("{} is installed; to try it here, name '{}' in judge.yaml",
-                                     language.compiler, language.code)
-                       : fmt::format("to use it, run `{}`", language.install));
 }
 
 void examineFramework(grading::ExecutionContext& execution, package::Framework framework) {
@@ -79,8 +73,8 @@ int examineMachine(SharedFlags& flags) {
   fmt::print("\nLanguages, under {}{}\n", nameOf(execution.runner.isolation()),
              execution.settings.file.empty() ? "" : " and " + execution.settings.file.string());
   for (const build::Language& language : execution.settings.languages) {
-    if (language.isFallback) {
-      lookForFallback(language);
+    if (language.isFallback && sandbox::findExecutables(language.compiler).empty()) {
+      printFinding(language.name, false, fmt::format("to use it, run `{}`", language.install));
     } else {
       examineLanguage(execution, language, flags.grading);
     }
