@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "build/shims.hpp"
 #include "sandbox/process.hpp"
 #include "sandbox/visibility.hpp"
 
@@ -37,12 +38,15 @@ void locate(job::Runner& runner, Toolchain& toolchain, std::vector<std::string>&
   if (command.empty() || (command[0].starts_with('{') && command[0] != "{compiler}")) return;
   const std::string name = command[0] == "{compiler}" ? language.compiler : command[0];
   std::string fault = fmt::format("{} is not installed", name);
-  for (const fs::path& candidate : sandbox::findExecutables(name)) {
+  std::vector<fs::path> candidates = sandbox::findExecutables(name);
+  const std::size_t onPath = candidates.size();
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    const fs::path candidate = candidates[index];
     Toolchain trial = toolchain;
     for (const std::string& path : sandbox::installationOf(candidate)) {
       if (std::count(trial.readable.begin(), trial.readable.end(), path) == 0) trial.readable.push_back(path);
     }
-    trial.identity += installedIdentity(name);
+    trial.identity += installedIdentity(index < onPath ? name : candidate.string());
     job::Job job = trial.job({candidate});
     job.command.insert(job.command.end(), language.version.begin(), language.version.end());
     job::Outcome outcome;
@@ -62,6 +66,7 @@ void locate(job::Runner& runner, Toolchain& toolchain, std::vector<std::string>&
     fault = fmt::format(
         "`{}` fails in the sandbox ({}); check 'compiler', 'version' and 'readable' in judge.yaml",
         joined(job.command, " "), printableLine(shortened(trimmed(said), 200)));
+    if (index + 1 == onPath) std::ranges::copy(programsBehindShims(name), std::back_inserter(candidates));
   }
   if (!language.install.empty()) fault += fmt::format("; to install it, run `{}`", language.install);
   throw UnavailableLanguage("cannot judge {}: {}", language.name, fault);

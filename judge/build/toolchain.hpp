@@ -28,8 +28,8 @@ struct Toolchain {
   std::vector<std::string> runCommand(const std::string& main) const;
 };
 
-/// Takes the first program of each name on PATH that works in the sandbox, which passes over a version
-/// manager's shims. If there is none it throws JudgeError, with how to install one.
+/// Takes the first program of each name on PATH that works in the sandbox, or else the one behind a version
+/// manager's shim. If there is none it throws JudgeError, with how to install one.
 Toolchain findToolchain(job::Runner& runner, const Language& language);
 
 job::Blobs blobsOf(const SourceFiles& files);
