@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "grading/checker.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
 #include "grading/unit_listing.hpp"
@@ -80,6 +81,7 @@ PreparedProblem::PreparedProblem(ExecutionContext& execution, const package::Pro
     : ProblemSetup(execution, problem, options), skipsTests_(!options.runAll) {
   languages();                // A mistake in them is the operator's, not a JE for each student.
   problem_.warnings.clear();  // Those of loading it have been told.
+  checkExtraLimits(*this);
   if (problem_.rules.unitTests) addUnitTests(*this, problem_);
   const std::size_t checkers = problem_.checkers.size();
   tests_.resize(problem_.tests.size());

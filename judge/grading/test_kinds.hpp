@@ -27,6 +27,9 @@ struct Judged {
   bool runsWithOthers = false;       ///< Whether it takes part in the run of all unit tests.
 };
 
+/// How a run ended, and what the comparison or the checkers make of its output.
+Judgement judgeRun(const TestContext& context, const job::Outcome& outcome);
+
 Judged runAs(const package::BatchTest& test, const TestContext& context);
 Judged runAs(const package::InteractiveTest& test, const TestContext& context);
 Judged runAs(const package::CommandTest& command, const TestContext& context);

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/test_kinds.hpp"
 #include "grading/unit_together.hpp"
 
@@ -102,8 +103,9 @@ void overruleByRunOfAll(const PreparedProblem& prepared, const build::Program& p
                         std::vector<TestRun>& runs) {
   std::vector<bool> takePart;
   std::ranges::transform(runs, std::back_inserter(takePart), &TestRun::runsWithOthers);
+  const sandbox::Limits limits = withExtraLimits(prepared, program, prepared.limits());
   const auto contextOf = [&](std::size_t index) {
-    return TestContext{prepared, program, prepared.tests()[index], prepared.limits()};
+    return TestContext{prepared, program, prepared.tests()[index], limits};
   };
   const auto shareOf = [](const TestRun& run) {
     return run.result.verdict == Result::AC ? run.credit.multiplier.value_or(1) : 0;
@@ -161,7 +163,7 @@ job::Job submissionJob(const ProblemSetup& setup, const build::Program& program,
 
 TestRun runTest(const ProblemSetup& setup, const build::Program& program, const TestData& data,
                 const std::optional<sandbox::Limits>& limits) {
-  const sandbox::Limits within = limits.value_or(setup.limits());
+  const sandbox::Limits within = withExtraLimits(setup, program, limits.value_or(setup.limits()));
   TestRun run;
   try {
     run = runOnce({setup, program, data, within});

@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "grading/extra_limits.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_source.hpp"
 
@@ -42,6 +43,7 @@ UnitReference::UnitReference(const ProblemSetup& setup, const SourceFiles& files
   if (!program_.compile.ok)
     refuseUnitTests(setup,
                     fmt::format("the tests do not compile with {}:\n{}", name_, program_.compile.message));
+  limits_ = withExtraLimits(setup, program_, setup.limits());
   if (areApart) program_.visibleUnitStart = program_.unitStart;
 }
 
@@ -55,7 +57,7 @@ std::vector<ListedTest> UnitReference::list() const {
 }
 
 void UnitReference::addTestsOf(const std::string& executable, std::vector<ListedTest>& tests) const {
-  sandbox::Limits limits = setup_.limits();
+  sandbox::Limits limits = limits_;
   limits.cpuSeconds = std::max(120.0, 10 * limits.cpuSeconds);
   limits.memoryBytes = std::max(limits.memoryBytes, kGiB);
   limits.outputBytes += 32 * kMiB;
@@ -118,7 +120,7 @@ UnitRecord UnitReference::settleCompany(package::TestCase& test, const UnitRecor
                                         const std::vector<package::TestCase>& tests) const {
   auto& unit = std::get<package::UnitCase>(test.kind);
   const bool passesAmongAll = isPassed(amongAll);
-  DriverRun run = runDriver(setup_, program_, unit, {&unit}, setup_.limits());
+  DriverRun run = runDriver(setup_, program_, unit, {&unit}, limits_);
   unit.company = passesAmongAll ? package::Company::Either : package::Company::Alone;
   if (passes(run, unit)) return *run.recordOf(unit);
   const std::string fails = fmt::format("{} fails {}", name_, printableLine(amongAll.name));
@@ -128,14 +130,14 @@ UnitRecord UnitReference::settleCompany(package::TestCase& test, const UnitRecor
         setup_, fmt::format("{}: {}; raise the limit, which holds for each test", fails, faultIn(run, unit)));
   }
   unit.company = package::Company::AfterOthers;
-  run = runOneTest(setup_, program_, unit, tests, setup_.limits());
+  run = runOneTest(setup_, program_, unit, tests, limits_);
   if (passes(run, unit)) return *run.recordOf(unit);
   refuseUnitTests(setup_, fmt::format("{} in a second run, alone or after the tests before it: {}", fails,
                                       faultIn(run, unit)));
 }
 
 bool UnitReference::passesTogether(const package::UnitCase& host, const UnitCases& units) const {
-  const DriverRun run = runDriver(setup_, program_, host, units, setup_.limits());
+  const DriverRun run = runDriver(setup_, program_, host, units, limits_);
   return std::ranges::all_of(units, [&](const package::UnitCase* unit) { return passes(run, *unit); });
 }
 

@@ -35,6 +35,7 @@ class UnitReference {
   const std::string& name_;
   std::string secret_;
   build::Program program_;
+  sandbox::Limits limits_;
 };
 
 [[noreturn]] void refuseUnitTests(const ProblemSetup& setup, const std::string& cause);
