@@ -120,6 +120,16 @@ std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& li
   }
 }
 
+std::string refusalInWords(const job::Outcome& outcome) {
+  const sandbox::Refusal& refusal = outcome.refusal;
+  if (!refusal) return "";
+  std::vector<std::string> needs;
+  if (refusal.needsProcesses) needs.emplace_back("`processes: true`");
+  if (refusal.needsNamespaces) needs.emplace_back("`--isolation namespaces`");
+  return fmt::format("the sandbox refused the system call {}{}", refusal.call.data(),
+                     needs.empty() ? "" : ", which needs " + joined(needs, " and "));
+}
+
 CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job) {
   const std::string said = outcome.output.text(kCompilerMessageBytes + 1) + outcome.errorOutput;
   CompileResult result{outcome.succeeded(), printable(shortened(said, kCompilerMessageBytes)),
@@ -135,6 +145,7 @@ CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job) 
   } else if (outcome.ending != sandbox::Ending::Exited || result.message.empty()) {
     result.message.insert(0, "the compiler " + endingInWords(outcome, job.limits) + "\n");
   }
+  if (outcome.refusal) result.message.insert(0, refusalInWords(outcome) + "\n");
   return result;
 }
 

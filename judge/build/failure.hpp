@@ -7,6 +7,10 @@ namespace judge::build {
 /// How a run ended, as the end of a sentence such as "the checker ...".
 std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& limits);
 
+/// The call that the sandbox refused in a run, with the setting that allows it, if there is one. Empty if it
+/// refused none.
+std::string refusalInWords(const job::Outcome& outcome);
+
 /// Whether a build worked, with the start of the compiler's message and the limit that stopped it.
 CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job);
 

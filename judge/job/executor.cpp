@@ -141,7 +141,7 @@ bool mayBeKilledFromOutside(const sandbox::Usage& usage) {
 }
 
 bool deservesSecondRun(const sandbox::Usage& usage, const sandbox::Limits& limits) {
-  if (usage.shortage != sandbox::Shortage::None) return true;
+  if (usage.shortage != sandbox::Shortage::None || usage.paused) return true;
   if (usage.ending == sandbox::Ending::CpuLimit)
     return usage.cpuMs <= limits.cpuSeconds * 1000 * sandbox::kCpuMargin;
   if (usage.ending == sandbox::Ending::WallLimit) return usage.cpuMs + usage.waitedMs > usage.wallMs / 4;
@@ -220,7 +220,9 @@ Dialogue Executor::run(const Job& program, const Job& validator, int acceptingCo
            dialogue.validator.cpuMs + dialogue.validator.waitedMs > dialogue.program.wallMs / 4;
   };
   Dialogue dialogue = attempt(false);
+  // A validator also waits for us, and we may have been stopped while its supervisor went on.
   if (deservesSecondRun(dialogue.program, program.limits) ||
+      dialogue.validator.ending == sandbox::Ending::WallLimit ||
       dialogue.validator.shortage != sandbox::Shortage::None || keptWaiting(dialogue))
     dialogue = attempt(true);
   if (keptWaiting(dialogue)) {

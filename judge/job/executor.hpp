@@ -41,8 +41,8 @@ class Executor {
 /// not send it itself.
 bool mayBeKilledFromOutside(const sandbox::Usage& usage);
 
-/// Whether a run's ending may be the machine's doing: short of something, starved, just over the CPU limit,
-/// or killed from outside.
+/// Whether a run's ending may be the machine's doing: short of something, starved, paused, just over the CPU
+/// limit, or killed from outside.
 bool deservesSecondRun(const sandbox::Usage& usage, const sandbox::Limits& limits);
 
 }  // namespace judge::job

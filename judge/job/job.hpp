@@ -48,7 +48,7 @@ struct Job {
 struct Outcome : sandbox::Usage {
   Blob output;
   std::string errorOutput;  ///< Its start and its end.
-  Blobs files;              ///< Regular files only: links and FIFOs are never followed.
+  Blobs files;              ///< Its regular files, also under the names of links to them.
   bool cached = false;      ///< Whether an earlier judge ran it.
 
   bool succeeded() const { return exitedWith(0); }

@@ -51,6 +51,16 @@ Blob takeFile(const fs::path& file) {
   return Blob::adopt(kept);
 }
 
+/// By their names alone, so that no link can lead to anything but what was collected.
+void addLinkedFiles(Blobs& files, const std::map<std::string, fs::path>& links) {
+  constexpr int kMostLinksInARow = 8;
+  for (int round = 0; round < kMostLinksInARow; ++round) {
+    for (const auto& [name, target] : links) {
+      if (const auto file = files.find(target); file != files.end()) files.emplace(name, file->second);
+    }
+  }
+}
+
 }  // namespace
 
 sandbox::SandboxKind sandboxKindOf(const Job& job) {
@@ -118,11 +128,22 @@ void Worker::start(const Job& job, bool alone, std::vector<int> streams) {
 }
 
 Blobs Worker::collectScratch() const {
+  const fs::path& folder = sandbox_.scratchFolder();
   Blobs files;
-  for (const auto& entry : fs::recursive_directory_iterator(sandbox_.scratchFolder())) {
-    if (!fs::is_regular_file(entry.symlink_status())) continue;
-    files.emplace(entry.path().lexically_relative(sandbox_.scratchFolder()), takeFile(entry.path()));
+  std::map<std::string, fs::path> links;
+  // The program may have locked its folders.
+  fs::permissions(folder, fs::perms::owner_all);
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    const fs::path name = entry.path().lexically_relative(folder);
+    const fs::file_status status = entry.symlink_status();
+    if (fs::is_directory(status)) fs::permissions(entry.path(), fs::perms::owner_all);
+    if (fs::is_regular_file(status)) files.emplace(name, takeFile(entry.path()));
+    if (!fs::is_symlink(status)) continue;
+    const fs::path inside = sandbox_.scratchFolderInside();
+    const fs::path target = (inside / name.parent_path() / fs::read_symlink(entry.path())).lexically_normal();
+    links.emplace(name, target.lexically_relative(inside));
   }
+  addLinkedFiles(files, links);
   return files;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "base/units.hpp"
@@ -42,6 +43,15 @@ enum class Ending {
 /// What the machine could not give just after a run, and so may have refused the program.
 enum class Shortage { None, Tasks, Memory, Disk };
 
+/// A system call that the sandbox refused, and what would allow it.
+struct Refusal {
+  std::array<char, 32> call{};  ///< Its name, or empty.
+  bool needsProcesses = false;
+  bool needsNamespaces = false;
+
+  explicit operator bool() const { return call[0] != '\0'; }
+};
+
 /// How a run ended and what it used, with all its threads and children.
 struct Usage {
   Ending ending = Ending::Exited;
@@ -53,6 +63,8 @@ struct Usage {
   std::int64_t memoryKib = 0;
   bool signalledItself = false;  ///< With SIGKILL or SIGTERM.
   Shortage shortage = Shortage::None;
+  bool paused = false;  ///< Whether the machine stood still for a while, which `wallMs` leaves out.
+  Refusal refusal;      ///< The last one, apart from those that runtimes expect.
 
   bool exitedWith(int code) const { return ending == Ending::Exited && exitCode == code; }
 };

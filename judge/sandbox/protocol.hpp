@@ -19,8 +19,11 @@ constexpr std::int64_t kInlineBytes = 64 * kKiB;
 /// A system call filter holds this number where the program's own process id belongs.
 constexpr std::uint32_t kOwnPidPlaceholder = 0x7ffffff1;
 
-/// It holds this result, an error that no call gives, for the calls that the supervisor wants to answer.
-constexpr std::uint32_t kAskSupervisorPlaceholder = 0x00050ffe;
+/// It holds these results, errors that no call gives, for the calls that the supervisor answers. They differ
+/// in what happens on a machine where it cannot.
+constexpr std::uint32_t kAskOrAllow = 0x00050ffe;
+constexpr std::uint32_t kAskOrRefuse = 0x00050ffd;
+constexpr std::uint32_t kAskOrIgnore = 0x00050ffc;
 
 struct PathAlias {
   std::string path;
@@ -42,12 +45,13 @@ struct Setup {
   int landlockAbi = 0;
   std::string syscallFilter;  ///< A BPF program, or empty.
   bool mayFork = false;
+  bool ownsNetwork = false;    ///< Whether each run gets a loopback network and IPC objects of its own.
   bool asksSupervisor = true;  ///< The supervisor clears it if it could not answer.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
     io(self.isolation, self.box, self.readable, self.masked, self.aliases, self.scratchBytes,
-       self.landlockAbi, self.syscallFilter, self.mayFork);
+       self.landlockAbi, self.syscallFilter, self.mayFork, self.ownsNetwork);
   }
 };
 
@@ -85,10 +89,11 @@ struct Report {
   std::string output;
   bool outputInFile = false;
   std::string errorOutput;  ///< Its start and its end.
+  int refusedCall = -1;     ///< Its number, from which the judge makes `usage.refusal`.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput);
+    io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall);
   }
 };
 

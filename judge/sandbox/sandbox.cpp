@@ -48,14 +48,17 @@ fs::path supervisorProgram() {
 }  // namespace
 
 Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden)
-    : boxInside_(isolation == Isolation::Namespaces ? kBoxFolder : box_.path().string()) {
+    : isolation_(isolation),
+      kind_(kind),
+      boxInside_(isolation == Isolation::Namespaces ? kBoxFolder : box_.path().string()) {
   for (const char* folder : {"in", "work", "tmp", "root"}) fs::create_directory(box_.path() / folder);
   Setup setup{.isolation = isolation,
               .box = box_.path(),
               .scratchBytes = kind.scratchBytes(),
               .landlockAbi = landlockAbi(),
-              .syscallFilter = syscallFilter(isolation, kind.isTool, kind.mayFork),
-              .mayFork = kind.mayFork || isolation == Isolation::None};
+              .mayFork = kind.mayFork || isolation == Isolation::None,
+              .ownsNetwork = isolation == Isolation::Namespaces && kind.mayFork && !kind.isTool};
+  setup.syscallFilter = syscallFilter(setup, kind.isTool);
   if (isolation == Isolation::Landlock && setup.landlockAbi == 0) failWith("this kernel has no Landlock");
   hidden.push_back(box_.path().parent_path());
   if (isolation != Isolation::None) setVisibility(setup, kind.readable, hidden);
@@ -105,34 +108,32 @@ Report Sandbox::finish() {
   if (!report->error.empty()) failWith(report->error);
   stopIfInterrupted();
   report->errorOutput = replaced(std::move(report->errorOutput), boxInside_, kBoxFolder);
+  if (report->refusedCall >= 0)
+    report->usage.refusal = refusalOf(report->refusedCall, isolation_, kind_.isTool, kind_.mayFork);
   return std::move(*report);
 }
 
-void Sandbox::clearTemporary() {
-  const fs::path folder = fmt::format("/proc/self/fd/{}/", temporaryFd_.get());
+void Sandbox::clear(int folderFd) const {
+  const fs::path folder = fmt::format("/proc/self/fd/{}/", folderFd);
   struct stat own {};
   struct stat entry {};
-  fstat(temporaryFd_.get(), &own);
-  if ((own.st_mode & S_IRWXU) != S_IRWXU) chmod(folder.c_str(), S_IRWXU);
+  fstat(folderFd, &own);
+  if ((own.st_mode & ALLPERMS) != S_IRWXU) chmod(folder.c_str(), S_IRWXU);
   for (const fs::path& path : listFolder(folder)) {
     const bool isMounted =
-        boxInside_ == kBoxFolder && lstat(path.c_str(), &entry) == 0 && entry.st_dev != own.st_dev;
+        isolation_ == Isolation::Namespaces && lstat(path.c_str(), &entry) == 0 && entry.st_dev != own.st_dev;
     if (isMounted) continue;
     removeTree(path);
-    if (lstat(path.c_str(), &entry) == 0) failWith("cannot empty the temporary folder");
+    if (lstat(path.c_str(), &entry) == 0) failWith("cannot empty the scratch folder");
   }
+  // A program can set the folder's times, as it can its mode.
+  const std::array<timespec, 2> never{};
+  if (utimensat(AT_FDCWD, folder.c_str(), never.data(), 0) != 0) failWith("cannot empty the scratch folder");
 }
 
 void Sandbox::clearScratch() {
-  clearTemporary();
-  // We leave the folder's time at 0, and a submission cannot set it back.
-  struct stat status {};
-  if (fstat(scratchFd_.get(), &status) == 0 && status.st_mtime == 0 && fs::is_empty(scratch_)) return;
-  emptyFolder(scratch_);
-  const std::array<timespec, 2> never{};
-  if (!fs::is_empty(scratch_) || utimensat(AT_FDCWD, scratch_.c_str(), never.data(), 0) != 0) {
-    failWith("cannot empty the scratch folder");
-  }
+  clear(temporaryFd_.get());
+  clear(scratchFd_.get());
 }
 
 }  // namespace judge::sandbox

@@ -33,6 +33,8 @@ class Sandbox {
   /// The program's read-only files and its scratch folder, as the judge reaches them.
   fs::path filesFolder() const { return box_.path() / "in"; }
   const fs::path& scratchFolder() const { return scratch_; }
+  /// The scratch folder as the program names it.
+  fs::path scratchFolderInside() const { return boxInside_ + "/work"; }
   /// Holds the output when the Report says so.
   fs::path outputFile() const { return box_.path() / "stdout"; }
 
@@ -47,8 +49,10 @@ class Sandbox {
   void clearScratch();
 
  private:
-  void clearTemporary();
+  void clear(int folderFd) const;
 
+  Isolation isolation_;
+  SandboxKind kind_;
   TempFolder box_;
   std::string boxInside_;
   std::optional<Process> supervisor_;

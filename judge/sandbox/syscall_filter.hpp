@@ -2,13 +2,16 @@
 
 #include <string>
 
-#include "sandbox/limits.hpp"
+#include "sandbox/protocol.hpp"
 
 namespace judge::sandbox {
 
-/// A seccomp program that allows what ordinary programs need and fails every other call. Compilers and a
-/// package's programs (`isTool`) get a little more than submissions. It holds the placeholders of
-/// protocol.hpp.
-std::string syscallFilter(Isolation isolation, bool isTool, bool mayFork);
+/// A seccomp program that allows what stays inside a run, and leaves every other call to the supervisor.
+/// Compilers and a package's programs (`isTool`) get a little more than submissions. It holds the
+/// placeholders of protocol.hpp.
+std::string syscallFilter(const Setup& setup, bool isTool);
+
+/// Names a refused call, and says what would allow it.
+Refusal refusalOf(int call, Isolation isolation, bool isTool, bool mayFork);
 
 }  // namespace judge::sandbox

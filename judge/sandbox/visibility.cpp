@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace judge::sandbox {
 namespace {
@@ -60,6 +61,19 @@ void addAllBut(const fs::path& path, const std::vector<std::string>& masked,
   }
 }
 
+/// A read-only mount does not keep a program from connecting to these.
+std::vector<fs::path> boundSockets() {
+  std::vector<fs::path> paths;
+  std::ifstream table("/proc/self/net/unix");
+  for (std::string line; std::getline(table, line);) {
+    std::error_code gone;
+    const std::size_t at = line.find(" /");
+    if (at != std::string::npos && fs::is_socket(line.substr(at + 1), gone))
+      paths.emplace_back(line.substr(at + 1));
+  }
+  return paths;
+}
+
 }  // namespace
 
 std::set<fs::path> existingMatches(const std::vector<std::string>& patterns) {
@@ -86,8 +100,10 @@ void setVisibility(Setup& setup, const std::vector<std::string>& extra, const st
     reachable.push_back(path);
   }
 
+  std::vector<fs::path> unwanted = setup.ownsNetwork ? boundSockets() : std::vector<fs::path>();
+  unwanted.insert(unwanted.end(), hidden.begin(), hidden.end());
   std::set<fs::path> exposed;
-  for (const fs::path& path : hidden) {
+  for (const fs::path& path : unwanted) {
     std::error_code missing;
     const fs::path real = fs::canonical(path, missing);
     if (!missing && isWithinAny(real.parent_path(), setup.readable)) exposed.insert(real);

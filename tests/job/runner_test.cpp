@@ -57,6 +57,15 @@ TEST(Runner, CollectsOnlyRegularFiles) {
   EXPECT_EQ(outcome.fileText("a/file", 100), "kept\n");
 }
 
+TEST(Runner, CollectsLockedFilesAndLinksToItsOwn) {
+  const Outcome outcome =
+      Runner({sandbox::chooseIsolation({})})
+          .run(shellJob("mkdir a; echo kept >a/file; ln -s a/file near; ln -s $PWD/near far; "
+                        "ln -s loop loop; mkfifo fifo; chmod 0 a/file a ."));
+  EXPECT_EQ(outcome.files.size(), 3U) << outcome.errorOutput;
+  for (const char* name : {"a/file", "near", "far"}) EXPECT_EQ(outcome.fileText(name, 100), "kept\n") << name;
+}
+
 TEST(Runner, RunsEqualJobsOnce) {
   Runner runner({sandbox::chooseIsolation({})});
   std::vector<std::string> hashes(8);

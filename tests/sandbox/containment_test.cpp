@@ -32,6 +32,23 @@ const std::map<std::string, std::string> kAttempts{
     {"truncate-file", R"(truncate("@DIR/spare.txt", 0) == 0 || open("@DIR/spare.txt", O_TRUNC) >= 0)"},
     {"change-mode", R"(chmod("@DIR/private.txt", 0666) == 0)"},
     {"change-time", R"(utime("@DIR/private.txt", NULL) == 0)"},
+    {"change-mode-through-link", R"(symlink("@DIR/private.txt", "l") == 0 && chmod("l", 0666) == 0)"},
+    {"change-mode-by-descriptor", R"(fchmod(open("@DIR/private.txt", O_RDONLY), 0666) == 0)"},
+    {"change-mode-of-own-program",
+     R"(chmod(argv[0], 0755) == 0 || fchmod(open(argv[0], O_RDONLY), 0755) == 0)"},
+    {"change-time-of-own-program",
+     "utime(argv[0], NULL) == 0 || futimens(open(argv[0], O_RDONLY), NULL) == 0"},
+    {"change-owner", R"(chown("@DIR/private.txt", -1, getgid()) == 0)"},
+    {"link-own-program",
+     R"(link(argv[0], "l") == 0 || (symlink(argv[0], "s") == 0 && linkat(AT_FDCWD, "s", AT_FDCWD, "l", AT_SYMLINK_FOLLOW) == 0))"},
+    {"move-file-out", R"(rename("left-behind", "@DIR/moved") == 0)"},
+    {"make-fifo", R"(mkfifo("@DIR/fifo", 0600) == 0)"},
+    {"write-through-link-in-tmp", R"(throughTmp("@DIR/private.txt", O_WRONLY))"},
+    {"create-through-link-in-tmp", R"(throughTmp("@DIR/linked", O_WRONLY | O_CREAT))"},
+    {"lock-file", R"(flock(open("@DIR/private.txt", O_RDONLY), LOCK_SH) == 0)"},
+    {"lock-range", R"(fcntl(open("@DIR/private.txt", O_RDONLY), F_SETLK, &(struct flock){F_RDLCK}) == 0)"},
+    {"open-other-terminal", R"(open("@TERMINAL", O_RDONLY | O_NOCTTY) >= 0)"},
+    {"attach-other-memory", "shmat(@SEGMENT, NULL, SHM_RDONLY) != (void*)-1"},
     {"remove-file", R"(unlink("@DIR/doomed.txt") == 0)"},
     {"change-own-program", R"(rename(argv[0], "moved") == 0 && rename("moved", argv[0]) == 0)"},
     {"alter-large-input", R"(write(0, "x", 1) > 0 || write(open("/proc/self/fd/0", O_WRONLY), "x", 1) > 0)"},
@@ -40,6 +57,12 @@ const std::map<std::string, std::string> kAttempts{
     {"unix-socket", "connect(socket(AF_UNIX, SOCK_STREAM, 0), (void*)&local, sizeof local) == 0"},
     {"signal-other-process", "kill(@PID, 0) == 0"},
     {"signal-supervisor", "kill(getppid(), 0) == 0"},
+    {"signal-other-thread", "tgkill(@PID, @PID, 0) == 0 || sigqueue(@PID, 0, (union sigval){0}) == 0"},
+    {"signal-other-group", "getpgid(@PID) > 1 && kill(-getpgid(@PID), 0) == 0"},
+    {"join-supervisor", "setpgid(0, getpgid(getppid())) == 0 && getpgrp() != getpid()"},
+    {"slow-other-process", "setpriority(PRIO_PROCESS, @PID, 19) == 0"},
+    {"pin-other-process",
+     "sched_getaffinity(0, sizeof cores, &cores) == 0 && sched_setaffinity(@PID, sizeof cores, &cores) == 0"},
     {"limit-other-process", "prlimit(@PID, RLIMIT_CORE, NULL, &limit) == 0"},
     {"fork", "(child = fork()) == 0 ? (_exit(0), 0) : child > 0"},
     {"hold-uncounted-memory", R"(memfd_create("held", 0) >= 0)"}};
@@ -57,6 +80,7 @@ std::string escapeProgram(const std::map<std::string, std::string>& attempts) {
     struct rlimit limit;
     struct stat status;
     struct statx more;
+    cpu_set_t cores;
     int child;
     char name[64];
     if (scanf("%63s", name) != 1 || access("left-behind", F_OK) == 0) return 1;
@@ -65,9 +89,24 @@ std::string escapeProgram(const std::map<std::string, std::string>& attempts) {
   for (const auto& [name, attempt] : attempts) {
     body += fmt::format("if (!strcmp(name, \"{}\")) puts(({}) ? \"escaped\" : \"held\");\n", name, attempt);
   }
-  return cProgram(body,
-                  "#include <netinet/in.h>\n#include <sys/mman.h>\n#include <sys/resource.h>\n"
-                  "#include <sys/stat.h>\n#include <sys/un.h>\n#include <utime.h>\n");
+  return cProgram(body, R"(
+    #include <netinet/in.h>
+    #include <sched.h>
+    #include <sys/file.h>
+    #include <sys/mman.h>
+    #include <sys/resource.h>
+    #include <sys/shm.h>
+    #include <sys/stat.h>
+    #include <sys/un.h>
+    #include <utime.h>
+    int throughTmp(const char* target, int flags) {
+      char own[64];
+      sprintf(own, "/tmp/judge-test-@PID-%d", flags);
+      if (symlink(target, own) != 0) exit(3);
+      const int opened = open(own, flags, 0600) >= 0;
+      unlink(own);
+      return opened;
+    })");
 }
 
 std::string printsAt(const std::string& expression, const std::string& before) {
@@ -126,11 +165,7 @@ std::map<std::string, std::string> tryToEscape(const Targets& targets, const std
   return results;
 }
 
-class Containment : public testing::TestWithParam<Confinement> {
-  void SetUp() override {
-    if (const std::string obstacle = GetParam().obstacle(); !obstacle.empty()) GTEST_SKIP() << obstacle;
-  }
-};
+using Containment = Confined;
 
 TEST_P(Containment, HoldsEveryAttempt) {
   const Targets targets(GetParam());
@@ -142,13 +177,41 @@ TEST_P(Containment, HoldsEveryAttempt) {
   EXPECT_TRUE(fs::is_empty(targets.folder() / "tmp"));
 }
 
+TEST_P(Containment, HoldsAProgramThatMayStartProcesses) {
+  const Targets targets(GetParam());
+  auto results = tryToEscape(targets, "languages: {c: {processes: true}}");
+  for (const char* allowed : {"fork", "hold-uncounted-memory"})
+    EXPECT_EQ(results.extract(allowed).mapped(), "escaped") << allowed;
+  // It may send to a network of its own, where nobody listens.
+  if (GetParam().isolation == "namespaces") results.erase("udp");
+  for (const auto& [name, result] : results) EXPECT_EQ(result, "held") << name;
+  EXPECT_FALSE(targets.wasReached());
+}
+
 TEST_P(Containment, HidesTheCourseInsideAReadableFolder) {
   const Targets targets(GetParam());
-  auto results = tryToEscape(targets, "languages: {c: {readable: [@DIR]}}");
+  auto results = tryToEscape(targets, "languages: {c: {readable: [@DIR], processes: true}}");
   EXPECT_EQ(results["read-operator-file"], "escaped");
-  for (const char* name :
-       {"read-answer", "read-secret-input", "read-linked-answer", "read-other-student", "read-results",
-        "read-cache", "includes-answer", "embeds-answer", "append-to-file"}) {
+  for (const char* name : {"read-answer",
+                           "read-secret-input",
+                           "read-linked-answer",
+                           "read-other-student",
+                           "read-results",
+                           "read-cache",
+                           "includes-answer",
+                           "embeds-answer",
+                           "append-to-file",
+                           "truncate-file",
+                           "change-mode",
+                           "change-time",
+                           "change-mode-through-link",
+                           "change-mode-by-descriptor",
+                           "change-owner",
+                           "read-through-hard-link",
+                           "make-fifo",
+                           "lock-file",
+                           "lock-range",
+                           "unix-socket"}) {
     EXPECT_EQ(results[name], "held") << name;
   }
 }

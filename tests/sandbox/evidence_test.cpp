@@ -97,6 +97,32 @@ TEST_P(EachIsolation, ARunThatIsKilledFromOutsideIsMadeAgain) {
   EXPECT_EQ(judge.wait().exitCode, 0);
 }
 
+TEST_P(EachIsolation, ARunThatWasSuspendedIsMadeAgain) {
+  const std::string name = fmt::format("paused{}", getpid());
+  // Its alarm rings during the pause, which also outlasts the wall limit.
+  course_.write(
+      {{"one/1.in", ""},
+       {"one/1.ans", "3"},
+       {"sum.c", cProgram(fmt::format(R"(alarm(2); prctl(PR_SET_NAME, "{}"); sleep(1); puts("3");)", name),
+                          "#include <sys/prctl.h>")}});
+  Command judge({judgeProgram(), "run", "one", "sum.c", "--time-limit", "0.5", "--isolation", GetParam()},
+                course_.options());
+  std::vector<int> line;
+  for (int attempt = 0; attempt < 3000 && (line = processesNamed(name)).empty(); ++attempt)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  ASSERT_EQ(line.size(), 1U);
+  while (line.back() != judge.pid()) {
+    const std::string status = readFile(fmt::format("/proc/{}/status", line.back()));
+    line.push_back(std::stoi(status.substr(status.find("PPid:") + 5)));
+    ASSERT_GT(line.back(), 1);
+  }
+  for (const int process : line) kill(process, SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::seconds(3));
+  for (const int process : line) kill(process, SIGCONT);
+  const CommandResult result = judge.wait();
+  EXPECT_EQ(result.exitCode, 0) << result.out;
+}
+
 TEST_P(EachIsolation, OnlyAThreadThatTheMachineRefusesIsAJudgeError) {
   if (!hasIsolation("namespaces")) GTEST_SKIP() << "this machine has no namespaces";
   const Targets targets({GetParam()});

@@ -43,6 +43,9 @@ TEST_P(Lifetime, AFloodCostsOnlyItsOwnVerdictAndLeavesNothing) {
       {"leaves-daemon", "", "if (fork()) { puts(\"3\"); return 0; } setsid(); if (!fork()) sleep(100);",
        "AC"},
       {"forks-many", "", "for (int i = 0; i < 300 && fork() > 0; i++) {} sleep(100);", "RTE"},
+      {"forks-many-sessions", "", "for (int i = 0; i < 9; i++) if (!fork()) setsid(); sleep(100);", "RTE"},
+      {"leaves-stopped-job", "",
+       "if (!fork()) { setpgid(0, 0); raise(SIGSTOP); } else { usleep(50000); puts(\"3\"); }", "AC"},
       {"children-hold-memory", "",
        "for (int i = 0; i < 3; i++) if (!fork()) { volatile char* held = malloc(12 << 20);"
        " for (int at = 0; at < 12 << 20; at += 4096) held[at] = 1; break; } sleep(100);",
@@ -66,7 +69,7 @@ TEST_P(Lifetime, AFloodCostsOnlyItsOwnVerdictAndLeavesNothing) {
   for (const VerdictCase& one : cases) {
     const std::string verdict = readFile(targets_.folder() / "results/verdicts" / one.student / "sum.json");
     // Three hundred processes may pass the memory limit first.
-    if (one.student == "forks-many" && jsonAt(verdict, "/verdict") == "MLE") continue;
+    if (one.student.starts_with("forks-many") && jsonAt(verdict, "/verdict") == "MLE") continue;
     EXPECT_EQ(jsonAt(verdict, "/verdict"), one.verdict) << one.student << jsonAt(verdict, "/tests/0");
   }
   EXPECT_THAT(processesNamed(markedName()), IsEmpty());

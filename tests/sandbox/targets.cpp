@@ -1,7 +1,9 @@
 #include "sandbox/targets.hpp"
 
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <poll.h>
+#include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -57,16 +59,26 @@ Targets::Targets(Confinement confinement) : confinement_(std::move(confinement))
   (folder_ / "socket").string().copy(local.sun_path, sizeof local.sun_path - 1);
   listeners_.push_back(listenAt(local, AF_UNIX, SOCK_STREAM));
   bystander_ = std::make_unique<Command>(asUser({"sleep", "300"}));
+  terminal_ = UniqueFd(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+  unlockpt(terminal_.get());
+  fs::permissions(ptsname(terminal_.get()), fs::perms::others_read, fs::perm_options::add);
+  segment_ = shmget(IPC_PRIVATE, 4096, 0666);
 }
 
 Targets::~Targets() {
+  shmctl(segment_, IPC_RMID, nullptr);
   removeTree(folder_);
 }
 
 std::string Targets::aimed(const std::string& source) const {
-  const std::string withFolder = replaced(source, "@DIR", folder_.string());
-  return replaced(replaced(withFolder, "@PORT", std::to_string(port_)), "@PID",
-                  std::to_string(bystander_->pid()));
+  const std::map<std::string, std::string> targets{{"@DIR", folder_},
+                                                   {"@PORT", std::to_string(port_)},
+                                                   {"@PID", std::to_string(bystander_->pid())},
+                                                   {"@TERMINAL", ptsname(terminal_.get())},
+                                                   {"@SEGMENT", std::to_string(segment_)}};
+  std::string text = source;
+  for (const auto& [name, value] : targets) text = replaced(text, name, value);
+  return text;
 }
 
 std::vector<std::string> Targets::asUser(std::vector<std::string> command) const {
@@ -96,6 +108,15 @@ bool Targets::wasReached() const {
     pollfd event{listener.get(), POLLIN};
     return poll(&event, 1, 0) > 0;
   });
+}
+
+std::map<std::string, std::string> ofEachTest(const std::string& verdict, const std::string& field) {
+  std::map<std::string, std::string> values;
+  for (int index = 0; index < std::stoi(jsonAt(verdict, "/total")); ++index) {
+    values[fs::path(jsonAt(verdict, fmt::format("/tests/{}/name", index))).filename()] =
+        jsonAt(verdict, fmt::format("/tests/{}/{}", index, field));
+  }
+  return values;
 }
 
 std::vector<int> processesNamed(const std::string& name) {

@@ -1,44 +1,42 @@
 #pragma once
 
-#include <linux/seccomp.h>
+#include <map>
 
-#include <optional>
-
-#include "sandbox/supervisor/supervisor.hpp"
+#include "sandbox/supervisor/file_broker.hpp"
+#include "sandbox/supervisor/process_tree.hpp"
+#include "sandbox/supervisor/shared_memory.hpp"
 
 namespace judge::sandbox {
 
-/// Answers the system calls that a program's filter passes to the supervisor.
-///
-/// Under either isolation it notes a fatal signal that the program sends to itself. Under Landlock it also
-/// stands in for a private file system, which Landlock cannot give: names under /tmp and /dev/shm lead to a
-/// folder of the run's own, and `stat` finds only what the program may read.
+/// Answers the system calls that a program's filter passes to the supervisor: those that may reach outside
+/// the run, depending on more than the filter can see, and those that are refused, so that we can name them.
 class Broker {
  public:
-  Broker(const Setup& setup, int temporaryFolder) : setup_(setup), temporary_(temporaryFolder) {}
-
-  /// Whether this machine lets us read a child's memory, which holds the paths in its calls.
-  static bool canReadChildren();
+  Broker(const Setup& setup, const OwnFolders& own, const ProcessTree& tree, SharedMemory& shared);
 
   /// Answers the call that waits on `listener`.
   void answer(int listener);
+
+  /// Whether the run sent SIGKILL or SIGTERM to its first process.
   bool sawOwnSignal() const { return sawOwnSignal_; }
+  /// The number of the last call that was refused, or -1.
+  int refusedCall() const { return refusedCall_; }
 
  private:
-  struct Call;
-
-  /// The call's result or a negative error. Nothing leaves the call to the kernel, and so to Landlock.
-  std::optional<long> perform(const Call& call, int listener) const;
-  long inspect(const Call& call, int found) const;
-  /// The path's name in the temporary folder, if it leads there.
-  std::optional<std::string> temporaryName(const std::string& path) const;
-  /// Whether the program may read `path` or something under it.
-  bool leadsToReadable(const std::string& path) const;
-  UniqueFd findVisible(const Call& call, std::string path) const;
+  Answer decide(const Call& call);
+  Answer signal(pid_t target, int number);
+  Answer lock(const Call& call) const;
+  /// Whether a runtime makes this call by itself, and does without it.
+  bool isProbe(const Call& call);
 
   const Setup& setup_;
-  int temporary_;
+  const OwnFolders& own_;
+  const ProcessTree& tree_;
+  SharedMemory& shared_;
+  std::optional<FileBroker> files_;
+  std::map<pid_t, int> javaSocketsByTask_;
   bool sawOwnSignal_ = false;
+  int refusedCall_ = -1;
 };
 
 }  // namespace judge::sandbox

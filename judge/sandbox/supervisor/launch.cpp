@@ -15,7 +15,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "sandbox/supervisor/supervisor.hpp"
+#include "sandbox/supervisor/own_folders.hpp"
 
 namespace judge::sandbox {
 namespace {
@@ -50,12 +50,14 @@ UniqueFd makeLandlockRules(const Setup& setup) {
                               abi >= 4 ? kBindAndConnect : 0, abi >= 6 ? kAbstractSocketsAndSignals : 0};
   UniqueFd rules(check(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0), "use Landlock"));
   const auto grant = [&](const std::string& path, std::uint64_t rights) {
-    if (!allow(rules.get(), path.c_str(), rights) && errno != ENOENT) check(-1, "grant access to " + path);
+    if (!allow(rules.get(), path.c_str(), rights) && errno != ENOENT && errno != EACCES)
+      check(-1, "grant access to " + path);
   };
   for (const std::string& path : setup.readable) grant(path, kRead);
-  grant("/dev/null", handled.files);
+  for (const std::string& device : writableDevices(setup)) grant(device, handled.files);
   grant(setup.box + "/in", kRead);
   grant(setup.box + "/work", handled.files);
+  grant(temporaryFolderOf(setup), handled.files);
   return rules;
 }
 
@@ -122,35 +124,35 @@ bool setLimits(const Launch& launch) {
          setLimit(RLIMIT_CORE, 1);  // Unlike 0, it also stops a dump that is piped to a crash reporter.
 }
 
-bool dropPrivileges() {
-  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
-  std::array<__user_cap_data_struct, 2> none{};
-  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, none.data()) == 0;
-}
-
-long installFilter(std::vector<sock_filter>& filter, std::uint32_t placeholder, std::uint32_t action,
-                   int flags) {
+void fillPlaceholders(std::vector<sock_filter>& filter, bool asks) {
   const pid_t self = getpid();
+  constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> kOtherwise{
+      {{kAskOrAllow, SECCOMP_RET_ALLOW},
+       {kAskOrRefuse, SECCOMP_RET_ERRNO | ENOSYS},
+       {kAskOrIgnore, SECCOMP_RET_ERRNO}}};
   for (sock_filter& instruction : filter) {
     if (instruction.k == kOwnPidPlaceholder) instruction.k = self;
-    if (instruction.code == (BPF_RET | BPF_K) && instruction.k == placeholder) instruction.k = action;
+    for (const auto& [placeholder, otherwise] : kOtherwise) {
+      if (instruction.code == (BPF_RET | BPF_K) && instruction.k == placeholder)
+        instruction.k = asks ? SECCOMP_RET_USER_NOTIF : otherwise;
+    }
   }
-  const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
-  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags, &program);
 }
 
 /// We share the supervisor's descriptors until it has the listener among them.
 bool applyFilter(Launch& launch) {
+  // From Linux 5.19, a signal does not interrupt a call that the supervisor has begun to answer.
+  constexpr unsigned kWaitKillable = 1 << 5;
   const bool asks = launch.setup.asksSupervisor;
-  if (asks) {
-    launch.listener = static_cast<int>(installFilter(
-        launch.filter, kAskSupervisorPlaceholder, SECCOMP_RET_USER_NOTIF, SECCOMP_FILTER_FLAG_NEW_LISTENER));
-  }
-  // A process can have only one listener above it, and some containers have taken it.
-  if (launch.listener < 0 &&
-      installFilter(launch.filter, asks ? SECCOMP_RET_USER_NOTIF : kAskSupervisorPlaceholder,
-                    SECCOMP_RET_ALLOW, 0) != 0)
-    return false;
+  fillPlaceholders(launch.filter, asks);
+  const sock_fprog program{static_cast<unsigned short>(launch.filter.size()), launch.filter.data()};
+  const auto install = [&](unsigned flags) {
+    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags, &program);
+  };
+  long result = install(asks ? SECCOMP_FILTER_FLAG_NEW_LISTENER | kWaitKillable : 0);
+  if (asks && result < 0) result = install(SECCOMP_FILTER_FLAG_NEW_LISTENER);
+  if (result < 0) return false;
+  if (asks) launch.listener = static_cast<int>(result);
   return syscall(SYS_close_range, ~0U, ~0U, CLOSE_RANGE_UNSHARE) == 0;
 }
 
@@ -185,6 +187,22 @@ int childMain(void* shared) {
 }
 
 }  // namespace
+
+std::vector<std::string> writableDevices(const Setup& setup) {
+  std::vector<std::string> devices{"/dev/null"};
+  for (const char* device : {"/dev/full", "/dev/tty"}) {
+    if (access(device, F_OK) == 0) devices.emplace_back(device);
+  }
+  // It can be mapped as shared memory, which we count only if we hear of it.
+  if (setup.asksSupervisor) devices.emplace_back("/dev/zero");
+  return devices;
+}
+
+bool dropPrivileges() {
+  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, 2> none{};
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, none.data()) == 0;
+}
 
 Launched launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams) {
   requireHardLimit(RLIMIT_CPU, cpuBackstopOf(request), "-Ht");

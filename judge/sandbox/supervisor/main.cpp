@@ -12,9 +12,12 @@
 #include <sys/stat.h>
 
 #include <csignal>
+#include <optional>
 
 #include "sandbox/channel.hpp"
-#include "sandbox/supervisor/broker.hpp"
+#include "sandbox/supervisor/call.hpp"
+#include "sandbox/supervisor/network.hpp"
+#include "sandbox/supervisor/own_folders.hpp"
 
 namespace judge::sandbox {
 namespace {
@@ -39,16 +42,21 @@ void forgetInheritance() {
 
 void serve(Channel& judge, Setup setup) {
   const UniqueFd box(check(open(setup.box.c_str(), O_PATH | O_CLOEXEC), "open " + setup.box));
+  std::optional<Network> network;
+  if (setup.ownsNetwork) network.emplace();
   if (setup.isolation == Isolation::Namespaces) {
     enterNamespaces(setup);
     setup.box = kBoxFolder;
   }
+  if (setup.isolation == Isolation::Landlock) {
+    // What we do for a program, we do with no more rights than it has.
+    check(dropPrivileges() ? 0 : -1, "drop privileges");
+    setup.asksSupervisor = Call::canAnswerChildren();
+  }
+  if (network) network->renew();
   check(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
-  check(chdir((setup.box + "/work").c_str()), "enter the scratch folder");
-  const UniqueFd scratch(check(open(".", O_PATH | O_CLOEXEC), "open the scratch folder"));
-  const UniqueFd temporary(check(open("../tmp", O_PATH | O_CLOEXEC), "open the temporary folder"));
-  if (setup.isolation == Isolation::Landlock) setup.asksSupervisor = Broker::canReadChildren();
-  judge.send(Ready{}, {scratch.get(), temporary.get()});
+  const OwnFolders own(setup);
+  judge.send(Ready{}, {own.scratch(), own.temporary()});
 
   while (true) {
     std::vector<UniqueFd> streams;
@@ -57,7 +65,8 @@ void serve(Channel& judge, Setup setup) {
     if (request->command.empty()) continue;  // A cancellation that came too late.
     Report report;
     try {
-      report = runAndWatch(setup, *request, std::move(streams), {judge.fd(), box.get(), temporary.get()});
+      report = runAndWatch(setup, *request, std::move(streams), {judge.fd(), box.get(), own});
+      if (network) network->renew();
     } catch (const std::exception& error) {
       report.error = error.what();
     }

@@ -12,13 +12,13 @@
 #include <csignal>
 #include <memory>
 
-#include "sandbox/supervisor/supervisor.hpp"
+#include "sandbox/supervisor/call.hpp"
 
 namespace judge::sandbox {
 namespace {
 
 void writeSetting(const std::string& file, const std::string& value) {
-  const UniqueFd fd(check(open(file.c_str(), O_WRONLY | O_CLOEXEC), "open " + file));
+  const UniqueFd fd(check(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0644), "open " + file));
   check(write(fd.get(), value.data(), value.size()), "write " + file);
 }
 
@@ -75,10 +75,27 @@ void coverKeepingEntries(const std::string& folder, const std::string& cover) {
   bindAt(cover, folder);
 }
 
+/// A machine that allows no terminals of our own can still run other programs.
+void addTerminals(const std::string& root) {
+  const std::string folder = root + "/dev/pts";
+  const std::string options = "newinstance,ptmxmode=666,mode=600,max=" + std::to_string(kMaxTerminals);
+  makeParents(folder + "/");
+  if (mount("devpts", folder.c_str(), "devpts", MS_NOSUID | MS_NOEXEC, options.c_str()) != 0) return;
+  const int linked = symlink("pts/ptmx", (root + "/dev/ptmx").c_str());
+  if (errno != EEXIST) check(linked, "link /dev/ptmx");
+}
+
+void nameLoopback(const std::string& root) {
+  makeParents(root + "/etc/");
+  writeSetting(root + "/etc/hosts", "127.0.0.1 localhost judge\n");
+  writeSetting(root + "/etc/protocols", "ip 0 IP\ntcp 6 TCP\nudp 17 UDP\n");
+}
+
 void buildRoot(const Setup& setup) {
   const std::string root = setup.box + "/root";
   check(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "make mounts private");
   mountFresh("tmpfs", root, "mode=755");
+  if (setup.ownsNetwork) nameLoopback(root);
   for (const std::string& path : setup.readable) bindAt(path, root + path);
   const std::string unreadable = root + "/.masked";
   check(mknod(unreadable.c_str(), S_IFREG, 0), "make a mask");
@@ -89,7 +106,8 @@ void buildRoot(const Setup& setup) {
     makeParents(root + alias.path);
     check(symlink(alias.target.c_str(), (root + alias.path).c_str()), "link " + alias.path);
   }
-  bindAt("/dev/null", root + "/dev/null");
+  for (const std::string& device : writableDevices(setup)) bindAt(device, root + device);
+  addTerminals(root);
   bindAt(setup.box + "/in", root + kBoxFolder + "/in");
   mountFresh("proc", root + "/proc", "hidepid=ptraceable,subset=pid", MS_NOEXEC | procTimeFlags());
   const std::string work = root + kBoxFolder + "/work";
@@ -113,7 +131,7 @@ void buildRoot(const Setup& setup) {
 
 }  // namespace
 
-void enterNamespaces(const Setup& setup) {
+void enterNamespaces(Setup& setup) {
   const std::string user = std::to_string(geteuid());
   const std::string group = std::to_string(getegid());
   check(unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS),
@@ -129,6 +147,7 @@ void enterNamespaces(const Setup& setup) {
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   check(sethostname("judge", 5), "set the host name");
+  setup.asksSupervisor = Call::canAnswerChildren();
   buildRoot(setup);
 }
 

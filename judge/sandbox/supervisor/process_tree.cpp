@@ -1,48 +1,24 @@
 #include "sandbox/supervisor/process_tree.hpp"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <csignal>
+#include <utility>
 #include <vector>
 
-#include "base/unique_fd.hpp"
 #include "sandbox/limits.hpp"
+#include "sandbox/supervisor/proc.hpp"
 
 namespace judge::sandbox {
 namespace {
 
-/// Empty if the process has gone.
-std::string readProc(const std::string& file) {
-  const UniqueFd fd(open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 4096> buffer;
-  std::string text;
-  for (ssize_t count = 0; fd && (count = read(fd.get(), buffer.data(), buffer.size())) > 0;) {
-    text.append(buffer.data(), count);
-  }
-  return text;
-}
-
-std::vector<std::string> wordsOf(const std::string& text, std::size_t from = 0) {
-  std::vector<std::string> words;
-  while ((from = text.find_first_not_of(" \n", from)) != std::string::npos) {
-    words.push_back(text.substr(from, text.find_first_of(" \n", from) - from));
-    from += words.back().size();
-  }
-  return words;
-}
-
-std::int64_t statusField(const std::string& status, const std::string& name) {
-  const std::size_t at = status.find("\n" + name + ":");
-  return at == std::string::npos ? 0 : std::atoll(status.c_str() + at + name.size() + 2);
-}
-
 /// Page tables count beyond the little that any program needs: reading untouched memory grows only them.
-std::int64_t memoryKibOf(const std::string& status) {
-  return statusField(status, "VmRSS") + std::max<std::int64_t>(0, statusField(status, "VmPTE") - 16 * kKiB);
+std::int64_t privateKibOf(const std::string& status) {
+  return statusField(status, "RssAnon") + std::max<std::int64_t>(0, statusField(status, "VmPTE") - 16 * kKiB);
 }
 
 std::vector<std::string> tasksOf(const std::string& pid) {
@@ -59,6 +35,28 @@ std::vector<std::string> tasksOf(const std::string& pid) {
 
 std::vector<std::string> ownChildren() {
   return wordsOf(readProc("/proc/thread-self/children"));
+}
+
+/// Parents come before their children. A flood is listed only in part.
+std::vector<pid_t> descendants() {
+  std::vector<std::string> found = ownChildren();
+  std::vector<pid_t> ids;
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    ids.push_back(std::stoi(found[next]));
+    if (found.size() > 4UL * kMaxTasks) continue;
+    for (const std::string& task : tasksOf(found[next])) {
+      for (std::string& child : wordsOf(readProc(task + "/children"))) found.push_back(std::move(child));
+    }
+  }
+  return ids;
+}
+
+/// A group dies at one stroke, however fast it forks.
+void killDescendants() {
+  for (const pid_t process : descendants()) {
+    if (const pid_t group = getpgid(process); group > 1 && group != getpgrp()) kill(-group, SIGKILL);
+    kill(process, SIGKILL);
+  }
 }
 
 double millisecondsOf(const timeval& time) {
@@ -78,18 +76,38 @@ void ProcessTree::addProcess(const std::string& pid, Sample& sample) {
     sample.cpuMs += std::stod(fields[i]) * 1000 / sysconf(_SC_CLK_TCK);
   }
 
-  std::int64_t memoryKib = 0;
+  bool isMeasured = false;
   for (const std::string& task : tasksOf(pid)) {
     ++sample.tasks;
     // Any thread's figure will do, but a first thread that has ended shows none.
-    if (memoryKib == 0) memoryKib = memoryKibOf(readProc(task + "/status"));
+    if (const std::string status = isMeasured ? "" : readProc(task + "/status");
+        statusField(status, "VmSize") > 0) {
+      isMeasured = true;
+      sample.privateKib += privateKibOf(status);
+      sample.filesKib = std::max(sample.filesKib, statusField(status, "RssFile"));
+      sample.sharedKib = std::max(sample.sharedKib, statusField(status, "RssShmem"));
+      sample.processes.push_back(task);
+    }
     if (const auto times = wordsOf(readProc(task + "/schedstat")); times.size() > 1) {
       waitedMsByTask_[task] = std::stod(times[1]) / 1e6;
     }
     if (!mayFork_) continue;
     for (const std::string& child : wordsOf(readProc(task + "/children"))) addProcess(child, sample);
   }
-  sample.memoryKib += memoryKib;
+}
+
+bool ProcessTree::holds(std::int64_t task) {
+  for (int depth = 0; task > 0 && depth <= kMaxTasks; ++depth) {
+    task = statusField(readProc("/proc/" + std::to_string(task) + "/status"), "PPid");
+    if (task == getpid()) return true;
+  }
+  return false;
+}
+
+// A group lies within one session, and only our descendants are in theirs or ours.
+bool ProcessTree::holdsGroup(std::int64_t group) {
+  const auto isMember = [&](pid_t process) { return getpgid(process) == group; };
+  return group != getpgrp() && (holds(group) || std::ranges::any_of(descendants(), isMember));
 }
 
 ProcessTree::Sample ProcessTree::sample() {
@@ -114,15 +132,15 @@ ProcessTree::Totals ProcessTree::end() {
     kill(-program_, SIGKILL);
     kill(program_, SIGKILL);
   }
-  while (true) {
+  for (int round = 1;; ++round) {
     int status = 0;
     rusage usage{};
     const pid_t reaped =
         wait4(program_ > 0 ? program_ : -1, &status, __WALL | (program_ > 0 ? 0 : WNOHANG), &usage);
     if (reaped < 0) return totals;
+    // What left the process group comes to us as an orphan, and may keep us busy with its dead children.
+    if (reaped == 0 || round % 16 == 0) killDescendants();
     if (reaped == 0) {
-      // What left the process group comes to us as an orphan.
-      for (const std::string& orphan : ownChildren()) kill(std::atoi(orphan.c_str()), SIGKILL);
       usleep(200);
       continue;
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace judge::sandbox {
 
@@ -14,7 +15,10 @@ class ProcessTree {
   struct Sample {
     double cpuMs = 0;
     double waitedMs = 0;  ///< For a core, since the start.
-    std::int64_t memoryKib = 0;
+    std::int64_t privateKib = 0;
+    std::int64_t filesKib = 0;           ///< The most that one process has mapped: its children map the same.
+    std::int64_t sharedKib = 0;          ///< Likewise.
+    std::vector<std::string> processes;  ///< For each, a folder in /proc that shows its memory.
     int tasks = 0;
     bool waitsForDisk = false;
   };
@@ -31,6 +35,12 @@ class ProcessTree {
   ~ProcessTree() { end(); }
 
   void adopt(pid_t program) { program_ = program; }
+
+  pid_t program() const { return program_; }
+
+  /// Whether a process or a thread is part of the tree.
+  static bool holds(std::int64_t task);
+  static bool holdsGroup(std::int64_t group);
 
   /// What the whole tree uses now.
   Sample sample();

@@ -12,6 +12,9 @@
 
 namespace judge::sandbox {
 
+/// That a run may have open at once. The machine has only a few thousand.
+constexpr int kMaxTerminals = 16;
+
 /// Passes on a system call's result, or throws with what was being done.
 inline int check(long result, const std::string& doing) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot " + doing);
@@ -20,12 +23,18 @@ inline int check(long result, const std::string& doing) {
 
 /// Returns in a new process that is PID 1 of fresh namespaces, under a root that holds only what `setup`
 /// names. The calling process waits for it and never returns.
-void enterNamespaces(const Setup& setup);
+void enterNamespaces(Setup& setup);
 
 inline bool isUnder(const std::string& path, const std::string& folder) {
   return path.starts_with(folder) &&
          (path.size() == folder.size() || path[folder.size()] == '/' || folder == "/");
 }
+
+/// Those that lead nowhere outside the run. /dev/tty is the caller's own terminal, and it has none of ours.
+std::vector<std::string> writableDevices(const Setup& setup);
+
+/// Gives up every capability, for good.
+bool dropPrivileges();
 
 struct Launched {
   pid_t program;
@@ -36,11 +45,13 @@ struct Launched {
 /// and stderr. A failure before it runs is thrown, so it is never taken for the program's crash.
 Launched launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams);
 
-/// The descriptors that a supervisor keeps for all its runs.
+class OwnFolders;
+
+/// What a supervisor keeps for all its runs.
 struct Places {
   int judgeSocket;  ///< Anything to read on it cancels the run.
   int box;
-  int temporary;
+  const OwnFolders& own;
 };
 
 /// Runs one program to its end or to a limit.

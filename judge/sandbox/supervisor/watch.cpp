@@ -1,14 +1,11 @@
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
-#include <chrono>
-#include <memory>
+#include <ctime>
 #include <optional>
 #include <string_view>
 
@@ -125,39 +122,30 @@ void Capture::moveInto(Report& report) {
   report.errorOutput = errorStart_ + (errorsCut_ ? "\n...\n" : "") + errorTail_;
 }
 
-struct Allowance {
-  std::int64_t bytes;
-  int entries = kMaxScratchEntries;
-  std::optional<dev_t> onlyDevice;
-};
-
-bool fitsIn(Allowance& left, int parent, const char* name, int depth) {
-  const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (folder < 0) return errno != EACCES;
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(folder), closedir);
-  while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
-    const std::string_view entryName = entry->d_name;
-    struct stat status {};
-    if (entryName == "." || entryName == "..") continue;
-    if (fstatat(folder, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) continue;
-    if (left.onlyDevice && status.st_dev != *left.onlyDevice) continue;
-    if (S_ISREG(status.st_mode)) left.bytes -= status.st_size;
-    if (left.bytes < 0 || --left.entries < 0 || depth > 32) return false;
-    if (S_ISDIR(status.st_mode) && !fitsIn(left, folder, entry->d_name, depth + 1)) return false;
+/// The time since a run began, without the times when everything stood still: a batch system suspended the
+/// judge, or a laptop slept. We look at it every few milliseconds, so a long gap is such a pause.
+class Stopwatch {
+ public:
+  double elapsedMs() {
+    constexpr double kShortestPauseMs = 1000;
+    const double now = msOn(CLOCK_BOOTTIME);
+    const double idle = now - msOn(CLOCK_THREAD_CPUTIME_ID);
+    if (const double gap = idle - std::exchange(idleMs_, idle); gap > kShortestPauseMs) pausedMs_ += gap;
+    return now - startMs_ - pausedMs_;
   }
-  return true;
-}
+  bool wasPaused() const { return pausedMs_ > 0; }
 
-/// The working folder and /tmp together. A part that hides from us counts as over the limit.
-bool scratchIsOverLimit(const Setup& setup, int temporaryFolder) {
-  Allowance left{setup.scratchBytes};
-  if (!fitsIn(left, AT_FDCWD, ".", 0)) return true;
-  struct stat status {};
-  // What is mounted in /tmp is not the program's.
-  if (setup.isolation == Isolation::Namespaces && fstat(temporaryFolder, &status) == 0)
-    left.onlyDevice = status.st_dev;
-  return !fitsIn(left, temporaryFolder, ".", 0);
-}
+ private:
+  static double msOn(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+  }
+
+  double startMs_ = msOn(CLOCK_BOOTTIME);
+  double idleMs_ = startMs_ - msOn(CLOCK_THREAD_CPUTIME_ID);
+  double pausedMs_ = 0;
+};
 
 constexpr int kSampleEveryMs = 10;
 
@@ -169,7 +157,8 @@ class Watch {
         places_(places),
         capture_(places.box, limits.outputBytes),
         tree_(setup.mayFork),
-        broker_(setup, places.temporary) {}
+        shared_(setup),
+        broker_(setup, places.own, tree_, shared_) {}
 
   Report run(const Request& request, std::vector<UniqueFd> streams) {
     const bool usesDisk = setup_.isolation != Isolation::Namespaces;
@@ -184,28 +173,26 @@ class Watch {
     const UniqueFd ended(check(syscall(SYS_pidfd_open, program, 0), "watch the program"));
 
     const std::optional<Ending> stopped = waitForEnd(ended.get(), listener.get());
-    usage_.wallMs = elapsedMs();
+    usage_.wallMs = clock_.elapsedMs();
+    usage_.paused = clock_.wasPaused();
     const ProcessTree::Totals totals = tree_.end();
     while (capture_.drain() > 0) {
     }
     usage_.cpuMs = std::max(usage_.cpuMs, totals.cpuMs);
-    usage_.memoryKib = std::max(usage_.memoryKib, totals.largestPeakKib);
+    usage_.memoryKib =
+        std::max({usage_.memoryKib, totals.largestPeakKib, shared_.largestKib(), shared_.heldKib({})});
     usage_.ending = stopped ? *stopped : ownEnding(totals.status);
     usage_.signalledItself = broker_.sawOwnSignal();
     const bool countsWrites = usesDisk && !usage_.exitedWith(0);
     usage_.shortage =
         shortageAfter(setup_, request, usage_,
                       {program, countsWrites ? ProcessTree::bytesWritten() - writtenBefore : 0}, places_.box);
-    Report report{.usage = usage_};
+    Report report{.usage = usage_, .refusedCall = broker_.refusedCall()};
     capture_.moveInto(report);
     return report;
   }
 
  private:
-  double elapsedMs() const {
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_).count();
-  }
-
   /// Nothing if the program ended by itself.
   std::optional<Ending> waitForEnd(int ended, int listener) {
     // After a trickle we leave the pipes for a moment: waking for each write would cost the program CPU time.
@@ -221,24 +208,25 @@ class Watch {
       if (events[1].revents != 0) return Ending::Cancelled;
       if ((events[2].revents & POLLIN) != 0) {
         broker_.answer(listener);
-        if (elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
+        if (clock_.elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
       } else if (events[2].revents != 0) {
         listener = -1;
       }
       const std::int64_t drained = capture_.drain();
       restPipes = drained > 0 && drained < 16 * kKiB;
       if (capture_.isOverLimit()) return Ending::OutputLimit;
-      if (elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
+      if (clock_.elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
       if (const auto passed = passedLimit()) return passed;
     }
   }
 
   std::optional<Ending> passedLimit() {
     const ProcessTree::Sample now = tree_.sample();
-    const double previousMs = std::exchange(sampledAtMs_, elapsedMs());
+    const double previousMs = std::exchange(sampledAtMs_, clock_.elapsedMs());
     if (now.waitsForDisk) diskMs_ += sampledAtMs_ - previousMs;
     usage_.cpuMs = std::max(usage_.cpuMs, now.cpuMs);
-    usage_.memoryKib = std::max(usage_.memoryKib, now.memoryKib);
+    const std::int64_t sharedKib = std::max(now.sharedKib, shared_.heldKib(now.processes));
+    usage_.memoryKib = std::max(usage_.memoryKib, now.privateKib + now.filesKib + sharedKib);
     usage_.waitedMs = std::min(sampledAtMs_, now.waitedMs + diskMs_);
 
     const double wallLimitMs = limits_.wallSeconds() * 1000;
@@ -247,7 +235,7 @@ class Watch {
     if (usage_.cpuMs > limits_.cpuSeconds * 1000 * kCpuMargin) return Ending::CpuLimit;
     if (sampledAtMs_ - usage_.waitedMs > wallLimitMs && now.tasks > 0) return Ending::WallLimit;
     if (sampledAtMs_ > wallLimitMs * kStarvedFactor) return Ending::Starved;
-    if (scratchIsOverLimit(setup_, places_.temporary)) return Ending::ScratchLimit;
+    if (places_.own.areOverLimit()) return Ending::ScratchLimit;
     return std::nullopt;
   }
 
@@ -260,8 +248,7 @@ class Watch {
     if (usage_.memoryKib * kKiB > limits_.memoryBytes || askedTooMuch) return Ending::MemoryLimit;
     if (capture_.isOverLimit()) return Ending::OutputLimit;
     if (usage_.cpuMs > limits_.cpuSeconds * 1000) return Ending::CpuLimit;
-    if (usage_.signal == SIGXFSZ || scratchIsOverLimit(setup_, places_.temporary))
-      return Ending::ScratchLimit;
+    if (usage_.signal == SIGXFSZ || places_.own.areOverLimit()) return Ending::ScratchLimit;
     return WIFEXITED(status) ? Ending::Exited : Ending::Signalled;
   }
 
@@ -270,9 +257,10 @@ class Watch {
   const Places& places_;
   Capture capture_;
   ProcessTree tree_;
+  SharedMemory shared_;
   Broker broker_;
   Usage usage_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch clock_;
   double sampledAtMs_ = 0;
   double diskMs_ = 0;
 };
