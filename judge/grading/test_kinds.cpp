@@ -18,6 +18,22 @@ void requireWorkingRuntime(const TestContext& context) {
     context.setup.execution().builder.requireWorking(*language, context.limits);
 }
 
+/// The reference runs only once a program has failed after a refused call, so other problems pay nothing.
+void requireReferenceIsAllowed(const TestContext& context) {
+  const std::optional<package::PackageProgram>& source = context.setup.problem().reference;
+  if (!source) return;
+  const build::Program* reference = nullptr;
+  try {
+    reference = &context.setup.example(*source);
+  } catch (const build::UnavailableLanguage&) {
+    return;
+  }
+  if (reference == &context.program || !reference->compile.ok) return;
+  const TestRun run = runTest(context.setup, *reference, context.data, context.limits);
+  if (run.result.verdict != Result::AC && run.outcome.refusal)
+    throw JudgeError("the reference solution fails this test too: {}", build::refusalInWords(run.outcome));
+}
+
 Evidence evidenceOfRun(const TestContext& context, const job::Outcome& outcome,
                        std::optional<Difference> difference) {
   const TestData& data = context.data;
@@ -77,6 +93,17 @@ std::optional<Judgement> TestContext::failureOf(const job::Outcome& outcome) con
   if (!failure) return std::nullopt;
   requireWorkingRuntime(*this);
   return Judgement{failure->verdict, failure->message};
+}
+
+void TestContext::nameRefusal(const job::Outcome& outcome, Judgement& judgement) const {
+  if (!outcome.refusal || judgement.verdict == Result::AC || judgement.verdict == Result::JE) return;
+  requireReferenceIsAllowed(*this);
+  const std::string refusal = build::refusalInWords(outcome);
+  const auto putBefore = [&](std::string& message) {
+    message = message.empty() ? refusal : fmt::format("{}; {}", refusal, message);
+  };
+  putBefore(judgement.message);
+  if (judgement.teamMessage) putBefore(*judgement.teamMessage);
 }
 
 Judged runAs(const package::BatchTest& /*test*/, const TestContext& context) {

@@ -17,6 +17,9 @@ struct TestContext {
   job::Job programJob() const;
   /// The TLE, MLE, OLE or RTE of a run that did not end well.
   std::optional<Judgement> failureOf(const job::Outcome& outcome) const;
+  /// Puts a call that the sandbox refused before the message of a failed test. Throws JudgeError if the
+  /// reference solution fails that way too, since then no program could pass.
+  void nameRefusal(const job::Outcome& outcome, Judgement& judgement) const;
 };
 
 /// What a kind of test gives for a context.
