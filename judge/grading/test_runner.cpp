@@ -57,6 +57,7 @@ TestRun runOnce(const TestContext& context) {
   // A Java thread can die of it while the program ends well.
   if (judgement.verdict == Result::WA && build::reportsNoMemory(outcome, context.program))
     judgement = context.failureOf({{.ending = sandbox::Ending::MemoryLimit}}).value_or(judgement);
+  context.nameRefusal(outcome, judgement);
   TestResult result{.verdict = judgement.verdict,
                     .cpuMs = outcome.cpuMs,
                     .wallMs = outcome.wallMs,
