@@ -179,7 +179,8 @@ build::Program buildWithFlags(const ProblemSetup& setup, build::BuildRequest req
 std::string faultOf(const package::PackageProgram& program, const job::Outcome& outcome,
                     const job::Job& job) {
   const std::string said = printable(shortened(trimmed(outcome.errorOutput), 600));
-  return fmt::format("{} {}{}{}", program.name, build::endingInWords(outcome, job.limits),
+  return fmt::format("{} {}{}{}{}", program.name, build::endingInWords(outcome, job.limits),
+                     outcome.refusal ? " after " + build::refusalInWords(outcome) : "",
                      said.empty() ? "" : ": ", said);
 }
 

@@ -100,8 +100,9 @@ OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitt
   const job::Job job =
       submissionJob(prepared, program, {.input = job::Blob(withLineFeeds(input))}, prepared.limits());
   const job::Outcome outcome = prepared.execution().runner.runUncached(job);
+  const std::string refusal = outcome.refusal ? build::refusalInWords(outcome) + "; " : "";
   return {outcome.output, outcome.errorOutput,
-          outcome.succeeded() ? "" : build::endingInWords(outcome, job.limits)};
+          outcome.succeeded() ? "" : refusal + build::endingInWords(outcome, job.limits)};
 }
 
 Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted) {
