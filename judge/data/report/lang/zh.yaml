@@ -121,6 +121,11 @@ messages:
   "at {}:{}": 位于 {}:{}
 
   # How a program ended.
+  "the sandbox refused the system call {*}; {*}": 沙箱拒绝了系统调用 {}；{}
+  "the sandbox refused the system call {*}": 沙箱拒绝了系统调用 {}
+  "{}, which needs `{}` and `{}`": "{}，它需要 `{}` 和 `{}`"
+  "{}, which needs `{}`": "{}，它需要 `{}`"
+  "the reference solution fails this test too: {*}": 参考解答同样未能通过这个测试点：{}
   "{*}; ended with exit code {}": "{}；以退出码 {} 结束"
   "{*}; was ended by {*}": "{}；被信号 {} 终止"
   "uncaught exception {}": 未捕获的异常 {}
