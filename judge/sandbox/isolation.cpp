@@ -30,9 +30,8 @@ std::optional<std::string> isolationGap(Isolation isolation) {
                  .stackBytes = 8 * kMiB},
                 {});
   if (!sandbox.finish().usage.exitedWith(0)) return std::nullopt;
-  return "programs can learn the size of an answer file whose path they guess, and have no /tmp: this "
-         "machine "
-         "does not let the judge answer their system calls";
+  return "programs can learn the size of an answer file whose path they guess, and have no /tmp, locks or "
+         "chmod: this machine does not let the judge answer their system calls";
 }
 
 std::string isolationRemedy(Isolation isolation) {

@@ -61,7 +61,7 @@ constexpr std::string_view kNetworkCalls = R"(
 /// Runtimes try these, and do without them. A run's result never names them.
 constexpr std::string_view kProbedCalls = R"(
   clone3 openat2 pidfd_open capget get_mempolicy set_mempolicy mbind sched_getattr sched_setattr pkey_alloc
-  name_to_handle_at
+  name_to_handle_at personality sched_setparam
 )";
 
 scmp_arg_cmp equals(unsigned argument, scmp_datum_t value) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "sandbox/machine.hpp"
 #include "sandbox/targets.hpp"
 
 // What a program may do still counts towards its limits, and ends with its run.
@@ -22,6 +23,7 @@ const std::string kAllowanceHelpers = R"(
     return memset(mmap(0, mib * M, PROT_WRITE, MAP_SHARED | (fd < 0 ? MAP_ANONYMOUS : 0), fd, 0), 1, mib * M);
   }
   void fill(int fd, int mib) { while (mib-- > 0) if (write(fd, block, M) < 0) exit(1); }
+  void ignore(int signal) {}
   #define TIMES(n) for (int i = 0; i < n; i++)
 )";
 
@@ -108,6 +110,23 @@ TEST_P(Allowance, ALockedFolderIsMeasuredAndNothingPassesToTheNextRun) {
         "int got = 0; TIMES(20) got += posix_openpt(O_RDWR) >= 0; if (got != 16) return 1;", "AC"}});
 }
 
+// Ubuntu 24.04 has this ABI, under which the supervisor checks each signal.
+class OlderLandlock : public Allowance {};
+
+TEST_P(OlderLandlock, AChildsEndDoesNotFailTheNextKill) {
+  if (landlockAbi() < 2) GTEST_SKIP() << "it needs Linux 5.19";
+  expect({{"kills-in-turn", R"(
+      pid_t children[40];
+      int failed = 0;
+      sigaction(SIGCHLD, &(struct sigaction){ignore}, NULL);
+      TIMES(40) if (!(children[i] = fork())) { sleep(5); _exit(0); }
+      TIMES(40) failed += children[i] < 0 || kill(children[i], SIGTERM) != 0;
+      if (failed > 2) return failed;)",
+           "AC"}});
+}
+
+INSTANTIATE_TEST_SUITE_P(Abi4, OlderLandlock, testing::Values(Confinement{"landlock", false, "4"}),
+                         [](const auto& test) { return test.param.name(); });
 INSTANTIATE_TEST_SUITE_P(Each, Allowance, testing::ValuesIn(everyConfinement()),
                          [](const auto& test) { return test.param.name(); });
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 
 #include "sandbox/supervisor/proc.hpp"
 
@@ -18,6 +19,31 @@ namespace {
 Answer onProcess(pid_t target, bool isOwn) {
   if (isOwn) return Answer::proceed();
   return kill(target, 0) != 0 && errno == ESRCH ? Answer::error(ESRCH) : Answer::refusal(ESRCH);
+}
+
+/// Whether the signal ends or stops the process, with no handler that could ask who sent it.
+bool takesDefaultAction(pid_t process, int signal) {
+  constexpr std::array kUsual{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM, SIGSTOP, SIGTSTP, SIGUSR1, SIGUSR2};
+  const std::string status = readProc("/proc/" + std::to_string(process) + "/status");
+  const auto isIn = [&](const char* set) {
+    return ((statusField(status, set, 16) >> (signal - 1)) & 1) != 0;
+  };
+  return std::ranges::count(kUsual, signal) > 0 && !status.empty() &&
+         std::ranges::none_of(std::array{"SigCgt", "SigBlk", "SigIgn"}, isIn);
+}
+
+/// A parent kills one child after another. The first one's SIGCHLD would interrupt the second call on its way
+/// to us, and fail it with EINTR. So we send the signal ourselves, and answer once it has had its effect.
+Answer killAndWait(pid_t target, int signal) {
+  constexpr int kMostLooks = 200;
+  const Answer answer = Answer::of(kill(target, signal));
+  const std::string file = "/proc/" + std::to_string(std::abs(target)) + "/stat";
+  for (int look = 0; look < kMostLooks; ++look) {
+    const std::string stat = readProc(file);
+    if (stat.empty() || stat.find_first_of("ZT", stat.rfind(')')) != std::string::npos) break;
+    usleep(100);
+  }
+  return answer;
 }
 
 bool isLockCommand(int command) {
@@ -32,13 +58,18 @@ Broker::Broker(const Setup& setup, const OwnFolders& own, const ProcessTree& tre
   if (setup.isolation == Isolation::Landlock) files_.emplace(setup, own);
 }
 
-Answer Broker::signal(pid_t target, int number) {
+Answer Broker::signal(const Call& call, int number) {
+  const pid_t target = call.integer(0);
   // No process of the run can join our group, so the caller's group holds only the run's own.
   const bool isOwn =
       target == 0 || (target > 0 ? tree_.holds(target) : tree_.holdsGroup(-std::int64_t{target}));
   sawOwnSignal_ |= (number == SIGKILL || number == SIGTERM) &&
                    (target == 0 || target == tree_.program() || target == -tree_.program());
-  return target == -1 ? Answer::refusal() : onProcess(target, isOwn);
+  if (target == -1) return Answer::refusal();
+  // The second ABI came with the kernel in which a caller waits for our answer whatever signal it gets.
+  const bool mayWait = files_ && setup_.landlockAbi >= 2 && call.number() == SYS_kill && isOwn && target != 0;
+  if (mayWait && takesDefaultAction(std::abs(target), number)) return killAndWait(target, number);
+  return onProcess(target, isOwn);
 }
 
 /// A lock on a file that others can open would hold them up, or tell them something.
@@ -62,10 +93,10 @@ Answer Broker::decide(const Call& call) {
     case SYS_kill:
     case SYS_tkill:
     case SYS_rt_sigqueueinfo:
-      return signal(first, call.integer(1));
+      return signal(call, call.integer(1));
     case SYS_tgkill:
     case SYS_rt_tgsigqueueinfo:
-      return signal(first, call.integer(2));
+      return signal(call, call.integer(2));
     case SYS_prlimit64:
     case SYS_sched_setaffinity:
       return onProcess(first, tree_.holds(first));

@@ -24,7 +24,7 @@ class Broker {
 
  private:
   Answer decide(const Call& call);
-  Answer signal(pid_t target, int number);
+  Answer signal(const Call& call, int number);
   Answer lock(const Call& call) const;
   /// Whether a runtime makes this call by itself, and does without it.
   bool isProbe(const Call& call);

@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <linux/openat2.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 #include "sandbox/supervisor/proc.hpp"
@@ -104,6 +106,7 @@ Answer FileBroker::openFifo(const Call& call, int fifo, int flags) {
   const pid_t opener = std::ssize(openers_) < kMaxTasks ? fork() : -1;
   if (opener < 0) return Answer::error(ENFILE);
   if (opener == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     UniqueFd end(::open(linkTo(fifo).c_str(), flags & O_ACCMODE));
     const Answer given = call.give(end, (flags & O_CLOEXEC) != 0);
     end.reset();

@@ -6,6 +6,7 @@ namespace judge::sandbox {
 
 /// A call on a file, in the form of its `...at` variant.
 struct PathCall {
+  /// In groups: what changes a folder, what has two paths, what only looks, and what changes a file.
   enum Kind {
     Open,
     MakeFolder,

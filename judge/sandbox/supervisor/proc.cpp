@@ -33,7 +33,8 @@ std::vector<std::string> wordsOf(const std::string& text, std::size_t from) {
 
 std::int64_t statusField(const std::string& status, const std::string& name, int base) {
   const std::size_t at = status.find("\n" + name + ":");
-  return at == std::string::npos ? 0 : std::strtoll(status.c_str() + at + name.size() + 2, nullptr, base);
+  if (at == std::string::npos) return 0;
+  return static_cast<std::int64_t>(std::strtoull(status.c_str() + at + name.size() + 2, nullptr, base));
 }
 
 std::string linkTo(int fd) {
