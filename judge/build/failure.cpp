@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "build/toolchain.hpp"
 #include "sandbox/machine.hpp"
@@ -128,6 +129,15 @@ std::string refusalInWords(const job::Outcome& outcome) {
   if (refusal.needsNamespaces) needs.emplace_back("`--isolation namespaces`");
   return fmt::format("the sandbox refused the system call {}{}", refusal.call.data(),
                      needs.empty() ? "" : ", which needs " + joined(needs, " and "));
+}
+
+bool missedRefusedCall(const job::Outcome& outcome, const SourceFiles& sources) {
+  static const Pattern consoleCommand(R"(\bsystem\s*\(\s*["'](?i:pause|cls|clear|color|chcp|title)\b)");
+  const auto tidiesConsole = [](const SourceFile& file) {
+    return consoleCommand.find(file.text).has_value();
+  };
+  const bool isFork = std::string_view(outcome.refusal.call.data()) == "fork";
+  return outcome.refusal && !(isFork && std::ranges::any_of(sources, tidiesConsole));
 }
 
 CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job) {

@@ -11,6 +11,10 @@ std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& li
 /// refused none.
 std::string refusalInWords(const job::Outcome& outcome);
 
+/// Whether the sandbox refused a call that the program may have needed. `system("pause")` and its like try to
+/// start a process, but no program depends on them.
+bool missedRefusedCall(const job::Outcome& outcome, const SourceFiles& sources);
+
 /// Whether a build worked, with the start of the compiler's message and the limit that stopped it.
 CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job);
 
