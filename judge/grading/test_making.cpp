@@ -3,6 +3,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "build/failure.hpp"
 #include "grading/checker.hpp"
 #include "grading/test_runner.hpp"
 #include "package/load.hpp"
@@ -56,6 +57,13 @@ void generateTest(const ProblemSetup& setup, const package::TestMaker& maker, co
   if (!fs::exists(test.input)) generatedInput(maker, outcome).saveAs(test.input);
 }
 
+/// What a solution prints without its children or its sockets is no answer, however it ends.
+bool wentOnWithoutCall(const ProblemSetup& setup, const package::PackageProgram& solution,
+                       const job::Outcome& outcome) {
+  return (outcome.refusal.needsProcesses || outcome.refusal.needsNamespaces) &&
+         build::missedRefusedCall(outcome, package::readProgram(setup.problem(), solution));
+}
+
 job::Blob runReference(const ProblemSetup& setup, const package::PackageProgram& reference,
                        const TestData& data) {
   const build::Program& program = setup.example(reference);
@@ -65,7 +73,8 @@ job::Blob runReference(const ProblemSetup& setup, const package::PackageProgram&
   const auto* interactive = std::get_if<package::InteractiveTest>(&data.test.kind);
   if (interactive == nullptr) {
     const job::Outcome outcome = setup.execution().runner.run(job);
-    if (!outcome.succeeded()) throw JudgeError("{}", faultOf(reference, outcome, job));
+    if (!outcome.succeeded() || wentOnWithoutCall(setup, reference, outcome))
+      throw JudgeError("{}", faultOf(reference, outcome, job));
     return outcome.output;
   }
   Judgement judgement = interact(setup, *interactive, job, data, authoringLimits()).second;
@@ -112,7 +121,8 @@ Answer makeAnswer(const ProblemSetup& setup, const package::PackageProgram& solu
   job::Job job = submissionJob(setup, program, data, limits);
   job.keepScratch = true;
   const job::Outcome outcome = setup.execution().runner.run(job);
-  const bool endedWell = outcome.exitedWith(data.test.traits().effects.exitCode.value_or(0));
+  const bool endedWell = outcome.exitedWith(data.test.traits().effects.exitCode.value_or(0)) &&
+                         !wentOnWithoutCall(setup, solution, outcome);
   Answer answer{outcome.output, endedWell ? "" : faultOf(solution, outcome, job), outcome, outcome.files};
   std::erase_if(answer.files, [&](const auto& file) {
     const auto given = job.scratch.find(file.first);
