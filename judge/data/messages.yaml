@@ -364,6 +364,12 @@ waits:
 sleeps:
   en: "The program is sleeping or waiting, not computing: remove any pause or sleep."
   zh: "程序在休眠或等待，而不是在计算：请删掉暂停或休眠的语句。"
+refused-call:
+  en: "The judge's sandbox refused a system call before the program failed, so the program may be right. If the task needs that call, tell your teacher."
+  zh: "程序出错之前，评测沙箱拒绝了一个系统调用，所以程序本身可能没有错。如果题目需要这个调用，请告诉老师。"
+refused-call-name:
+  en: "The judge's sandbox refused the system call {call} before the program failed, so the program may be right. If the task needs that call, tell your teacher."
+  zh: "程序出错之前，评测沙箱拒绝了系统调用 {call}，所以程序本身可能没有错。如果题目需要这个调用，请告诉老师。"
 endless-output:
   en: "The program prints more than the limit allows: look for a loop that prints and never ends."
   zh: "程序的输出超过了限制：请检查是否有不停输出的死循环。"

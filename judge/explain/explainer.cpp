@@ -7,6 +7,7 @@
 #include "base/interrupt.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "build/failure.hpp"
 #include "explain/counterexample.hpp"
 #include "explain/cover.hpp"
 #include "explain/repair.hpp"
@@ -178,11 +179,20 @@ class Explainer::ClassReview {
 
   void explainFailure(std::size_t at) {
     grading::Graded& graded = works_[at].graded;
+    const FailedRun failedTest = failedTestOf(prepared_, graded);
+    if (build::missedRefusedCall(failedTest.run.outcome, graded.request.files)) {
+      // That says nothing against the program, so nothing else is looked for.
+      Finding refusal = findingAt({}, "refused-call");
+      addDetail(refusal, "refused-call-name", {{"call", failedTest.run.outcome.refusal.call.data()}});
+      annotateWork(at, Annotation::Explanation, refusal.kind.key, {},
+                   sentencesOf(refusal, failedTest.isSecret()));
+      return;
+    }
     const SearchHints hints = hintsFrom(graded.verdict);
     search(at, hints, kSearchWork);
     const std::optional<FailedRun>& found = found_[at];
     const bool showsTheVerdict = found && hints.verdicts.contains(found->verdict());
-    const FailedRun failure = showsTheVerdict ? *found : failedTestOf(prepared_, graded);
+    const FailedRun failure = showsTheVerdict ? *found : failedTest;
     const OwnSources sources(graded);
     const std::optional<Finding> finding = diagnose({prepared_, graded, sources, failure, warn_});
 
@@ -208,8 +218,7 @@ class Explainer::ClassReview {
     const Place place = finding ? finding->place : Place();
     annotateWork(at, Annotation::Explanation, cause, place, sentences).counterexample = example;
     if (!explainer_.options_.repairs) return;
-    if (const auto repair =
-            repairOf({prepared_, graded, sources, failedTestOf(prepared_, graded), warn_}, finding))
+    if (const auto repair = repairOf({prepared_, graded, sources, failedTest, warn_}, finding))
       graded.verdict.annotations.push_back(*repair);
   }
 
