@@ -22,16 +22,13 @@ std::optional<std::string> isolationFault(Isolation isolation) {
 }
 
 std::optional<std::string> isolationGap(Isolation isolation) {
-  if (isolation != Isolation::Landlock) return std::nullopt;
-  const TempFolder secret;
-  Sandbox sandbox(isolation, {}, {});
-  sandbox.start({.command = {"/bin/sh", "-c", R"(test -e "$0")", secret.path()},
-                 .inputFile = "/dev/null",
-                 .stackBytes = 8 * kMiB},
-                {});
-  if (!sandbox.finish().usage.exitedWith(0)) return std::nullopt;
-  return "programs can learn the size of an answer file whose path they guess, and have no /tmp, locks or "
-         "chmod: this machine does not let the judge answer their system calls";
+  if (isolation == Isolation::None || Sandbox(isolation, {}, {}).answersCalls()) return std::nullopt;
+  return fmt::format(
+      "programs {}cannot make process groups or share memory, and a refused call is not named: this machine "
+      "does not let the judge answer their system calls",
+      isolation == Isolation::Landlock
+          ? "can learn the size of an answer file whose path they guess, have no /tmp or chmod, "
+          : "");
 }
 
 std::string isolationRemedy(Isolation isolation) {

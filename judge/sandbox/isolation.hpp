@@ -16,7 +16,7 @@ std::string nameOf(Isolation isolation);
 /// program there, because some systems allow the first step and refuse a later one.
 std::optional<std::string> isolationFault(Isolation isolation);
 
-/// What programs can learn here although the isolation works, or nothing. Found by trying.
+/// What programs can learn or cannot do here although the isolation works, or nothing. Found by trying.
 std::optional<std::string> isolationGap(Isolation isolation);
 
 /// How to get an isolation that is missing.

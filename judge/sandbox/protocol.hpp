@@ -58,10 +58,11 @@ struct Setup {
 /// Comes with descriptors of the scratch folder and of what the program sees as /tmp.
 struct Ready {
   std::string error;
+  bool answersCalls = false;
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.error);
+    io(self.error, self.answersCalls);
   }
 };
 

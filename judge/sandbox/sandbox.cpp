@@ -77,6 +77,7 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::p
   const auto ready = channel_.receive<Ready>(received);
   if (!ready || received.size() != 2)
     failWith(ready ? ready->error : "the supervisor ended while it was starting");
+  answersCalls_ = ready->answersCalls;
   scratchFd_ = std::move(received[0]);
   temporaryFd_ = std::move(received[1]);
   scratch_ = fmt::format("/proc/self/fd/{}/", scratchFd_.get());

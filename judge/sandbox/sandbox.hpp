@@ -30,6 +30,9 @@ class Sandbox {
   /// Throws JudgeError if this machine refuses any step. The temporary folder is always hidden.
   Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden);
 
+  /// Whether this machine lets the supervisor answer a program's system calls.
+  bool answersCalls() const { return answersCalls_; }
+
   /// The program's read-only files and its scratch folder, as the judge reaches them.
   fs::path filesFolder() const { return box_.path() / "in"; }
   const fs::path& scratchFolder() const { return scratch_; }
@@ -60,6 +63,7 @@ class Sandbox {
   UniqueFd scratchFd_;
   UniqueFd temporaryFd_;
   fs::path scratch_;
+  bool answersCalls_ = false;
 };
 
 }  // namespace judge::sandbox

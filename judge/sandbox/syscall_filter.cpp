@@ -53,10 +53,11 @@ constexpr std::string_view kPathCalls = R"(
 /// It answers these too, which Landlock would let through on any file.
 constexpr std::string_view kMetadataCalls =
     "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat";
-/// What needs a network and an IPC namespace of the run's own, apart from `socket`.
+/// What needs a network and an IPC namespace of the run's own, apart from `socket`. POSIX message queues
+/// are left out: all of a user's runs would share one small quota.
 constexpr std::string_view kNetworkCalls = R"(
   bind listen accept accept4 connect shmget shmat shmdt shmctl semget semop semtimedop semctl msgget msgsnd msgrcv
-  msgctl mq_open mq_unlink mq_timedsend mq_timedreceive mq_notify mq_getsetattr
+  msgctl
 )";
 /// Runtimes try these, and do without them. A run's result never names them.
 constexpr std::string_view kProbedCalls = R"(
@@ -125,11 +126,9 @@ void allowFiles(FilterBuilder& filter, Isolation isolation, bool isTool) {
     // A linker or a build script expects chmod to work. What it builds is made executable anyway.
     if (isTool) filter.add(kAskOrIgnore, kMetadataCalls);
   }
-  if (isTool) {
-    filter.add(kAskOrAllow, "flock");
-    for (const int command : {F_GETLK, F_SETLK, F_SETLKW})
-      filter.add(kAskOrAllow, "fcntl", {equals(1, command)});
-  }
+  filter.add(kAskOrAllow, "flock");
+  for (const int command : {F_GETLK, F_SETLK, F_SETLKW, F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW})
+    filter.add(kAskOrAllow, "fcntl", {equals(1, command)});
   filter.allowValues("fcntl", 1,
                      {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ,
                       F_SETPIPE_SZ, F_GET_SEALS, F_ADD_SEALS});

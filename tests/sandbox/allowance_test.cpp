@@ -9,7 +9,6 @@ namespace judge::sandbox {
 namespace {
 
 const std::string kAllowanceHelpers = R"(
-  #include <mqueue.h>
   #include <netinet/in.h>
   #include <sys/file.h>
   #include <sys/mman.h>
@@ -86,7 +85,6 @@ TEST_P(Allowance, ALockedFolderIsMeasuredAndNothingPassesToTheNextRun) {
         if (bind(server, (void*)&address, sizeof address) || listen(server, 1)) return 1;
         if (connect(client, (void*)&address, sizeof address) || close(accept(server, 0, 0))) return 2;
         if (shmget(4321, 4096, IPC_CREAT | IPC_EXCL | 0600) < 0) return 3;
-        if (mq_open("/judge-test", O_CREAT | O_EXCL, 0600, NULL) < 0) return 4;
       }
       if (mkdir("locked", 0700) || mkfifo("locked/fifo", 0) || symlink("@DIR/lab", "locked/out")) return 5;
       if (chmod("locked", 0) || flock(open(argv[0], O_RDONLY), LOCK_EX | LOCK_NB)) return 6;

@@ -68,6 +68,25 @@ TEST_P(RefusedCall, KeepsTheReferenceFromMakingAnAnswer) {
   EXPECT_FALSE(fs::exists(course_ / "problems/sum/1.ans"));
 }
 
+TEST_P(RefusedCall, IsWarnedOfWhereAContainerAnswersCallsItself) {
+  const std::string takesListener = R"(
+      struct sock_filter all = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+      prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+      fcntl(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER,
+                    &(struct sock_fprog){1, &all}), F_SETFD, 0);
+      return execv(argv[1], argv + 1);)";
+  course_.write({{"container.c", cProgram(takesListener,
+                                          "#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include "
+                                          "<sys/prctl.h>\n#include <sys/syscall.h>")},
+                 {"sum.c", cProgram(R"(if (lockf(creat("a", 0600), F_LOCK, 0) == 0) puts("3");)")}});
+  ASSERT_EQ(runCommand({"gcc", "container.c", "-o", "container"}, course_.options()).exitCode, 0);
+  const CommandResult result = runCommand(
+      {course_ / "container", judgeProgram(), "run", "sum", "sum.c", "--no-cache", "--isolation", GetParam()},
+      course_.options());
+  EXPECT_EQ(result.exitCode, 0) << result.out;
+  EXPECT_THAT(result.err, HasSubstr("a refused call is not named"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, RefusedCall, testing::Values("namespaces", "landlock"),
                          [](const auto& test) { return test.param; });
 

@@ -56,7 +56,7 @@ void serve(Channel& judge, Setup setup) {
   if (network) network->renew();
   check(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
   const OwnFolders own(setup);
-  judge.send(Ready{}, {own.scratch(), own.temporary()});
+  judge.send(Ready{.answersCalls = setup.asksSupervisor}, {own.scratch(), own.temporary()});
 
   while (true) {
     std::vector<UniqueFd> streams;
