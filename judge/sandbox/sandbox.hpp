@@ -30,9 +30,14 @@ class Sandbox {
   /// Throws JudgeError if this machine refuses any step. The temporary folder is always hidden.
   Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden);
 
+  /// Whether this machine lets the supervisor answer a program's system calls.
+  bool answersCalls() const { return answersCalls_; }
+
   /// The program's read-only files and its scratch folder, as the judge reaches them.
   fs::path filesFolder() const { return box_.path() / "in"; }
   const fs::path& scratchFolder() const { return scratch_; }
+  /// The scratch folder as the program names it.
+  fs::path scratchFolderInside() const { return boxInside_ + "/work"; }
   /// Holds the output when the Report says so.
   fs::path outputFile() const { return box_.path() / "stdout"; }
 
@@ -47,8 +52,10 @@ class Sandbox {
   void clearScratch();
 
  private:
-  void clearTemporary();
+  void clear(int folderFd) const;
 
+  Isolation isolation_;
+  SandboxKind kind_;
   TempFolder box_;
   std::string boxInside_;
   std::optional<Process> supervisor_;
@@ -56,6 +63,7 @@ class Sandbox {
   UniqueFd scratchFd_;
   UniqueFd temporaryFd_;
   fs::path scratch_;
+  bool answersCalls_ = false;
 };
 
 }  // namespace judge::sandbox
