@@ -27,6 +27,11 @@ bool passes(const DriverRun& run, const package::UnitCase& unit) {
   return run.outcome.succeeded() && record != nullptr && isPassed(*record);
 }
 
+/// A line that names the call which the sandbox refused, if any.
+std::string refusalLine(const DriverRun& run) {
+  return run.outcome.refusal ? "\n" + build::refusalInWords(run.outcome) : "";
+}
+
 }  // namespace
 
 void refuseUnitTests(const ProblemSetup& setup, const std::string& cause) {
@@ -68,7 +73,7 @@ void UnitReference::addTestsOf(const std::string& executable, std::vector<Listed
         setup_,
         fmt::format("{} {} while it ran the tests{}\n{}", name_, build::endingInWords(run.outcome, limits),
                     run.records.empty() ? "" : ", after " + printableLine(run.records.back().name),
-                    printable(shortened(run.outcome.errorOutput, kKiB))));
+                    printable(shortened(run.outcome.errorOutput, kKiB)) + refusalLine(run)));
   }
   if (run.records.size() > kMostUnitTests)
     refuseUnitTests(setup_, fmt::format("there are more than {} tests", kMostUnitTests));
@@ -81,7 +86,7 @@ void UnitReference::addTestsOf(const std::string& executable, std::vector<Listed
     if (record.selector.empty() && !isSkipped)
       refuseUnitTests(
           setup_, fmt::format("the tests cannot start with {}: {}\n{}", name_, messageOf(setup_, record, all),
-                              printable(shortened(run.outcome.errorOutput, kKiB))));
+                              printable(shortened(run.outcome.errorOutput, kKiB)) + refusalLine(run)));
     if (!record.selector.empty() &&
         (!seen.insert(record.selector).second || elsewhere.contains({record.selector, record.file})))
       continue;
@@ -111,9 +116,10 @@ void UnitReference::locate(package::UnitCase& unit, const UnitRecord& record) co
 
 std::string UnitReference::faultIn(const DriverRun& run, const package::UnitCase& unit) const {
   const UnitRecord* record = run.recordOf(unit);
-  if (record != nullptr && run.outcome.succeeded()) return messageOf(setup_, *record, unit);
-  return run.outcome.succeeded() ? "the framework did not run it"
-                                 : "it " + build::endingInWords(run.outcome, run.limits);
+  if (!run.outcome.succeeded())
+    return "it " + build::endingInWords(run.outcome, run.limits) + refusalLine(run);
+  return (record != nullptr ? messageOf(setup_, *record, unit) : "the framework did not run it") +
+         refusalLine(run);
 }
 
 UnitRecord UnitReference::settleCompany(package::TestCase& test, const UnitRecord& amongAll,

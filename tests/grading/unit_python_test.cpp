@@ -118,6 +118,18 @@ TEST_F(UnitTests, AReferenceOverTheLimitGradesNothing) {
   EXPECT_THAT(result.err, testing::ContainsRegex("fails test_add.AddTest.test_2_large: .*raise the limit"));
 }
 
+TEST_F(UnitTests, ATestThatStartsAProcessIsToldWhatItNeeds) {
+  const std::string settings = "unit_tests: {framework: unittest, files: [test_add.py]}\n";
+  writeLab(settings, {{"solution/add.py", "print(3)\n"}, {"test_add.py", R"(import subprocess, unittest
+class T(unittest.TestCase):
+    def test_a(self): self.assertEqual(subprocess.check_output(["python3", "add.py"]), b"3\n")
+)"}});
+  course_.write({{"submissions/prints-two/add.py", "print(2)\n"}});
+  EXPECT_THAT(course_.judge({"grade"}).err, HasSubstr("the system call fork, which needs `processes: true`"));
+  writeLab(settings + "languages: {python3: {processes: true}}", {});
+  expectVerdicts(course_, {{"prints-two", "", "", "WA", "b'2\\n' != b'3\\n'"}});
+}
+
 TEST_F(UnitTests, WhatATestCarriesCounts) {
   writeLab(
       "points: 20\nunit_tests: {framework: unittest, files: [test_add.py], visible: ['*'], points: {test_e: "
