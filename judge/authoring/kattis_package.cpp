@@ -176,7 +176,7 @@ class PackageWriter {
     if (dropped_.size() == problem_.tests.size())
       refuse(joined(misfits, ", ") + ", and the problem has no other tests");
     for (const std::string& misfit : misfits) lose(misfit + "; left out");
-    if (!rules.madeProgram.empty()) lose("'build: make'; sources are compiled as usual");
+    if (!rules.madeProgram.empty()) lose("'build'; sources are compiled as usual");
     if (rules.deductions.any()) lose("deductions");
     if (!rules.submit.empty()) lose("'submit'; files keep the names that they come with");
     if (rules.languageTable && std::ranges::any_of(rules.languageTable->entries(),

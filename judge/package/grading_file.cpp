@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "package/build_keys.hpp"
 #include "package/reading.hpp"
 
 namespace judge::package {
@@ -285,14 +286,6 @@ void readLanguageKey(Reading& reading, const Yaml& given) {
   reading.problem.rules.languageTable = Yaml::parse(table + "}", reading.problem.rules.file.string());
 }
 
-void readBuildKeys(GradingRules& rules, const Yaml& build, const Yaml& program) {
-  if (program && !build) program.fail("names the file that a Makefile makes, so it needs 'build: make'");
-  if (!build) return;
-  build.choice({"make"});
-  if (!program) build.fail("needs 'program', the file that the Makefile must make");
-  rules.madeProgram = innerName(program, program.text());
-}
-
 void refuseContradictions(const GradingRules& rules, const Yaml& root) {
   for (const SourceFile& file : rules.provided) {
     if (isOneOf(file.name, rules.submit)) {
@@ -300,7 +293,7 @@ void refuseContradictions(const GradingRules& rules, const Yaml& root) {
     }
   }
   if (rules.unitTests && !rules.madeProgram.empty()) {
-    root["build"].fail("the judge builds unit tests itself, so they cannot go with 'build: make'");
+    root["build"].fail("the judge builds unit tests itself, so they cannot go with 'build'");
   }
 }
 

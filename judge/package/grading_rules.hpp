@@ -7,6 +7,7 @@
 
 #include "base/source_file.hpp"
 #include "base/yaml.hpp"
+#include "model/submission.hpp"
 #include "package/test_kind.hpp"
 
 // What grading.yaml says, beyond what it changes in a problem's limits and tests.
@@ -68,7 +69,8 @@ struct GradingRules {
   std::optional<Yaml> languageTable;  ///< Changes judge.yaml's, for this problem alone.
   std::vector<std::string> submit;
   SourceFiles provided;
-  std::string madeProgram;  ///< With `build: make`, the file that the Makefile must make; else empty.
+  BuildRecipe recipe;
+  std::string madeProgram;  ///< With `build`, the file that it must make; else empty.
   std::optional<UnitTests> unitTests;
   DeductionRules deductions;
   std::set<fs::path> namedFiles;  ///< Every file that it names. They may lie outside the problem's folder.

@@ -113,6 +113,8 @@ TEST(GradingFile, EachMistakeNamesItsLine) {
       {"provide: [1.inn]", "provide: there is no file '1.inn'; did you mean '1.in'?"},
       {"submit: [../a.c]", "submit: '../a.c' leads out"},
       {"build: make", "build: needs 'program'"},
+      {"build: {run: ''}", "build: needs 'run'"},
+      {"build: ninja", "build: expected one of make, cmake"},
       {"tests: [{exit_code: 256}]", "exit_code: expected 0 to 255"},
       {"tests: [{stdin: a, stdin_file: 1.in}]", "stdin_file: a test has stdin or stdin_file, not both"},
       {"tests: [{name: a}, {name: a}]", "tests: two tests are named 'a'"},
