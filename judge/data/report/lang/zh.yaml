@@ -151,6 +151,8 @@ messages:
   "this problem asks for the file {}, which was not handed in": 本题要求提交文件 {}，但没有收到
   this problem is built with make, and there is no Makefile: 本题用 make 构建，但没有 Makefile
   "the Makefile made no program named {}": Makefile 没有生成名为 {} 的程序
+  this problem is built with CMake, and there is no CMakeLists.txt: 本题用 CMake 构建，但没有 CMakeLists.txt
+  "the build made no program named {}": 构建没有生成名为 {} 的程序
   "no {} source file": 没有 {} 源文件
   "this problem does not allow {}, only {}": 本题不允许使用 {}，只能使用 {}
   "no class has the method `public static void main(String[] args)`": 没有哪个类含有方法 `public static void main(String[] args)`
