@@ -274,7 +274,7 @@ void FastBuild::archiveJavac(const Toolchain& tools) {
 std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, const BuildRequest& request,
                                                     const Precompiled& precompiled) {
   const job::Job whole = tentative(tools.compileJob(request.files, request.limits, request.extraFlags));
-  const std::vector<std::string> sources = tools.language->sourcesAmong(request.files);
+  const std::vector<std::string> sources = tools.unitsAmong(request.files);
   std::vector<job::Job> units;
   for (const std::string& source : sources) {
     job::Job unit = whole;
