@@ -65,6 +65,13 @@ std::vector<KindOfProblem> kindsOfProblem() {
     return files;
   };
   const Files makefile{{"Makefile", "adder: main.c add.c\n\t$(CC) -DPLUS=+ -o adder main.c add.c\n"}};
+  const Files cmakeLists{{"CMakeLists.txt",
+                          "project(adder C)\nfile(READ .plus "
+                          "plus)\nadd_definitions(-DPLUS=${plus})\nadd_executable(adder main.c add.c)\n"},
+                         {".plus", "+"}};
+  const Files configured{{"configure", "#!/bin/sh\ncp .course/rules Makefile\n"},
+                         {".course/rules", "all:\n\t$(CC) -DPLUS=+ -o out/adder main.c add.c\n"},
+                         {"out/.gitkeep", ""}};
   const auto readsBase = [](const std::string& base) {
     return Files{{"sum.py", "from digits import add\nprint(add(*map(int, input().split())))\n"},
                  {"digits.py", "def add(a, b):\n    return a % int(open('base.txt').read()) + b\n"},
@@ -189,6 +196,17 @@ std::vector<KindOfProblem> kindsOfProblem() {
        withSumTests({{"grading.yaml", "build: make\nprogram: adder\n"}}),
        {cProject("a PLUS b", makefile), "AC 100"},
        {cProject("a % 10 PLUS b", makefile), "WA 75"}},
+
+      {"CMake",
+       withSumTests({{"grading.yaml", "build: cmake\nprogram: adder\n"}}),
+       {cProject("a PLUS b", cmakeLists), "AC 100"},
+       {cProject("a % 10 PLUS b", cmakeLists), "WA 75"}},
+
+      {"BuildCommandInAZip",
+       withSumTests({{"grading.yaml", "build: {run: ./configure && make}\nprogram: out/adder\n"}}),
+       {cProject("a PLUS b", configured), "AC 100"},
+       {cProject("a % 10 PLUS b", configured), "WA 75"},
+       true},
 
       {"SeveralFiles", withSumTests({}), {cProject(sum), "AC 100"}, {cProject(dropsTens), "WA 75"}},
 
