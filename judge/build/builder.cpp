@@ -4,6 +4,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "source/project_files.hpp"
 
 namespace judge::build {
 namespace {
@@ -19,6 +20,19 @@ SourceFiles probeOf(const Language& language) {
 bool startsShortMain(const Toolchain& tools) {
   static const Pattern old(R"(javac (1\.|9|1\d|2[0-4]))");
   return !old.find(tools.version) || usesPlaceholder(tools.run, "--enable-preview");
+}
+
+/// Puts files where `getResource` looks for them: Maven's at the top, and the others beside the main class.
+void addResources(job::Blobs& classPath, const BuildRequest& request, const std::string& main) {
+  const fs::path package = fs::path(replaced(main, ".", "/")).parent_path();
+  for (const SourceFiles* files : {&request.files, &request.dataFiles}) {
+    for (const SourceFile& file : *files) {
+      const std::string resource = source::resourceNameOf(file.name);
+      if (!resource.empty()) classPath.emplace(resource, job::Blob(file.text));
+      if (resource.empty() && files == &request.dataFiles)
+        classPath.emplace(package / file.name, job::Blob(file.text));
+    }
+  }
 }
 
 }  // namespace
@@ -62,6 +76,8 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
     return {{.exitCode = 0}, job::Blob(), "", blobsOf(request.files), true};
   }
   job::Job plain = tools.compileJob(request.files, request.limits, request.extraFlags);
+  // Such a compiler may read a package.json, or embed a file.
+  if (language.family == &kOtherFamily) plain.scratch.merge(blobsOf(request.dataFiles));
   const auto make = [&] {
     const std::optional<job::Outcome> fast = fast_.compile(tools, request);
     if (fast && fast->succeeded()) return *fast;
@@ -83,7 +99,7 @@ FastBuild::PchCandidates Builder::pchCandidatesOf(const BuildRequest& request) {
 
 Program Builder::build(const BuildRequest& request) {
   if (request.language == nullptr) return buildByScript(request);
-  if (!request.madeProgram.empty()) return buildByMake(request);
+  if (!request.madeProgram.empty()) return buildProject(request);
   const Language& language = *request.language;
   const Toolchain& tools = toolchain(language);
   Program program{&language};
@@ -110,6 +126,7 @@ Program Builder::build(const BuildRequest& request) {
   }
   program.start = tools.job(tools.runCommand(main));
   program.start.files = std::move(outcome.files);
+  tools.addJars(program.start.command, request.files, job::kFilesFolder);
   if (request.dataFiles.empty() && request.workingFiles.empty())
     fast_.start().shorten(tools, request.files, program.start);
   program.start.scratch = blobsOf(request.workingFiles);
@@ -117,6 +134,7 @@ Program Builder::build(const BuildRequest& request) {
     program.start.scratch.emplace(name, blob);
     if (!main.empty()) program.start.files.emplace(fs::path(main).parent_path() / name, blob);
   }
+  if (language.family == &kJavaFamily) addResources(program.start.files, request, main);
   return program;
 }
 

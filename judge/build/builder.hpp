@@ -29,7 +29,7 @@ class Builder {
 
  private:
   Program buildByScript(const BuildRequest& request);
-  Program buildByMake(const BuildRequest& request);
+  Program buildProject(const BuildRequest& request);
   job::Outcome compile(const Toolchain& tools, const BuildRequest& request);
   void requireWorkingCompiler(const Toolchain& tools);
 

@@ -2,6 +2,7 @@
 
 #include "build/language.hpp"
 #include "job/job.hpp"
+#include "model/submission.hpp"
 #include "model/verdict.hpp"
 #include "source/prepared.hpp"
 
@@ -14,7 +15,9 @@ struct BuildRequest : source::Prepared {
   sandbox::Limits limits{.cpuSeconds = 20};
   SourceFiles workingFiles;  ///< What each run finds in its working folder.
   SourceFiles dataFiles;     ///< The student's. They lie there too, and beside a script or its classes.
-  std::string madeProgram;   ///< If a Makefile builds it, the file that this must make.
+  std::string madeProgram;   ///< If a tool builds it, the file that this must make.
+  BuildRecipe recipe;
+  ProjectTree tree;
 };
 
 /// What came of a build. Only if `compile.ok` can it run.

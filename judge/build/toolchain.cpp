@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "sandbox/process.hpp"
 #include "sandbox/visibility.hpp"
+#include "source/provided.hpp"
 
 namespace judge::build {
 namespace {
@@ -144,13 +145,36 @@ std::vector<std::string> Toolchain::compileCommand(const std::vector<std::string
 
 job::Job Toolchain::compileJob(const SourceFiles& files, const sandbox::Limits& limits,
                                const std::vector<std::string>& extraFlags) const {
-  std::vector<std::string> inputs = language->sourcesAmong(files);
+  std::vector<std::string> inputs = unitsAmong(files);
   std::transform(inputs.begin(), inputs.end(), inputs.begin(), asArgument);
   job::Job build = job(compileCommand(inputs, extraFlags));
+  addJars(build.command, files, ".");
   build.scratch = blobsOf(files);
   build.limits = limits;
   build.keepScratch = true;
   return build;
+}
+
+std::vector<std::string> Toolchain::unitsAmong(const SourceFiles& files) const {
+  const std::vector<std::string> sources = language->sourcesAmong(files);
+  return language->family->isNative ? source::withoutIncluded(sources, files) : sources;
+}
+
+void Toolchain::addJars(std::vector<std::string>& command, const SourceFiles& files,
+                        const std::string& folder) const {
+  std::string jars;
+  for (const SourceFile& file : files) {
+    if (lowerExtension(file.name) == ".jar") jars += fmt::format(":{}/{}", folder, file.name);
+  }
+  if (language->family != &kJavaFamily || jars.empty() || command.empty()) return;
+  const auto flag = std::find_if(command.begin(), command.end() - 1, [](const std::string& word) {
+    return isOneOf(word, {"-cp", "-classpath", "--class-path"});
+  });
+  if (flag != command.end() - 1) {
+    flag[1] += jars;
+  } else {
+    command.insert(command.begin() + 1, {"-cp", folder + jars});
+  }
 }
 
 std::vector<std::string> Toolchain::runCommand(const std::string& main) const {

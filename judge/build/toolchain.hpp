@@ -26,6 +26,10 @@ struct Toolchain {
   std::vector<std::string> compileCommand(const std::vector<std::string>& inputs,
                                           const std::vector<std::string>& extraFlags = {}) const;
   std::vector<std::string> runCommand(const std::string& main) const;
+  /// The sources that go on the command line: not one that another includes.
+  std::vector<std::string> unitsAmong(const SourceFiles& files) const;
+  /// In Java, adds the jars among `files`, which lie in `folder`, to the end of the command's class path.
+  void addJars(std::vector<std::string>& command, const SourceFiles& files, const std::string& folder) const;
 };
 
 /// Takes the first program of each name on PATH that works in the sandbox, which passes over a version

@@ -1,8 +1,11 @@
 #include "grading/problem_rules.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/text.hpp"
+#include "grading/provided_files.hpp"
+#include "source/project_files.hpp"
 
 namespace judge::grading {
 namespace {
@@ -50,6 +53,46 @@ std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules
   return names;
 }
 
+WordSet buildWordsOf(const package::GradingRules& rules) {
+  if (rules.madeProgram.empty()) return {};
+  std::string text = fmt::format("{}\n{}\n", rules.recipe.command, joined(rules.submit, " "));
+  for (const SourceFile& file : rules.provided)
+    text +=
+        fmt::format("{}\n{}\n", file.name,
+                    source::isBuildFile(file.name) || source::isOtherBuildInput(file.name) ? file.text : "");
+  WordSet words = source::wordsOfBuild(text);
+  // Students name the folder round their project after the program.
+  if (const std::string program = bareNameOf(rules.madeProgram); !contains(lowerAscii(text), program + "/"))
+    words.erase(program);
+  return words;
+}
+
+/// The problem's own, or the one above if that holds only problems.
+fs::path teachersFolderOf(const package::Problem& problem) {
+  std::error_code absent;
+  const fs::path own = fs::weakly_canonical(problem.origin, absent);
+  return own.parent_path().filename() == "problems" ? own.parent_path() : own;
+}
+
+/// A project may mix languages, as with tests in Python. This one is what its program is likeliest to be in.
+const build::Language* languageOfProject(const SourceFiles& files, const package::Problem& problem,
+                                         const std::vector<build::Language>& languages) {
+  const auto rank = [&](const build::Language& language) {
+    std::size_t bytes = 0;
+    bool isPresent = false;
+    for (const SourceFile& file : files) {
+      if (!isOneOf(lowerExtension(file.name), language.extensions)) continue;
+      isPresent = true;
+      if (!contains(lowerAscii(file.name), "test")) bytes += file.text.size() + 1;
+    }
+    const bool isCompiled = bytes > 0 && language.family->isNative;
+    return std::tuple(isCompiled, isCompiled && !language.alsoCompiles.empty(),
+                      bytes > 0 && language.family == &build::kJavaFamily, bytes, isPresent,
+                      isOneOf(language.code, problem.languages));
+  };
+  return files.empty() ? nullptr : &*std::ranges::max_element(languages, {}, rank);
+}
+
 }  // namespace
 
 std::vector<build::Language> changedLanguages(const Settings& settings, const package::Problem& problem) {
@@ -62,18 +105,29 @@ std::vector<build::Language> changedLanguages(const Settings& settings, const pa
 SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem& problem) {
   const std::vector<build::Language> languages = changedLanguages(settings, problem);
   const package::GradingRules& rules = problem.rules;
+  // A project brings its libraries and its tests' framework along.
+  constexpr std::int64_t kProjectCodeFactor = 4;
   return {.submit = rules.submit,
           .provided = namesOfTeachersFiles(rules),
-          .usesMake = !rules.madeProgram.empty(),
-          .maxBytes = problem.limits.codeBytes,
+          .tool = rules.recipe.tool,
+          .providesBuildFile = providesBuildFile(rules),
+          .buildWords = buildWordsOf(rules),
+          .maxBytes = problem.limits.codeBytes * (rules.madeProgram.empty() ? 1 : kProjectCodeFactor),
           .sourceExtensions = build::extensionsOf(languages),
           .fallbackExtensions = build::fallbackExtensionsOf(languages),
-          .encoding = settings.encoding};
+          .encoding = settings.encoding,
+          .teachersFolder = teachersFolderOf(problem)};
 }
 
 const build::Language* languageOfWork(const SourceFiles& files, const package::Problem& problem,
                                       const std::vector<build::Language>& languages) {
   const package::GradingRules& rules = problem.rules;
+  if (!rules.madeProgram.empty()) {
+    const bool hasSource =
+        std::ranges::any_of(languages, [&](const auto& one) { return !one.sourcesAmong(files).empty(); });
+    return languageOfProject(hasSource || rules.provided.empty() ? files : rules.provided, problem,
+                             languages);
+  }
   if (const build::Language* own = build::languageOf(files, languages)) return own;
   const auto isAskedFor = [&](const SourceFile& file) {
     return std::ranges::count(rules.submit, file.name) > 0;
@@ -83,6 +137,7 @@ const build::Language* languageOfWork(const SourceFiles& files, const package::P
 }
 
 void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std::string& start) {
+  if (keepsLayout(rules)) return;
   for (const auto& keyOf : {bareNameOf, kindOfExtension}) {
     const auto isMissing = [&](const std::string& name) {
       return std::ranges::count(files, name, &SourceFile::name) == 0;
@@ -115,7 +170,10 @@ void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std
 std::string missingFilesNote(const SourceFiles& files, const package::GradingRules& rules) {
   std::string note;
   for (const std::string& name : rules.submit) {
-    if (std::ranges::count(files, name, &SourceFile::name) > 0) continue;
+    const auto isIt = [&](const SourceFile& file) {
+      return file.name == name || (keepsLayout(rules) && bareNameOf(file.name) == bareNameOf(name));
+    };
+    if (std::ranges::any_of(files, isIt)) continue;
     note += fmt::format("this problem asks for the file {}, which was not handed in\n", printableLine(name));
   }
   return note;

@@ -6,9 +6,12 @@
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "grading/problem_rules.hpp"
+#include "grading/provided_files.hpp"
 #include "grading/unit_build.hpp"
 #include "package/load.hpp"
+#include "source/facts.hpp"
 #include "source/lexer.hpp"
+#include "source/project_files.hpp"
 
 namespace judge::grading {
 namespace {
@@ -69,20 +72,55 @@ build::BuildRequest requestForTool(const ProblemSetup& setup, const package::Pac
   return request;
 }
 
+/// The files of a project that its sources name.
+SourceFiles dataOfExample(const SourceFiles& files, const Settings& settings) {
+  WordSet named;
+  for (const SourceFile& file : files) {
+    if (isCode(file.name, settings)) named.merge(source::factsOf(file).namedFiles);
+  }
+  SourceFiles data = files;
+  std::erase_if(data, [&](const SourceFile& file) {
+    return isCode(file.name, settings) || !named.contains(source::includedFileName(file.name));
+  });
+  return data;
+}
+
+/// The folders and the dot files of a package's project, which are no part of any other program.
+ProjectTree hiddenTreeOf(const fs::path& folder) {
+  ProjectTree tree;
+  if (!fs::is_directory(folder)) return tree;
+  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+    const std::string name = entry->path().lexically_relative(folder);
+    if (entry->path().filename() == ".git") {
+      entry.disable_recursion_pending();
+    } else if (entry->is_directory()) {
+      tree.folders.push_back(name);
+    } else if (entry->is_regular_file() && contains("/" + name, "/.")) {
+      tree.files.push_back({name, readFile(entry->path())});
+    }
+  }
+  std::ranges::sort(tree.folders);
+  return tree;
+}
+
 build::Program buildWhole(const ProblemSetup& setup, const build::BuildRequest& request) {
   build::Program program = setup.execution().builder.build(request);
   if (!program.compile.ok || request.language == nullptr) return program;
   // The problem's code may give answers away. Only an interpreter still needs it.
-  for (const SourceFile& file : package::readIncludedFiles(setup.problem(), request.language->code)) {
+  for (const SourceFile& file : request.workingFiles) {
     if (!isCode(file.name, setup.execution().settings)) continue;
-    program.start.scratch.erase(file.name);
+    // A project's script may look for it in the working folder.
+    const bool isProject = !request.madeProgram.empty();
+    const bool isNative = request.language->family->isNative;
+    if (!isProject || isNative) program.start.scratch.erase(file.name);
     // A driver forks to give each part of the program a memory of its own.
     const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
     if (std::ranges::count(tokens, "fork", &source::Token::text) > 0) program.start.mayFork = true;
-    if (request.language->sourcesAmong({file}).empty()) program.start.files.erase(file.name);
+    if (isNative || request.language->sourcesAmong({file}).empty()) program.start.files.erase(file.name);
   }
   const auto isJava = [](const auto& file) { return source::syntaxOf(file.first) == source::Syntax::Java; };
   std::erase_if(program.start.files, isJava);
+  std::erase_if(program.start.scratch, isJava);
   return program;
 }
 
@@ -129,27 +167,50 @@ const build::Program& ProblemSetup::tool(const package::PackageProgram& program)
 }
 
 build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, const build::Language& language,
-                               source::EntryPointHints hints) {
+                               source::EntryPointHints hints, SourceFiles dataFiles, ProjectTree tree) {
+  // A whole project takes longer than the one file that the limit is for.
+  constexpr double kProjectTimeFactor = 3;
+  const package::Problem& problem = setup.problem();
+  build::BuildRequest request{{std::move(files)}, &language};
+  request.limits = {problem.limits.compileSeconds, problem.limits.compileMemoryBytes};
+  request.dataFiles = std::move(dataFiles);
+  request.madeProgram = problem.rules.madeProgram;
+  request.recipe = problem.rules.recipe;
+  request.tree = std::move(tree);
+  makeWayFor(package::readIncludedFiles(problem, language.code), problem.rules, request);
+  if (!request.madeProgram.empty()) {
+    request.limits.cpuSeconds *= kProjectTimeFactor;
+    request.files.insert(request.files.end(), request.workingFiles.begin(), request.workingFiles.end());
+    return request;
+  }
   hints.extensions = language.extensions;
-  hints.likelyName = setup.problem().name;
-  hints.provided = package::readIncludedFiles(setup.problem(), language.code);
-  build::BuildRequest request{source::prepare(std::move(files), hints), &language};
-  request.limits = {setup.problem().limits.compileSeconds, setup.problem().limits.compileMemoryBytes};
-  request.workingFiles = std::move(hints.provided);
-  request.madeProgram = setup.problem().rules.madeProgram;
+  hints.likelyName = problem.name;
+  hints.provided = request.workingFiles;
+  static_cast<source::Prepared&>(request) = source::prepare(std::move(request.files), hints);
   return request;
 }
 
 build::BuildRequest requestForExample(const ProblemSetup& setup, const package::PackageProgram& example) {
   const std::vector<build::Language>& languages = setup.languages();
+  const bool isProject = !setup.problem().rules.madeProgram.empty();
   SourceFiles files = package::readProgram(setup.problem(), example);
+  const auto isMavens = [](const SourceFile& file) { return file.name.starts_with("src/main/java/"); };
+  const bool leavesTestsOut = !isProject && std::ranges::any_of(files, isMavens);
+  std::erase_if(files, [&](const SourceFile& file) {
+    const std::string_view start = std::string_view(file.text).substr(0, source::kBytesThatShowProduct);
+    return isProject ? source::isBuildProduct(file.name, start)
+                     : leavesTestsOut && file.name.starts_with("src/test/");
+  });
   std::string start;
   nameAsSubmitted(files, setup.problem().rules, start);
   const bool hasSource =
       std::ranges::any_of(languages, [&](const auto& one) { return !one.sourcesAmong(files).empty(); });
-  const build::Language* language = hasSource ? nullptr : languageOfWork(files, setup.problem(), languages);
+  const build::Language* language =
+      hasSource && !isProject ? nullptr : languageOfWork(files, setup.problem(), languages);
   if (language == nullptr) language = &packageLanguage(example, files, languages);
-  return requestFor(setup, std::move(files), *language, {language->extensions, "", example.entryPoint});
+  SourceFiles data = isProject ? dataOfExample(files, setup.execution().settings) : SourceFiles();
+  return requestFor(setup, std::move(files), *language, {language->extensions, "", example.entryPoint},
+                    std::move(data), isProject ? hiddenTreeOf(example.path) : ProjectTree());
 }
 
 SourceFiles referenceFilesOf(const ProblemSetup& setup) {

@@ -46,7 +46,8 @@ class ProblemSetup {
 
 /// What to build for a submission, with the problem's included files.
 build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, const build::Language& language,
-                               source::EntryPointHints hints = {});
+                               source::EntryPointHints hints = {}, SourceFiles dataFiles = {},
+                               ProjectTree tree = {});
 build::BuildRequest requestForExample(const ProblemSetup& setup, const package::PackageProgram& example);
 /// Empty if the problem has no reference solution.
 SourceFiles referenceFilesOf(const ProblemSetup& setup);

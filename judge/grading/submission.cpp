@@ -8,6 +8,7 @@
 #include "build/failure.hpp"
 #include "grading/deductions.hpp"
 #include "grading/problem_rules.hpp"
+#include "grading/provided_files.hpp"
 #include "grading/scorer.hpp"
 #include "grading/unit_build.hpp"
 #include "source/habits.hpp"
@@ -37,9 +38,10 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
     SourceFiles files = work.submitted.files;
-    work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits);
-    work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start});
-    work.request.dataFiles = work.submitted.dataFiles;
+    work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits,
+                                      keepsLayout(problem.rules));
+    work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start},
+                              work.submitted.dataFiles, work.submitted.tree);
   }
 }
 
@@ -110,7 +112,8 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   try {
     graded.program = buildWork(prepared, work);
     graded.verdict = verdictOf(prepared, graded.program, runTests(prepared, graded.program));
-    deduct(prepared, work.submitted.files, work.request, graded.verdict);
+    deduct(prepared, withoutReplaced(work.submitted.files, prepared.problem().rules), work.request,
+           graded.verdict);
   } catch (const std::exception& error) {
     graded.verdict = verdictOf(prepared, {}, {});
     graded.verdict.verdict = Result::JE;

@@ -137,6 +137,10 @@ bool overshadows(const Claim& unread, const Claim* winner, const std::string& pr
   const HandedFile& file = unread.start();
   const bool claimsIt = unread.problems.contains(problem);
   if (winner == nullptr) return claimsIt;
+  // To a project, an archive that does not open is a file like any other.
+  if (winner->root && file.hidesFiles && liesUnder(file.folders, *winner->root) && file.isReadable() &&
+      !winner->root->empty())
+    return false;
   const auto includesIt = [&](const HandedFile* part) {
     return part->facts.includes.contains(lowerAscii(file.name));
   };

@@ -287,7 +287,9 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
       rules.roster.empty() ? std::nullopt : std::optional(people::readRoster(rules.roster, rules.encoding));
   const Entry top = entryAt(path, rules.encoding);
   Class found{.unpacked = std::make_shared<TempFolder>()};
-  const Explorer explorer(found.unpacked->path(), rules.encoding, rules.ownFolders);
+  const bool hasProjects =
+      std::ranges::any_of(rules.problems, [](const ProblemNames& each) { return each.wanted.isProject(); });
+  const Explorer explorer(found.unpacked->path(), rules.encoding, rules.ownFolders, hasProjects);
   const ProblemIndex problems(rules.problems);
   std::vector<Author> authors;
   try {

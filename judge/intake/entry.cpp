@@ -12,20 +12,26 @@
 namespace judge::intake {
 namespace {
 
-/// Whether this name is that of a hidden file, or of a cache that no student means to hand in. A hidden
-/// source is not: it may be all that there is. No name that a student could have belongs here.
-bool isClutter(const std::string& name) {
-  static const WordSet names =
-      wordSet("__macosx __pycache__ cmakefiles node_modules site-packages thumbs.db desktop.ini");
+/// Whether this name is that of version control, or of a cache that no student means to hand in. No name that
+/// a student could have belongs here.
+bool isToolsOwn(const std::string& name) {
+  static const WordSet names = wordSet(
+      "__macosx __pycache__ cmakefiles node_modules site-packages thumbs.db desktop.ini .git .hg .svn .bzr "
+      ".jj "
+      ".ds_store .vs .vscode .idea .metadata .history .cache .ccls-cache .gradle .mypy_cache .pytest_cache "
+      ".venv");
   static const WordSet extensions = wordSet(
       ".dsym .xcodeproj .xcworkspace .tlog .sdf .opensdf .opendb .ncb .suo .ipch .pch .gch .pdb .idb .ilk "
       ".swp");
   const std::string lower = lowerAscii(name);
-  if (lower.starts_with('.'))
-    return lower.starts_with("._") || lower.starts_with(".#") ||
-           source::syntaxOf(lower) == source::Syntax::Unknown;
-  return lower.starts_with("~$") || lower.starts_with("cmake-build-") || lower.ends_with(".vc.db") ||
-         names.contains(lower) || extensions.contains(extensionOf(lower));
+  return lower.starts_with("._") || lower.starts_with(".#") || lower.starts_with("~$") ||
+         lower.starts_with("cmake-build-") || lower.ends_with(".vc.db") || names.contains(lower) ||
+         extensions.contains(extensionOf(lower));
+}
+
+/// A hidden source is no clutter: it may be all that there is.
+bool isClutter(const std::string& name) {
+  return isToolsOwn(name) || (name.starts_with('.') && source::syntaxOf(name) == source::Syntax::Unknown);
 }
 
 bool holdsOneOf(const fs::path& folder, std::initializer_list<const char*> names) {
@@ -67,10 +73,11 @@ Entry childOf(const Entry& folder, const std::string& name) {
 }
 
 /// A hidden file is unpacked all the same, so that a student who has nothing else still has a folder.
-bool liesInClutter(const fs::path& entry) {
+bool liesInClutter(const fs::path& entry, bool forProjects) {
   const fs::path parts = entry.filename().native().starts_with('.') ? entry.parent_path() : entry;
-  return std::any_of(parts.begin(), parts.end(),
-                     [](const fs::path& part) { return part != ".." && isClutter(part); });
+  return std::any_of(parts.begin(), parts.end(), [&](const fs::path& part) {
+    return part != ".." && (forProjects ? isToolsOwn(part) : isClutter(part));
+  });
 }
 
 /// The deepest folder on the way to a lost entry that was made.
@@ -137,13 +144,14 @@ Entry entryAt(const fs::path& path, const std::string& encoding) {
       .kind = fs::is_directory(real) ? Entry::Kind::Folder : kindByName(name), .name = name, .path = real};
 }
 
-Explorer::Explorer(fs::path scratch, std::string encoding, const std::vector<fs::path>& hidden)
-    : scratch_(std::move(scratch)), encoding_(std::move(encoding)) {
+Explorer::Explorer(fs::path scratch, std::string encoding, const std::vector<fs::path>& hidden,
+                   bool forProjects)
+    : scratch_(std::move(scratch)), encoding_(std::move(encoding)), forProjects_(forProjects) {
   std::error_code missing;
   for (const fs::path& path : hidden) hidden_.push_back(fs::canonical(path, missing));
 }
 
-std::vector<Entry> Explorer::list(const Entry& folder) const {
+std::vector<Entry> Explorer::list(const Entry& folder, bool withDotFiles) const {
   std::error_code error;
   const fs::directory_iterator first(folder.path / ".", error);  // With the dot, it must be searchable too.
   if (error) throw OperatorError("cannot be read: {}", error.message());
@@ -158,12 +166,15 @@ std::vector<Entry> Explorer::list(const Entry& folder) const {
   std::vector<Entry> entries;
   for (const fs::directory_entry& each : found) {
     const std::string bytes = each.path().filename();
-    if (isClutter(bytes) || std::ranges::count(hidden_, folder.path / bytes) > 0) continue;
+    if ((withDotFiles ? isToolsOwn(bytes) : isClutter(bytes)) ||
+        std::ranges::count(hidden_, folder.path / bytes) > 0)
+      continue;
     if ((isInEnvironment && isEnvironmentPart(bytes)) ||
         (each.is_directory(error) && isOnlyEnvironment(each)))
       continue;
     Entry& entry = entries.emplace_back(childOf(folder, decodeName(bytes, other)));
     entry.path = folder.path / bytes;
+    entry.isHidden = isClutter(bytes);
     if (each.is_symlink(error)) {
       entry.kind = Entry::Kind::Link;
     } else if (each.is_directory(error)) {
@@ -197,7 +208,7 @@ Entry Explorer::unpack(const Entry& archive, const ArchiveLimits& limits, Archiv
   const ArchiveOptions options{
       .encoding = archive.shown.empty() ? encoding_ : "",
       .likelyEncoding = encoding_,
-      .skip = liesInClutter,
+      .skip = [&](const fs::path& entry) { return liesInClutter(entry, forProjects_); },
       .onBadEntry =
           [&](const fs::path& entry, const std::string& cause) {
             losses->insert({placeOfLoss(folder.path, entry), {entry.filename(), cause}});

@@ -21,6 +21,7 @@ struct Entry {
   std::string fault;  ///< Why it cannot be read, or empty.
   std::shared_ptr<const Losses> losses;
   bool wasPacked = false;
+  bool isHidden = false;  ///< Clutter, except to a project.
 
   bool holdsFiles() const { return kind == Kind::Folder || kind == Kind::Archive; }
   std::string stem() const;
@@ -48,12 +49,15 @@ Entry entryAt(const fs::path& path, const std::string& encoding = "");
 class Explorer {
  public:
   /// Archives are unpacked under `scratch`. `encoding` is the stated one, or empty. `hidden` are not listed.
-  Explorer(fs::path scratch, std::string encoding, const std::vector<fs::path>& hidden = {});
+  /// `forProjects` keeps the dot files and dot folders that a build may need.
+  Explorer(fs::path scratch, std::string encoding, const std::vector<fs::path>& hidden = {},
+           bool forProjects = false);
 
   const std::string& encoding() const { return encoding_; }
+  bool isForProjects() const { return forProjects_; }
 
   /// Sorted, and without clutter.
-  std::vector<Entry> list(const Entry& folder) const;
+  std::vector<Entry> list(const Entry& folder, bool withDotFiles = false) const;
 
   /// The archive as a folder. What it holds is added to `used`, which must stay within `limits`.
   Entry unpack(const Entry& archive, const ArchiveLimits& limits, ArchiveUse& used) const;
@@ -62,6 +66,7 @@ class Explorer {
   fs::path scratch_;
   std::string encoding_;
   std::vector<fs::path> hidden_;
+  bool forProjects_;
 };
 
 }  // namespace judge::intake

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
@@ -41,6 +42,8 @@ class FileCollector {
     std::vector<std::string> folders;
     int archives = 0;
     bool isBehindLink = false;
+    bool isHidden = false;
+    std::size_t archiveDepth = 0;
   };
 
   void visit(const Entry& entry, const Place& place) {
@@ -69,13 +72,20 @@ class FileCollector {
   }
 
   void enter(const Entry& entry, const Place& outside) {
-    const std::size_t filesBefore = files_.size();
     const bool isHandin = &entry == &outside.handin->entry;
+    if (explorer_.isForProjects() && entry.fault.empty() && !(isHandin && outside.handin->namesStudent)) {
+      HandedFile& itself = record(entry, outside);
+      itself.isOnlyInTree = true;
+      itself.isFolder = entry.kind == Entry::Kind::Folder;
+    }
+    const std::size_t filesBefore = files_.size();
     try {
       Place inside = outside;
       const Entry folder = open(entry, inside);
       if (!isHandin || !outside.handin->namesStudent) inside.folders.push_back(folder.name);
-      for (const Entry& child : explorer_.list(folder)) {
+      if (entry.kind == Entry::Kind::Archive) inside.archiveDepth = inside.folders.size();
+      inside.isHidden = inside.isHidden || entry.isHidden;
+      for (const Entry& child : explorer_.list(folder, explorer_.isForProjects())) {
         if (++seen_ > kStudentLimits.entries) break;
         visit(child, inside);
       }
@@ -108,8 +118,11 @@ class FileCollector {
   HandedFile& record(const Entry& entry, const Place& place) {
     const source::Candidate named{
         .folders = place.folders, .name = entry.name, .upload = place.handin->upload};
-    return files_.emplace_back(
+    HandedFile& file = files_.emplace_back(
         HandedFile{named, entry.shown, entry.path, place.root, entry.fault, false, place.handin});
+    file.archiveDepth = place.archiveDepth;
+    file.isOnlyInTree = place.isHidden || entry.isHidden;
+    return file;
   }
 
   const Explorer& explorer_;
@@ -118,6 +131,30 @@ class FileCollector {
   std::int64_t seen_ = 0;
   std::vector<HandedFile> files_;
 };
+
+/// In the layout of Maven and Gradle, the program is what src/main holds: not its tests, nor what a build
+/// left.
+void keepToMainSources(std::vector<HandedFile>& files) {
+  std::set<Folder> projects;
+  for (const HandedFile& file : files) {
+    if (const std::size_t depth = file.sourceRootDepth(); depth > 0 && file.kind == FileKind::Source)
+      projects.emplace(file.folders.begin(), file.folders.begin() + depth - 3);
+  }
+  for (const Folder& project : projects) {
+    for (HandedFile& file : files) {
+      if (!liesUnder(file.folders, project) || file.folders.size() == project.size()) continue;
+      const std::string& top = file.folders[project.size()];
+      const std::string set =
+          file.folders.size() > project.size() + 1 ? file.folders[project.size() + 1] : "";
+      const bool isResource = top == "src" && set == "main" && file.folders.size() > project.size() + 2 &&
+                              file.folders[project.size() + 2] == "resources";
+      if (isResource) file.kind = FileKind::Other;
+      if ((top == "src" && lowerAscii(set).ends_with("test")) || file.name == "module-info.java" ||
+          isOneOf(top, {"target", "build", "buildSrc", "gradle"}))
+        file.kind = FileKind::Project;
+    }
+  }
+}
 
 void readFacts(std::vector<HandedFile>& files, const std::string& encoding) {
   std::map<std::pair<std::string, bool>, int> codeByAttempt;
@@ -164,7 +201,11 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
                                     const std::vector<std::string>& fallbackExtensions) {
   FileCollector collector(explorer, sourceExtensions);
   for (const Handin& handin : handins) collector.add(handin);
-  std::vector<HandedFile> files = std::move(collector).files();
+  std::vector<HandedFile> files;
+  std::vector<HandedFile> ofTrees;
+  for (HandedFile& file : std::move(collector).files())
+    (file.isOnlyInTree ? ofTrees : files).push_back(std::move(file));
+  keepToMainSources(files);
   for (HandedFile& file : files) {
     // On Canvas the last upload of a name counts, but an empty one replaces nothing.
     if (std::error_code unknown; file.upload > 0 && fs::file_size(file.path, unknown) == 0) file.upload = 1;
@@ -184,7 +225,38 @@ std::vector<HandedFile> handedFiles(const std::vector<Handin>& handins, const Ex
   }
   if (files.size() > 1) readFacts(files, explorer.encoding());
   doubtUndecodedNames(files);
+  files.insert(files.end(), ofTrees.begin(), ofTrees.end());
   return files;
+}
+
+bool liesUnder(const Folder& inner, const Folder& outer) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+std::string HandedFile::firstName() const {
+  const Resubmission again = resubmissionOf(stemOf(name));
+  return lowerAscii(again.isCertain ? again.base + extensionOf(name) : nameBeforeUpload());
+}
+
+bool HandedFile::hasName(const std::string& wanted) const {
+  const std::string bare = lowerAscii(fs::path(wanted).filename().string());
+  return lowerAscii(name) == bare || firstName() == bare;
+}
+
+bool HandedFile::hasAnyName(const std::vector<std::string>& wanted) const {
+  return std::ranges::any_of(wanted, [&](const std::string& each) { return hasName(each); });
+}
+
+std::string HandedFile::pathBelow(std::size_t depth, const std::string& called) const {
+  std::vector<std::string> parts(folders.begin() + depth, folders.end());
+  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
+  parts.push_back(called);
+  return joined(parts, "/");
+}
+
+bool HandedFile::isElsewhere(const std::string& problem) const {
+  return folderDepth > 0 ? !byFolder.problems.contains(problem)
+                         : !handin->problem.empty() && handin->problem != problem;
 }
 
 bool HandedFile::isReadable() const {

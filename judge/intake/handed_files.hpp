@@ -13,6 +13,10 @@ struct Handin {
   std::int64_t upload = 0;    ///< Canvas's count of files.
 };
 
+using Folder = std::vector<std::string>;
+
+bool liesUnder(const Folder& inner, const Folder& outer);
+
 struct HandedFile : source::Candidate {
   std::string shown;
   fs::path path;
@@ -20,8 +24,22 @@ struct HandedFile : source::Candidate {
   std::string fault;        ///< Why it cannot be read, or empty.
   bool hidesFiles = false;  ///< Whether it is a folder or an archive with a fault.
   const Handin* handin = nullptr;
-  bool isFallback = false;  ///< Source that counts only for a problem to which there is no other answer.
+  bool isFallback = false;       ///< Source that counts only for a problem to which there is no other answer.
+  std::size_t archiveDepth = 0;  ///< How many of `folders` lead into the innermost archive.
+  /// What only a project's tree has: a dot file, a folder, or an archive as the file that it is.
+  bool isOnlyInTree = false;
+  bool isFolder = false;
 
+  /// In lower case, and for one that was handed in again, as "stack (2).c" or Canvas's "stack-1.c", as at
+  /// first.
+  std::string firstName() const;
+  /// Whether it is a version of the file that a problem calls `wanted`, in whichever folder.
+  bool hasName(const std::string& wanted) const;
+  bool hasAnyName(const std::vector<std::string>& wanted) const;
+  /// Its path if it were called `called`, without its first `depth` folders.
+  std::string pathBelow(std::size_t depth, const std::string& called) const;
+  /// Whether its folder or its handin says that it is for another problem.
+  bool isElsewhere(const std::string& problem) const;
   /// Whether it is a regular file that we may read, and lies in the student's own work.
   bool isReadable() const;
 };

@@ -146,6 +146,24 @@ Layout blackboardLayout(const std::vector<Entry>& entries, const ProblemIndex& p
   return layout;
 }
 
+/// `<email>_<version>_<file>`. Some releases put the assessment's name, or the address again, before the
+/// version.
+Layout autolabLayout(const std::vector<Entry>& entries) {
+  static const Pattern form(R"(\A([^@\s]+@[^@_\s]+)_(?:\D.*?_)??([0-9]{1,4})_(.+)\z)");
+  Layout layout;
+  for (const Entry& entry : entries) {
+    const bool isAutolabsOwn = entry.name.starts_with("annotated_") || entry.name.ends_with("_autograde.txt");
+    const auto match = contains(entry.name, "@") ? form.find(entry.name) : std::nullopt;
+    if (!match) layout.rest.push_back(entry);
+    if (!match || isAutolabsOwn) continue;
+    const std::string& address = match->groups[1];
+    Author& author = layout.authors.emplace_back(
+        siteAuthor("autolab", Student::IdKind::Own, address, address, entry, match->groups[3]));
+    author.handins[0].attempt = fmt::format("{:0>4}", match->groups[2]);
+  }
+  return layout;
+}
+
 constexpr int kDigitsOfStudentNumber = 6;
 
 /// Takes the problem's name out of a student's: "name_sum (2)" leaves "name".
@@ -228,6 +246,9 @@ std::optional<Layout> siteLayoutOf(const std::vector<Entry>& entries, const Prob
   };
   if (Layout layout = moodleLayout(entries); !layout.authors.empty()) return layout;
   if (Layout layout = blackboardLayout(entries, problems); fits(layout)) return layout;
+  if (Layout layout = autolabLayout(entries);
+      !layout.authors.empty() && layout.authors.size() >= layout.rest.size())
+    return layout;
   if (Layout layout = canvasLayout(entries); fits(layout)) return layout;
   return std::nullopt;
 }

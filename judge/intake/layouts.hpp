@@ -25,7 +25,7 @@ struct Layout {
   std::vector<Entry> rest;
 };
 
-/// Canvas, Moodle or Blackboard, if most names are in the form of one of them.
+/// Canvas, Moodle, Blackboard or Autolab, if most names are in the form of one of them.
 std::optional<Layout> siteLayoutOf(const std::vector<Entry>& entries, const ProblemIndex& problems);
 
 /// Folders, archives and files that are named after their students.

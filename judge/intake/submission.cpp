@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "intake/project_tree.hpp"
 #include "intake/work.hpp"
 #include "source/source_text.hpp"
 
@@ -14,16 +15,25 @@ namespace judge::intake {
 namespace {
 
 AttemptFiles bytesOfProgram(const std::vector<ProgramFile>& program, const std::vector<ProgramFile>& data,
-                            std::int64_t maxBytes) {
+                            const SubmissionSpec& spec) {
   AttemptFiles read;
-  std::int64_t room = maxBytes;
+  std::int64_t room = spec.maxBytes;
   for (const ProgramFile& file : program) {
+    if (file.name.ends_with('/')) {
+      read.program.push_back(storedEntryOf(file));
+      continue;
+    }
     if (const std::string refusal = linkRefusal(file.path, file.root); !refusal.empty())
       return {.refusal = printableLine(file.name) + " " + refusal};
+    // A tree has its own limit, and has a code file first.
+    if (spec.isProject() && !read.program.empty() && !isProjectCode(file.name, spec)) {
+      read.program.push_back(storedEntryOf(file));
+      continue;
+    }
     room -= std::ssize(read.program.emplace_back(SourceFile{file.name, readStart(file.path, room + 1)}).text);
     if (room < 0)
-      return {.refusal =
-                  fmt::format("the source files together are over the limit of {} KiB", maxBytes / kKiB)};
+      return {.refusal = fmt::format("the source files together are over the limit of {} KiB",
+                                     spec.maxBytes / kKiB)};
   }
   for (const ProgramFile& file : data) read.data.push_back({file.name, readFile(file.path)});
   return read;
@@ -35,20 +45,19 @@ AttemptFiles bytesInFolder(const std::string& problem, Entry entry, const Submis
   entry.shown = printableLine(entry.name);
   entry.name = problem;
   const std::vector<Handin> handins{{entry}};
+  const Explorer explorer(scratch.path(), spec.encoding, {spec.teachersFolder}, spec.isProject());
   Class found;
-  addWork({},
-          handedFiles(handins, Explorer(scratch.path(), spec.encoding), spec.sourceExtensions,
-                      spec.fallbackExtensions),
+  addWork({}, handedFiles(handins, explorer, spec.sourceExtensions, spec.fallbackExtensions),
           ProblemIndex({{problem, {}, spec}}), found);
   if (found.submissions.empty())
     return {.refusal = entry.shown + " holds no source file in a known language"};
   const Submission& work = found.submissions.front();
   if (!work.doubt.empty()) return {.doubt = work.doubt};
-  return bytesOfProgram(work.files, work.dataFiles, spec.maxBytes);
+  return bytesOfProgram(work.files, work.dataFiles, spec);
 }
 
 AttemptFiles bytesAt(const Submission& submission, const SubmissionSpec& spec) {
-  if (!submission.files.empty()) return bytesOfProgram(submission.files, submission.dataFiles, spec.maxBytes);
+  if (!submission.files.empty()) return bytesOfProgram(submission.files, submission.dataFiles, spec);
   if (linkRefusal(submission.path, submission.root).empty()) {
     const Entry entry = entryAt(submission.path, spec.encoding);
     if (entry.holdsFiles()) return bytesInFolder(submission.problem, entry, spec);
@@ -56,7 +65,7 @@ AttemptFiles bytesAt(const Submission& submission, const SubmissionSpec& spec) {
   const std::string bytes = submission.path.filename();
   const std::string name =
       sourceName(decodeName(bytes, encodingOf(bytes, spec.encoding)), spec.sourceExtensions);
-  return bytesOfProgram({{name, submission.path, submission.root}}, {}, spec.maxBytes);
+  return bytesOfProgram({{name, submission.path, submission.root}}, {}, spec);
 }
 
 AttemptFiles programAmong(const SourceFiles& uploads, const std::string& problem,
@@ -70,21 +79,24 @@ AttemptFiles programAmong(const SourceFiles& uploads, const std::string& problem
   return found;
 }
 
-SubmittedFiles decoded(AttemptFiles stored, const std::string& encoding) {
+SubmittedFiles decoded(AttemptFiles stored, const SubmissionSpec& spec) {
   if (!stored.refusal.empty() || !stored.doubt.empty())
     return {.refusal = stored.refusal, .doubt = stored.doubt};
   SubmittedFiles read{.dataFiles = std::move(stored.data), .start = stored.program.at(0).name};
   std::ranges::stable_sort(stored.program, {}, &SourceFile::name);
   FieldHasher hasher;
+  if (spec.isProject()) read.tree = takeTree(stored.program, spec);
+  for (const SourceFile& file : read.tree.files) hasher.add(file.name, file.text);
   for (const auto& [name, bytes] : stored.program) {
-    const SourceFile file{name, source::decodeSource(name, bytes, encoding)};
+    const SourceFile file{name, source::decodeSource(name, bytes, spec.encoding)};
     if (!read.files.empty() && read.files.back() == file) continue;
     if (!read.files.empty() && read.files.back().name == name)
       throw OperatorError("{} was handed in twice with different content; keep one", printableLine(name));
     read.files.push_back(file);
     hasher.add(name, bytes);
   }
-  read.sha256 = stored.program.size() == 1 ? sha256(stored.program[0].text) : hasher.finish();
+  read.sha256 = stored.program.size() == 1 && read.tree.files.empty() ? sha256(stored.program[0].text)
+                                                                      : hasher.finish();
   return read;
 }
 
@@ -92,15 +104,14 @@ SubmittedFiles decoded(AttemptFiles stored, const std::string& encoding) {
 
 AttemptFiles bytesOf(const Submission& submission, const SubmissionSpec& spec) try {
   if (submission.doubt.empty()) return bytesAt(submission, spec);
-  return {.program = bytesOfProgram(submission.files, {}, spec.maxBytes).program, .doubt = submission.doubt};
+  return {.program = bytesOfProgram(submission.files, {}, spec).program, .doubt = submission.doubt};
 } catch (const std::exception& error) {
   return {.doubt = submission.doubt.empty() ? error.what() : submission.doubt};
 }
 
 SubmittedFiles readAttempt(const AttemptFiles& stored, const std::string& problem,
                            const SubmissionSpec& spec) try {
-  return decoded(stored.uploads.empty() ? stored : programAmong(stored.uploads, problem, spec),
-                 spec.encoding);
+  return decoded(stored.uploads.empty() ? stored : programAmong(stored.uploads, problem, spec), spec);
 } catch (const OperatorError& error) {
   return {.doubt = error.what()};
 }

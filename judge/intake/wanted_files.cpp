@@ -4,34 +4,10 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "intake/projects.hpp"
 
 namespace judge::intake {
 namespace {
-
-using Folder = std::vector<std::string>;
-
-/// Of a file that was handed in again, as "stack (2).c" or Canvas's "stack-1.c", the first name.
-std::string firstNameOf(const HandedFile& file) {
-  const Resubmission again = resubmissionOf(stemOf(file.name));
-  return lowerAscii(again.isCertain ? again.base + extensionOf(file.name) : file.nameBeforeUpload());
-}
-
-bool hasWantedName(const HandedFile& file, const std::string& wanted) {
-  const std::string name = lowerAscii(fs::path(wanted).filename().string());
-  return lowerAscii(file.name) == name || firstNameOf(file) == name;
-}
-
-bool hasAnyName(const HandedFile& file, const std::vector<std::string>& names) {
-  return std::ranges::any_of(names, [&](const std::string& name) { return hasWantedName(file, name); });
-}
-
-bool isMakefile(const HandedFile& file) {
-  return firstNameOf(file) == "makefile" || firstNameOf(file) == "gnumakefile";
-}
-
-bool liesUnder(const Folder& inner, const Folder& outer) {
-  return std::ranges::mismatch(outer, inner).in1 == outer.end();
-}
 
 /// The files of one attempt that could be meant for one problem.
 class WantedFinder {
@@ -39,10 +15,7 @@ class WantedFinder {
   WantedFinder(const std::string& problem, const std::vector<HandedFile>& files, const ProblemIndex& problems)
       : problem_(problem), problems_(problems), wanted_(problems.wanted().at(problem)) {
     for (const HandedFile& file : files) {
-      const bool isElsewhere =
-          (file.folderDepth > 0 && !file.byFolder.problems.contains(problem)) ||
-          (file.folderDepth == 0 && !file.handin->problem.empty() && file.handin->problem != problem);
-      if (file.fault.empty() && !isElsewhere) files_.push_back(&file);
+      if (file.fault.empty() && !file.isElsewhere(problem)) files_.push_back(&file);
     }
   }
 
@@ -50,7 +23,7 @@ class WantedFinder {
     std::vector<Claim> claims;
     for (const std::string& name : leadingNames()) {
       for (const HandedFile* lead : files_) {
-        if (!hasWantedName(*lead, name) || nearest(name, *lead) != lead) continue;
+        if (!lead->hasName(name) || isLeftOver(*lead) || nearest(name, *lead) != lead) continue;
         claims.push_back({partsAround(*lead), problemsWanting(*lead), Fit::Whole});
       }
       if (!claims.empty()) break;
@@ -58,38 +31,20 @@ class WantedFinder {
     return claims;
   }
 
-  /// One for each outermost folder with a Makefile, or else with a program that claims the problem.
-  std::vector<Claim> byProjects(const std::vector<Claim>& programs) const {
-    std::set<Folder> roots;
-    for (const bool needsFolder : {true, false}) {
-      if (!roots.empty()) break;
-      for (const HandedFile* file : files_) {
-        if (isMakefile(*file) && needsFolder == (file->folderDepth > 0)) roots.insert(file->folders);
-      }
-    }
-    const bool hasMakefile = !roots.empty();
-    for (const Claim& claim : programs) {
-      const HandedFile& start = claim.start();
-      if (hasMakefile || claim.isUnread() || !claim.problems.contains(problem_)) continue;
-      roots.emplace(start.folders.begin(),
-                    start.folderDepth > 0 ? start.folders.begin() + start.folderDepth : start.folders.end());
-    }
-    std::vector<Claim> claims;
-    for (const Folder& root : roots) {
-      const auto holdsIt = [&](const Folder& other) { return other != root && liesUnder(root, other); };
-      if (std::ranges::any_of(roots, holdsIt)) continue;
-      if (Claim claim = projectAt(root); !claim.problems.empty()) claims.push_back(std::move(claim));
-    }
-    return claims;
+ private:
+  /// Such as a build's copy of a source.
+  bool isLeftOver(const HandedFile& file) const {
+    return file.kind == FileKind::Project && std::ranges::any_of(files_, [&](const HandedFile* other) {
+             return other->kind == FileKind::Source && other->hasName(file.name);
+           });
   }
 
- private:
   /// Sources before headers and other files.
   std::vector<std::string> leadingNames() const {
     std::vector<std::string> names = wanted_.submit;
     std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
       return std::ranges::any_of(files_, [&](const HandedFile* file) {
-        return file->kind == FileKind::Source && hasWantedName(*file, name);
+        return file->kind == FileKind::Source && file->hasName(name);
       });
     });
     return names;
@@ -98,11 +53,11 @@ class WantedFinder {
   /// The latest of the files of that name that lie closest to `lead`.
   const HandedFile* nearest(const std::string& name, const HandedFile& lead) const {
     const auto nearness = [&](const HandedFile* file) {
-      return std::tuple(hasWantedName(*file, name), file->sharedDepth(lead), file->folders == lead.folders,
+      return std::tuple(file->hasName(name), file->sharedDepth(lead), file->folders == lead.folders,
                         !file->isAsideFrom(lead), file->upload, resubmissionOf(stemOf(file->name)).number);
     };
     const HandedFile* best = std::ranges::max(files_, {}, nearness);
-    return hasWantedName(*best, name) ? best : nullptr;
+    return best->hasName(name) ? best : nullptr;
   }
 
   /// The wanted files, and those of the student's others that they need.
@@ -121,49 +76,38 @@ class WantedFinder {
           file->kind == FileKind::Source && source::syntaxOf(file->name) == source::Syntax::C &&
           std::ranges::any_of(file->facts.defines,
                               [&](const std::string& name) { return defined.contains(name); });
-      if (!isOtherVersion && !hasAnyName(*file, wanted_.submit) && !hasAnyName(*file, wanted_.provided))
+      if (!isOtherVersion && !file->hasAnyName(wanted_.submit) && !file->hasAnyName(wanted_.provided))
         usable.push_back(file);
     }
-    for (const source::Candidate* file : source::neededBy({parts.begin(), parts.end()}, usable)) {
+    source::Candidates users(parts.begin(), parts.end());
+    // In Maven's layout a package comes whole, since the tests alone may use a class of it.
+    for (const source::Candidate* file : usable) {
+      if (lead.sourceRootDepth() > 0 && file->folders == lead.folders && file->kind == FileKind::Source &&
+          !file->facts.canStart && !file->isAsideFrom(lead) &&
+          !isAnothers(*static_cast<const HandedFile*>(file)))
+        users.push_back(file);
+    }
+    for (const source::Candidate* file : source::neededBy(users, usable)) {
       const auto* handed = static_cast<const HandedFile*>(file);
       if (std::ranges::count(parts, handed) == 0) parts.push_back(handed);
     }
     return parts;
   }
 
+  bool isAnothers(const HandedFile& file) const {
+    return (file.byName.fit == Fit::Whole && !file.byName.problems.contains(problem_)) ||
+           std::ranges::any_of(problems_.wanted(), [&](const auto& entry) {
+             return entry.first != problem_ && file.hasAnyName(entry.second.submit);
+           });
+  }
+
   std::set<std::string> problemsWanting(const HandedFile& file) const {
     std::set<std::string> wanting{problem_};
     for (const auto& [problem, wanted] : problems_.wanted()) {
-      if (file.folderDepth == 0 && file.handin->problem.empty() && hasAnyName(file, wanted.submit))
+      if (file.folderDepth == 0 && file.handin->problem.empty() && file.hasAnyName(wanted.submit))
         wanting.insert(problem);
     }
     return wanting;
-  }
-
-  Claim projectAt(const Folder& root) const {
-    static const WordSet buildInputs = wordSet(".mk .make .inc .def .in .l .y .sh .s .tpp .ipp");
-    Claim claim{.fit = Fit::Whole};
-    bool namesIt = false;
-    for (const HandedFile* file : files_) {
-      const bool isInput =
-          file->isCode() || isMakefile(*file) || buildInputs.contains(lowerAscii(extensionOf(file->name)));
-      const bool isAnothers = file->folderDepth == 0 && file->byName.fit == Fit::Whole &&
-                              !file->byName.problems.contains(problem_);
-      if (!isInput || isAnothers || !liesUnder(file->folders, root) ||
-          nearest(firstNameOf(*file), *file) != file)
-        continue;
-      claim.parts.push_back(file);
-      namesIt = namesIt || file->folderDepth > 0 || file->byName.problems.contains(problem_) ||
-                file->handin->problem == problem_ || hasAnyName(*file, wanted_.submit);
-    }
-    std::ranges::stable_sort(claim.parts, std::greater(), [](const HandedFile* file) {
-      return std::tuple(file->kind == FileKind::Source, !file->isAside(), file->facts.canStart);
-    });
-    if (claim.parts.empty() || claim.start().kind != FileKind::Source) return {};
-    for (const auto& [problem, wanted] : problems_.wanted()) {
-      if (problem == problem_ || (!namesIt && wanted.usesMake)) claim.problems.insert(problem);
-    }
-    return claim;
   }
 
   const std::string& problem_;
@@ -191,6 +135,30 @@ void replaceClaims(std::vector<Claim>& claims, const std::string& problem, const
   claims.insert(claims.end(), better.begin(), better.end());
 }
 
+/// Any name fits the only problem. But if that asks for a file which is not there, another program stands for
+/// it only if it was handed in by itself or bears the problem's name, and so is no other lab of a repository.
+void dropOtherLabs(std::vector<Claim>& claims, const std::string& problem, const SubmissionSpec& wanted) {
+  const auto isRead = [&](const Claim& claim) {
+    return !claim.isUnread() && !claim.start().hasAnyName(wanted.provided);
+  };
+  const bool isAlone = std::ranges::count_if(claims, isRead) == 1;
+  const auto namesProblem = [](const Claim& claim) { return claim.start().byName.fit != Fit::None; };
+  const bool oneNamesProblem = std::ranges::count_if(claims, namesProblem) == 1;
+  for (Claim& claim : claims) {
+    const HandedFile& start = claim.start();
+    if (claim.isUnread() || claim.fit == Fit::Whole || start.handin->problem == problem) continue;
+    const auto isDefined = [&](const std::string& name) {
+      return start.facts.defines.contains(fs::path(name).stem().string());
+    };
+    const bool isOtherClass = source::syntaxOf(start.name) == source::Syntax::Java &&
+                              !start.facts.defines.empty() && std::ranges::none_of(wanted.submit, isDefined);
+    const bool isLoose =
+        std::all_of(start.folders.begin() + start.archiveDepth, start.folders.end(), isProjectPart);
+    if (isOtherClass || !((isAlone && isLoose) || (oneNamesProblem && namesProblem(claim))))
+      claim.problems.clear();
+  }
+}
+
 }  // namespace
 
 void claimWantedFiles(std::vector<Claim>& claims, const std::vector<HandedFile>& files,
@@ -199,10 +167,9 @@ void claimWantedFiles(std::vector<Claim>& claims, const std::vector<HandedFile>&
     const WantedFinder finder(problem, files, problems);
     const std::vector<Claim> named = finder.bySubmittedNames();
     replaceClaims(claims, problem, named);
-    const bool providesMakefile = std::ranges::any_of(
-        wanted.provided, [](const std::string& name) { return lowerAscii(name).ends_with("makefile"); });
-    if (wanted.usesMake && (named.empty() || !providesMakefile))
-      replaceClaims(claims, problem, finder.byProjects(claims));
+    if (named.empty() && !wanted.submit.empty() && problems.names().size() == 1)
+      dropOtherLabs(claims, problem, wanted);
+    if (wanted.isProject()) replaceClaims(claims, problem, projectsAmong(files, claims, problem, problems));
   }
   // A copy of a teacher's file is no stray that might replace earlier work.
   std::erase_if(claims, [&](const Claim& claim) {
@@ -212,7 +179,7 @@ void claimWantedFiles(std::vector<Claim>& claims, const std::vector<HandedFile>&
 
 bool isProvidedFile(const HandedFile& file, const ProblemIndex& problems) {
   return std::ranges::any_of(problems.wanted(),
-                             [&](const auto& entry) { return hasAnyName(file, entry.second.provided); });
+                             [&](const auto& entry) { return file.hasAnyName(entry.second.provided); });
 }
 
 }  // namespace judge::intake

@@ -5,7 +5,7 @@
 namespace judge::intake {
 
 /// Replaces the claims to a problem that says which files it wants: by its `submit` files where there are
-/// any, and by whole projects if it is built with make.
+/// any, and by whole projects if a tool builds it.
 void claimWantedFiles(std::vector<Claim>& claims, const std::vector<HandedFile>& files,
                       const ProblemIndex& problems);
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "base/units.hpp"
+#include "intake/data_files.hpp"
+#include "intake/project_tree.hpp"
 #include "intake/wanted_files.hpp"
 
 namespace judge::intake {
@@ -15,31 +16,22 @@ namespace {
 
 /// A repository may hold thousands of data files, which would bury what matters.
 constexpr std::size_t kFilesListedForOneReason = 10;
-/// Data files are copied for every test, and those that the program does not name are mostly reports.
-constexpr std::size_t kMostDataFiles = 100;
-constexpr std::uintmax_t kMostNamedDataBytes = 16 * kMiB;
-constexpr std::uintmax_t kMostOtherDataBytes = kMiB;
-
-/// The path of a file that is called `name`, without its first `depth` folders.
-std::string pathBelow(std::size_t depth, const HandedFile& file, const std::string& name) {
-  std::vector<std::string> parts(file.folders.begin() + depth, file.folders.end());
-  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
-  parts.push_back(name);
-  return joined(parts, "/");
-}
 
 /// The files under the names by which they know each other.
-std::vector<ProgramFile> filesOf(const Parts& program) {
+std::vector<ProgramFile> filesOf(const Parts& program, const SubmissionSpec& spec) {
   std::size_t depth = program.front()->folders.size();
   for (const HandedFile* file : program) depth = std::min(depth, file->sharedDepth(*program.front()));
   std::vector<ProgramFile> files;
   for (const HandedFile* file : program) {
     const auto includesIt = [&](const HandedFile* other) {
-      return other->facts.includes.contains(lowerAscii(file->name));
+      return other->facts.includes.contains(lowerAscii(file->name)) ||
+             other->facts.uses.contains(lowerAscii(stemOf(file->name)));
     };
-    const bool keepsName = program.size() == 1 || std::ranges::any_of(program, includesIt);
+    const auto asksForIt = [&](const std::string& name) { return fs::path(name).filename() == file->name; };
+    const bool keepsName = program.size() == 1 || std::ranges::any_of(program, includesIt) ||
+                           std::ranges::any_of(spec.submit, asksForIt);
     const std::string name = keepsName ? file->name : file->nameBeforeUpload();
-    files.push_back({pathBelow(depth, *file, name), file->path, file->root});
+    files.push_back({file->pathBelow(depth, name), file->path, file->root});
   }
   return files;
 }
@@ -50,63 +42,6 @@ fs::path placeOf(const std::vector<ProgramFile>& files) {
   const fs::path name = files.size() == 1 ? "" : files.front().name;
   for (auto part = name.begin(); part != name.end(); ++part) place = place.parent_path();
   return place;
-}
-
-/// A student's copy of a test's input. A program that preferred it to the real one would answer the wrong
-/// question.
-bool isSampleInput(const std::string& name) {
-  static const Pattern sample(R"((?i)\A(?:in|input|stdin)[-_ ]?\d*(?:\.\w+)?\z|\.inp?\z)");
-  return sample.find(name).has_value();
-}
-
-bool isNamedIn(const Parts& program, const std::string& name) {
-  return std::ranges::any_of(
-      program, [&](const HandedFile* part) { return part->facts.namedFiles.contains(lowerAscii(name)); });
-}
-
-/// The files that the program names, wherever they lie, and then the others in its folder while they are
-/// small. The nearest comes first. What it names is added to `used`.
-std::vector<ProgramFile> dataFilesOf(const Parts& program, const std::vector<HandedFile>& files,
-                                     std::set<const HandedFile*>& used) {
-  if (std::ranges::any_of(program, [](const HandedFile* part) { return part->facts.redirectsInput; }))
-    return {};
-  const HandedFile& start = *program.front();
-  const auto nameOf = [&](const HandedFile* file) {
-    return isNamedIn(program, file->name) || !isNamedIn(program, file->nameBeforeUpload())
-               ? file->name
-               : file->nameBeforeUpload();
-  };
-  Parts offered;
-  for (const HandedFile& file : files) {
-    if (file.isCode() || file.hidesFiles || isSampleInput(file.name)) continue;
-    const bool isBeside = file.kind == FileKind::Other && file.sharedDepth(start) == start.folders.size() &&
-                          file.folderDepth == start.folderDepth;
-    if (isBeside || isNamedIn(program, nameOf(&file))) offered.push_back(&file);
-  }
-  std::ranges::stable_sort(offered, std::greater(), [&](const HandedFile* file) {
-    return std::tuple(isNamedIn(program, nameOf(file)), file->sharedDepth(start), file->upload,
-                      -std::ssize(file->folders));
-  });
-  std::vector<ProgramFile> data;
-  std::uintmax_t bytes = 0;
-  for (const HandedFile* file : offered) {
-    const bool isNamed = isNamedIn(program, nameOf(file));
-    if (isNamed && !file->fault.empty())
-      throw OperatorError("{}: {}", file->shown, printableLine(file->fault));
-    const std::string name = pathBelow(file->sharedDepth(start), *file, nameOf(file));
-    if (data.size() == kMostDataFiles || !file->fault.empty() ||
-        std::ranges::count(data, name, &ProgramFile::name) > 0 || !file->isReadable())
-      continue;
-    const std::uintmax_t total = bytes + fs::file_size(file->path);
-    if (isNamed && total > kMostNamedDataBytes)
-      throw OperatorError("{}: the program's data files are over the limit of {} MiB", file->shown,
-                          kMostNamedDataBytes / kMiB);
-    if (!isNamed && total > kMostOtherDataBytes) continue;
-    if (isNamed) used.insert(file);
-    bytes = total;
-    data.push_back({name, file->path, file->root});
-  }
-  return data;
 }
 
 /// By attempt, the latest first.
@@ -145,7 +80,10 @@ class WorkFinder {
 
   void run(const std::vector<HandedFile>& files, const ChosenFiles& chosen) {
     std::map<std::string, std::vector<HandedFile>, std::greater<>> attempts;
-    for (const HandedFile& file : files) attempts[file.handin->attempt].push_back(named(file));
+    for (const HandedFile& file : files) {
+      if (file.isOnlyInTree) onlyInTrees_[file.handin->attempt].push_back(&file);
+      if (!file.isOnlyInTree) attempts[file.handin->attempt].push_back(named(file));
+    }
     ClaimsByAttempt claims;
     ClaimsByAttempt fallbacks;
     ClaimsByAttempt all;
@@ -210,24 +148,37 @@ class WorkFinder {
     }
   }
 
+  /// The files that are built, and those that the program finds when it runs.
+  std::pair<std::vector<ProgramFile>, std::vector<ProgramFile>> contentOf(
+      const Claim& claim, const std::string& problem, const std::vector<HandedFile>& handed) {
+    const auto wanted = problems_.wanted().find(problem);
+    const SubmissionSpec spec = wanted == problems_.wanted().end() ? SubmissionSpec() : wanted->second;
+    Parts files;
+    for (const HandedFile& file : handed) files.push_back(&file);
+    if (claim.root) std::ranges::copy(onlyInTrees_[claim.start().handin->attempt], std::back_inserter(files));
+    std::vector<ProgramFile> data = dataFilesOf(claim, files, graded_);
+    if (claim.root) return {treeOf(claim, files, problem, spec, graded_), std::move(data)};
+    graded_.insert(claim.parts.begin(), claim.parts.end());
+    return {filesOf(claim.parts, spec), std::move(data)};
+  }
+
   void decide(const std::string& problem, Choice choice, const std::vector<HandedFile>& handed) {
     const bool isLatest = !outcomes_.contains(problem);
     if (choice.winner != nullptr && isLatest && !laterStray_.empty()) {
       choice = {.doubt = fmt::format("{} fits no problem, but may be meant to replace {}; rename it",
                                      laterStray_, choice.winner->start().shown)};
     }
+    std::vector<ProgramFile> files;
     std::vector<ProgramFile> data;
     try {
-      if (choice.winner != nullptr) data = dataFilesOf(choice.winner->parts, handed, graded_);
+      if (choice.winner != nullptr) std::tie(files, data) = contentOf(*choice.winner, problem, handed);
     } catch (const OperatorError& fault) {
       choice = {.doubt = fault.what()};
     }
     if (choice.winner != nullptr) {
       const HandedFile& start = choice.winner->start();
-      const std::vector<ProgramFile> files = filesOf(choice.winner->parts);
       found_.submissions.push_back({student_.key, problem, placeOf(files), start.root, files, start.shown});
       found_.submissions.back().dataFiles = std::move(data);
-      graded_.insert(choice.winner->parts.begin(), choice.winner->parts.end());
       outcomes_.emplace(problem, fmt::format("{} counts for {} instead", start.shown, problem));
     } else if (!choice.doubt.empty() && isLatest) {
       settled_.insert(problem);
@@ -277,6 +228,7 @@ class WorkFinder {
   std::set<std::string> settled_;                ///< The problems for which no more attempts are looked for.
   std::map<const HandedFile*, std::string> reasons_;
   std::set<const HandedFile*> graded_;
+  std::map<std::string, Parts> onlyInTrees_;  ///< By attempt.
   std::string laterStray_;
 };
 

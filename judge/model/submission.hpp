@@ -1,26 +1,48 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "base/files.hpp"
 #include "base/source_file.hpp"
+#include "base/words.hpp"
 
 namespace judge::inline model {
+
+/// How a project is built. With no tool, the judge compiles the sources itself.
+struct BuildRecipe {
+  enum class Tool { None, Make, CMake, Command };
+
+  Tool tool = Tool::None;
+  std::string command;  ///< The teacher's shell line.
+};
+
+/// What a project holds beside its code. A name starts with "../" if the build reaches out of its folder.
+struct ProjectTree {
+  SourceFiles files;  ///< With their bytes as they are.
+  std::vector<std::string> folders;
+  std::map<std::string, std::string> links;  ///< With their targets.
+  std::vector<std::string> leftOut;          ///< What could not be read, or went over a limit.
+};
 
 /// What a problem accepts. Every reader of a student's files goes by it.
 struct SubmissionSpec {
   std::vector<std::string> submit;    ///< The files that it asks for, if it names any.
   std::vector<std::string> provided;  ///< The files that it brings itself.
-  bool usesMake = false;
-  std::int64_t maxBytes = 0;                  ///< Of the source files together.
+  BuildRecipe::Tool tool = BuildRecipe::Tool::None;
+  bool providesBuildFile = false;
+  WordSet buildWords;         ///< The names of files and folders that the teacher's side of a build may use.
+  std::int64_t maxBytes = 0;  ///< Of the source files together.
   std::vector<std::string> sourceExtensions;  ///< Of its languages, with the dot.
   /// Those of `sourceExtensions` whose files count only where there is no other answer.
   std::vector<std::string> fallbackExtensions;
-  std::string encoding;  ///< The stated one, or empty.
+  std::string encoding;     ///< The stated one, or empty.
+  fs::path teachersFolder;  ///< It may lie in a student's repository, and is no part of the work.
 
-  bool namesFiles() const { return !submit.empty() || !provided.empty() || usesMake; }
+  bool isProject() const { return tool != BuildRecipe::Tool::None; }
+  bool namesFiles() const { return !submit.empty() || !provided.empty() || isProject(); }
 };
 
 /// A student's program as it was read, or why there is none to judge.
@@ -31,6 +53,7 @@ struct SubmittedFiles {
   std::string sha256;     ///< Of the bytes as handed in: of the file itself if there is just one.
   std::string refusal;  ///< The student's fault, and a `CE`: no source, a link that leads out, too much code.
   std::string doubt;    ///< What the operator must settle first, and a `JE`.
+  ProjectTree tree;
 };
 
 /// One file of a program, which a course site may have stored under another name.

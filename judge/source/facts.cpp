@@ -1,6 +1,7 @@
 #include "source/facts.hpp"
 
 #include "base/files.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace judge::source {
@@ -125,6 +126,53 @@ void addImports(const Tokens& tokens, Syntax syntax, Facts& facts) {
   }
 }
 
+/// For a language that the lexer does not know: the files that strings name, and those that it loads by one.
+void addQuotedPaths(const SourceFile& file, Facts& facts) {
+  static const Pattern quoted(
+      R"((\b(?:require|include|import|from|load|source)\w*+[^"'`\n;]{0,60}+)?["'`]([\w./\\ +-]{1,255}+)["'`])");
+  for (const Pattern::Match& match : quoted.findAll(printable(file.text))) {
+    const std::string name = includedFileName(match.groups[2]);
+    facts.namedFiles.insert(name);
+    // A bare name in JavaScript is that of an installed module.
+    const bool isInstalled = usualExtensionOf(file.name) == ".js" && !match.groups[2].starts_with('.');
+    if (match.groups[1].empty() || isInstalled) continue;
+    (usualExtensionOf(name) == usualExtensionOf(file.name) ? facts.includes : facts.uses).insert(name);
+  }
+}
+
+/// For a language in which files see each other with no import, and one of them has a main function.
+void addDeclarations(const Tokens& tokens, Facts& facts) {
+  static const WordSet functions = wordSet("func fun");
+  static const WordSet types = wordSet("class struct interface enum record object type typealias");
+  static const WordSet values = wordSet("var val const");
+  std::string_view opener;  // Of the line, if it may declare a function.
+  int depth = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tokens[i].text;
+    const std::string_view previous = textAt(tokens, i - 1);
+    const bool isCalled = textAt(tokens, i + 1) == "(";
+    if (tokens[i].startsLine || token == "{" || token == "=") opener = "";
+    if (functions.contains(token) || token == "static") opener = token;
+    depth += token == "{" ? 1 : token == "}" ? -1 : 0;
+    if (!tokens[i].isWord() || functions.contains(token)) continue;
+    const bool isFunction = isCalled && !opener.empty();
+    // Go lists constants in brackets, one a line.
+    const bool isValue =
+        depth == 0 && (values.contains(previous) || (tokens[i].startsLine && textAt(tokens, i + 1) == "="));
+    if (isFunction && lowerAscii(token) == "main") facts.canStart = facts.mustStart = true;
+    (isFunction || isValue || types.contains(previous) ? facts.defines : facts.uses).emplace(token);
+  }
+}
+
+/// OCaml needs no import to name a module, which is its file's name with a capital.
+void addModules(const Tokens& tokens, Facts& facts) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const bool isCapital = tokens[i].text[0] >= 'A' && tokens[i].text[0] <= 'Z';
+    if (isCapital && (textAt(tokens, i + 1) == "." || isOneOf(textAt(tokens, i - 1), {"open", "include"})))
+      facts.uses.emplace(tokens[i].text);
+  }
+}
+
 void addFileUse(const Tokens& tokens, Facts& facts) {
   constexpr std::size_t kLongestPath = 255;
   bool isInFreopen = false;
@@ -153,11 +201,29 @@ Facts factsOf(const SourceFile& file) {
     addFactsOfC(tokens, facts);
   } else if (syntax == Syntax::Java) {
     addFactsOfJava(tokens, facts);
+  } else if (isLinkedByContent(file.name)) {
+    addDeclarations(tokens, facts);
   } else {
     addImports(tokens, syntax, facts);
     facts.canStart = !tokens.empty() || includedFileName(file.name) != "__init__.py";
   }
+  if (syntax != Syntax::Unknown) return facts;
+  addQuotedPaths(file, facts);
+  if (usualExtensionOf(file.name) == ".ml") addModules(tokens, facts);
+  // Pascal and OCaml may spell a module otherwise than its file does.
+  for (const std::string& name : isLinkedByContent(file.name) ? WordSet() : WordSet(facts.uses))
+    facts.uses.insert(lowerAscii(name));
   return facts;
+}
+
+bool isLinkedByContent(const std::string& name) {
+  return syntaxOf(name) == Syntax::C || syntaxOf(name) == Syntax::Java ||
+         isOneOf(lowerExtension(name), {".go", ".cs", ".kt"});
+}
+
+std::string usualExtensionOf(const std::string& name) {
+  const std::string extension = lowerAscii(extensionOf(name));
+  return extension == ".mjs" || extension == ".cjs" ? ".js" : extension == ".pp" ? ".pas" : extension;
 }
 
 std::string includedPath(const Token& token) {

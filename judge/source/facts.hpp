@@ -27,6 +27,12 @@ struct Facts {
 
 Facts factsOf(const SourceFile& file);
 
+/// Whether a file of this name is used by what it defines, as in C or Go, and not by an import of its name.
+bool isLinkedByContent(const std::string& name);
+
+/// The same for two files that can be parts of one program, such as a .js and a .mjs.
+std::string usualExtensionOf(const std::string& name);
+
 /// The path in an `#include` that may mean one of the student's files; else nothing.
 std::string includedPath(const Token& token);
 

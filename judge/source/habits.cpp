@@ -138,13 +138,9 @@ SourceFile* targetOf(const Token& include, const SourceFile& from, SourceFiles& 
   return std::ranges::count_if(files, hasName) == 1 ? &*std::ranges::find_if(files, hasName) : nullptr;
 }
 
-bool isCompiledByItself(const SourceFile& file) {
-  return lowerAscii(extensionOf(file.name)).starts_with(".c") && syntaxOf(file.name) == Syntax::C;
-}
-
-/// Makes each `#include` find the file of the program that the student's project found, and keeps a source
-/// that is included from being compiled as well. Returns the places that work only on Windows.
-std::vector<Annotation> mendIncludes(SourceFiles& files, bool lenient) {
+/// Makes each `#include` find the file of the program that the student's project found. Returns the places
+/// that work only on Windows.
+std::vector<Annotation> mendIncludes(SourceFiles& files, bool lenient, bool keepsLayout) {
   struct Include {
     SourceFile* from;
     Token name;
@@ -164,12 +160,8 @@ std::vector<Annotation> mendIncludes(SourceFiles& files, bool lenient) {
         habits.push_back(habitAt(file, name.line, "include path",
                                  {"habit-include-path", {{"file", target->name}}}, lenient));
       }
-      if (lenient || !needsWindows) includes.push_back({&file, name, target});
+      if (needsWindows ? lenient : !keepsLayout) includes.push_back({&file, name, target});
     }
-  }
-  for (const Include& include : includes) {
-    if (isCompiledByItself(*include.target) && std::ranges::count_if(files, isCompiledByItself) > 1)
-      include.target->name += ".inc";
   }
   std::ranges::reverse(includes);
   for (const auto& [from, name, target] : includes) {
@@ -182,10 +174,12 @@ std::vector<Annotation> mendIncludes(SourceFiles& files, bool lenient) {
 
 }  // namespace
 
-std::vector<Annotation> treatHabits(SourceFiles& files, const std::string& language, bool lenient) {
+std::vector<Annotation> treatHabits(SourceFiles& files, const std::string& language, bool lenient,
+                                    bool keepsLayout) {
   static const std::vector<HabitRule> rules = readHabitRules();
   const bool isC = language == "c" || language == "cpp";
-  std::vector<Annotation> habits = isC ? mendIncludes(files, lenient) : std::vector<Annotation>();
+  std::vector<Annotation> habits =
+      isC ? mendIncludes(files, lenient, keepsLayout) : std::vector<Annotation>();
   std::optional<WordSet> ownNames;
   const auto isOwn = [&](const Pattern::Match& match) {
     if (match.groups.size() < 2) return false;

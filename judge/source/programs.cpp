@@ -17,7 +17,7 @@ bool isCalledMain(const Candidate& file) {
 }
 
 bool isImported(const Candidate& file) {
-  return syntaxOf(file.name) != Syntax::C && syntaxOf(file.name) != Syntax::Java;
+  return !isLinkedByContent(file.name);
 }
 
 Candidates filesAt(const std::map<std::string, Candidates>& index, const std::string& key) {
@@ -48,7 +48,8 @@ void addNearest(Candidates& program, const Candidate& user, const Candidates& ch
 bool canJoin(const Candidate& file, const Candidate& start) {
   const std::string extension = lowerAscii(extensionOf(start.name));
   const bool isCpp = syntaxOf(start.name) == Syntax::C && extension != ".c";
-  return isCpp ? syntaxOf(file.name) == Syntax::C : lowerAscii(extensionOf(file.name)) == extension;
+  return isCpp ? syntaxOf(file.name) == Syntax::C
+               : usualExtensionOf(file.name) == usualExtensionOf(start.name);
 }
 
 /// Gathers what a program needs from its author's files.
@@ -85,6 +86,10 @@ class Gatherer {
       const std::string stem = stemOf(file.nameBeforeUpload());
       bySymbol_[stem == "__init__" ? package : stem].push_back(&file);
       bySymbol_[package + "." + stem].push_back(&file);
+      if (syntaxOf(file.name) == Syntax::Unknown) {
+        bySymbol_[lowerAscii(stemOf(file.name))].push_back(&file);
+        bySymbol_[lowerAscii(stem == "index" || stem == "mod" ? package : stem)].push_back(&file);
+      }
     }
     if (file.facts.mustStart) return;
     for (const std::string& symbol : file.facts.defines) bySymbol_[symbol].push_back(&file);
@@ -130,6 +135,20 @@ bool isPartOf(const Candidate& file, const Candidates& own, const Candidates& ot
                       file.sharesProblemFolder(start));
 }
 
+/// A library in Maven's layout is one answer, though its classes need not use each other.
+void addRestOfLibrary(Candidates& library, const Candidates& files, const std::set<const Candidate*>& taken) {
+  const Candidate& start = *library.front();
+  const std::size_t depth = start.sourceRootDepth();
+  for (const Candidate* file : files) {
+    const bool isBeside =
+        depth > 0 && file->sharedDepth(start) >= depth && file->byFolder.problems == start.byFolder.problems;
+    const bool isAnothers = file->byName.fit == Fit::Whole && start.byName.fit == Fit::Whole;
+    if (isBeside && !isAnothers && file->kind == FileKind::Source && canJoin(*file, start) &&
+        !taken.contains(file) && std::ranges::count(library, file) == 0)
+      library.push_back(file);
+  }
+}
+
 /// A problem's folder with one program in it is built whole.
 void addRestOfFolder(Candidates& program, const std::vector<Candidates>& programs, const Candidates& files) {
   const Candidate& start = *program.front();
@@ -150,6 +169,15 @@ void addRestOfFolder(Candidates& program, const std::vector<Candidates>& program
 
 std::string Candidate::nameBeforeUpload() const {
   return upload > 0 && folders.empty() ? resubmissionOf(stemOf(name)).base + extensionOf(name) : name;
+}
+
+std::size_t Candidate::sourceRootDepth() const {
+  for (std::size_t depth = 3; depth <= folders.size(); ++depth) {
+    if (folders[depth - 3] == "src" && folders[depth - 2] == "main" &&
+        isOneOf(folders[depth - 1], {"java", "kotlin"}))
+      return depth;
+  }
+  return 0;
 }
 
 bool Candidate::isAsideFrom(const Candidate& other) const {
@@ -193,7 +221,8 @@ std::vector<Candidates> programsAmong(const Candidates& files) {
   for (const Candidate* file : files) {
     if (file->kind != FileKind::Source || taken.contains(file)) continue;
     addRestOfFolder(programs.emplace_back(gatherer.gather(*file)), programs, files);
-    if (!file->isAside() && file->byFolder.fit == Fit::Whole)
+    addRestOfLibrary(programs.back(), files, taken);
+    if (!file->isAside() && (file->byFolder.fit == Fit::Whole || file->sourceRootDepth() > 0))
       taken.insert(programs.back().begin(), programs.back().end());
   }
   return programs;

@@ -45,6 +45,8 @@ struct Candidate {
 
   /// The name without the suffix that Canvas may have added.
   std::string nameBeforeUpload() const;
+  /// In the layout of Maven and Gradle, how many of `folders` lead to src/main/java; else 0.
+  std::size_t sourceRootDepth() const;
   bool isCode() const { return kind == FileKind::Source || kind == FileKind::Header; }
   bool isAside() const { return asideDepth > 0; }
   /// Within a project that is called "test", nothing is aside for that reason.

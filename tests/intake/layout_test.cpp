@@ -77,6 +77,19 @@ TEST(Layout, Moodle) {
   });
 }
 
+TEST(Layout, Autolab) {
+  const std::string first = packed({{"sum.c", kFirst}});
+  expectFindings({{"versions count as numbers",
+                   "sum",
+                   {{"two_tries@example.edu_9_handin.zip", first},
+                    {"two_tries@example.edu_10_handin.zip", packed({{"sum.cpp", kSecond}})},
+                    {"two_tries@example.edu_10_lab_autograde.txt", ""},
+                    {"s2025001@example.edu_lab1_1_handin.c", kFirst}},
+                   "s2025001@example.edu#s2025001@example.edu sum:handin.c\n"
+                   "two_tries@example.edu#two_tries@example.edu sum:sum.cpp\n"
+                   "!two_tries@example.edu_9_handin.zip/sum.c"}});
+}
+
 TEST(Layout, Blackboard) {
   const std::string early = "Lab_1_u_twice_attempt_2025-03-01-09-00-00";
   const std::string late = "Lab_1_u_twice_attempt_2025-03-02-08-00-00";
