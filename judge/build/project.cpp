@@ -40,7 +40,7 @@ void requireSystemTool(const std::string& name) {
 }
 
 /// A Makefile may name its compiler and flags outright, so ours are added by scripts that come first on PATH.
-void addToEachCompilerCall(job::Job& job, const std::vector<std::string>& flags) {
+void addToEachCompilerCall(job::Job& job, Tool tool, const std::vector<std::string>& flags) {
   std::string script = R"(#!/bin/sh
 PATH=${PATH#*:} exec "${0##*/}" "$@")";
   for (const std::string& flag : flags) script += fmt::format(" '{}'", replaced(flag, "'", R"('\'')"));
@@ -48,6 +48,10 @@ PATH=${PATH#*:} exec "${0##*/}" "$@")";
     job.files[fmt::format("bin/{}", name)] = job::Blob(script + "\n");
   }
   job.environment["PATH"].insert(0, job::kFilesFolder + "/bin:");
+  // A CMakeLists.txt may give its compiler's whole path.
+  if (tool != Tool::CMake) return;
+  for (const char* variable : {"CFLAGS", "CXXFLAGS"})
+    job.environment[variable].append(" ").append(joined(flags, " "));
 }
 
 /// Only what the teacher has chosen. Our own flags would undo a Makefile's `CFLAGS ?=`, and optimise a
@@ -128,13 +132,13 @@ job::Job projectJob(const Toolchain& tools, const BuildRequest& request, const s
   // A build may call any installed program, so one that failed for want of it must be made again.
   job.toolchain += std::to_string(fs::last_write_time("/usr/bin").time_since_epoch().count());
   for (const char* data :
-       {"cmake*", "pkgconfig", "bison", "autoconf", "automake*", "aclocal*", "libtool", "perl*"})
+       {"cmake*", "*/cmake", "pkgconfig", "bison", "autoconf", "automake*", "aclocal*", "libtool", "perl*"})
     job.readable.push_back(fmt::format("/usr/share/{}", data));
   const std::string compilerFolder = tools.compile.empty() ? "" : fs::path(tools.compile[0]).parent_path();
   job.environment.emplace("PATH",
                           (compilerFolder.starts_with('/') ? compilerFolder + ":" : "") + "/usr/bin:/bin");
   passChosenFlags(job, tools);
-  if (!request.extraFlags.empty()) addToEachCompilerCall(job, request.extraFlags);
+  if (!request.extraFlags.empty()) addToEachCompilerCall(job, tool, request.extraFlags);
   placeTree(job, request, folder);
   job.limits = request.limits;
   job.keepScratch = true;
@@ -157,6 +161,13 @@ void requireFairBuild(const BuildRequest& request, const job::Outcome& outcome) 
   WordSet teachers = source::wordsOfBuild(request.recipe.command);
   for (const SourceFile& file : request.workingFiles) {
     if (source::isBuildFile(file.name)) teachers.merge(source::wordsOfBuild(file.text));
+  }
+  static const Pattern absent(
+      R"((?:Could NOT find |configuration file provided by\s+"|cannot find (?=-l))([\w+-]+))");
+  for (const Pattern::Match& match : absent.findAll(said)) {
+    if (teachers.contains(lowerAscii(match.groups[1])))
+      throw JudgeError("the build needs {}, which is not installed or not in a `readable` folder",
+                       match.groups[1]);
   }
   for (const Pattern::Match& match : missing.findAll(said)) {
     const std::string& name = match.groups[1];

@@ -45,10 +45,19 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
   }
 }
 
+/// A project may need a library or a tool that this machine lacks, and then nobody's builds.
+void requireBuiltReference(const PreparedProblem& prepared) {
+  const package::Problem& problem = prepared.problem();
+  if (problem.rules.madeProgram.empty() || !problem.reference) return;
+  if (prepared.example(*problem.reference).compile.ok) return;
+  throw JudgeError("the reference solution does not build either; `judge verify {}` shows why", problem.name);
+}
+
 build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   readWork(prepared, work);
   build::Program program{.compile = {.message = printable(work.submitted.refusal)}};
   if (work.request.language != nullptr) program = buildProgram(prepared, work.request);
+  if (work.request.language != nullptr && !program.compile.ok) requireBuiltReference(prepared);
   if (!program.compile.ok && !work.submitted.files.empty())
     program.compile.message.insert(0, missingFilesNote(work.submitted.files, prepared.problem().rules));
   return program;

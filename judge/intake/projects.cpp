@@ -133,9 +133,11 @@ class ProjectFinder {
     // Another lab of the same repository has a Makefile too.
     const HandedFile& start = claim.start();
     const bool isInOwnFolder = start.folderDepth > 0 && start.byFolder.fit == Fit::Whole;
-    if (hasBuildFile && !wanted_.submit.empty() && !hasWantedFile && !isInOwnFolder &&
-        root.size() > start.archiveDepth)
-      return {};
+    const auto isInProblemsFolder = [](const HandedFile& file) { return file.folderDepth > 0; };
+    const bool isAnotherLab = wanted_.submit.empty()
+                                  ? !isNamed && std::ranges::any_of(files_, isInProblemsFolder)
+                                  : !hasWantedFile && !isInOwnFolder;
+    if (hasBuildFile && isAnotherLab && root.size() > start.archiveDepth) return {};
     for (const auto& [problem, wanted] : problems_.wanted()) {
       if (problem == problem_ || (!isNamed && !hasWantedFile && wanted.tool == wanted_.tool))
         claim.problems.insert(problem);

@@ -305,6 +305,11 @@ TEST(Project, WhatWeKeptFromABuildIsNoCompileError) {
   expectSums(course, "build: {run: absent-tool app.c}\nprogram: app",
              {{"right", "JE", {{"app.c", sumProgram()}}}});
   EXPECT_THAT(verdictFile(course, "right"), HasSubstr("the build needs `absent-tool`"));
+  expectSums(course, "build: {run: cc app.c -o app -labsent}\nprogram: app",
+             {{"right", "JE", {{"app.c", sumProgram()}}}});
+  const Tree needsHeader{{"Makefile", "app:\n"}, {"app.c", "#include <absent.h>\n" + sumProgram()}};
+  plant(course / "problems/sum/solution", needsHeader);
+  expectSums(course, "time_limit: 1\nbuild: make\nprogram: app", {{"like-the-reference", "JE", needsHeader}});
 }
 
 TEST(Project, GetsNothingFromBeyondTheStudentsWork) {

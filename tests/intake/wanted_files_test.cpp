@@ -53,6 +53,8 @@ TEST(WantedFiles, AProjectWithAMakefileIsTakenWhole) {
   EXPECT_EQ(answersTo(made, made, {{"Makefile", ""}, {"lab1/Makefile", ""}, {"lab1/src/a.c", kFirst}}),
             "lab1:Makefile+src/a.c");
   EXPECT_EQ(answersTo(made, made, {{"Makefile", ""}, {"a.c", kFirst}}), "lab1:? lab2:? !a.c");
+  EXPECT_EQ(answersTo(made, made, {{"shell/Makefile", ""}, {"shell/b.c", kSecond}, {"lab1/a.c", kFirst}}),
+            "lab1:a.c !shell/b.c");
 }
 
 /// The findings in a class that has the one problem `lab`.
