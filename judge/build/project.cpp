@@ -171,7 +171,8 @@ void requireFairBuild(const BuildRequest& request, const job::Outcome& outcome) 
   }
   for (const Pattern::Match& match : missing.findAll(said)) {
     const std::string& name = match.groups[1];
-    const bool isCommand = match.groups[0].ends_with("not found") || match.groups[0].starts_with("make");
+    const bool isCommand = match.groups[0].ends_with("not found") || match.groups[0].starts_with("make:") ||
+                           match.groups[0].starts_with("make[");
     const bool isFile = contains(name, ".") || source::startsBuild(name) || name == request.madeProgram;
     if (isCommand && !isFile && !fs::exists("/usr/bin/" + name) &&
         (teachers.contains(lowerAscii(name)) || !sandbox::findExecutables(name).empty()))

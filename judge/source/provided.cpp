@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -107,9 +108,15 @@ std::vector<std::string> withoutIncluded(std::vector<std::string> sources, const
   if (sources.size() < 2) return sources;
   std::map<std::string, std::vector<std::string>> includes;
   for (const SourceFile& file : files) {
+    int conditions = 0;
+    std::string_view previous;
     for (const Token& token : liveTokensOf(file.text, Syntax::C)) {
+      if (std::exchange(previous, token.text) == "#")
+        conditions += token.text.starts_with("if") ? 1 : token.text == "endif" ? -1 : 0;
       const std::string path = includedPath(token);
-      if (const SourceFile* target = path.empty() ? nullptr : fileIncludedAs(path, file, files))
+      const SourceFile* target = path.empty() ? nullptr : fileIncludedAs(path, file, files);
+      // Under `#ifdef LOCAL`, a student includes the driver only at home.
+      if (target != nullptr && (conditions == 0 || placesOfMain(*target).empty()))
         includes[file.name].push_back(target->name);
     }
   }

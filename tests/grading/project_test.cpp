@@ -378,7 +378,10 @@ TEST(ProvidedFiles, TakeThePlaceOfTheStudents) {
     expectSums(course, rules, projects);
   expectSums(
       course, "provide: [main.c]",
-      {{"edits-main", "AC WA", {{"sum/app/main.c", kCallsAdd + "\n"}, {"sum/lib/add.c", kAddsSmallOnly}}}});
+      {{"includes-main-at-home",
+        "AC AC",
+        {{"add.c", "#ifdef LOCAL\n#include \"main.c\"\n#endif\n" + kAddsRight}}},
+       {"edits-main", "AC WA", {{"sum/app/main.c", kCallsAdd + "\n"}, {"sum/lib/add.c", kAddsSmallOnly}}}});
   expectSums(course, "provide: [main.py, base.py]",
              {{"edits-a-module",
                "AC AC",
