@@ -56,10 +56,11 @@ std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules
 WordSet buildWordsOf(const package::GradingRules& rules) {
   if (rules.madeProgram.empty()) return {};
   std::string text = fmt::format("{}\n{}\n", rules.recipe.command, joined(rules.submit, " "));
-  for (const SourceFile& file : rules.provided)
-    text +=
-        fmt::format("{}\n{}\n", file.name,
-                    source::isBuildFile(file.name) || source::isOtherBuildInput(file.name) ? file.text : "");
+  for (const SourceFile& file : rules.provided) {
+    const bool builds =
+        source::isBuildFile(file.name) || source::isOtherBuildInput(file.name) || file.text.starts_with("#!");
+    text += fmt::format("{}\n{}\n", file.name, builds ? file.text : "");
+  }
   WordSet words = source::wordsOfBuild(text);
   // Students name the folder round their project after the program.
   if (const std::string program = bareNameOf(rules.madeProgram); !contains(lowerAscii(text), program + "/"))

@@ -351,6 +351,9 @@ TEST(Project, TheTeachersBuildFileAndFlagsApply) {
   course.write({{"problems/sum/Makefile", "app: README.md\n\tcc -o app $$(find . -name '*.c')\n"}});
   expectSums(course, "build: make\nprogram: app\nprovide: Makefile",
              {{"right", "AC AC", {{"README.md", ""}, {"anywhere/a.c", sumProgram()}}}});
+  course.write({{"problems/sum/compile", "#!/bin/sh\ncc -o app code/*.c\n"}});
+  expectSums(course, "build: {run: ./compile}\nprogram: app\nprovide: compile",
+             {{"right", "AC AC", {{"code/a.c", sumProgram()}}}});
   expectSums(course, "build: make\nprogram: app\nprovide: [main.c]",
              {{"moves-ours",
                "AC WA",
