@@ -178,7 +178,7 @@ class PackageWriter {
     if (dropped_.size() == problem_.tests.size())
       refuse(joined(misfits, ", ") + ", and the problem has no other tests");
     for (const std::string& misfit : misfits) lose(misfit + "; left out");
-    if (!rules.madeProgram.empty()) lose("'build: make'; sources are compiled as usual");
+    if (!rules.madeProgram.empty()) lose("'build'; sources are compiled as usual");
     if (rules.deductions.any()) lose("deductions");
     if (!rules.extraLimits.languages.empty()) lose("'extra_limits'; all languages get the same limits");
     if (!problem_.checkers.empty() && problem_.checkers[0].seesRuns)

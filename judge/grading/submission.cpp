@@ -9,6 +9,7 @@
 #include "grading/deductions.hpp"
 #include "grading/extra_limits.hpp"
 #include "grading/problem_rules.hpp"
+#include "grading/provided_files.hpp"
 #include "grading/scorer.hpp"
 #include "grading/unit_build.hpp"
 #include "source/habits.hpp"
@@ -38,16 +39,26 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
     SourceFiles files = work.submitted.files;
-    work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits);
-    work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start});
-    work.request.dataFiles = work.submitted.dataFiles;
+    work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits,
+                                      keepsLayout(problem.rules));
+    work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start},
+                              work.submitted.dataFiles, work.submitted.tree);
   }
+}
+
+/// A project may need a library or a tool that this machine lacks, and then nobody's builds.
+void requireBuiltReference(const PreparedProblem& prepared) {
+  const package::Problem& problem = prepared.problem();
+  if (problem.rules.madeProgram.empty() || !problem.reference) return;
+  if (prepared.example(*problem.reference).compile.ok) return;
+  throw JudgeError("the reference solution does not build either; `judge verify {}` shows why", problem.name);
 }
 
 build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   readWork(prepared, work);
   build::Program program{.compile = {.message = printable(work.submitted.refusal)}};
   if (work.request.language != nullptr) program = buildProgram(prepared, work.request);
+  if (work.request.language != nullptr && !program.compile.ok) requireBuiltReference(prepared);
   if (!program.compile.ok && !work.submitted.files.empty())
     program.compile.message.insert(0, missingFilesNote(work.submitted.files, prepared.problem().rules));
   return program;
@@ -112,7 +123,8 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   try {
     graded.program = buildWork(prepared, work);
     graded.verdict = verdictOf(prepared, graded.program, runTests(prepared, graded.program));
-    deduct(prepared, work.submitted.files, work.request, graded.verdict);
+    deduct(prepared, withoutReplaced(work.submitted.files, prepared.problem().rules), work.request,
+           graded.verdict);
   } catch (const std::exception& error) {
     graded.verdict = verdictOf(prepared, {}, {});
     graded.verdict.verdict = Result::JE;
