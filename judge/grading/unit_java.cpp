@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/data.hpp"
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
+#include "grading/unit_java_class.hpp"
 #include "grading/unit_program.hpp"
+#include "grading/unit_source.hpp"
 #include "source/facts.hpp"
 
 namespace judge::grading {
@@ -11,19 +15,59 @@ namespace {
 
 const std::string kSystemJars = "/usr/share/java";
 
-bool isJUnitJar(const SourceFile& file) {
-  return file.name.ends_with(".jar") && source::includedFileName(file.name).starts_with("junit-platform");
+/// A generation of JUnit, and the part of the driver that runs it.
+struct JUnitKind {
+  std::string driver;
+  std::string runner;  ///< A class by which its jar is known.
+  std::vector<std::string> systemJars;
+
+  /// The names of a zip's members are not compressed.
+  bool isAmong(const SourceFiles& files) const {
+    return std::ranges::any_of(files, [&](const SourceFile& file) {
+      return file.name.ends_with(".jar") && file.text.find(runner) != std::string::npos;
+    });
+  }
+  /// None if the machine lacks it.
+  std::vector<std::string> installed() const {
+    std::vector<std::string> jars;
+    for (const std::string& name : systemJars) {
+      std::string path = fmt::format("{}/{}.jar", kSystemJars, name);
+      if (fs::exists(path)) {
+        jars.push_back(std::move(path));
+      } else if (jars.empty()) {
+        break;
+      }
+    }
+    return jars;
+  }
+};
+
+const JUnitKind kJUnit5{"JudgePlatform.java",
+                        "org/junit/platform/launcher/Launcher.class",
+                        {"junit-platform-launcher", "junit-platform-engine", "junit-platform-commons",
+                         "junit-jupiter-api", "junit-jupiter-engine", "junit-jupiter-params", "opentest4j",
+                         "apiguardian-api", "univocity-parsers", "junit-platform-suite-api"}};
+const JUnitKind kJUnit4{"JudgeJUnit4.java", "org/junit/runner/JUnitCore.class", {"junit4", "hamcrest"}};
+
+bool isJavaSource(const SourceFile& file) {
+  return source::syntaxOf(file.name) == source::Syntax::Java;
 }
 
-/// None if the teacher brings JUnit, or the machine lacks it.
-std::vector<std::string> systemJars(const SourceFiles& files) {
-  std::vector<std::string> jars;
-  for (const char* name : {"junit-platform-launcher", "junit-platform-engine", "junit-platform-commons",
-                           "junit-jupiter-api", "junit-jupiter-engine", "junit-jupiter-params", "opentest4j",
-                           "apiguardian-api", "univocity-parsers"}) {
-    jars.push_back(fmt::format("{}/{}.jar", kSystemJars, name));
+/// Where a source file would lie on a source path, such as "shop/Cart.java".
+fs::path packagePathOf(const SourceFile& file) {
+  static const Pattern kPackage(R"(\bpackage\s+([^;\s]+)\s*;)");
+  const auto package = kPackage.find(source::viewOf(file.text, source::Syntax::Java).code);
+  return fs::path(package ? replaced(package->groups[1], ".", "/") : "") / fs::path(file.name).filename();
+}
+
+/// Unless a file and a folder would have one name.
+void addResource(job::Blobs& files, const fs::path& path, const job::Blob& blob) {
+  for (fs::path folder = path; !folder.empty(); folder = folder.parent_path()) {
+    if (files.contains(folder)) return;
   }
-  return std::ranges::any_of(files, isJUnitJar) || !fs::exists(jars[0]) ? std::vector<std::string>() : jars;
+  const std::string inside = path.string() + "/";
+  const auto next = files.lower_bound(inside);
+  if (next == files.end() || !next->first.starts_with(inside)) files.emplace(path, blob);
 }
 
 /// Classes built against the reference would hold its constants and its exact types, so the tests are
@@ -33,58 +77,190 @@ class JavaProgram : UnitProgram {
   using UnitProgram::UnitProgram;
 
   build::Program build() {
-    refuseOwnAssertions(own_, Pattern(R"(\b(?:class|interface|enum|record)\s+(Assertions)\b)"));
+    chooseSources();
+    refuseOwnAssertions(
+        own_, Pattern(R"(\b(?:class|interface|enum|record)\s+(Assertions|Assert|MatcherAssert|Truth)\b)"));
     if (!program_.compile.ok) return program_;
-    std::vector<std::string> classPath = systemJars(allFiles());
-    const std::string version = installedVersion(classPath);
-    job::Blobs files;
+    chooseJars();
+    const job::Outcome driver = runOwnStep(driverJob());
     SourceFiles sources = allFiles();
-    for (const SourceFile& file : sources) {
-      if (!file.name.ends_with(".jar")) continue;
-      files.emplace("jars/" + file.name, job::Blob(file.text));
-      classPath.push_back(job::kFilesFolder + "/jars/" + file.name);
-    }
-    std::erase_if(sources,
-                  [](const SourceFile& file) { return source::syntaxOf(file.name) != source::Syntax::Java; });
-    const auto compileJob = [&, jars = files](const SourceFiles& what, const sandbox::Limits& limits) {
-      job::Job job = tools().compileJob(what, limits, {"-cp", joined(classPath, ":")});
-      job.files = jars;
-      job.readable.push_back(kSystemJars);
-      job.toolchain += version;
-      return job;
-    };
-    const auto keepClasses = [&](const std::string& folder, const job::Outcome& outcome) {
-      for (const auto& [name, blob] : outcome.files) {
-        if (name.ends_with(".class")) files.emplace(folder + name, blob);
-      }
-    };
-    const std::string driver(factsOf(framework_).driver);
-    job::Job driverJob = compileJob({{driver, std::string(dataFile("unit/" + driver))}}, kFrameworkLimits);
-    std::erase_if(driverJob.command, [&](const std::string& word) {
-      return std::ranges::count(request_.language->flags, word) > 0;
-    });
-    keepClasses("driver/", runOwnStep(driverJob));
-    keepClasses("classes/", runStep(compileJob(sources, request_.limits), Saw::Tests));
+    std::erase_if(sources, [](const SourceFile& file) { return !isJavaSource(file); });
+    const job::Outcome compiled = runStep(compileJob(sources, request_.limits), Saw::Tests);
+    if (!program_.compile.ok) return program_;
 
-    // The student's classes come last, so that none stands in for one of JUnit's.
-    const std::string classes = job::kFilesFolder + "/classes";
-    job::Job& job = program_.unitStart = withWorkingFiles(tools().job(tools().runCommand(stemOf(driver))));
+    job::Job& job = program_.unitStart =
+        withJars(withWorkingFiles(tools().job(tools().runCommand(stemOf(driver_.front())))));
+    for (const auto& [name, blob] : driver.files) {
+      if (name.ends_with(".class")) job.files.emplace("driver/" + name, blob);
+    }
+    addClasses(compiled.files, job.files);
+    addResources(job);
+    // What is the student's comes last, so that it stands in for nothing.
     std::ranges::replace(job.command, job::kFilesFolder,
-                         fmt::format("{}/driver:{}:{}", job::kFilesFolder, joined(classPath, ":"), classes));
+                         fmt::format("{0}/driver:{0}/teacher:{1}:{0}/classes:{0}/student", job::kFilesFolder,
+                                     joined(classPath_, ":")));
     job.command.insert(job.command.begin() + 1, "-ea");
-    job.command.push_back(classes);
-    std::ranges::copy(request_.language->sourcesAmong(tests_), std::back_inserter(job.command));
-    job.files = std::move(files);
-    job.readable.push_back(kSystemJars);
-    job.toolchain += version;
     return program_;
   }
+
+ private:
+  bool isTeachers(const std::string& name) const { return isProvided(name) || hasFile(tests_, name); }
+  bool isAskedFor(const std::string& name) const { return std::ranges::count(rules_.submit, name) > 0; }
+
+  void chooseSources() {
+    // An autograder's tree often holds a stub, over which it copies the file that is asked for.
+    for (const SourceFiles* files : {&reference_, &own_}) {
+      for (const SourceFile& file : *files) {
+        if (!isAskedFor(file.name) || !isJavaSource(file)) continue;
+        const fs::path path = packagePathOf(file);
+        std::erase_if(tests_, [&](const SourceFile& test) {
+          return isJavaSource(test) && test.name.ends_with(path.filename().string()) &&
+                 packagePathOf(test) == path && !identifiersOf({test}).contains("junit");
+        });
+      }
+    }
+    // A module could not read the class path.
+    const auto isModule = [](const SourceFile& file) {
+      return fs::path(file.name).filename() == "module-info.java";
+    };
+    std::erase_if(tests_, isModule);
+    std::erase_if(own_, [&](const SourceFile& file) {
+      const bool isOwnTest = isJavaSource(file) && ("/" + file.name).find("/src/test/") != std::string::npos;
+      return isModule(file) || (isOwnTest && !isProvided(file.name) && !isAskedFor(file.name));
+    });
+  }
+
+  void chooseJars() {
+    SourceFiles teachers;
+    SourceFiles others;
+    for (const SourceFiles* files : {&own_, &tests_}) {
+      for (const SourceFile& file : *files) {
+        if (file.name.ends_with(".jar")) (isTeachers(file.name) ? teachers : others).push_back(file);
+      }
+    }
+    const auto addInstalled = [&](const JUnitKind& kind) {
+      const std::vector<std::string> jars = kind.installed();
+      classPath_.insert(classPath_.end(), jars.begin(), jars.end());
+      version_ += installedVersion(jars);
+    };
+    const auto add = [&](const SourceFiles& jars) {
+      for (const SourceFile& jar : jars) {
+        const std::string name = fmt::format("jars/{}.jar", jars_.size());
+        jars_.emplace(name, job::Blob(jar.text));
+        classPath_.push_back(fmt::format("{}/{}", job::kFilesFolder, name));
+      }
+    };
+    // JUnit 5's jars must be of one version, and an IDE's copy lacks the launcher.
+    if (!kJUnit5.isAmong(teachers)) addInstalled(kJUnit5);
+    add(teachers);
+    addInstalled(kJUnit4);
+    add(others);
+    for (const JUnitKind* kind : {&kJUnit5, &kJUnit4}) {
+      if (kind->isAmong(teachers) || kind->isAmong(others) || !kind->installed().empty())
+        driver_.push_back(kind->driver);
+    }
+  }
+
+  job::Job withJars(job::Job job) const {
+    job.files = jars_;
+    job.readable.push_back(kSystemJars);
+    job.toolchain += version_;
+    return job;
+  }
+
+  job::Job compileJob(const SourceFiles& sources, const sandbox::Limits& limits) const {
+    return withJars(tools().compileJob(sources, limits, {"-cp", joined(classPath_, ":")}));
+  }
+
+  job::Job driverJob() const {
+    SourceFiles sources;
+    for (const std::string& name : driver_)
+      sources.push_back({name, std::string(dataFile("unit/java/" + name))});
+    job::Job job = compileJob(sources, kFrameworkLimits);
+    std::erase_if(job.command, [&](const std::string& word) {
+      return std::ranges::count(request_.language->flags, word) > 0;
+    });
+    // Otherwise each `+` on strings is linked as the driver runs, which slows every start.
+    job.command.insert(job.command.begin() + 1, "-XDstringConcat=inline");
+    return job;
+  }
+
+  /// With an index for JudgeClasses.java: the file of each class of the teacher's, and where its methods
+  /// start.
+  void addClasses(const job::Blobs& compiled, job::Blobs& files) const {
+    std::map<fs::path, std::string> teachers;
+    for (const SourceFiles* some : {&own_, &tests_}) {
+      for (const SourceFile& file : *some) {
+        if (isJavaSource(file) && isTeachers(file.name)) teachers.emplace(packagePathOf(file), file.name);
+      }
+    }
+    std::string index;
+    for (const auto& [name, blob] : compiled) {
+      if (!name.ends_with(".class")) continue;
+      std::string bytes = blob.text();
+      const JavaClass type(bytes);
+      const auto source = teachers.find(fs::path(name).parent_path() / type.sourceName());
+      if (source == teachers.end()) {
+        files.emplace("classes/" + name, job::Blob(type.withWatchedEquals()));
+        continue;
+      }
+      const std::string className = replaced(fs::path(name).replace_extension(), "/", ".");
+      index += fmt::format("{1}{0}{2}{0}", '\0', className, source->second);
+      for (const JavaClass::Method& method : type.methods())
+        index += fmt::format("{1}.{2}{0}{3}{0}", '\0', className, method.signature, method.firstLine);
+      // JUnit 4 has no switch for this, but no runner sees an annotation whose class does not exist.
+      if (rules_.unitTests->skipped == package::Skipped::Run)
+        bytes = replaced(std::move(bytes), "Lorg/junit/Ignore;", "Lorg/junit/Enable;");
+      files.emplace("classes/" + name, job::Blob(std::move(bytes)));
+    }
+    files.emplace("driver/judge-classes", job::Blob(std::move(index)));
+  }
+
+  /// Puts the data files on the class path: by their whole names, and as Maven, Gradle or an IDE would.
+  void addResources(job::Job& job) const {
+    static const Pattern kSteersTests(
+        R"((?:^|/)(?:junit-platform\.properties$|META-INF/services/org\.junit|mockito-extensions/)|\.class$)");
+    std::set<std::string> sourceRoots{""};
+    job::Blobs data = job.scratch;
+    for (const SourceFiles* files : {&own_, &tests_}) {
+      for (const SourceFile& file : *files) {
+        if (!isJavaSource(file)) {
+          if (!file.name.ends_with(".jar")) data.emplace(file.name, job::Blob(file.text));
+        } else if (const std::string path = packagePathOf(file); file.name.ends_with("/" + path)) {
+          sourceRoots.insert(file.name.substr(0, file.name.size() - path.size()));
+        }
+      }
+    }
+    for (const auto& [name, blob] : data) {
+      const bool mayDoAll = isTeachers(name);
+      if (!mayDoAll && kSteersTests.find(name)) continue;
+      for (fs::path root = name; !root.empty();) {
+        root = root.parent_path();
+        const std::string prefix = root / "";
+        if (root.filename() == "resources" || sourceRoots.contains(prefix))
+          addResource(job.files, fs::path(mayDoAll ? "teacher" : "student") / name.substr(prefix.size()),
+                      blob);
+      }
+    }
+  }
+
+  std::vector<std::string> driver_{std::string(factsOf(framework_).driver),
+                                   "JudgeClasses.java",
+                                   "JudgeEnding.java",
+                                   "JudgeEquality.java",
+                                   "JudgeSelector.java",
+                                   "JudgeTest.java"};
+  std::vector<std::string> classPath_;
+  job::Blobs jars_;
+  std::string version_;  ///< Of the machine's jars.
 };
 
 }  // namespace
 
 bool hasJUnit(const SourceFiles& files) {
-  return !systemJars(files).empty() || std::ranges::any_of(files, isJUnitJar);
+  return std::ranges::any_of(std::vector{&kJUnit5, &kJUnit4}, [&](const JUnitKind* kind) {
+    return !kind->installed().empty() || kind->isAmong(files);
+  });
 }
 
 build::Program buildJavaTests(const UnitBuild& what) {
