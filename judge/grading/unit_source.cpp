@@ -58,8 +58,9 @@ std::size_t endOfBraced(const source::Tokens& tokens, std::size_t first, Syntax 
     if (depth == 0) {
       mayBeScope = mayBeScope ||
                    (syntax == Syntax::Java ? text == "class" || text == "interface" : kScopes.contains(text));
-      needsSemicolon =
-          (needsSemicolon || kNeedSemicolon.contains(text)) && !(text == "{" && tokens[at - 1].text == ")");
+      needsSemicolon = syntax == Syntax::Java ? needsSemicolon || text == "="
+                                              : (needsSemicolon || kNeedSemicolon.contains(text)) &&
+                                                    !(text == "{" && tokens[at - 1].text == ")");
       isScope =
           text == "}" ||
           (text == "{" && mayBeScope &&
@@ -131,12 +132,16 @@ std::string_view offeredName(const Declaration& declaration) {
                                                                            : name;
 }
 
-/// Adds to `removed` what only the removed declarations use.
-void removeUnused(const std::string& text, const std::vector<Declaration>& declarations,
+/// Adds to `removed` what only the removed declarations use. `usedOutside` has the words of other files.
+void removeUnused(const std::string& text, const std::vector<Declaration>& declarations, WordSet usedOutside,
                   const std::vector<bool>& isTest, std::vector<bool>& removed) {
   std::vector<WordSet> words;
   std::vector<std::string_view> names;
+  std::size_t passed = 0;
   for (const Declaration& one : declarations) {
+    // Between two stand the headings of classes.
+    usedOutside.merge(wordsIn(std::string_view(text).substr(passed, one.begin - passed)));
+    passed = one.end;
     const std::size_t begin = one.tokens.front().offset;
     words.push_back(wordsIn(std::string_view(text).substr(begin, one.tokens.back().end() - begin)));
     names.push_back(offeredName(one));
@@ -147,8 +152,8 @@ void removeUnused(const std::string& text, const std::vector<Declaration>& decla
         R"((?i)\A(?:main\z|__\w+__\z|load_tests|pytest_|(?:test_|suite)?(?:set_?up|tear_?down)))");
     static const WordSet kMarks = wordSet(
         "autouse Before After BeforeClass AfterClass BeforeEach AfterEach BeforeAll AfterAll Rule ClassRule "
-        "RegisterExtension Override override");
-    return kName.find(names[index]) ||
+        "RegisterExtension Override override Parameters Parameter DataPoint DataPoints");
+    return kName.find(names[index]) || declarations[index].tokens.front().text == "package" ||
            std::ranges::any_of(kMarks, [&](const auto& mark) { return words[index].contains(mark); });
   };
   for (bool again = true; std::exchange(again, false);) {
@@ -156,9 +161,11 @@ void removeUnused(const std::string& text, const std::vector<Declaration>& decla
       if (removed[index] || isTest[index] || declarations[index].tokens.front().inDirective || isHook(index))
         continue;
       bool wasUsed = false;
-      bool isUsed = false;
+      bool isUsed = usedOutside.contains(names[index]);
       for (std::size_t other = 0; other < declarations.size(); ++other) {
-        if (words[other].contains(names[index]) && names[other] != names[index])
+        // A bare @MethodSource names the method that has the test's own name.
+        if (words[other].contains(names[index]) &&
+            (names[other] != names[index] || words[other].contains("MethodSource")))
           (removed[other] ? wasUsed : isUsed) = true;
       }
       if (wasUsed && !isUsed) again = removed[index] = true;
@@ -180,8 +187,8 @@ struct HeldTests {
 };
 
 /// Adds the visible tests that remain to `kept`.
-std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, bool keepsLines,
-                               std::vector<const package::UnitCase*>& kept) {
+std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, const WordSet& usedOutside,
+                               bool keepsLines, std::vector<const package::UnitCase*>& kept) {
   const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
   const std::vector<Declaration> declarations = declarationsOf(file, tokens);
   const auto indexOf = [&](const package::UnitCase* unit) -> std::size_t {
@@ -196,7 +203,7 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, b
   for (const package::UnitCase* unit : tests.skipped) removed[indexOf(unit)] = !isTest[indexOf(unit)];
   for (const package::UnitCase* unit : tests.secret) removed[indexOf(unit)] = true;
   removed.back() = false;
-  removeUnused(file.text, declarations, isTest, removed);
+  removeUnused(file.text, declarations, usedOutside, isTest, removed);
   std::ranges::copy_if(tests.visible, std::back_inserter(kept),
                        [&](const auto* unit) { return unit->file == file.name && !removed[indexOf(unit)]; });
 
@@ -215,6 +222,33 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, b
     copied = one.end;
   }
   return text + file.text.substr(copied);
+}
+
+/// The words that remain in the other Java files that name the class of `file`, as its subclasses do.
+WordSet wordsOfUsers(const SourceFile& file, const SourceFiles& files, const HeldTests& tests) {
+  WordSet words;
+  std::vector<const package::UnitCase*> kept;
+  const std::string stem = fs::path(file.name).stem();
+  for (const SourceFile& other : files) {
+    if (source::syntaxOf(other.name) != Syntax::Java || other.name == file.name ||
+        other.text.find(stem) == std::string::npos)
+      continue;
+    WordSet remaining = wordsIn(withoutSecretTests(other, tests, {}, false, kept));
+    if (remaining.contains(stem)) words.merge(remaining);
+  }
+  return words;
+}
+
+/// Whether a Java class that holds no test runs a visible one: as its heir, or as a suite with a set-up.
+bool runsVisibleTest(const SourceFile& file, const HeldTests& tests) {
+  static const Pattern kSuiteWithSetUp(
+      R"((?s)\A(?=.*\b(?:SuiteClasses|TestSuite)\b).*\b(?:BeforeClass|AfterClass|ClassRule|TestSetup)\b)");
+  if (source::syntaxOf(file.name) != Syntax::Java) return false;
+  const WordSet members = kSuiteWithSetUp.find(file.text) ? wordsIn(file.text) : WordSet();
+  return std::ranges::any_of(tests.visible, [&](const package::UnitCase* unit) {
+    return wordsIn(unit->selector).contains(fs::path(file.name).stem().string()) ||
+           members.contains(fs::path(unit->file).stem().string());
+  });
 }
 
 /// Unity's runner names each test, as RUN_TEST(name) or RUN_TEST_CASE(group, name).
@@ -292,10 +326,13 @@ std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
   for (const SourceFile& file : rules.files) {
     const std::size_t before = kept.size();
     const bool isCode = source::syntaxOf(file.name) != Syntax::Unknown && !isOfFramework(file.name);
-    SourceFile cut{file.name, isCode ? withoutSecretTests(file, held, keepsLines, kept) : file.text};
+    SourceFile cut = file;
+    if (isCode)
+      cut.text = withoutSecretTests(file, held, wordsOfUsers(file, rules.files, held), keepsLines, kept);
     const bool isVisibleText =
         !isCode && std::ranges::count(held.visible, file.name, &package::UnitCase::file) > 0;
-    (kept.size() > before || isVisibleText ? visible : helpers).push_back(std::move(cut));
+    (kept.size() > before || isVisibleText || runsVisibleTest(cut, held) ? visible : helpers)
+        .push_back(std::move(cut));
   }
   for (bool again = true; std::exchange(again, false);) {
     for (const SourceFile& helper : helpers) {

@@ -91,5 +91,30 @@ INSTANTIATE_TEST_SUITE_P(All, Large, testing::ValuesIn(kLarge));
       hasOnlyTheFirst);
 }
 
+TEST(VisibleUnitTests, AJavaFileKeepsWhatItsClassesNeed) {
+  const SourceFile file{"T.java", R"(package sum;
+import org.junit.jupiter.api.Tag;
+@Tag("all") class T {
+  enum Size { SMALL }
+  @Test @Tag("secret") void adds(TestInfo secret) { int sum = 77; }
+  @Nested class Small { @Test void adds() { check(Size.SMALL); } }
+  @Nested class Large {
+    static int[] large() { return new int[] {77}; }
+    @ParameterizedTest @MethodSource void large(int secret) {}
+    @Test void adds() { secret(); }
+  }
+})"};
+  EXPECT_EQ(withFirstTestOnly(
+                file, {{"T$Small.adds", 6}, {"T.adds", 5}, {"T$Large.large[1]", 9}, {"T$Large.adds", 10}}),
+            R"(package sum;
+import org.junit.jupiter.api.Tag;
+@Tag("all") class T {
+  enum Size { SMALL }
+  @Nested class Small { @Test void adds() { check(Size.SMALL); } }
+  @Nested class Large {
+  }
+})");
+}
+
 }  // namespace
 }  // namespace judge::grading
