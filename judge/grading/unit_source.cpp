@@ -251,6 +251,20 @@ bool runsVisibleTest(const SourceFile& file, const HeldTests& tests) {
   });
 }
 
+/// A JUnit 4 suite would bring along the set-up and the parameters of classes whose tests are all secret.
+std::string withoutSecretMembers(const std::string& text, const HeldTests& tests, bool keepsLines) {
+  static const Pattern kMember(R"(\bimport\s+[\w.]+\.(\w+);|\b(?:\w+\.)*(\w+)\.class\b\s*,?)");
+  if (text.find("SuiteClasses") == std::string::npos) return text;
+  return kMember.replaceAll(text, [&](const Pattern::Groups& member) {
+    const auto isOfIt = [&](const package::UnitCase* unit) {
+      return wordsIn(unit->selector).contains(member[1] + member[2]);
+    };
+    const bool goes =
+        std::ranges::any_of(tests.secret, isOfIt) && std::ranges::none_of(tests.visible, isOfIt);
+    return goes ? gapFor(member[0], keepsLines) : member[0];
+  });
+}
+
 /// Unity's runner names each test, as RUN_TEST(name) or RUN_TEST_CASE(group, name).
 void removeCallsOfOthers(const std::vector<const package::UnitCase*>& kept, bool keepsLines,
                          std::string& text) {
@@ -329,6 +343,8 @@ std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
     SourceFile cut = file;
     if (isCode)
       cut.text = withoutSecretTests(file, held, wordsOfUsers(file, rules.files, held), keepsLines, kept);
+    if (source::syntaxOf(file.name) == Syntax::Java)
+      cut.text = withoutSecretMembers(cut.text, held, keepsLines);
     const bool isVisibleText =
         !isCode && std::ranges::count(held.visible, file.name, &package::UnitCase::file) > 0;
     (kept.size() > before || isVisibleText || runsVisibleTest(cut, held) ? visible : helpers)
