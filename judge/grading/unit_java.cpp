@@ -124,10 +124,7 @@ class JavaProgram : UnitProgram {
       return fs::path(file.name).filename() == "module-info.java";
     };
     std::erase_if(tests_, isModule);
-    std::erase_if(own_, [&](const SourceFile& file) {
-      const bool isOwnTest = isJavaSource(file) && ("/" + file.name).find("/src/test/") != std::string::npos;
-      return isModule(file) || (isOwnTest && !isProvided(file.name) && !isAskedFor(file.name));
-    });
+    std::erase_if(own_, isModule);
   }
 
   void chooseJars() {
