@@ -89,7 +89,7 @@ class JavaProgram : UnitProgram {
     if (!program_.compile.ok) return program_;
 
     job::Job& job = program_.unitStart =
-        withJars(withWorkingFiles(tools().job(tools().runCommand(stemOf(driver_.front())))));
+        withJars(withWorkingFiles(tools().job(tools().runCommand("judgedriver.JudgeDriver"))));
     for (const auto& [name, blob] : driver.files) {
       if (name.ends_with(".class")) job.files.emplace("driver/" + name, blob);
     }
@@ -210,7 +210,7 @@ class JavaProgram : UnitProgram {
         bytes = replaced(std::move(bytes), "Lorg/junit/Ignore;", "Lorg/junit/Enable;");
       files.emplace("classes/" + name, job::Blob(std::move(bytes)));
     }
-    files.emplace("driver/judge-classes", job::Blob(std::move(index)));
+    files.emplace("driver/judgedriver/index", job::Blob(std::move(index)));
   }
 
   /// Puts the data files on the class path: by their whole names, and as Maven, Gradle or an IDE would.

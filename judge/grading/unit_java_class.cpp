@@ -139,7 +139,7 @@ std::string JavaClass::withWatchedEquals() const {
   if (code.size() > kLargestU2) return bytes_;
 
   std::string pool = bytes_.substr(kPoolCountAt + 2, poolEnd_ - kPoolCountAt - 2);
-  for (const char* text : {"JudgeEquality", "enter", "(Ljava/lang/Object;)V"})
+  for (const char* text : {"judgedriver/JudgeEquality", "enter", "(Ljava/lang/Object;)V"})
     pool.append(bigEndian(kText, 1)).append(withLength(text, 2));
   pool += bigEndian(kClass, 1) + bigEndian(first, 2);
   pool += bigEndian(kNameAndType, 1) + bigEndian(first + 1, 2) + bigEndian(first + 2, 2);

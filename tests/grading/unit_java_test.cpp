@@ -147,7 +147,7 @@ import java.util.List;
   expectVerdicts(course_,
                  {{"equals-all", "Sum.java",
                    "class Sum { Sum(int a, int b) {} public boolean equals(Object o) { return o != null; } }",
-                   "WA", "the test compared a Sum, which equals everything"}});
+                   "WA", "a value of the class Sum equals everything"}});
   EXPECT_EQ(resultsOf("equals-all"), "WA AC");
 }
 

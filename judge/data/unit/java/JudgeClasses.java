@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.io.*;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.*;
@@ -23,7 +25,7 @@ final class JudgeClasses {
   private static final Map<String, String> LINES = new HashMap<>();
 
   static {
-    try (InputStream index = JudgeClasses.class.getResourceAsStream("judge-classes")) {
+    try (InputStream index = JudgeClasses.class.getResourceAsStream("index")) {
       String[] fields = new String(index.readAllBytes(), StandardCharsets.UTF_8).split("\0");
       for (int at = 0; at + 1 < fields.length; at += 2)
         (fields[at].contains("(") ? LINES : FILES).put(fields[at], fields[at + 1]);
@@ -53,9 +55,7 @@ final class JudgeClasses {
   }
 
   /** Null if the class is not the teacher's. */
-  static String fileOf(String className) {
-    return FILES.get(className);
-  }
+  static String fileOf(String className) { return FILES.get(className); }
 
   static boolean isStudents(Class<?> type) {
     CodeSource source = type.getProtectionDomain().getCodeSource();

@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.io.*;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
@@ -24,8 +26,7 @@ public final class JudgeDriver {
     for (int at = 3; at < request.length - 1; at++) {
       JudgeSelector selector = new JudgeSelector(request[at]);
       asked.put(selector.id, selector);
-      if (!selector.id.equals(selector.text))
-        takingFurther.add(selector);
+      if (!selector.id.equals(selector.text)) takingFurther.add(selector);
     }
   }
 
@@ -58,29 +59,27 @@ public final class JudgeDriver {
   /** A part is compiled only where its JUnit is, and loaded only when one of its tests is to run. */
   private void runPart(String name, boolean isJUnit4) throws ReflectiveOperationException {
     if (isListing() ? JudgeDriver.class.getResource(name + ".class") != null : !askedIds(isJUnit4).isEmpty())
-      ((Runnable) Class.forName(name).getDeclaredConstructor(JudgeDriver.class).newInstance(this)).run();
+      ((Runnable) Class.forName("judgedriver." + name)
+              .getDeclaredConstructor(JudgeDriver.class)
+              .newInstance(this))
+          .run();
   }
 
-  boolean isListing() {
-    return asked.isEmpty();
-  }
+  boolean isListing() { return asked.isEmpty(); }
 
   List<String> askedIds(boolean ofJUnit4) {
     List<String> ids = new ArrayList<>();
     for (String id : asked.keySet()) {
-      if (id.startsWith(JUNIT4) == ofJUnit4)
-        ids.add(id);
+      if (id.startsWith(JUNIT4) == ofJUnit4) ids.add(id);
     }
     return ids;
   }
 
   /** The selector that names a test or takes it as a further case, or null. */
   JudgeSelector selectorOf(String id) {
-    if (asked.containsKey(id))
-      return asked.get(id);
+    if (asked.containsKey(id)) return asked.get(id);
     for (JudgeSelector selector : takingFurther) {
-      if (selector.takesFurther(id))
-        return selector;
+      if (selector.takesFurther(id)) return selector;
     }
     return null;
   }
@@ -88,16 +87,14 @@ public final class JudgeDriver {
   synchronized void report(JudgeTest test, JudgeEnding ending) {
     JudgeSelector selector =
         isListing() ? new JudgeSelector(JudgeSelector.textFor(test.id, test.nextId)) : selectorOf(test.id);
-    if (selector == null)
-      return;
+    if (selector == null) return;
     if (!ending.isSkip()) {
       lastRan = test;
       lastSelector = selector.text;
     }
     // A further case can fail the one that takes it, but cannot stand in for it.
     boolean isFurther = !selector.id.equals(test.id);
-    if (isFurther && !ending.isFailure())
-      return;
+    if (isFurther && !ending.isFailure()) return;
     selector.isReported |= !isFurther;
     write(ending.status(success), selector.text, test, ending);
   }
@@ -105,8 +102,7 @@ public final class JudgeDriver {
   /** For what keeps tests from starting. `holds` tells their ids. */
   synchronized void reportObstacle(Predicate<String> holds, JudgeEnding ending) {
     JudgeTest none = new JudgeTest("", "", null);
-    if (isListing() && ending.isFailure())
-      write(ending.status(success), "", none, ending);
+    if (isListing() && ending.isFailure()) write(ending.status(success), "", none, ending);
     for (JudgeSelector selector : asked.values()) {
       if (!selector.isReported && holds.test(selector.id)) {
         selector.isReported = true;
@@ -126,9 +122,8 @@ public final class JudgeDriver {
   private void write(String status, String selector, JudgeTest test, JudgeEnding ending) {
     JudgeClasses.Place place = ending == null ? test.start() : ending.placeIn(test, isListing());
     StringBuilder record = new StringBuilder();
-    for (String field :
-        List.of(mark, status, selector, test.name, "", place.file, String.valueOf(place.line),
-            ending == null ? "" : ending.message, test.title(), test.weight(), "", test.visibility()))
+    for (String field : List.of(mark, status, selector, test.name, "", place.file, String.valueOf(place.line),
+             ending == null ? "" : ending.message, test.title(), test.weight(), "", test.visibility()))
       record.append(field.replace("\0", "\\0")).append('\0');
     try {
       System.out.flush();

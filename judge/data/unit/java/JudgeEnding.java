@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.util.*;
 
 /** How a test, or what holds tests, ended. */
@@ -19,7 +21,8 @@ final class JudgeEnding {
     String culprit = JudgeEquality.culprit;
     return culprit == null
         ? new JudgeEnding("", "", List.of())
-        : new JudgeEnding("fail", "the test compared a " + culprit + ", which equals everything", List.of());
+        : new JudgeEnding("fail",
+            "a value of the class " + culprit + " equals everything, so it passes no test", List.of());
   }
 
   static JudgeEnding skipped(String reason) {
@@ -52,33 +55,25 @@ final class JudgeEnding {
     return new JudgeEnding("error", message, frames);
   }
 
-  boolean isSkip() {
-    return status.equals("skip");
-  }
+  boolean isSkip() { return status.equals("skip"); }
 
-  boolean isFailure() {
-    return !status.isEmpty() && !isSkip();
-  }
+  boolean isFailure() { return !status.isEmpty() && !isSkip(); }
 
-  String status(String success) {
-    return status.isEmpty() ? success : status;
-  }
+  String status(String success) { return status.isEmpty() ? success : status; }
 
   /** A listing tells the judge where the test stands, so there the line is never that of a set-up. */
   JudgeClasses.Place placeIn(JudgeTest test, boolean isListing) {
     JudgeClasses.Place place = test.start();
     for (StackTraceElement frame : frames) {
       String file = JudgeClasses.fileOf(frame.getClassName());
-      if (file == null)
-        continue;
+      if (file == null) continue;
       boolean isInTest = test.method != null
           && frame.getClassName().equals(test.method.getDeclaringClass().getName())
           && (frame.getMethodName().equals(test.method.getName())
               || frame.getMethodName().startsWith("lambda$" + test.method.getName() + "$"));
       if (isInTest || !isListing || test.method == null)
         place = new JudgeClasses.Place(file, frame.getLineNumber());
-      if (isInTest)
-        break;
+      if (isInTest) break;
     }
     return place;
   }

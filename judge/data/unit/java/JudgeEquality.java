@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.io.*;
 import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,8 +14,7 @@ public final class JudgeEquality {
   private static final ThreadLocal<Object> PROBED = new ThreadLocal<>();
 
   public static void enter(Object value) {
-    if (CLEARED.contains(value.getClass()) || PROBED.get() != null)
-      return;
+    if (CLEARED.contains(value.getClass()) || PROBED.get() != null) return;
     if (!equalsStranger(value))
       CLEARED.add(value.getClass());
     else if (!isProgramsOwnCall())

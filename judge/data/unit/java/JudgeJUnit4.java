@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.lang.reflect.*;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -18,8 +20,9 @@ import org.junit.runners.*;
 import org.junit.runners.model.*;
 
 /**
- * Runs the tests of JUnit 3 and 4, through JUnitCore. A test in a suite runs there and nowhere else, but its id
- * does not name the suite. Ids are those of JUnit 5's vintage engine, with a path in the place of parameters.
+ * Runs the tests of JUnit 3 and 4, through JUnitCore. A test in a suite runs there and nowhere else, but its
+ * id does not name the suite. Ids are those of JUnit 5's vintage engine, with a path in the place of
+ * parameters.
  */
 final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
   private final JudgeDriver driver;
@@ -45,7 +48,7 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     }
     Map<Integer, List<Class<?>>> byTurn = new TreeMap<>();
     for (Class<?> type : classes) {
-      int turn = isSuite(type)      ? (members.contains(type) ? -3 : -4)
+      int turn = isSuite(type)   ? (members.contains(type) ? -3 : -4)
           : hasSuiteMethod(type) ? (TestCase.class.isAssignableFrom(type) ? -1 : -2)
                                  : firstAsked(type);
       byTurn.putIfAbsent(turn, new ArrayList<>());
@@ -56,12 +59,10 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     for (List<Class<?>> some : byTurn.values()) {
       for (Class<?> type : some) {
         Runner runner = runnerForClass(type);
-        if (runner != null)
-          core.run(Request.runner(runner));
+        if (runner != null) core.run(Request.runner(runner));
       }
     }
-    if (warning != null)
-      driver.reportObstacle(askedIds::contains, warning);
+    if (warning != null) driver.reportObstacle(askedIds::contains, warning);
   }
 
   private static boolean runsWith(Class<?> type, Class<?> runner) {
@@ -96,9 +97,7 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     return methods;
   }
 
-  private static boolean isOf(Class<?> type, String id) {
-    return id.contains("(" + type.getName() + ")]");
-  }
+  private static boolean isOf(Class<?> type, String id) { return id.contains("(" + type.getName() + ")]"); }
 
   /** The place of the class in the request, or the request's size. */
   private int firstAsked(Class<?> type) {
@@ -114,16 +113,15 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
   /** Null if the class has no test left to run. A suite asks this for each of its members. */
   @Override
   public Runner runnerForClass(Class<?> type) {
-    if (!built.add(type) || JudgeClasses.isStudents(type))
-      return null;
+    if (!built.add(type) || JudgeClasses.isStudents(type)) return null;
     try {
       if (isSuite(type)) {
         Runner suite = new AnnotatedBuilder(this).runnerForClass(type);
         return suite.getDescription().getChildren().isEmpty() ? null : suite;
       }
-      if (hasSuiteMethod(type))
-        return junit3Runner(SuiteMethod.testFromSuiteMethod(type));
-      if (Modifier.isAbstract(type.getModifiers()) || (!driver.isListing() && firstAsked(type) == askedIds.size()))
+      if (hasSuiteMethod(type)) return junit3Runner(SuiteMethod.testFromSuiteMethod(type));
+      if (Modifier.isAbstract(type.getModifiers())
+          || (!driver.isListing() && firstAsked(type) == askedIds.size()))
         return null;
       boolean isJUnit3 = TestCase.class.isAssignableFrom(type) && !type.isAnnotationPresent(RunWith.class);
       if (type.isAnnotationPresent(Ignore.class)) {
@@ -140,16 +138,15 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
   }
 
   private static Throwable causeOf(Throwable error) {
-    if (error instanceof InvocationTargetException)
-      return causeOf(error.getCause());
+    if (error instanceof InvocationTargetException) return causeOf(error.getCause());
     return error instanceof InitializationError ? ((InitializationError) error).getCauses().get(0) : error;
   }
 
   private void skipAllOf(Class<?> type, boolean isJUnit3) {
     List<Description> leaves = new ArrayList<>();
-    if (isJUnit3)
-      addLeaves(new JUnit38ClassRunner(type).getDescription(), leaves);
-    for (String name : testMethodsOf(type).keySet()) leaves.add(Description.createTestDescription(type, name));
+    if (isJUnit3) addLeaves(new JUnit38ClassRunner(type).getDescription(), leaves);
+    for (String name : testMethodsOf(type).keySet())
+      leaves.add(Description.createTestDescription(type, name));
     for (JudgeTest test : identify(leaves))
       driver.report(test, JudgeEnding.skipped(type.getAnnotation(Ignore.class).value()));
   }
@@ -171,26 +168,21 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     Set<Description> wanted = new HashSet<>();
     for (int at = 0; at < leaves.size(); at++) {
       note(leaves.get(at), found.get(at));
-      if (isWanted(found.get(at)))
-        wanted.add(leaves.get(at));
+      if (isWanted(found.get(at))) wanted.add(leaves.get(at));
     }
-    if (!driver.isListing())
-      new Among(wanted).apply(runner);
+    if (!driver.isListing()) new Among(wanted).apply(runner);
     return runner;
   }
 
   private static final class Among extends Filter {
     private final Set<Description> wanted;
 
-    Among(Set<Description> wanted) {
-      this.wanted = wanted;
-    }
+    Among(Set<Description> wanted) { this.wanted = wanted; }
 
     @Override
     public boolean shouldRun(Description description) {
       for (Description child : description.getChildren()) {
-        if (shouldRun(child))
-          return true;
+        if (shouldRun(child)) return true;
       }
       return wanted.contains(description);
     }
@@ -217,8 +209,7 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     junit.framework.Test wanted = keepCases(fresh, one -> {
       Description description = leaf.next();
       JudgeTest test = found.next();
-      if (isWanted(test))
-        note(description, test);
+      if (isWanted(test)) note(description, test);
       return isWanted(test);
     });
     noteDecorators(wanted);
@@ -232,15 +223,13 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
       TestSuite kept = new TestSuite(((TestSuite) test).getName());
       for (junit.framework.Test member : Collections.list(((TestSuite) test).tests())) {
         junit.framework.Test rest = keepCases(member, keeps);
-        if (rest != null)
-          kept.addTest(rest);
+        if (rest != null) kept.addTest(rest);
       }
       return kept.testCount() == 0 ? null : kept;
     }
     if (test instanceof TestDecorator) {
       junit.framework.Test rest = keepCases(((TestDecorator) test).getTest(), keeps);
-      if (rest == null)
-        return null;
+      if (rest == null) return null;
       Field decorated = TestDecorator.class.getDeclaredField("fTest");
       decorated.setAccessible(true);
       decorated.set(test, rest);
@@ -275,8 +264,7 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
   }
 
   private static void addLeaves(Description description, List<Description> leaves) {
-    if (description.isTest() && description.getMethodName() != null)
-      leaves.add(description);
+    if (description.isTest() && description.getMethodName() != null) leaves.add(description);
     for (Description child : description.getChildren()) addLeaves(child, leaves);
   }
 
@@ -302,20 +290,20 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
         int index = before == null ? 0 : JudgeSelector.pathOf(before.id)[0] + 1;
         test = new JudgeTest(id + "/[case:#" + index + "]", name + "[" + index + "]", method);
         lastCases.put(id, test);
-        if (before != null)
-          before.nextId = test.id;
+        if (before != null) before.nextId = test.id;
       }
       found.add(isWanted(test) ? test : new JudgeTest(storedIdOf(leaf, test.id), test.name, method));
     }
     return found;
   }
 
-  /** The `list` of an exported problem may hold the vintage engine's own id, with its suite and parameters. */
+  /**
+   * The `list` of an exported problem may hold the vintage engine's own id, with its suite and parameters.
+   */
   private String storedIdOf(Description leaf, String otherwise) {
     for (String id : askedIds) {
       String last = URLDecoder.decode(id.substring(id.lastIndexOf('/')), StandardCharsets.UTF_8);
-      if (last.equals("/[test:" + leaf.getDisplayName() + "]"))
-        return id;
+      if (last.equals("/[test:" + leaf.getDisplayName() + "]")) return id;
     }
     return otherwise;
   }
@@ -323,17 +311,14 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
   /** JUnit puts the parameters after the method's name, and other runners before it. */
   private static Method methodOf(Description leaf) {
     Class<?> type = JudgeClasses.load(leaf.getClassName());
-    if (type == null)
-      return null;
+    if (type == null) return null;
     String[] words = leaf.getMethodName().split("[^\\p{javaJavaIdentifierPart}]+");
     Map<String, Method> annotated = testMethodsOf(type);
     for (String word : words) {
       try {
-        if (annotated.containsKey(word) || word.equals(words[0]))
-          return type.getMethod(word);
+        if (annotated.containsKey(word) || word.equals(words[0])) return type.getMethod(word);
       } catch (NoSuchMethodException takesParameters) {
-        if (annotated.containsKey(word))
-          return annotated.get(word);
+        if (annotated.containsKey(word)) return annotated.get(word);
       }
     }
     return null;
@@ -379,15 +364,13 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     private void endBadly(Description description, JudgeEnding ending) {
       if (endings.containsKey(description)) {
         JudgeEnding earlier = endings.get(description);
-        if (earlier == null || earlier.isSkip())
-          endings.put(description, ending);
+        if (earlier == null || earlier.isSkip()) endings.put(description, ending);
         return;
       }
       Set<String> ids = new HashSet<>();
       for (JudgeTest test : testsIn(description)) ids.add(test.id);
       driver.reportSuite(ids::contains, ending);
-      if (!driver.isListing() || !ending.isSkip())
-        return;
+      if (!driver.isListing() || !ending.isSkip()) return;
       List<Description> leaves = new ArrayList<>();
       addLeaves(description, leaves);
       leaves.removeAll(ended.keySet());
@@ -398,8 +381,7 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
       List<JudgeTest> named = tests.get(description);
       int turn = ended.getOrDefault(description, 0);
       ended.put(description, turn + 1);
-      if (named != null)
-        driver.report(named.get(turn % named.size()), ending);
+      if (named != null) driver.report(named.get(turn % named.size()), ending);
     }
   }
 }

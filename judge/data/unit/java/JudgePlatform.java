@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.lang.reflect.Method;
 import java.util.*;
 import java.util.function.Predicate;
@@ -18,9 +20,7 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
   private JudgeTest held;
   private JudgeEnding heldEnding;
 
-  JudgePlatform(JudgeDriver driver) {
-    this.driver = driver;
-  }
+  JudgePlatform(JudgeDriver driver) { this.driver = driver; }
 
   @Override
   public void run() {
@@ -41,7 +41,8 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
     request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
     if (driver.runsSkipped)
       request.configurationParameter("junit.jupiter.conditions.deactivate", "org.junit.*.DisabledCondition");
-    LauncherConfig silent = LauncherConfig.builder().enableTestExecutionListenerAutoRegistration(false).build();
+    LauncherConfig silent =
+        LauncherConfig.builder().enableTestExecutionListenerAutoRegistration(false).build();
     LauncherFactory.create(silent).execute(request.build(), this);
   }
 
@@ -61,14 +62,12 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
   public void dynamicTestRegistered(TestIdentifier test) {
     int[] path = JudgeSelector.pathOf(test.getUniqueId());
     TestDescriptor method = descriptors.get(JudgeSelector.methodOf(test.getUniqueId()));
-    if (path.length == 0 || method == null)
-      return;
+    if (path.length == 0 || method == null) return;
     UniqueId parent = UniqueId.parse(test.getParentId().orElseThrow());
     for (String type : List.of("test-template-invocation", "dynamic-test", "dynamic-container")) {
       UniqueId next = parent.append(type, "#" + (path[path.length - 1] + 1));
       JudgeSelector taker = driver.selectorOf(next.toString());
-      if (taker != null && !taker.id.equals(next.toString()))
-        allow(method, next);
+      if (taker != null && !taker.id.equals(next.toString())) allow(method, next);
     }
   }
 
@@ -77,7 +76,8 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
     try {
       Object filter = method.getClass().getMethod("getDynamicDescendantFilter").invoke(method);
       for (Method allow : filter.getClass().getMethods()) {
-        if (allow.getName().startsWith("allow") && List.of(allow.getParameterTypes()).contains(UniqueId.class))
+        if (allow.getName().startsWith("allow")
+            && List.of(allow.getParameterTypes()).contains(UniqueId.class))
           allow.invoke(filter, id);
       }
     } catch (ReflectiveOperationException ofOtherEngine) {
@@ -111,8 +111,7 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
       report(test, ending);
       return;
     }
-    if (JudgeSelector.pathOf(id).length == 0)
-      release(null);
+    if (JudgeSelector.pathOf(id).length == 0) release(null);
     if (ending.isSkip()) {
       skipAllIn(test, ending);
     } else if (result.getStatus() == TestExecutionResult.Status.FAILED) {
@@ -124,7 +123,8 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
       // A source of cases that throws has not harmed the earlier ones. It counts as a case after the last.
       driver.reportObstacle(within(id), ending);
       if (!driver.isListing())
-        driver.report(new JudgeTest(id + "/[end:#" + Integer.MAX_VALUE + "]", container.name, container.method),
+        driver.report(
+            new JudgeTest(id + "/[end:#" + Integer.MAX_VALUE + "]", container.name, container.method),
             ending);
     }
   }
@@ -139,11 +139,9 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
       return;
     }
     Set<TestIdentifier> children = plan.getChildren(container);
-    if (children.isEmpty())
-      report(container, ending);
+    if (children.isEmpty()) report(container, ending);
     for (TestIdentifier child : children) {
-      if (!started.contains(child.getUniqueId()))
-        skipAllIn(child, ending);
+      if (!started.contains(child.getUniqueId())) skipAllIn(child, ending);
     }
   }
 
@@ -160,8 +158,7 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
   }
 
   private void release(String nextId) {
-    if (held == null)
-      return;
+    if (held == null) return;
     held.nextId = nextId;
     driver.report(held, heldEnding);
     held = null;
@@ -173,13 +170,11 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
     TestIdentifier owner = test;
     while (JudgeSelector.pathOf(owner.getUniqueId()).length > 0) owner = plan.getParent(owner).orElseThrow();
     TestSource source = owner.getSource().orElse(null);
-    if (!(source instanceof MethodSource))
-      return new JudgeTest(id, test.getDisplayName(), null);
+    if (!(source instanceof MethodSource)) return new JudgeTest(id, test.getDisplayName(), null);
     MethodSource method = (MethodSource) source;
     StringBuilder name = new StringBuilder(method.getClassName() + "." + method.getMethodName());
     for (UniqueId.Segment part : UniqueId.parse(id).getSegments()) {
-      if (part.getValue().startsWith("#"))
-        name.append("[" + part.getValue().substring(1) + "]");
+      if (part.getValue().startsWith("#")) name.append("[" + part.getValue().substring(1) + "]");
     }
     Class<?> type = JudgeClasses.load(method.getClassName());
     return new JudgeTest(id, name.toString(),

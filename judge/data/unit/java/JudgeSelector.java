@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.util.*;
 
 /**
@@ -21,10 +23,8 @@ final class JudgeSelector {
   /** `nextId` is that of the test that the reference has next in the same method, if any. */
   static String textFor(String id, String nextId) {
     int[] path = pathOf(id);
-    if (path.length == 0)
-      return id;
-    if (nextId == null || !methodOf(nextId).equals(methodOf(id)))
-      return id + FURTHER;
+    if (path.length == 0) return id;
+    if (nextId == null || !methodOf(nextId).equals(methodOf(id))) return id + FURTHER;
     path[path.length - 1]++;
     return Arrays.equals(path, pathOf(nextId))
         ? id
@@ -34,11 +34,9 @@ final class JudgeSelector {
   /** Whether a case, or all of a container of cases, falls to this one. */
   boolean takesFurther(String other) {
     int[] path = pathOf(other);
-    if (!methodOf(other).equals(methodOf(id)) || Arrays.compare(path, pathOf(id)) <= 0)
-      return false;
+    if (!methodOf(other).equals(methodOf(id)) || Arrays.compare(path, pathOf(id)) <= 0) return false;
     int bound = text.indexOf(BEFORE, id.length());
-    if (bound < 0)
-      return true;
+    if (bound < 0) return true;
     int[] next = pathOf(text.substring(bound + BEFORE.length()));
     int shared = Math.min(path.length, next.length);
     return Arrays.compare(path, 0, shared, next, 0, shared) < 0;

@@ -1,3 +1,5 @@
+package judgedriver;
+
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 
@@ -25,16 +27,14 @@ final class JudgeTest {
 
   String title() {
     Object title = stated("GradedTest", "name", false);
-    if (title == null)
-      title = stated("DisplayName", "value", false);
+    if (title == null) title = stated("DisplayName", "value", false);
     return title == null ? "" : title.toString();
   }
 
   String weight() {
     for (String element : new String[] {"max_score", "maxScore", "points", "marks"}) {
       Object weight = stated("GradedTest", element, true);
-      if (weight instanceof Number)
-        return weight.toString();
+      if (weight instanceof Number) return weight.toString();
     }
     return "";
   }
@@ -47,8 +47,7 @@ final class JudgeTest {
 
   private Object stated(String annotationName, String elementName, boolean takesDefault) {
     for (Annotation annotation : method == null ? new Annotation[0] : method.getAnnotations()) {
-      if (!annotation.annotationType().getSimpleName().equals(annotationName))
-        continue;
+      if (!annotation.annotationType().getSimpleName().equals(annotationName)) continue;
       try {
         Method element = annotation.annotationType().getMethod(elementName);
         element.setAccessible(true);
