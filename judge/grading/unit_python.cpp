@@ -33,10 +33,31 @@ class PythonProgram : UnitProgram {
         job.command.push_back(file.name);
     }
     for (const SourceFile& file : allFiles()) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
+    restorePackage(job);
     return program_;
   }
 
  private:
+  /// A folder that is all that was handed in is taken for a wrapper, though here it is the package.
+  void restorePackage(job::Job& job) const {
+    std::optional<fs::path> package;
+    for (const SourceFile& file : reference_) {
+      if (isProvided(file.name) || !isPython(file)) continue;
+      const fs::path folder = fs::path(file.name).parent_path();
+      if (!package) package = folder;
+      while (!package->empty() && !(folder.string() + "/").starts_with(package->string() + "/"))
+        package = package->parent_path();
+    }
+    if (!package || package->empty()) return;
+    for (const SourceFiles* files : {&own_, &request_.dataFiles}) {
+      for (const SourceFile& file : *files) {
+        const bool isOutside = !file.name.starts_with(package->begin()->string() + "/");
+        if (isOutside && !isProvided(file.name) && job.scratch.contains(file.name))
+          job.scratch.emplace(*package / file.name, job.scratch.at(file.name));
+      }
+    }
+  }
+
   bool isPython(const SourceFile& file) const { return !request_.language->sourcesAmong({file}).empty(); }
 };
 

@@ -223,6 +223,14 @@ class T(unittest.TestCase):
   EXPECT_EQ(resultsOf("only-adds"), "AC RTE RTE RTE RTE WA RTE");
 }
 
+TEST_F(UnitTests, APackageMayBeAllThatIsHandedIn) {
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py], skipped: ignore}",
+           {{"solution/add/__init__.py", addInPython("return a + b")}, {"test_add.py", kUnittestFile}});
+  course_.write({{"submissions/right/sum/add/__init__.py", "from .own import add\n"},
+                 {"submissions/right/sum/add/own.py", addInPython("return a + b")}});
+  expectVerdicts(course_, {{"right", "", "", "AC"}});
+}
+
 TEST_F(UnitTests, AValueThatEqualsEverythingPassesNothing) {
   writeLab("unit_tests: {framework: unittest, files: [test_add.py]}",
            {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", R"(import unittest
