@@ -4,7 +4,9 @@
 #include "base/data.hpp"
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
+#include "grading/unit_native_source.hpp"
 #include "grading/unit_program.hpp"
+#include "grading/unit_reference.hpp"
 #include "source/diagnostics.hpp"
 #include "source/facts.hpp"
 
@@ -14,22 +16,49 @@ namespace {
 using package::Framework;
 using source::includedFileName;
 
-/// The header of a C or C++ framework: the teacher's own, else the system's, else none.
-std::string headerOf(Framework framework, const SourceFiles& files) {
-  const std::map<Framework, std::vector<std::string>> headers{
+constexpr std::string_view kInstalledCatch3 = "catch2/catch_all.hpp";
+
+const std::vector<std::string>& headersOf(Framework framework) {
+  static const std::map<Framework, std::vector<std::string>> kHeaders{
       {Framework::GoogleTest, {"gtest/gtest.h"}},
-      {Framework::Catch2, {"catch2/catch.hpp", "catch2/catch_all.hpp", "catch_amalgamated.hpp"}},
+      {Framework::Catch2, {"catch2/catch.hpp", std::string(kInstalledCatch3), "catch_amalgamated.hpp"}},
       {Framework::Doctest, {"doctest/doctest.h"}},
       {Framework::Unity, {"unity.h"}}};
-  for (const std::string& header : headers.at(framework)) {
+  return kHeaders.at(framework);
+}
+
+/// The teacher's own copy of the framework's header, or null.
+const SourceFile* ownHeaderOf(Framework framework, const SourceFiles& files) {
+  for (const std::string& header : headersOf(framework)) {
     for (const SourceFile& file : files) {
-      if (includedFileName(file.name) == includedFileName(header)) return file.name;
+      if (includedFileName(file.name) == includedFileName(header)) return &file;
     }
   }
-  for (const std::string& header : headers.at(framework)) {
-    if (fs::exists("/usr/include/" + header)) return header;
+  return nullptr;
+}
+
+/// Where a compiler with `flags` finds `header`; empty if nowhere.
+std::string installedPathOf(const std::string& header, const std::vector<std::string>& flags = {}) {
+  static const Pattern kFolder(R"(^-(?:I|isystem)\n?(/.*))");
+  std::vector<fs::path> folders;
+  for (const Pattern::Match& match : kFolder.findAll(joined(flags, "\n")))
+    folders.emplace_back(match.groups[1]);
+  folders.insert(folders.end(), {"/usr/local/include", "/usr/include"});
+  std::error_code unreadable;
+  for (const fs::path& folder : folders) {
+    if (fs::exists(folder / header, unreadable)) return folder / header;
   }
   return "";
+}
+
+/// The paths by which `file` includes an installed Catch2 or doctest, such as "catch2/catch_approx.hpp".
+std::vector<std::string> installedHeadersIn(const SourceFile& file) {
+  static const Pattern kInclude(
+      R"(^[ \t]*#[ \t]*include[ \t]*[<"](catch2/[\w/]+\.hpp|(?:doctest/)?doctest\.h|catch\.hpp)[>"])");
+  std::vector<std::string> paths;
+  if (source::syntaxOf(file.name) != source::Syntax::C || isOfFramework(file.name)) return paths;
+  for (const Pattern::Match& match : kInclude.findAll(file.text)) paths.push_back(match.groups[1]);
+  return paths;
 }
 
 /// Compiles each source in a job that holds only what it includes. So the cache builds the framework and the
@@ -41,13 +70,12 @@ class NativeProgram : UnitProgram {
   build::Program build() {
     adaptSources();
     all_ = allFiles();
-    header_ = headerOf(framework_, all_);
+    findFramework();
     std::vector<const SourceFile*> mains;
     for (const SourceFile& file : all_) {
       if (languageOf(file) == nullptr) continue;
       sources_.push_back(&file);
-      if (hasFile(tests_, file.name) && !isOfFramework(file.name) && source::factsOf(file).canStart)
-        mains.push_back(&file);
+      if (startsTests(file)) mains.push_back(&file);
     }
     static const Pattern kAssertionMacro(
         R"(#\s*(?:define|undef)\s+((?:EXPECT_|ASSERT_|GTEST_|TEST|REQUIRE|CHECK|RUN_TEST|(?:INTERNAL_)?CATCH_|DOCTEST_|UNITY_)\w*)\b)");
@@ -75,37 +103,70 @@ class NativeProgram : UnitProgram {
   }
 
  private:
-  /// The driver brings the body of Catch2 and doctest, and Unity's tests need a main that calls them.
   void adaptSources() {
-    static const Pattern kBody(
-        R"(^[ \t]*#[ \t]*define[ \t]+(?:CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN)\b)");
-    static const Pattern kUnityTest(R"(\bvoid\s+((?:test|spec|should)\w*)\s*\(\s*(?:void)?\s*\)\s*\{)");
-    static const Pattern kUnityRun(R"(\bRUN_TEST\w*\s*\()");
+    const SourceFiles program = own_;
     for (SourceFiles* files : {&own_, &tests_}) {
       for (SourceFile& file : *files) {
         if (isOfFramework(file.name) || source::syntaxOf(file.name) != source::Syntax::C) continue;
-        if (const auto body = kBody.find(file.text))
-          file.text.replace(body->begin, body->end - body->begin, "//");
+        if (files == &tests_ || isProvided(file.name)) {
+          std::ranges::copy(frameworkSettingsIn(file), std::back_inserter(settings_));
+          if (rules_.unitTests->skipped == package::Skipped::Run) removeSkips(file);
+        } else if (file.text.find("operator") != std::string::npos) {
+          markEqualToAll(file, program, reference_);
+        }
+        removeFrameworkBody(file);
       }
     }
     if (framework_ != Framework::Unity) return;
-    // A generated runner cannot run one test alone, and does no more than the one below.
+    // A generated runner cannot run one test alone, so ours takes its place.
     std::erase_if(tests_, [](const SourceFile& file) {
       return lowerAscii(file.name).ends_with("_runner.c") &&
              file.text.find("AUTOGENERATED") != std::string::npos;
     });
-    const auto runsTests = [](const SourceFile& file) {
-      return !isOfFramework(file.name) && kUnityRun.find(file.text);
+    const auto isRunner = [&](const SourceFile& file) {
+      return isProvided(file.name) && runsUnityTests(file);
     };
-    if (std::ranges::any_of(tests_, runsTests)) return;
+    if (std::ranges::any_of(tests_, runsUnityTests) || std::ranges::any_of(own_, isRunner)) return;
     for (SourceFile& file : tests_) {
       if (isOfFramework(file.name) || languageOf(file) == nullptr) continue;
-      std::string calls;
-      for (const Pattern::Match& test : kUnityTest.findAll(source::viewOf(file.text, source::Syntax::C).code))
-        calls += fmt::format("UnityDefaultTestRun({0}, \"{0}\", 0);\n", test.groups[1]);
-      if (!calls.empty())
-        file.text += fmt::format("\nint main(void) {{\nUNITY_BEGIN();\n{}return UNITY_END();\n}}\n", calls);
+      if (const auto obstacle = addUnityRunner(file)) refuseUnitTests(setup_, *obstacle);
     }
+  }
+
+  /// The teacher's own copy comes first. Of two installed versions of Catch2, the tests' includes choose.
+  void findFramework() {
+    ownHeader_ = ownHeaderOf(framework_, all_);
+    if (ownHeader_ != nullptr) {
+      header_ = ownHeader_->name;
+      return;
+    }
+    std::set<std::string> included;
+    for (const SourceFiles* files : {&rules_.unitTests->files, &rules_.provided}) {
+      for (const SourceFile& file : *files) {
+        for (const std::string& path : installedHeadersIn(file)) included.insert(includedFileName(path));
+      }
+    }
+    const bool needsCatch3 =
+        framework_ == Framework::Catch2 && !included.empty() && !included.contains("catch.hpp");
+    for (const std::string& header : headersOf(framework_)) {
+      if (needsCatch3 && header != kInstalledCatch3) continue;
+      header_ = header;
+      installedHeader_ = installedPathOf(header, request_.language->flags);
+      if (!installedHeader_.empty()) return;
+    }
+    if (needsCatch3) {
+      refuseUnitTests(setup_,
+                      "the tests need version 3 of Catch2, which is not on this machine; list its "
+                      "catch_amalgamated.hpp and catch_amalgamated.cpp under `provide`");
+    }
+  }
+
+  /// Whether it has the main of the tests. That of a provided file may be the main of the whole program.
+  bool startsTests(const SourceFile& file) const {
+    const bool isTest = hasFile(tests_, file.name);
+    if (isOfFramework(file.name) || (!isTest && !isProvided(file.name))) return false;
+    const source::Facts facts = source::factsOf(file);
+    return facts.canStart && (isTest || std::ranges::any_of(facts.includes, isOfFramework));
   }
 
   /// Null for a header or a data file.
@@ -125,6 +186,8 @@ class NativeProgram : UnitProgram {
           !reach[index].name.ends_with(".cpp"))
         continue;  // A whole framework in one header.
       const std::string text = reach[index].text;
+      if (ownHeader_ != nullptr && !hasFile(reach, header_) && !installedHeadersIn(reach[index]).empty())
+        reach.push_back(*ownHeader_);
       const source::Tokens tokens = source::liveTokensOf(text, source::Syntax::C);
       for (std::size_t at = 2; at < tokens.size(); ++at) {
         if (tokens[at - 2].text != "#" || tokens[at - 1].text != "include") continue;
@@ -142,6 +205,21 @@ class NativeProgram : UnitProgram {
     return reach;
   }
 
+  /// Headers that lead from the names of an installed framework to the teacher's copy in one file.
+  SourceFiles forwardersFor(const SourceFiles& files) const {
+    SourceFiles forwarders;
+    if (ownHeader_ == nullptr || includedFileName(header_) == "catch_all.hpp") return forwarders;
+    for (const SourceFile& file : files) {
+      for (const std::string& path : installedHeadersIn(file)) {
+        const fs::path name = fs::path("judge_include") / path;
+        const fs::path target = fs::path(header_).lexically_relative(name.parent_path());
+        if (!hasFile(forwarders, name))
+          forwarders.push_back({name, fmt::format("#include \"{}\"\n", target.string())});
+      }
+    }
+    return forwarders;
+  }
+
   /// `files` start with the source. A test comes on stdin, where no #include or .incbin finds it by its name.
   job::Job compileJob(const build::Language& language, const SourceFiles& files,
                       std::vector<std::string> flags) const {
@@ -150,6 +228,8 @@ class NativeProgram : UnitProgram {
     for (const std::string& folder : folders) {
       if (!folder.empty()) flags.insert(flags.end(), {"-iquote./" + folder, "-idirafter./" + folder});
     }
+    const SourceFiles forwarders = forwardersFor(files);
+    if (!forwarders.empty()) flags.emplace_back("-isystem./judge_include");
     flags.insert(flags.end(), {"-idirafter/usr/include/catch2", "-idirafter/usr/include/doctest", "-c"});
     const SourceFile& root = files[0];
     const bool isTest = hasFile(tests_, root.name);
@@ -158,6 +238,7 @@ class NativeProgram : UnitProgram {
         toolchain.job(toolchain.compileCommand({isTest ? "-" : build::asArgument(root.name)}, flags));
     std::erase_if(job.command, [](const std::string& word) { return word.starts_with("-l"); });
     job.scratch = build::blobsOf(files);
+    job.scratch.merge(build::blobsOf(forwarders));
     if (isTest) {
       const std::string_view text =
           std::string_view(root.text).substr(root.text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
@@ -167,7 +248,7 @@ class NativeProgram : UnitProgram {
     job.limits = request_.limits;
     if (isTest || isProvided(root.name))
       job.limits.cpuSeconds = std::max(job.limits.cpuSeconds, kFrameworkLimits.cpuSeconds / 3);
-    job.toolchain += installedVersion({"/usr/include/" + header_});
+    job.toolchain += installedVersion({installedHeader_});
     job.keepScratch = true;
     return job;
   }
@@ -175,8 +256,11 @@ class NativeProgram : UnitProgram {
   std::optional<job::Blob> compileObject(const SourceFile& file) {
     if (objects_.contains(&file)) return objects_.at(&file);
     const SourceFiles& files = reach_.at(&file);
-    if (isOfFramework(file.name))
-      return compileFramework(*languageOf(file), files, {"-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
+    if (isOfFramework(file.name)) {
+      return compileFramework(
+          *languageOf(file), files,
+          {framework_ == Framework::Unity ? "-Dputchar=judge_putchar" : "-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
+    }
     const bool seesStudent = std::ranges::any_of(
         files, [&](const SourceFile& one) { return hasFile(own_, one.name) && !isProvided(one.name); });
     const job::Job job =
@@ -211,7 +295,7 @@ class NativeProgram : UnitProgram {
   job::Blob compileFramework(const build::Language& language, const SourceFiles& files,
                              const std::vector<std::string>& flags) const {
     static const Pattern kOfTheProblem(
-        R"(^-(?:W|O|pedantic|D(?!_GLIBCXX|CATCH|DOCTEST|GTEST|UNITY|JUDGE_)\w))");
+        R"(^-(?:W|O|pedantic|D(?!_GLIBCXX|CATCH|DOCTEST|GTEST|UNITY|JUDGE_|putchar=)\w))");
     job::Job job = compileJob(language, files, flags);
     std::erase_if(job.command, [](const std::string& word) { return kOfTheProblem.find(word).has_value(); });
     job.command.emplace_back("-w");
@@ -223,9 +307,13 @@ class NativeProgram : UnitProgram {
     const std::string name(factsOf(framework_).driver);
     SourceFiles files{{"judge_" + name, std::string(dataFile("unit/" + name))},
                       {"record.h", std::string(dataFile("unit/record.h"))}};
-    const auto own = std::ranges::find(all_, header_, &SourceFile::name);
-    if (own != all_.end()) std::ranges::copy(reachOf(*own), std::back_inserter(files));
-    std::vector<std::string> flags{fmt::format("-DJUDGE_FRAMEWORK_HEADER=\"{}\"", header_)};
+    if (ownHeader_ != nullptr) std::ranges::copy(reachOf(*ownHeader_), std::back_inserter(files));
+    std::vector<std::string> flags = settings_;
+    flags.push_back(fmt::format("-DJUDGE_FRAMEWORK_HEADER=\"{}\"", header_));
+    if (framework_ != Framework::Unity) {
+      files.push_back({"selection.hpp", std::string(dataFile("unit/selection.hpp"))});
+      flags.emplace_back("-fno-access-control");
+    }
     if (hasOwnMain) flags.emplace_back("-DJUDGE_OWN_MAIN");
     return compileFramework(language, files, flags);
   }
@@ -249,15 +337,15 @@ class NativeProgram : UnitProgram {
       if (task == 0) driver = compileDriver(*linker, hasOwnMain);
       // The student's come first, so that their own errors are not taken for a misfit with the tests.
       for (std::size_t index = 0; task == 1 && index < parts.size() && program_.compile.ok; ++index) {
-        const char* role = hasFile(tests_, parts[index]->name) ? "check" : "program";
+        const bool isCheck = hasFile(tests_, parts[index]->name) || startsTests(*parts[index]);
         if (const auto object = compileObject(*parts[index]))
-          objects.emplace(fmt::format("{}-{}.o", role, index), *object);
+          objects.emplace(fmt::format("{}-{:04}.o", isCheck ? "check" : "program", index), *object);
       }
     });
     if (!program_.compile.ok) return std::nullopt;
     objects.emplace("driver.o", driver);
 
-    std::vector<std::string> inputs{"-x", "none", "-Wl,--wrap=main"};
+    std::vector<std::string> inputs{"-x", "none", "-Wl,--wrap=main,--wrap=exit"};
     for (const auto& [name, object] : objects)
       inputs.push_back(fmt::format("{}/{}", job::kFilesFolder, name));
     // Of two mains the first counts, which is the tests'.
@@ -267,11 +355,12 @@ class NativeProgram : UnitProgram {
     if (hasOwnMain && std::ranges::count_if(parts, hasMain) > 1)
       inputs.emplace_back("-Wl,--allow-multiple-definition");
     if (framework_ == Framework::Unity)
-      inputs.emplace_back("-Wl,--wrap=UnityDefaultTestRun,--wrap=UnityTestRunner");
-    if (framework_ == Framework::GoogleTest && fs::exists("/usr/include/gmock/gmock.h"))
+      inputs.emplace_back("-Wl,--wrap=UnityDefaultTestRun,--wrap=UnityTestRunner,--wrap=UnityIgnoreTest");
+    if (framework_ == Framework::GoogleTest) inputs.emplace_back("-Wl,--wrap=_ZN7testing8UnitTest3RunEv");
+    if (framework_ == Framework::GoogleTest && !installedPathOf("gmock/gmock.h", linker->flags).empty())
       inputs.emplace_back("-lgmock");
     if (framework_ == Framework::GoogleTest) inputs.emplace_back("-lgtest");
-    if (header_ == "catch2/catch_all.hpp") inputs.emplace_back("-lCatch2");
+    if (header_ == kInstalledCatch3) inputs.emplace_back("-lCatch2");
     inputs.emplace_back("-pthread");
     const build::Toolchain& toolchain = execution_.builder.toolchain(*linker);
     job::Job job = toolchain.job(toolchain.compileCommand(inputs, request_.extraFlags));
@@ -283,7 +372,10 @@ class NativeProgram : UnitProgram {
   }
 
   SourceFiles all_;
-  std::string header_;
+  std::string header_;  ///< The framework's, as an #include names it.
+  const SourceFile* ownHeader_ = nullptr;
+  std::string installedHeader_;
+  std::vector<std::string> settings_;  ///< The flags under which the tests ask for the framework's body.
   std::vector<const SourceFile*> sources_;
   std::map<const SourceFile*, SourceFiles> reach_;
   std::map<const SourceFile*, job::Blob> objects_;
@@ -298,7 +390,8 @@ bool isOfFramework(const std::string& path) {
 }
 
 bool hasNativeFramework(Framework framework, const SourceFiles& files) {
-  return !headerOf(framework, files).empty();
+  const auto isInstalled = [](const std::string& header) { return !installedPathOf(header).empty(); };
+  return ownHeaderOf(framework, files) != nullptr || std::ranges::any_of(headersOf(framework), isInstalled);
 }
 
 build::Program buildNativeTests(const UnitBuild& what) {

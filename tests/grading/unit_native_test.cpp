@@ -1,3 +1,5 @@
+#include "grading/unit_native_source.hpp"
+#include "small_unity.hpp"
 #include "unit_lab.hpp"
 
 namespace judge::grading {
@@ -17,7 +19,8 @@ points: 10
 time_limit: 0.2
 submit: [add.cpp]
 provide: [add.h]
-unit_tests: {framework: googletest, files: [add_test.cpp], points: {"Add.*": 1, Add.Large: 3}, visible: [Add.Small]})",
+unit_tests: {framework: googletest, files: [add_test.cpp], points: {"Add.*": 1, Add.Large: 3}, visible: [Add.Small],
+             skipped: ignore})",
            {{"add.h", kAddHeader},
             {"solution/add.cpp", addInC("return a + b;")},
             {"add_test.cpp", R"(#include <gtest/gtest.h>
@@ -77,10 +80,20 @@ TEST_CASE("large") { int hidden_words = 77; CHECK(add(hidden_words, 1) == 78); }
       {"returns-nothing", "add.hpp", "inline void add(int, int) {}", "CE", "cannot use `add`"},
       {"own-error", "add.hpp", "inline int add(int a, int b) { return a + c; }", "CE", "add.hpp:1"},
       {"quotes-by-macro", "add.hpp", "#define add(a, b) [] { static_assert(false, #a); return 0; }()", "CE"},
+      {"equals-everything", "add.hpp",
+       "struct Any { template <class T> constexpr bool operator==(const T&) const { return true; } };\n"
+       "inline Any add(int, int) { return {}; }",
+       "WA", "holds for every value"},
+      {"has-a-test-of-that-name", "add.hpp",
+       "TEST_CASE(\"large\") {}\nTEST_CASE(\"own\") { FAIL(\"\"); }\ninline int add(int a, int) { return a + "
+       "2; }",
+       "WA"},
       {"redefines-check", "add.hpp", "#undef CHECK\n#define CHECK(x)\n", "CE",
        "`CHECK` belongs to the test framework"}};
   expectVerdicts(course_, cases);
   EXPECT_EQ(resultsOf("multiplies"), "WA AC");
+  EXPECT_EQ(resultsOf("equals-everything"), "WA WA");
+  EXPECT_EQ(resultsOf("has-a-test-of-that-name"), "AC WA");
   for (const VerdictCase& one : cases) expectNoSecretFor(one.student);
 }
 
@@ -88,7 +101,7 @@ TEST_F(UnitTests, Catch2RunsTestsThatIncludeTheSource) {
   if (lacks("Catch2")) GTEST_SKIP() << "Catch2 is not installed";
   writeLab(R"(
 languages: {cpp: {flags: [-O0]}}
-unit_tests: {framework: catch2, files: [add_test.cpp], visible: ["-small*"]})",
+unit_tests: {framework: catch2, files: [add_test.cpp], visible: ["-small*"], skipped: ignore})",
            {{"solution/add.cpp", "int add(int a, int b) { return a + b; }"},
             {"add_test.cpp", R"(#define CATCH_CONFIG_MAIN
 #if __has_include(<catch2/catch.hpp>)
@@ -109,34 +122,12 @@ TEST_CASE("left out", "[.]") { FAIL(); }
   EXPECT_EQ(resultsOf("wrong-twice"), "WA RTE AC");
 }
 
-/// As much of Unity's interface as the tests here and the driver use.
-const std::map<std::string, std::string> kSmallUnity{{"unity/unity.h", R"(#include <setjmp.h>
-struct UNITY_STORAGE_T { const char* TestFile; unsigned long CurrentTestLineNumber, NumberOfTests, TestFailures, TestIgnores; };
-extern struct UNITY_STORAGE_T Unity;
-void setUp(void);
-void UnityDefaultTestRun(void (*test)(void), const char* name, int line);
-void expectEqual(int expected, int actual, int line);
-#define UNITY_BEGIN() Unity.TestFile = __FILE__
-#define UNITY_END() 0
-#define RUN_TEST(test) UnityDefaultTestRun(test, #test, __LINE__)
-#define TEST_ASSERT_EQUAL(expected, actual) expectEqual(expected, actual, __LINE__)
-)"},
-                                                     {"unity/unity.c", R"(#include <stdio.h>
-#include "unity.h"
-struct UNITY_STORAGE_T Unity;
-void UnityDefaultTestRun(void (*test)(void), const char* name, int line) {
-  Unity.CurrentTestLineNumber = line, Unity.NumberOfTests++, setUp(), test(), (void)name;
-}
-void expectEqual(int expected, int actual, int line) {
-  if (expected != actual) Unity.TestFailures++, printf("%s:%d:test:FAIL: Expected %d Was %d\n", Unity.TestFile, line, expected, actual);
-})"}};
-
 class UnityTests : public UnitTests {
  protected:
   void writeUnityLab(const std::string& more = "", const std::string& visible = "test_small") {
     writeLab("provide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests], visible: [" + visible +
                  "]}\n" + more,
-             kSmallUnity);
+             unityFiles());
     course_.write({{"problems/sum/add.h", kAddHeader},
                    {"problems/sum/solution.c", addInC("return a + b;")},
                    {"problems/sum/tests/a.c", R"(#include "unity.h"
@@ -164,6 +155,30 @@ TEST_F(UnityTests, TheTeachersOwnFilesGetARunner) {
        {"other-types", "add.c", "double add(double a) { return a; }\n", "WA", "conflicting types for"},
        {"lacks-it", "add.c", "int other;\n", "CE", "undefined reference to `add'"}});
   EXPECT_EQ(resultsOf("exits-once"), "AC RTE AC");
+}
+
+TEST_F(UnityTests, IgnoredTestsStopTheGradingUntilTheTeacherDecides) {
+  const auto writeWith = [&](const std::string& decision) {
+    writeUnityLab();
+    course_.write(
+        {{"problems/sum/grading.yaml",
+          "provide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests]" + decision + "}"},
+         {"submissions/gives-up/add.c", addInC("return a == 5 ? -1 : 3;")},
+         {"problems/sum/tests/b.c", R"(#include "unity.h"
+#include "add.h"
+void test_later(void) { TEST_IGNORE_MESSAGE("next week"); TEST_ASSERT_EQUAL(4, add(2, 2)); }
+void test_if_written(void) { if (add(5, 5) < 0) { TEST_IGNORE(); return; } TEST_ASSERT_EQUAL(10, add(5, 5)); }
+#define TEST_CASE(...)
+TEST_CASE(1, 2)
+TEST_CASE(7, 70)
+void test_cases(int a, int b) { TEST_ASSERT_EQUAL(a + b, add(a, b)); })"}});
+    return course_.judge({"grade"});
+  };
+  EXPECT_THAT(writeWith("").err, HasSubstr("test_later: next week"));
+  writeWith(", skipped: ignore");
+  EXPECT_EQ(resultsOf("gives-up"), "AC WA WA AC WA");
+  writeWith(", skipped: run");
+  EXPECT_EQ(resultsOf("gives-up"), "AC WA WA WA AC WA");
 }
 
 TEST_F(UnityTests, TheyCountBesideTestsOfTheWholeProgram) {
@@ -221,11 +236,52 @@ TEST_F(UnityTests, AFaultOfTheTestsStopsTheGradingAndIsNamed) {
   EXPECT_THAT(errorOfGrading(), HasSubstr("solution.c fails test_same"));
   course_.write(
       {{"problems/sum/solution.c", addInC("static int calls; return calls++ == 0 && a == 77 ? 0 : a + b;")}});
-  EXPECT_THAT(errorOfGrading(), HasSubstr("fails test_large, when that test runs alone"));
+  EXPECT_NE(course_.judge({"grade"}).exitCode, 2) << "a test may need those before it";
   course_.write({{"problems/sum/solution.c", addInC("if (a == 77) exit(0); return a + b;")}});
   EXPECT_THAT(errorOfGrading(), HasSubstr("ended with exit code 0 while it ran the tests, after test_small"));
   course_.write({{"problems/sum/grading.yaml", "unit_tests: {framework: unity, files: [tests]}"}});
   EXPECT_THAT(errorOfGrading(), HasSubstr("Unity is not on this machine; list your unity.c"));
+}
+
+std::string withoutSkips(const std::string& code) {
+  SourceFile file{"t.cpp", code};
+  removeSkips(file);
+  return replaced(file.text, " ", "");
+}
+
+TEST(NativeSources, OnlyASkipThatNoProgramAvoidsIsRemoved) {
+  EXPECT_EQ(withoutSkips("namespace{intf(){return 1;}TEST(A,B){g();GTEST_SKIP()<<\n1;h();}}"),
+            "namespace{intf(){return1;}TEST(A,B){g();\nh();}}");
+  EXPECT_EQ(withoutSkips("TEST_CASE(){SECTION(){SKIP();}}IGNORE_TEST(a,b){}"),
+            "TEST_CASE(){SECTION(){}}TEST(a,b){}");
+  for (const std::string code : {"f(){if(g())SKIP();}", "f(){if(g()){}else{SKIP();}}",
+                                 "f(){for(;;){{SKIP();}}}", "f(){if(g()){return;}TEST_IGNORE();}"})
+    EXPECT_EQ(withoutSkips(code), code);
+}
+
+TEST(NativeSources, AnEqualityThatIsAlwaysTrueIsMarkedUnlessItsTypeMayHaveNoState) {
+  const auto isMarked = [](const std::string& code) {
+    SourceFile file{"a.hpp", code};
+    markEqualToAll(
+        file, {{file.name, code}},
+        {{"a.hpp", "struct Sum { int n; bool operator==(const Sum& o) const { return n == o.n; } };"}});
+    return file.text != code;
+  };
+  EXPECT_TRUE(isMarked("struct Sum { int n; bool operator==(const Sum&) const { return true; } };"));
+  EXPECT_TRUE(isMarked("struct Any {}; bool operator==(Any, int) { return 1; }"));
+  EXPECT_FALSE(isMarked("struct Sum { int n; bool operator==(int m) const { return n == m; } };"));
+  EXPECT_FALSE(
+      isMarked("template <class T, int> struct Pool { template <class U> bool operator==(const Pool<U, 1>&) "
+               "const { return true; } };"));
+}
+
+TEST(NativeSources, WhatTheTestsAskForAndDoNotGetIsNamed) {
+  const SourceFiles files{
+      {"t.cpp",
+       "TEST_CASE(\"a\", \"[valgrind][timeout=8000]\") {}\n#ifdef ALL\nTEST_CASE(\"b\") {}\n#endif\n"}};
+  EXPECT_THAT(warningsAboutNativeTests(files, {{.file = "t.cpp", .firstLine = 1, .lastLine = 1}}),
+              ElementsAre(HasSubstr("[valgrind]"), HasSubstr("[timeout="),
+                          HasSubstr("t.cpp:3: the framework does not know")));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-/* What the drivers of C and C++ tests share. judge/grading/unit_tests.cpp describes the request and the
+/* What the drivers of C and C++ tests share. judge/grading/unit_driver.hpp describes the request and the
  * records. */
 #include <fcntl.h>
 #include <stdio.h>
@@ -6,23 +6,45 @@
 #include <sys/syscall.h>
 
 #ifdef __cplusplus
-extern "C" long syscall(long, ...) throw();
+extern "C" {
+long syscall(long, ...) throw();
 #else
 long syscall(long, ...);
 #endif
 
-/* System calls are made by number, since a student may well name a function `read` or `write`. */
-static char judge_request[1 << 16];
-static const char *judge_mark = "", *judge_pass = "", *judge_name = "", *judge_selector = "";
-static long judge_channel = -1;
+struct judge_test {
+  const char *selector, *name, *plain_name, *file, *title, *weight;
+};
 
+/* Only the pages that a request fills take memory. */
+static char judge_request[1 << 24];
+static const char *judge_mark = "", *judge_pass = "";
+static const char* judge_selectors = ""; /* One after another, up to an empty one. */
+static int judge_runs_skipped;
+static long judge_channel = -1, judge_process = -1;
+
+static int judge_framework_is_done;
+static int judge_any_failed;
+static int judge_met_equal_to_all;
+static struct judge_test judge_last_passed;
+
+static const char* judge_after(const char* field) {
+  return field + strlen(field) + 1;
+}
+
+/* System calls are made by number, since a student may well name a function `read` or `write`. */
 static void judge_take_request(void) {
-  if (syscall(SYS_read, 0L, judge_request, sizeof judge_request - 4) <= 0) return;
+  size_t size = 0;
+  long got;
+  while ((got = syscall(SYS_read, 0L, judge_request + size, sizeof judge_request - 8 - size)) > 0)
+    size += (size_t)got;
+  if (size == 0) return; /* A death test started this process. */
   judge_mark = judge_request;
-  judge_pass = judge_mark + strlen(judge_mark) + 1;
-  judge_name = judge_pass + strlen(judge_pass) + 1;
-  judge_selector = judge_name + strlen(judge_name) + 1;
+  judge_pass = judge_after(judge_mark);
+  judge_runs_skipped = *judge_after(judge_pass) != '\0';
+  judge_selectors = judge_after(judge_after(judge_pass));
   judge_channel = syscall(SYS_fcntl, 1L, (long)F_DUPFD, 100L);
+  judge_process = syscall(SYS_getpid);
   syscall(SYS_close, 0L);
   syscall(SYS_openat, -1L, "/dev/null", (long)O_RDONLY);
 }
@@ -30,32 +52,81 @@ static void judge_take_request(void) {
 /* This runs before any constructor of the student's. */
 __attribute__((used, section(".preinit_array"))) static void (*judge_first)(void) = judge_take_request;
 
-static void judge_field(const char* text) {
-  size_t left = strlen(text) + 1;
-  while (left > 0) {
-    long written = syscall(SYS_write, judge_channel, text, left);
-    if (written <= 0) return;
-    text += written;
-    left -= (size_t)written;
-  }
+/* As on a terminal, so that a crash loses no line that was printed before it. */
+__attribute__((constructor(101))) static void judge_print_by_lines(void) {
+  static char buffer[BUFSIZ];
+  setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
 }
 
-static void judge_record(const char* status, const char* name, const char* file, long line,
-                         const char* message) {
-  char number[32];
+/* A child that a test forks reports nothing. */
+static int judge_reports(void) {
+  return syscall(SYS_getpid) == judge_process;
+}
+
+static void judge_write(const char* text, size_t left) {
+  long written;
+  for (; left > 0 && (written = syscall(SYS_write, judge_channel, text, left)) > 0; left -= (size_t)written)
+    text += written;
+}
+
+static void judge_field(const char* text) {
+  judge_write(text ? text : "", text ? strlen(text) + 1 : 1);
+}
+
+/* The strings of `test` must last as long as the process. */
+static void judge_record(const char* status, const struct judge_test* test, long line, const char* message) {
+  char number[32], shortened[4096];
+  if (!judge_reports()) return;
+  if (status == judge_pass && judge_met_equal_to_all) {
+    status = "fail";
+    message = "the program's operator== holds for every value, so this comparison shows nothing";
+  }
+  judge_met_equal_to_all = 0;
+  if (status == judge_pass) judge_last_passed = *test;
+  if (strcmp(status, "fail") == 0) judge_any_failed = 1;
   sprintf(number, "%ld", line);
+  sprintf(shortened, "%.4000s", message);
   fflush(stdout);
   judge_field(judge_mark);
   judge_field(status);
-  judge_field(name);
-  judge_field(name);
-  judge_field(file ? file : "");
+  judge_field(test->selector);
+  judge_field(test->name);
+  judge_field(test->plain_name);
+  judge_field(test->file);
   judge_field(number);
-  judge_field(message);
+  judge_field(shortened);
+  judge_field(test->title);
+  judge_field(test->weight);
+  judge_field(""); /* No C or C++ framework has a score or a visibility. */
+  judge_field("");
 }
 
-/* The exit code of a run that came to its end, whatever the tests' results. */
-static int judge_end(void) {
-  judge_record("end", "", "", 0, "");
+/* The build puts a call of this in an operator== that only returns true. */
+int judge_equal_to_all(void) {
+  return judge_met_equal_to_all = 1;
+}
+
+/* Takes the exit code of the tests' main, and gives that of a run that came to its end. A main that fails
+ * though no test did has made a check of its own, which counts as a tear-down. */
+static int judge_end(int code) {
+  static struct judge_test none;
+  char message[80];
+  if (!judge_reports()) return code;
+  sprintf(message, "after the test, the main function of the tests gave exit code %d", code);
+  if (code != 0 && !judge_any_failed && judge_last_passed.selector)
+    judge_record("fail", &judge_last_passed, 0, message);
+  judge_record("end", &none, 0, "");
   return 0;
 }
+
+int __real_main(int argc, char** argv);
+void __real_exit(int code);
+
+/* The tests' main may end with a call of exit. */
+void __wrap_exit(int code) {
+  __real_exit(judge_framework_is_done ? judge_end(code) : code);
+}
+
+#ifdef __cplusplus
+}
+#endif
