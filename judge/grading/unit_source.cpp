@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/pattern.hpp"
+#include "base/text.hpp"
 #include "grading/unit_build.hpp"
 #include "source/facts.hpp"
 
@@ -42,7 +43,41 @@ struct Declaration {
     return {};
   }
   bool holds(int line) const { return tokens.front().line <= line && line <= tokens.back().line; }
+  std::string_view textAt(std::size_t index) const { return index < tokens.size() ? tokens[index].text : ""; }
 };
+
+/// What a declaration in C or C++ gives to others. A macro's call gives the suite, group or matcher that it
+/// serves.
+WordSet namesOfferedInC(const Declaration& one) {
+  static const WordSet kAfterName = wordSet("( = [ { : ; , }");
+  const std::string_view first = one.textAt(0);
+  if (first == "#") {
+    const bool isMacro =
+        one.textAt(1) == "define" && one.tokens.size() > 2 && one.tokens[2].kind == TokenKind::Identifier;
+    return isMacro ? wordSet(one.textAt(2)) : WordSet();
+  }
+  WordSet names;
+  const bool isEnum = first == "enum" || one.textAt(1) == "enum";
+  int depth = 0;
+  int angles = 0;
+  bool isPastName = false;
+  for (std::size_t at = 0; at < one.tokens.size(); ++at) {
+    const std::string_view text = one.textAt(at);
+    if (one.tokens[at].kind == TokenKind::Identifier && kAfterName.contains(one.textAt(at + 1)) && at > 0 &&
+        (isEnum || (depth == 0 && angles == 0 && !isPastName)))
+      names.emplace(text);
+    depth += static_cast<int>(text == "(" || text == "{" || text == "[") -
+             static_cast<int>(text == ")" || text == "}" || text == "]");
+    if (depth == 0 && !isPastName) angles += text == "<" ? 1 : text == ">" ? -1 : text == ">>" ? -2 : 0;
+    if (depth == 0 && angles == 0) isPastName = text == "=" || text == ":" || (isPastName && text != ",");
+  }
+  if (!names.empty() || one.textAt(1) != "(") return names;
+  const auto body = std::ranges::find(one.tokens, "{", &Token::text);
+  if (first.ends_with("TEMPLATE_DEFINE")) return wordSet(one.textAt(body - one.tokens.begin() - 2));
+  if (first.starts_with("INSTANTIATE_")) return wordSet(one.textAt(one.textAt(2) == "," ? 3 : 4));
+  return one.tokens.size() > 2 && one.tokens[2].kind == TokenKind::Identifier ? wordSet(one.textAt(2))
+                                                                              : WordSet();
+}
 
 /// Where the declaration that starts at `first` ends. A brace that only opens a scope ends it, as `isScope`.
 std::size_t endOfBraced(const source::Tokens& tokens, std::size_t first, Syntax syntax, bool& isScope) {
@@ -66,6 +101,11 @@ std::size_t endOfBraced(const source::Tokens& tokens, std::size_t first, Syntax 
            (syntax == Syntax::Java || tokens[at - 1].text != ")" || tokens[first].text == "TEST_SUITE"));
       if (isScope || text == ";") return at + 1;
     }
+    // A macro's call may need no semicolon.
+    if (syntax == Syntax::C && depth == 0 && at > first + 2 && tokens[first + 1].text == "(" &&
+        tokens[at - 1].text == ")" && tokens[at].startsLine && tokens[at].kind == TokenKind::Identifier &&
+        tokens[first].text != "TEST_CASE")
+      return at;
     if (text == "(" || text == "{") ++depth;
     if ((text == ")" || text == "}") && --depth == 0 && text == "}" && !needsSemicolon &&
         (at + 1 == tokens.size() || tokens[at + 1].text != ";"))
@@ -124,22 +164,68 @@ WordSet wordsIn(std::string_view text) {
   return words;
 }
 
-/// What a declaration gives to others: its name, or for INSTANTIATE_TEST_SUITE_P the suite that it feeds.
-std::string_view offeredName(const Declaration& declaration) {
-  const std::string_view name = declaration.name();
-  return name.starts_with("INSTANTIATE_") && declaration.tokens.size() > 4 ? declaration.tokens[4].text
-                                                                           : name;
+/// What stands in the place of text that is cut out.
+std::string gapFor(std::string_view cut, bool keepsLines) {
+  std::string gap(keepsLines ? std::ranges::count(cut, '\n') : 0, '\n');
+  return gap;
+}
+
+/// Unity's runner names each test, as RUN_TEST(name) or RUN_TEST_CASE(group, name), and each group.
+void removeCallsOfOthers(const std::vector<const package::UnitCase*>& kept, bool keepsLines,
+                         std::string& text) {
+  static const Pattern kCall(
+      R"([ \t]*\bRUN_TEST(_CASE|_GROUP)?\s*\(\s*(\w+)\s*(?:,\s*([A-Za-z_]\w*))?[^;\n)]*\s*\)[ \t]*;?(?:[ \t]*\r?\n)?)");
+  std::vector<Pattern::Match> calls = kCall.findAll(text);
+  std::ranges::reverse(calls);
+  for (const Pattern::Match& call : calls) {
+    const auto isCalled = [&](const package::UnitCase* unit) {
+      const std::string name =
+          unit->selector.substr(0, unit->selector.find(call.groups[1] == "_GROUP" ? '.' : '\n'));
+      return name == call.groups[2] || name == call.groups[2] + "." + call.groups[3];
+    };
+    if (std::ranges::none_of(kept, isCalled))
+      text.replace(call.begin, call.end - call.begin, gapFor(call.groups[0], keepsLines));
+  }
+}
+
+/// GoogleTest names each TYPED_TEST_P of a suite once more, which must be only those that are left.
+std::string withTypedTestsThatRemain(const std::string& text, bool keepsLines) {
+  static const Pattern kList(R"((\bREGISTER_TYPED_TEST_(?:SUITE|CASE)_P\s*\(\s*(\w+))[^)]*)");
+  static const Pattern kTest(R"(\bTYPED_TEST_P\s*\(\s*(\w+)\s*(,\s*\w+))");
+  return kList.replaceAll(text, [&](const Pattern::Groups& list) {
+    std::string remaining = list[1];
+    for (const Pattern::Match& test : kTest.findAll(source::viewOf(text, Syntax::C).code)) {
+      if (test.groups[1] == list[2]) remaining += replaced(test.groups[2], "\n", "");
+    }
+    return remaining + gapFor(list[0], keepsLines);
+  });
+}
+
+/// The words by which a declaration may use others. In C, a runner's calls of tests that go do not count.
+WordSet wordsUsedBy(const SourceFile& file, const Declaration& one,
+                    const std::vector<const package::UnitCase*>& visible) {
+  const std::size_t begin = one.tokens.front().offset;
+  std::string text = file.text.substr(begin, one.tokens.back().end() - begin);
+  if (source::syntaxOf(file.name) != Syntax::C) return wordsIn(text);
+  removeCallsOfOthers(visible, false, text);
+  WordSet words;
+  for (const Token& token : source::tokensOf(text, Syntax::C)) words.emplace(token.text);
+  return words;
 }
 
 /// Adds to `removed` what only the removed declarations use.
-void removeUnused(const std::string& text, const std::vector<Declaration>& declarations,
-                  const std::vector<bool>& isTest, std::vector<bool>& removed) {
+void removeUnused(const SourceFile& file, const std::vector<Declaration>& declarations,
+                  const std::vector<const package::UnitCase*>& visible, const std::vector<bool>& isTest,
+                  std::vector<bool>& removed) {
+  const bool isC = source::syntaxOf(file.name) == Syntax::C;
   std::vector<WordSet> words;
-  std::vector<std::string_view> names;
-  for (const Declaration& one : declarations) {
-    const std::size_t begin = one.tokens.front().offset;
-    words.push_back(wordsIn(std::string_view(text).substr(begin, one.tokens.back().end() - begin)));
-    names.push_back(offeredName(one));
+  std::vector<WordSet> names;
+  for (std::size_t index = 0; index < declarations.size(); ++index) {
+    const Declaration& one = declarations[index];
+    words.push_back(wordsUsedBy(file, one, visible));
+    names.push_back(!isC                              ? wordSet(one.name())
+                    : isTest[index] || removed[index] ? WordSet()
+                                                      : namesOfferedInC(one));
   }
   // Frameworks call these though no test names them.
   const auto isHook = [&](std::size_t index) {
@@ -147,29 +233,26 @@ void removeUnused(const std::string& text, const std::vector<Declaration>& decla
         R"((?i)\A(?:main\z|__\w+__\z|load_tests|pytest_|(?:test_|suite)?(?:set_?up|tear_?down)))");
     static const WordSet kMarks = wordSet(
         "autouse Before After BeforeClass AfterClass BeforeEach AfterEach BeforeAll AfterAll Rule ClassRule "
-        "RegisterExtension Override override");
-    return kName.find(names[index]) ||
+        "RegisterExtension Override");
+    static const WordSet kInC = wordSet("main setUp tearDown suiteSetUp suiteTearDown PrintTo");
+    if (isC) return kInC.contains(declarations[index].name());
+    return kName.find(declarations[index].name()) ||
            std::ranges::any_of(kMarks, [&](const auto& mark) { return words[index].contains(mark); });
   };
   for (bool again = true; std::exchange(again, false);) {
     for (std::size_t index = 0; index < declarations.size(); ++index) {
-      if (removed[index] || isTest[index] || declarations[index].tokens.front().inDirective || isHook(index))
-        continue;
+      if (removed[index] || isTest[index] || isHook(index)) continue;
       bool wasUsed = false;
       bool isUsed = false;
       for (std::size_t other = 0; other < declarations.size(); ++other) {
-        if (words[other].contains(names[index]) && names[other] != names[index])
-          (removed[other] ? wasUsed : isUsed) = true;
+        for (const std::string& name : names[index]) {
+          if (words[other].contains(name) && !names[other].contains(name))
+            (removed[other] ? wasUsed : isUsed) = true;
+        }
       }
       if (wasUsed && !isUsed) again = removed[index] = true;
     }
   }
-}
-
-/// What stands in the place of text that is cut out.
-std::string gapFor(std::string_view cut, bool keepsLines) {
-  std::string gap(keepsLines ? std::ranges::count(cut, '\n') : 0, '\n');
-  return gap;
 }
 
 /// The tests that the files hold.
@@ -194,9 +277,24 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, b
   std::vector<bool> isTest = removed;
   for (const package::UnitCase* unit : tests.visible) isTest[indexOf(unit)] = true;
   for (const package::UnitCase* unit : tests.skipped) removed[indexOf(unit)] = !isTest[indexOf(unit)];
-  for (const package::UnitCase* unit : tests.secret) removed[indexOf(unit)] = true;
+  // A visible test may share its code with secret cases, if those have an INSTANTIATE_ of their own.
+  const auto instantiationOf = [&](const package::UnitCase* unit) -> std::size_t {
+    const auto makesIt = [&](const Declaration& one) {
+      const std::string suite = fmt::format("{}/{}", one.textAt(2), one.textAt(4));
+      return one.textAt(0).starts_with("INSTANTIATE_") &&
+             (unit->selector.starts_with(suite + ".") || unit->selector.starts_with(suite + "/"));
+    };
+    return std::ranges::find_if(declarations, makesIt) - declarations.begin();
+  };
+  std::vector<bool> isOfVisible(removed.size());
+  for (const package::UnitCase* unit : tests.visible) isOfVisible[instantiationOf(unit)] = true;
+  isOfVisible.back() = true;
+  for (const package::UnitCase* unit : tests.secret) {
+    const bool hasOwn = isTest[indexOf(unit)] && !isOfVisible[instantiationOf(unit)];
+    removed[hasOwn ? instantiationOf(unit) : indexOf(unit)] = true;
+  }
   removed.back() = false;
-  removeUnused(file.text, declarations, isTest, removed);
+  removeUnused(file, declarations, tests.visible, isTest, removed);
   std::ranges::copy_if(tests.visible, std::back_inserter(kept),
                        [&](const auto* unit) { return unit->file == file.name && !removed[indexOf(unit)]; });
 
@@ -217,31 +315,29 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, b
   return text + file.text.substr(copied);
 }
 
-/// Unity's runner names each test, as RUN_TEST(name) or RUN_TEST_CASE(group, name).
-void removeCallsOfOthers(const std::vector<const package::UnitCase*>& kept, bool keepsLines,
-                         std::string& text) {
-  static const Pattern kCall(
-      R"([ \t]*\bRUN_TEST(?:_CASE)?\s*\(\s*(\w+)\s*(?:,\s*([A-Za-z_]\w*))?[^;\n]*;(?:[ \t]*\r?\n)?)");
-  std::vector<Pattern::Match> calls = kCall.findAll(text);
-  std::ranges::reverse(calls);
-  for (const Pattern::Match& call : calls) {
-    const auto isCalled = [&](const package::UnitCase* unit) {
-      const std::string name = unit->selector.substr(0, unit->selector.find('\n'));
-      return name == call.groups[1] || name == call.groups[1] + "." + call.groups[2];
-    };
-    if (std::ranges::none_of(kept, isCalled))
-      text.replace(call.begin, call.end - call.begin, gapFor(call.groups[0], keepsLines));
-  }
-}
-
-/// Whether the files that are kept need one that holds no test.
-bool isNeeded(const SourceFile& helper, const SourceFiles& kept) {
+/// Whether the files that are kept need one that holds no test. `isWhole` says that it never held one.
+bool isNeeded(const SourceFile& helper, bool isWhole, const SourceFiles& kept) {
   static const WordSet kAlways = wordSet(
       "conftest.py __init__.py pytest.ini pyproject.toml tox.ini setup.cfg junit-platform.properties");
   const fs::path path = helper.name;
   if (kAlways.contains(path.filename().string()) || path.extension() == ".jar" || isOfFramework(helper.name))
     return true;
-  if (source::syntaxOf(helper.name) == Syntax::C && source::factsOf(helper).canStart) return true;
+  if (source::syntaxOf(helper.name) == Syntax::C) {
+    static const Pattern kHook(
+        R"(\b(?:AddGlobalTestEnvironment|\w+_REGISTER_LISTENER|CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT\w*)\b)");
+    static const Pattern kOfUnity(R"(\b(?:RUN_TEST\w*|setUp|tearDown)\s*\()");
+    const source::Facts facts = source::factsOf(helper);
+    const auto needsItsCode = [&](const SourceFile& file) {
+      if (isOfFramework(file.name)) return false;
+      const source::Facts other = source::factsOf(file);
+      return std::ranges::any_of(other.uses, [&](const std::string& name) {
+        return facts.defines.contains(name) && !other.defines.contains(name);
+      });
+    };
+    if (facts.canStart || kHook.find(helper.text) || (isWhole && kOfUnity.find(helper.text)) ||
+        std::ranges::any_of(kept, needsItsCode))
+      return true;
+  }
   return std::ranges::any_of(kept, [&](const SourceFile& file) {
     const bool isCode = source::syntaxOf(helper.name) != Syntax::Unknown;
     return isCode ? wordsIn(file.text).contains(path.stem().string())
@@ -272,8 +368,13 @@ std::pair<int, int> linesOfTest(const SourceFile& file, const std::string& name,
                         });
   const std::string whole = name.substr(0, name.find_first_of("[ "));
   const std::string function = whole.substr(whole.rfind('.') + 1);
+  const auto hasName = [&](const Declaration& one) {
+    if (source::syntaxOf(file.name) != Syntax::C) return one.name() == function;
+    if (whole != function) return whole == fmt::format("{}.{}", one.textAt(2), one.textAt(4));
+    return namesOfferedInC(one).contains(function);
+  };
   std::erase_if(found, [&](const Declaration& one) {
-    return isByName ? one.name() != function || one.tokens.back().text != "}" : !one.holds(line);
+    return isByName ? !hasName(one) || one.tokens.back().text != "}" : !one.holds(line);
   });
   if (found.size() != 1) return {};
   return {found[0].tokens.front().line, found[0].tokens.back().line};
@@ -299,7 +400,9 @@ std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
   }
   for (bool again = true; std::exchange(again, false);) {
     for (const SourceFile& helper : helpers) {
-      if (std::ranges::count(visible, helper.name, &SourceFile::name) > 0 || !isNeeded(helper, visible))
+      const bool isWhole = std::ranges::count(rules.files, helper) > 0;
+      if (std::ranges::count(visible, helper.name, &SourceFile::name) > 0 ||
+          !isNeeded(helper, isWhole, visible))
         continue;
       visible.push_back(helper);
       again = true;
@@ -314,8 +417,10 @@ std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
   for (const SourceFile& whole : rules.files) {
     const auto file = std::ranges::find(visible, whole.name, &SourceFile::name);
     if (file == visible.end()) continue;
-    if (source::syntaxOf(file->name) == Syntax::C && !isOfFramework(file->name))
+    if (source::syntaxOf(file->name) == Syntax::C && !isOfFramework(file->name)) {
       removeCallsOfOthers(kept, keepsLines, file->text);
+      file->text = withTypedTestsThatRemain(file->text, keepsLines);
+    }
     ordered.push_back(*file);
   }
   return ordered;
