@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
+#include "grading/unit_native_source.hpp"
 #include "grading/unit_program.hpp"
 #include "grading/unit_reference.hpp"
 #include "grading/unit_source.hpp"
@@ -48,6 +49,7 @@ class UnitLister {
     }
     const UnitReference reference(setup_, rules_.files, false);
     take(reference.list());
+    if (factsOf(rules_.framework).family->isNative) checkNativeTests();
     applySettings();
     const std::optional<UnitReference> apart = partVisibleTests();
     settleCompany(reference, false);
@@ -93,6 +95,21 @@ class UnitLister {
     if (tests_.empty())
       refuse(fmt::format("the reference solution runs no {} test", factsOf(rules_.framework).title));
     numberEqualNames();
+  }
+
+  void checkNativeTests() {
+    const SourceFiles solution = referenceFilesOf(setup_);
+    std::vector<package::UnitCase> listed = rules_.ignored;
+    for (TestCase& test : tests_) {
+      const std::string& file = listed.emplace_back(unitOf(test)).file;
+      if (hasFile(solution, file) && !hasFile(rules_.files, file) &&
+          !hasFile(problem_.rules.provided, file)) {
+        refuse(fmt::format("the test {} is in {}, which students write; move it to one of `files`",
+                           printableLine(test.name), file));
+      }
+    }
+    for (const std::string& warning : warningsAboutNativeTests(rules_.files, listed))
+      problem_.warnings.push_back(fmt::format("{}: unit_tests: {}", problem_.rules.file.string(), warning));
   }
 
   /// A test's whole name is none, even if it is `operator*`.
