@@ -118,6 +118,13 @@ messages:
   "a value of the class {} equals everything, so it passes no test": 类 {} 的值与任何值都相等，因此不能通过测试
   the test failed: 测试未通过
   the test was expected to fail: 这个测试本应失败
+  the test took longer than its timeout: 测试超过了它的限时
+  the program's operator== holds for every value, so this comparison shows nothing: 程序的 operator== 对任何值都成立，因此这个比较不能说明问题
+  "after the test, the main function of the tests gave exit code {}": 该测试之后，测试的 main 函数给出了退出码 {}
+  "in the set-up of all tests: {*}": 在全部测试的准备阶段：{}
+  "in the set-up of its suite: {*}": 在该测试组的准备阶段：{}
+  "in the tear-down of its suite: {*}": 在该测试组的清理阶段：{}
+  "in the tear-down of all tests: {*}": 在全部测试的清理阶段：{}
   no exception was thrown: 没有抛出异常
   "{} ) is not true": "{} ) 不成立"
   the program changed the assertions of unittest: 程序改动了 unittest 的断言
