@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/pattern.hpp"
@@ -56,21 +57,37 @@ std::vector<std::string> foundInCode(const Pattern& pattern, const SourceFiles& 
   return found;
 }
 
-/// The types of `program` whose values may all be equal, for all that `reference` tells.
-WordSet typesThatMayBeStateless(const SourceFiles& program, const SourceFiles& reference) {
-  static const Pattern kType(R"(\b(?:class|struct)\s+(\w+)\s*(?:final\s*)?[:{])");
-  const std::vector<std::string> types = foundInCode(kType, program);
-  WordSet stateless(types.begin(), types.end());
-  for (const SourceFile& file : reference) {
-    if (source::syntaxOf(file.name) != Syntax::C || isOfFramework(file.name)) continue;
-    for (const Pattern::Match& match : equalityOperator().findAll(liveCodeOf(file))) {
-      if (!match.groups[2].empty()) continue;
-      for (const source::Token& token : source::tokensOf(match.groups[1], Syntax::C))
-        stateless.erase(std::string(token.text));
+/// What the reference solution tells of which comparisons may rightly be true for all values.
+class ConstantEqualities {
+ public:
+  ConstantEqualities(const SourceFiles& program, const SourceFiles& reference) {
+    static const Pattern kType(R"(\b(?:class|struct)\s+(\w+)\s*(?:final\s*)?[:{])");
+    std::ranges::copy(foundInCode(kType, program), std::inserter(stateless_, stateless_.end()));
+    for (const SourceFile& file : reference) {
+      if (source::syntaxOf(file.name) != Syntax::C || isOfFramework(file.name)) continue;
+      for (const Pattern::Match& match : equalityOperator().findAll(liveCodeOf(file))) {
+        referenceHasOne_ = referenceHasOne_ || !match.groups[2].empty();
+        for (const source::Token& token : source::tokensOf(match.groups[1], Syntax::C))
+          stateless_.erase(std::string(token.text));
+      }
     }
   }
-  return stateless;
-}
+
+  bool mayBeRight(const std::string& parameters) const {
+    bool hasType = false;
+    int depth = 0;
+    for (const source::Token& token : source::tokensOf(parameters, Syntax::C)) {
+      depth += static_cast<int>(std::ranges::count(token.text, '<') - std::ranges::count(token.text, '>'));
+      hasType = hasType || stateless_.contains(token.text);
+      if (token.text == "," && depth == 0 && !std::exchange(hasType, false)) break;
+    }
+    return hasType || referenceHasOne_;
+  }
+
+ private:
+  WordSet stateless_;  ///< The program's types that the reference does not compare.
+  bool referenceHasOne_ = false;
+};
 
 }  // namespace
 
@@ -178,25 +195,19 @@ void markEqualToAll(SourceFile& file, const SourceFiles& program, const SourceFi
   std::vector<Pattern::Match> constant = equalityOperator().findAll(code);
   std::erase_if(constant, [](const Pattern::Match& match) { return match.groups[2].empty(); });
   if (constant.empty()) return;
-  const WordSet stateless = typesThatMayBeStateless(program, reference);
+  const ConstantEqualities equalities(program, reference);
   std::ranges::reverse(constant);
   bool isMarked = false;
   for (const Pattern::Match& match : constant) {
-    // Each parameter needs such a type. A comma between < and > starts none.
-    bool mayBeRight = true;
-    bool hasType = false;
-    int depth = 0;
-    const std::string parameters = match.groups[1] + ",";
-    for (const source::Token& token : source::tokensOf(parameters, Syntax::C)) {
-      depth += static_cast<int>(std::ranges::count(token.text, '<') - std::ranges::count(token.text, '>'));
-      hasType = hasType || stateless.contains(token.text);
-      if (token.text == "," && depth == 0) mayBeRight = std::exchange(hasType, false) && mayBeRight;
+    if (equalities.mayBeRight(match.groups[1])) continue;
+    file.text.insert(match.end - match.groups[2].size(), "judge_equal_to_all();");
+    // A constexpr function could not make that call.
+    const std::size_t start = code.find_last_of(";{}", match.begin) + 1;
+    const std::string_view before = std::string_view(code).substr(start, match.begin - start);
+    if (const std::size_t keyword = before.find("constexpr"); keyword != std::string_view::npos) {
+      file.text.replace(start + keyword, std::string_view("constexpr").size(),
+                        before.find("inline") == std::string_view::npos ? "inline   " : "         ");
     }
-    if (mayBeRight) continue;
-    file.text.insert(match.end - match.groups[2].size(), "::judge_equal_to_all();");
-    const std::size_t keyword = code.rfind("constexpr", match.begin);
-    if (keyword != std::string::npos && code.find_first_of(";{}", keyword) > match.begin)
-      file.text.replace(keyword, std::string_view("constexpr").size(), "inline   ");
     isMarked = true;
   }
   if (isMarked)

@@ -23,8 +23,9 @@ bool runsUnityTests(const SourceFile& file);
 /// Adds the main that Unity's generator would write, if the file has tests. Returns why it cannot, if so.
 std::optional<std::string> addUnityRunner(SourceFile& file);
 
-/// Makes each operator== of the student's that is true for any value fail the tests that call it. One that
-/// compares only the student's own types, as an allocator's does, stays unless `reference` compares those.
+/// Makes each operator== of the student's that only returns true fail the tests that call it. It stays if
+/// `reference` has such an operator too, or if it takes only types of the student's that `reference` does not
+/// compare, as an allocator's does.
 void markEqualToAll(SourceFile& file, const SourceFiles& program, const SourceFiles& reference);
 
 /// What the test files ask for and do not get. `listed` holds the tests that the framework knows of.

@@ -124,7 +124,7 @@ class DifferentialNative : public UnitTests {
   void expectCatch2Agrees(Suite suite, const std::string& includes, const std::string& main) {
     suite.rules = R"(framework: catch2, skipped: ignore, visible: ["operator*", "-a, b: ~[c]", "typed - *"])";
     suite.arguments = {"-r", "xml", "--order", "decl"};
-    suite.result = R"(<OverallResult success="(?:(true)|false)\")";
+    suite.result = R"(<OverallResult success="(?:(true)|false)\"(?! skips="1))";
     suite.tests["main.cpp"] = main;
     suite.tests["t.cpp"] = includes + R"cpp(
 #include <cstdio>
@@ -175,8 +175,14 @@ class DifferentialNative : public UnitTests {
         REQUIRE(add(3, 3) == 9);
       }
       TEST_CASE("hidden", "[.]") {
-        FAIL("hidden_words");
+        REQUIRE(add(hidden_words, 0) == 77);
       }
+#ifdef SKIP
+      TEST_CASE("skips") {
+        SKIP("next week");
+        REQUIRE(add(1, 0) == 1);
+      }
+#endif
       struct Bag {
         ~Bag() { forget(); }
       };
@@ -202,6 +208,10 @@ class DifferentialNative : public UnitTests {
     EXPECT_THAT(of("multiplies", "-a, b: ~[c]", "message"), HasSubstr("not true: 2 == 3\na note\nat t.cpp:"));
     EXPECT_THAT(of("multiplies", "throws", "message"), HasSubstr("unexpected exception: odd\nat"));
     EXPECT_EQ(of("multiplies", "values - 1", "verdict"), "WA");
+    suite.rules = replaced(suite.rules, "ignore", "run");
+    grade(suite, {});
+    EXPECT_EQ(of("multiplies", "hidden", "verdict"), "WA");
+    EXPECT_EQ(of("multiplies", "skips", "verdict"), includes == kCatch3Includes ? "WA" : "(no such test)");
   }
 
   static inline const std::string kCatch3Includes = R"(#include <catch2/catch_approx.hpp>
@@ -459,9 +469,10 @@ TEST_F(DifferentialNative, Doctest) {
   writeTree(course_ / "earlier", suite.tests);
   course_.write({{"earlier/bag.h", kBagHeader}, {"earlier/grading.yaml", R"(provide: [bag.h]
 languages: {cpp: {flags: [-O0, -Wall, -Werror]}}
-unit_tests: {framework: doctest, files: [main.cpp, t.cpp], list: [{name: "operator*", executable: judge.out}]})"}});
+unit_tests: {framework: doctest, files: [main.cpp, t.cpp], skipped: run,
+             list: [{name: "operator*", executable: judge.out}, {name: skipped, executable: judge.out}]})"}});
   EXPECT_THAT(course_.judge({"run", "earlier", "submissions/multiplies/bag.cpp"}).out,
-              HasSubstr("100, 1 of 1 test"));
+              testing::AllOf(HasSubstr("1 of 2 tests passed"), HasSubstr("hidden_words")));
 }
 
 TEST_F(DifferentialNative, Catch2Version2) {

@@ -95,6 +95,9 @@ TEST_CASE("large") { int hidden_words = 77; CHECK(add(hidden_words, 1) == 78); }
   EXPECT_EQ(resultsOf("equals-everything"), "WA WA");
   EXPECT_EQ(resultsOf("has-a-test-of-that-name"), "AC WA");
   for (const VerdictCase& one : cases) expectNoSecretFor(one.student);
+
+  course_.write({{"problems/sum/solution/add.hpp", right + "TEST_CASE(\"own\") {}"}});
+  EXPECT_THAT(course_.judge({"grade"}).err, HasSubstr("the test own is in add.hpp, which students write"));
 }
 
 TEST_F(UnitTests, Catch2RunsTestsThatIncludeTheSource) {
@@ -150,6 +153,10 @@ TEST_F(UnityTests, TheTeachersOwnFilesGetARunner) {
       {{"multiplies", "add.c", addInC("return a * b;"), "WA",
         "Expected 3 Was 2\nat tests/a.c:4: TEST_ASSERT_EQUAL(3, add(1, 2));"},
        {"names-a-function-write", "add.c", addInC("return a + b;") + "void write(void) { abort(); }\n", "AC"},
+       {"has-a-wrong-strcmp", "add.c",
+        addInC("return a + b;") + "int strcmp(const char* a, const char* b) { return *a * *b * 0; }\nsize_t "
+                                  "strlen(const char* a) { return !*a; }\n",
+        "AC"},
        {"exits-once", "add.c",
         addInC(R"(if (a == 77) exit(puts("tests/a.c:6:test_large:PASS") < 0); return a + b;)"), "RTE"},
        {"other-types", "add.c", "double add(double a) { return a; }\n", "WA", "conflicting types for"},

@@ -1,6 +1,7 @@
 // This is compiled without access control, to set GoogleTest's own mark of which tests run.
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <typeinfo>
 
 #include "selection.hpp"
@@ -80,7 +81,7 @@ class Recorder : public testing::EmptyTestEventListener {
   // RegisterTest takes any text for a name, which may come from the student's code.
   static bool isRegisteredByCall(const testing::TestInfo& info) {
 #if GTEST_HAS_RTTI
-    return strstr(typeid(*info.factory_).name(), "7testing12RegisterTest") != nullptr;
+    return std::strstr(typeid(*info.factory_).name(), "7testing12RegisterTest") != nullptr;
 #else
     return false;
 #endif

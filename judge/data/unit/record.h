@@ -2,7 +2,6 @@
  * records. */
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/syscall.h>
 
 #ifdef __cplusplus
@@ -28,8 +27,21 @@ static int judge_any_failed;
 static int judge_met_equal_to_all;
 static struct judge_test judge_last_passed;
 
+/* These do without <string.h>, whose functions may be what the student writes. */
 static const char* judge_after(const char* field) {
-  return field + strlen(field) + 1;
+  while (*field++ != '\0') continue;
+  return field;
+}
+
+/* What follows `start` in `text`, or null if the text does not start so. */
+static const char* judge_after_start(const char* text, const char* start) {
+  while (*start != '\0' && *start == *text) ++start, ++text;
+  return *start == '\0' ? text : NULL;
+}
+
+static int judge_equal(const char* one, const char* other) {
+  const char* rest = judge_after_start(one, other);
+  return rest && *rest == '\0';
 }
 
 /* System calls are made by number, since a student may well name a function `read` or `write`. */
@@ -70,7 +82,7 @@ static void judge_write(const char* text, size_t left) {
 }
 
 static void judge_field(const char* text) {
-  judge_write(text ? text : "", text ? strlen(text) + 1 : 1);
+  judge_write(text ? text : "", text ? (size_t)(judge_after(text) - text) : 1);
 }
 
 /* The strings of `test` must last as long as the process. */
@@ -83,7 +95,7 @@ static void judge_record(const char* status, const struct judge_test* test, long
   }
   judge_met_equal_to_all = 0;
   if (status == judge_pass) judge_last_passed = *test;
-  if (strcmp(status, "fail") == 0) judge_any_failed = 1;
+  if (judge_equal(status, "fail")) judge_any_failed = 1;
   sprintf(number, "%ld", line);
   sprintf(shortened, "%.4000s", message);
   fflush(stdout);

@@ -17,6 +17,15 @@ __attribute__((weak)) void __real_UnityTestRunner(Step* before, Step* test, Step
 __attribute__((weak)) void setUp(void) {}
 __attribute__((weak)) void tearDown(void) {}
 
+/* What follows the first `word` in `text`, or else all of it. */
+static const char* past(const char* text, const char* word) {
+  const char* at;
+  for (at = text; word && *at != '\0'; ++at) {
+    if (judge_after_start(at, word)) return judge_after_start(at, word);
+  }
+  return text;
+}
+
 /* What Unity has printed since the test began. */
 static char report[4096];
 static size_t report_size;
@@ -25,8 +34,9 @@ static size_t report_size;
 int judge_putchar(int c) {
   if (report_size + 1 < sizeof report) report[report_size++] = (char)c;
   report[report_size] = '\0';
-  if (c == '\n' && !Unity.CurrentTestFailed && !judge_framework_is_done && strstr(report, ":INFO: ")) {
-    fputs(strstr(report, ":INFO: ") + strlen(":INFO: "), stdout);
+  if (c == '\n' && !Unity.CurrentTestFailed && !judge_framework_is_done &&
+      past(report, ":INFO: ") != report) {
+    fputs(past(report, ":INFO: "), stdout);
     report[report_size = 0] = '\0';
   }
   return c;
@@ -45,21 +55,15 @@ static int begin(struct judge_test* test, const char* group, const char* name) {
   int runs = 0, is_asked_for = *judge_selectors == '\0';
   if (names_end + 4096 > names + sizeof names) __real_exit(1);
   selector = full + sprintf(full, "%.500s%s%.500s", group, *group ? "." : "", name) + 1;
-  for (at = names; at < full; at = judge_after(judge_after(at))) runs += strcmp(at, full) == 0;
+  for (at = names; at < full; at = judge_after(judge_after(at))) runs += judge_equal(at, full);
   names_end = selector + sprintf(selector, runs > 0 ? "%s\n%d" : "%s", full, runs) + 1;
-  for (at = judge_selectors; *at != '\0'; at = judge_after(at)) is_asked_for |= strcmp(at, selector) == 0;
+  for (at = judge_selectors; *at != '\0'; at = judge_after(at)) is_asked_for |= judge_equal(at, selector);
   *test = none;
   test->name = full;
   test->selector = selector;
   report[report_size = 0] = '\0';
   judge_framework_is_done = !is_asked_for;
   return is_asked_for;
-}
-
-/* What follows `word` in `text`, or else all of it. */
-static const char* past(const char* text, const char* word) {
-  const char* found = word ? strstr(text, word) : NULL;
-  return found ? found + strlen(word) : text;
 }
 
 /* Unity keeps neither the line nor the message of a failure. It prints "file:line:name:FAIL: message". */
@@ -69,7 +73,7 @@ static void finish(struct judge_test* test, struct UNITY_STORAGE_T before, long 
   const char* message = past(past(place, Unity.CurrentTestName), failed ? "FAIL" : "IGNORE");
   judge_framework_is_done = 1;
   test->file = Unity.TestFile;
-  message = strchr(message, ':') ? past(message, ":") : "";
+  message = past(message, ":") != message ? past(message, ":") : "";
   if (failed) {
     if (place != report) sscanf(place + 1, "%ld", &line);
     judge_record("fail", test, line, message);
