@@ -14,7 +14,7 @@ namespace {
                                 maxScore, passed, total, time, memory, isolation, cpu, cached, compile,
                                 groups, tests, annotations, gap] = whole;
   [[maybe_unused]] const auto& [test, testVerdict, secret, cpuMs, wallMs, memoryKib, exitCode, signal, says,
-                                errors, testCached, evidence, partial, teamMessage] = tests[0];
+                                errors, testCached, evidence, partial, teamMessage, title] = tests[0];
   [[maybe_unused]] const auto& [group, groupVerdict, groupScore, groupMax] = groups[0];
   [[maybe_unused]] const auto& [ok, compilerMessage, compileCached] = compile;
   [[maybe_unused]] const auto& [kind, name, place, messages, text, points, adapted, before, after, example,

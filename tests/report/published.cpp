@@ -65,6 +65,7 @@ Verdict fullVerdict() {
   Verdict verdict = explainedVerdict("写错 \"quoted\"");
   verdict.message = "a cause";
   verdict.tests[0].teamMessage = "for the team";
+  verdict.tests[0].title = "a title";
   verdict.tests[0].message = kSecret;
   verdict.tests[0].evidence = Evidence{Excerpt{"1 2"}};
   verdict.tests[1] = {"secret/1", Result::RTE, true, 0.1 + 0.2, 1e-7, 1LL << 40, {},
