@@ -36,7 +36,7 @@ const std::string kCallsAdd = "int add(int, int);\n" + sumProgram("add(a, b)");
 /// "CE", or the verdicts of the two sums.
 std::string judgedSums(const Course& course, const std::string& student) {
   const std::string verdict = verdictFile(course, student);
-  const std::string whole = jsonAt(verdict, "/verdict");
+  std::string whole = jsonAt(verdict, "/verdict");
   if (isOneOf(whole, {"CE", "JE"})) return whole;
   return jsonAt(verdict, "/tests/0/verdict") + " " + jsonAt(verdict, "/tests/1/verdict");
 }

@@ -34,7 +34,7 @@ TEST(GradingFile, OnlyABareFolderIsComparedByLinesUnasked) {
     return flagsOf(SamplePackage(withOnePair(grading, files)));
   };
   const std::string lines = "case_sensitive compare_lines";
-  EXPECT_EQ(flagsOf(SamplePackage({{"1.in", "1"}, {"1.out", "1"}})), lines);
+  EXPECT_EQ(flagsOf(SamplePackage(SamplePackage::Files{{"1.in", "1"}, {"1.out", "1"}})), lines);
   EXPECT_EQ(bare("tests: [{stdout: x}]"), lines);
   EXPECT_EQ(bare("compare: {tolerance: 0.1}"), lines + " float_tolerance 0.1");
   EXPECT_EQ(bare("compare: words"), "");
@@ -59,7 +59,7 @@ TEST(GradingFile, TheLinesOfANewProblemNeverHideItsCheckerOrTolerance) {
 }
 
 TEST(GradingFile, AnotherDefaultComparisonIsAnotherDigest) {
-  const SamplePackage folder({{"1.in", "1"}, {"1.out", "1"}});
+  const SamplePackage folder(SamplePackage::Files{{"1.in", "1"}, {"1.out", "1"}});
   Problem byWords = folder.load();
   byWords.tests[0].checkerArgs.clear();
   EXPECT_NE(digestOf(byWords), digestOf(folder.load()));
