@@ -88,7 +88,7 @@ TEST_F(DifferentialPython, Pytest) {
   if (lacks("pytest")) GTEST_SKIP() << "pytest is not installed";
   expectSameAs({{"pytest", "-rA", "--tb=no"}, R"(^(?:PASSED|XFAIL) (\S+))", R"(^(?:FAILED|ERROR) (\S+))"},
                "{framework: pytest, files: [tests, pytest.ini]}",
-               {{"pytest.ini", "[pytest]\nxfail_strict = true\n"},
+               {{"pytest.ini", "[pytest]\nxfail_strict = true\naddopts = --ff\n"},
                 {"tests/conftest.py", R"(import pytest
 from stack import Stack
 @pytest.fixture(params=[3])
@@ -109,6 +109,8 @@ import unittest, pytest
 from stack import *
 def test_raises():
     with pytest.raises(IndexError): Stack().pop()
+def test_cache_and_input(cache):
+    with pytest.raises(OSError): input()
 def test_fixture(full): assert full.pop() == pytest.approx(2)
 def test_teardown(drained): drained.push(1); drained.pop()
 def test_prints(capsys, monkeypatch, tmp_path):

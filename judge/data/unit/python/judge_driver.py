@@ -5,9 +5,23 @@ Usage: judge_driver.py FRAMEWORK TEST_FILE... -- REFERENCE_FILE...
 
 import importlib
 import sys
+import unittest
+from typing import Any
 
 from judge_loading import HiddenTests
 from judge_records import Recorder
+
+
+def ignore_main_of(tests: HiddenTests) -> None:
+    """A test file that is run as a script may end in a bare unittest.main(), which would exit as the file loads."""
+    own_main = unittest.main
+
+    def main(*arguments: Any, **options: Any) -> Any:
+        caller = sys._getframe(1).f_code
+        is_of_script = caller.co_name == "<module>" and caller.co_filename in tests.sources
+        return None if is_of_script else own_main(*arguments, **options)
+
+    setattr(unittest, "main", main)
 
 
 def main() -> None:
@@ -18,6 +32,7 @@ def main() -> None:
     runner = importlib.import_module("judge_pytest" if for_pytest else "judge_unittest")
     tests = HiddenTests(arguments[:parting], for_pytest)
     recorder = Recorder(tests)
+    ignore_main_of(tests)
     sys.path.insert(0, tests.folder)
     try:
         if framework == "python-doctest":

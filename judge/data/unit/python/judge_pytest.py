@@ -1,5 +1,6 @@
 """Runs pytest, with a plugin that selects and records."""
 
+import importlib
 import os
 import sys
 from typing import Any, Iterator
@@ -22,7 +23,10 @@ class Plugin:
         self.running: list[Case] = []
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_configure(self) -> None:
+    def pytest_configure(self, config: Any) -> None:
+        # The judge reads the output, so pytest captures nothing. Its capture would also make reading the input fail.
+        if {"-s", "--capture=no"}.isdisjoint(config.getini("addopts")):
+            sys.stdin = importlib.import_module("_pytest.capture").DontReadFromInput()
         sys.stdout = open(os.devnull, "w")  # pytest takes it now, for its own report.
 
     @pytest.hookimpl(tryfirst=True)
@@ -115,7 +119,7 @@ def run(recorder: Recorder) -> None:
         run_what_is_skipped()
     wanted = list(dict.fromkeys(selector.partition("::")[0] for selector in recorder.wanted))
     files = wanted or [file for file in recorder.tests.files if os.path.basename(file) != "conftest.py"]
-    options = "-q -s --tb=no --assert=plain --maxfail=0 --continue-on-collection-errors -p no:cacheprovider --rootdir=."
+    options = "-q -s --tb=no --assert=plain --maxfail=0 --continue-on-collection-errors --rootdir=."
     status = pytest.main([*options.split(), *(f"./{file}" for file in files)], [Plugin(recorder)])
     if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
         raise recorder.tests.last_error or RuntimeError("pytest could not run the tests")

@@ -53,9 +53,9 @@ class Case:
         return getattr(self.function, f"__{name}__", None)
 
 
-def assertions() -> list[object]:
+def assertions() -> dict[str, object]:
     members = vars(unittest.TestCase).items()
-    return [value for name, value in members if name.startswith(("assert", "fail", "run", "_call", "_base"))]
+    return {name: value for name, value in members if name.startswith(("assert", "fail", "run", "_call", "_base"))}
 
 
 def parts_of(selector: str) -> tuple[str, Optional[dict[str, Any]]]:
@@ -116,7 +116,7 @@ class Recorder:
         """What fails a test that the framework would pass."""
         if Uses.first is not None:
             return self.failure_of(Uses.first)
-        if assertions() != self.assertions:
+        if self.has_foreign_assertions():
             return Failure("fail", "the program changed the assertions of unittest")
         if case.reference is None:
             return None
@@ -127,6 +127,13 @@ class Recorder:
         if not set(case.facts.get("skips", [])) <= set(case.reference.get("skips", [])):
             return Failure("skip", "")
         return None
+
+    def has_foreign_assertions(self) -> bool:
+        """The tests may add assertions to unittest, and replace those that it has."""
+        now = assertions()
+        changed = [now.get(name) for name, value in self.assertions.items() if now.get(name) is not value]
+        files = [getattr(getattr(value, "__code__", None), "co_filename", "") for value in changed]
+        return any(file not in self.tests.sources for file in files)
 
     def failure_of(self, error: BaseException, is_assertion: bool = False) -> Failure:
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
