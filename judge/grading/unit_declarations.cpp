@@ -45,22 +45,67 @@ std::size_t endOfBraced(const source::Tokens& tokens, std::size_t first, Syntax 
   return tokens.size();
 }
 
+std::size_t columnAt(const std::string& text, std::size_t offset) {
+  return offset - (text.rfind('\n', offset) + 1);
+}
+
 std::size_t endOfIndented(const std::string& text, const source::Tokens& tokens, std::size_t first,
-                          bool& isScope) {
-  const auto columnOf = [&](const Token& token) {
-    return token.offset - (text.rfind('\n', token.offset) + 1);
+                          const WordSet& wholeClasses, bool& isScope) {
+  const auto nextLine = [&](std::size_t at) {
+    for (++at; at < tokens.size() && !tokens[at].startsLine;) ++at;
+    return at;
   };
   std::size_t heading = first;
-  for (std::size_t at = first + 1; at < tokens.size(); ++at) {
-    if (!tokens[at].startsLine) continue;
-    isScope = tokens[heading].text == "class";
-    if (tokens[heading].text == "@") {
-      heading = at;
-    } else if (isScope || columnOf(tokens[at]) <= columnOf(tokens[first])) {
-      return at;
-    }
+  while (tokens[heading].text == "@" && nextLine(heading) < tokens.size()) heading = nextLine(heading);
+  const std::size_t body = nextLine(heading);
+  std::size_t end = body;
+  while (end < tokens.size() && columnAt(text, tokens[end].offset) > columnAt(text, tokens[first].offset))
+    end = nextLine(end);
+  if (tokens[heading].text != "class" || body == end) return end;
+  const std::string name(tokens[heading + 1].text);
+  const auto usesAmong = [&](std::span<const Token> some) {
+    return std::ranges::count(some, name, &Token::text);
+  };
+  isScope = !wholeClasses.contains(name) ||
+            usesAmong(tokens) > usesAmong(std::span(tokens).subspan(first, end - first));
+  return isScope ? body : end;
+}
+
+/// The comments that are indented under a Python declaration are its own. It ends at `end` without them.
+std::size_t endWithComments(const std::string& text, std::size_t column, std::size_t end) {
+  for (std::size_t at = 0; (at = text.find_first_not_of(" \t\r\n", end)) != std::string::npos &&
+                           text[at] == '#' && columnAt(text, at) > column;)
+    end = std::min(text.find('\n', at), text.size());
+  return end;
+}
+
+bool isPythonImport(const Declaration& one) {
+  return one.textAt(0) == "import" || one.textAt(0) == "from";
+}
+
+WordSet namesImportedBy(const Declaration& one) {
+  static const WordSet kBeforeName = wordSet("import as ( ,");
+  WordSet names;
+  for (std::size_t at = 1; at < one.tokens.size(); ++at) {
+    if (one.textAt(at) == "*") return {};
+    if (one.tokens[at].kind == TokenKind::Identifier && kBeforeName.contains(one.textAt(at - 1)))
+      names.emplace(one.textAt(at));
   }
-  return tokens.size();
+  return names;
+}
+
+/// The variables that its lines begin with.
+WordSet namesSetBy(const Declaration& one) {
+  static const WordSet kAfterName = wordSet("= += . [ : ,");
+  WordSet names;
+  bool isTarget = false;
+  for (std::size_t at = 0; at < one.tokens.size(); ++at) {
+    isTarget =
+        one.tokens[at].startsLine || (isTarget && (one.textAt(at) == "," || one.textAt(at - 1) == ","));
+    if (isTarget && one.tokens[at].kind == TokenKind::Identifier && kAfterName.contains(one.textAt(at + 1)))
+      names.emplace(one.textAt(at));
+  }
+  return names;
 }
 
 }  // namespace
@@ -112,7 +157,31 @@ WordSet namesOfferedInC(const Declaration& one) {
                                                                               : WordSet();
 }
 
-std::vector<Declaration> declarationsOf(const SourceFile& file, const source::Tokens& tokens) {
+std::vector<WordSet> namesOfferedInPython(const std::vector<Declaration>& declarations) {
+  static const WordSet kDefinitions = wordSet("@ def async class");
+  static const WordSet kBranches = wordSet("if elif else try except finally");  // None stands by itself.
+  WordSet imported;
+  for (const Declaration& one : declarations) {
+    if (isPythonImport(one)) imported.merge(namesImportedBy(one));
+  }
+  std::vector<WordSet> offered;
+  for (const Declaration& one : declarations) {
+    WordSet& names = offered.emplace_back();
+    if (isPythonImport(one)) {
+      names = namesImportedBy(one);
+    } else if (kDefinitions.contains(one.textAt(0))) {
+      names = wordSet(one.name());
+    } else if (!kBranches.contains(one.textAt(0))) {
+      names = namesSetBy(one);
+      // What is done to a module, as to sys.path, may serve any test.
+      std::erase_if(names, [&](const std::string& name) { return imported.contains(name); });
+    }
+  }
+  return offered;
+}
+
+std::vector<Declaration> declarationsOf(const SourceFile& file, const source::Tokens& tokens,
+                                        const WordSet& wholeClasses) {
   const Syntax syntax = source::syntaxOf(file.name);
   const auto endOfLine = [&](std::size_t offset) {
     return std::min(file.text.find('\n', offset), file.text.size());
@@ -122,10 +191,13 @@ std::vector<Declaration> declarationsOf(const SourceFile& file, const source::To
   bool followsScope = false;
   for (std::size_t first = 0; first < tokens.size();) {
     bool isScope = false;
-    const std::size_t next = syntax == Syntax::Python ? endOfIndented(file.text, tokens, first, isScope)
-                                                      : endOfBraced(tokens, first, syntax, isScope);
+    const std::size_t next = syntax == Syntax::Python
+                                 ? endOfIndented(file.text, tokens, first, wholeClasses, isScope)
+                                 : endOfBraced(tokens, first, syntax, isScope);
     std::size_t end = tokens[next - 1].end();
     if (next == tokens.size() || tokens[next].startsLine) end = endOfLine(end);
+    if (syntax == Syntax::Python && !isScope)
+      end = endWithComments(file.text, columnAt(file.text, tokens[first].offset), end);
     if (!isScope)
       declarations.push_back({std::span(tokens).subspan(first, next - first), begin, end,
                               followsScope && syntax == Syntax::Python});

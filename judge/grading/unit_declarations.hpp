@@ -24,11 +24,16 @@ struct Declaration {
   std::string_view textAt(std::size_t index) const { return index < tokens.size() ? tokens[index].text : ""; }
 };
 
-/// They point into `tokens`, which are those of `file`.
-std::vector<Declaration> declarationsOf(const SourceFile& file, const source::Tokens& tokens);
+/// They point into `tokens`, which are those of `file`. A Python class among `wholeClasses` is one
+/// declaration, unless the rest of the file names it.
+std::vector<Declaration> declarationsOf(const SourceFile& file, const source::Tokens& tokens,
+                                        const WordSet& wholeClasses = {});
 
 /// What a declaration in C or C++ gives to others. A macro's call gives the suite, group or matcher that it
 /// serves.
 WordSet namesOfferedInC(const Declaration& one);
+
+/// What each declaration of a Python file defines, imports or fills, as `TABLE.append(row)` does TABLE.
+std::vector<WordSet> namesOfferedInPython(const std::vector<Declaration>& declarations);
 
 }  // namespace judge::grading

@@ -75,10 +75,17 @@ WordSet wordsUsedBy(const SourceFile& file, const Declaration& one,
   return words;
 }
 
-/// Adds to `removed` what only the removed declarations use. `usedOutside` has the words of other files.
+/// The words of the other files that may use a file, with and without their secret tests.
+struct OutsideWords {
+  WordSet whole;
+  WordSet remaining;
+};
+
+/// Adds to `removed` what only the removed declarations use.
 void removeUnused(const SourceFile& file, const std::vector<Declaration>& declarations,
                   const std::vector<const package::UnitCase*>& visible, const std::vector<bool>& isTest,
-                  WordSet usedOutside, std::vector<bool>& removed) {
+                  const OutsideWords& outside, std::vector<bool>& removed) {
+  WordSet usedOutside = outside.remaining;
   const bool isC = source::syntaxOf(file.name) == Syntax::C;
   std::vector<WordSet> words;
   std::vector<WordSet> names;
@@ -93,6 +100,7 @@ void removeUnused(const SourceFile& file, const std::vector<Declaration>& declar
                     : isTest[index] || removed[index] ? WordSet()
                                                       : namesOfferedInC(one));
   }
+  if (source::syntaxOf(file.name) == Syntax::Python) names = namesOfferedInPython(declarations);
   // Frameworks call these though no test names them.
   const auto isHook = [&](std::size_t index) {
     static const Pattern kName(
@@ -108,7 +116,8 @@ void removeUnused(const SourceFile& file, const std::vector<Declaration>& declar
   for (bool again = true; std::exchange(again, false);) {
     for (std::size_t index = 0; index < declarations.size(); ++index) {
       if (removed[index] || isTest[index] || isHook(index)) continue;
-      bool wasUsed = false;
+      bool wasUsed = std::ranges::any_of(
+          names[index], [&](const std::string& name) { return outside.whole.contains(name); });
       bool isUsed = std::ranges::any_of(names[index],
                                         [&](const std::string& name) { return usedOutside.contains(name); });
       for (std::size_t other = 0; other < declarations.size(); ++other) {
@@ -131,11 +140,23 @@ struct HeldTests {
   std::vector<const package::UnitCase*> skipped;
 };
 
+/// The words that only the names of secret tests have, such as those of their Python classes.
+WordSet wordsOfSecretNames(const HeldTests& tests) {
+  WordSet words;
+  for (const package::UnitCase* unit : tests.secret) words.merge(wordsIn(unit->selector));
+  for (const package::UnitCase* unit : tests.visible) {
+    for (const std::string& word : wordsIn(unit->selector)) words.erase(word);
+  }
+  return words;
+}
+
 /// Adds the visible tests that remain to `kept`.
-std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, const WordSet& usedOutside,
+std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, const OutsideWords& outside,
                                bool keepsLines, std::vector<const package::UnitCase*>& kept) {
   const source::Tokens tokens = source::tokensOf(file.text, source::syntaxOf(file.name));
-  const std::vector<Declaration> declarations = declarationsOf(file, tokens);
+  const WordSet secretNames =
+      source::syntaxOf(file.name) == Syntax::Python ? wordsOfSecretNames(tests) : WordSet();
+  const std::vector<Declaration> declarations = declarationsOf(file, tokens, secretNames);
   const auto indexOf = [&](const package::UnitCase* unit) -> std::size_t {
     const auto holds = [&](const Declaration& one) {
       return unit->file == file.name && one.holds(unit->firstLine);
@@ -158,12 +179,27 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, c
   std::vector<bool> isOfVisible(removed.size());
   for (const package::UnitCase* unit : tests.visible) isOfVisible[instantiationOf(unit)] = true;
   isOfVisible.back() = true;
+  // A Python class with only secret tests goes whole, with its parameters and its set-up.
+  WordSet goneClasses;
+  for (std::size_t index = 0; index < declarations.size(); ++index) {
+    const Declaration& one = declarations[index];
+    const auto heading = std::ranges::find_if(
+        one.tokens, [](const Token& token) { return token.startsLine && token.text != "@"; });
+    if (heading == one.tokens.end() || heading->text != "class") continue;
+    const std::string name(one.textAt(heading - one.tokens.begin() + 1));
+    if (!secretNames.contains(name)) continue;
+    removed[index] = true;
+    goneClasses.insert(name);
+  }
   for (const package::UnitCase* unit : tests.secret) {
+    const auto isGone = [&](const std::string& word) { return goneClasses.contains(word); };
+    // It inherits the code of a visible test.
+    if (isTest[indexOf(unit)] && std::ranges::any_of(wordsIn(unit->selector), isGone)) continue;
     const bool hasOwn = isTest[indexOf(unit)] && !isOfVisible[instantiationOf(unit)];
     removed[hasOwn ? instantiationOf(unit) : indexOf(unit)] = true;
   }
   removed.back() = false;
-  removeUnused(file, declarations, tests.visible, isTest, usedOutside, removed);
+  removeUnused(file, declarations, tests.visible, isTest, outside, removed);
   std::ranges::copy_if(tests.visible, std::back_inserter(kept),
                        [&](const auto* unit) { return unit->file == file.name && !removed[indexOf(unit)]; });
 
@@ -185,7 +221,7 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, c
 }
 
 /// The words that remain in the other Java files that name the class of `file`, as its subclasses do.
-WordSet wordsOfUsers(const SourceFile& file, const SourceFiles& files, const HeldTests& tests) {
+WordSet wordsOfJavaUsers(const SourceFile& file, const SourceFiles& files, const HeldTests& tests) {
   WordSet words;
   std::vector<const package::UnitCase*> kept;
   const std::string stem = fs::path(file.name).stem();
@@ -195,6 +231,22 @@ WordSet wordsOfUsers(const SourceFile& file, const SourceFiles& files, const Hel
       continue;
     WordSet remaining = wordsIn(withoutSecretTests(other, tests, {}, false, kept));
     if (remaining.contains(stem)) words.merge(remaining);
+  }
+  return words;
+}
+
+/// A Python file with no test, such as conftest.py, serves the other files.
+OutsideWords wordsOfUsers(const SourceFile& file, const SourceFiles& files, const HeldTests& tests) {
+  if (source::syntaxOf(file.name) != Syntax::Python) return {{}, wordsOfJavaUsers(file, files, tests)};
+  OutsideWords words;
+  for (const auto* some : {&tests.visible, &tests.secret}) {
+    if (std::ranges::count(*some, file.name, &package::UnitCase::file) > 0) return words;
+  }
+  std::vector<const package::UnitCase*> kept;
+  for (const SourceFile& other : files) {
+    if (source::syntaxOf(other.name) != Syntax::Python || other.name == file.name) continue;
+    words.whole.merge(wordsIn(other.text));
+    words.remaining.merge(wordsIn(withoutSecretTests(other, tests, {}, false, kept)));
   }
   return words;
 }

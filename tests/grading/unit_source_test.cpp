@@ -60,6 +60,34 @@ std::string withFirstTestOnly(const SourceFile& file, const std::vector<std::pai
   return visible->at(0).text;
 }
 
+TEST(VisibleUnitTests, AFixtureOfSecretTestsGoesFromConftest) {
+  const std::string start = "import pytest\n@pytest.fixture\ndef one(): return 1";
+  const package::UnitTests rules{
+      .files = {{"conftest.py",
+                 start + "\n@pytest.fixture(params=[77])\ndef large(request): return request.param\n"},
+                {"t.py", "def test_a(one): assert one\ndef test_b(large): assert large\n"}}};
+  std::vector<package::TestCase> tests;
+  for (const int line : {1, 2})
+    tests.push_back({.secret = line == 2,
+                     .kind = package::UnitCase{.file = "t.py", .firstLine = line, .lastLine = line}});
+  EXPECT_EQ(visibleUnitTests(rules, tests, false).value_or(SourceFiles()).at(0).text, start + "\n");
+}
+
+TEST(VisibleUnitTests, APythonStatementStaysIfAVisibleTestUsesAnyOfItsNames) {
+  const std::string kept = R"(import os, sys
+sys.path.append("src")
+from calc import mul, add
+LARGE, SMALL = 9, 1
+def test_a(): assert add(SMALL, 1)
+)";
+  const SourceFile file{"t.py", kept + R"(from cases import ROWS
+with open("answers.txt") as file:
+    WANTED = file.read()
+def test_b(): assert mul(LARGE, ROWS) == WANTED, (os, sys)
+)"};
+  EXPECT_EQ(withFirstTestOnly(file, {{"t.py::test_a", 5}, {"t.py::test_b", 9}}), kept);
+}
+
 TEST(VisibleUnitTests, SecretTestsGoWithWhatOnlyTheyUse) {
   const std::string start =
       "#include <gtest/gtest.h>\nnamespace {\nint one() { return 1; }\nTEST(Add, Small) { "
