@@ -83,6 +83,33 @@ def test_large(a):
   EXPECT_EQ(std::stod(field("wrong-twice", "/score")), 40);
 }
 
+TEST_F(UnitTests, APythonClassOfSecretTestsIsCutOutWhole) {
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py], visible: ['*.A.test_sum']}",
+           {{"solution/add.py", addInPython("return a + b")}, {"test_add.py", R"(import unittest
+from add import add
+unittest.TestCase.assertSame = unittest.TestCase.assertEqual
+TABLE = []
+TABLE.append("hidden_words")
+class Sums:
+    def test_sum(self): self.assertSame(add(self.a, self.a), 2 * self.a)
+class A(Sums, unittest.TestCase):
+    a = 1
+    def test_zero(self):
+        self.assertSame(add(0, 0), 0)
+        # hidden_words
+class B(Sums, unittest.TestCase):
+    """hidden_words"""
+    def setUp(self): self.a = TABLE[0] + "hidden_words"
+unittest.main()
+)"}});
+  const std::string printsTests = "print(sys.meta_path[0].sources, file=sys.stderr); return 0";
+  expectVerdicts(course_, {{"right", "add.py", addInPython("return a + b"), "AC"},
+                           {"prints-the-tests", "add.py", addInPython(printsTests), "WA"}});
+  EXPECT_EQ(resultsOf("prints-the-tests"), "WA AC WA");
+  EXPECT_THAT(field("prints-the-tests", "/tests/0/stderr"), HasSubstr("class A"));
+  expectNoSecretFor("prints-the-tests");
+}
+
 TEST_F(UnitTests, SkippedDecidesWhatBecomesOfASkippedTest) {
   course_.write({{"submissions/right-once/add.py", addInPython("return 3")}});
   const auto gradeWith = [&](const std::string& skipped, const std::string& more = "") {
