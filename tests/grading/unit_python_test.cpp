@@ -90,10 +90,13 @@ from add import add
 unittest.TestCase.assertSame = unittest.TestCase.assertEqual
 TABLE = []
 TABLE.append("hidden_words")
+def bare(test): return lambda self: test(self)
 class Sums:
+    @bare
     def test_sum(self): self.assertSame(add(self.a, self.a), 2 * self.a)
 class A(Sums, unittest.TestCase):
     a = 1
+    @bare
     def test_zero(self):
         self.assertSame(add(0, 0), 0)
         # hidden_words

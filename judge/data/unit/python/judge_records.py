@@ -10,6 +10,8 @@ what the reference did in it, as JSON:
 """
 
 import collections
+import contextlib
+import inspect
 import json
 import os
 import sys
@@ -28,6 +30,19 @@ class Failure(NamedTuple):
     line: int = 0
 
 
+def code_behind(function: Any, name: str) -> Any:
+    """The code of the test `name` under its decorators. One that does without functools.wraps has it in a closure."""
+    found = [inspect.unwrap(function)]
+    for outer in found:
+        if getattr(getattr(outer, "__code__", None), "co_name", None) == name:
+            return outer.__code__
+        for cell in getattr(outer, "__closure__", None) or ():
+            with contextlib.suppress(ValueError):  # The cell may be empty.
+                if inspect.isfunction(cell.cell_contents) and cell.cell_contents not in found:
+                    found.append(cell.cell_contents)
+    return getattr(found[0], "__code__", None)
+
+
 class Case:
     """One test as the framework found it."""
 
@@ -39,9 +54,7 @@ class Case:
         self.reference: Optional[dict[str, Any]] = None
         self.title = ""
         self.failure: Optional[Failure] = None
-        while hasattr(function, "__wrapped__"):
-            function = function.__wrapped__
-        code = getattr(function, "__code__", None)
+        code = code_behind(function, plain_name.replace("::", ".").rpartition(".")[2])
         self.file, self.line = (code.co_filename, code.co_firstlineno) if code else ("", 0)
 
     def fail(self, failure: Failure) -> None:
