@@ -10,6 +10,8 @@ what the reference did in it, as JSON:
 """
 
 import collections
+import contextlib
+import inspect
 import json
 import os
 import sys
@@ -28,6 +30,19 @@ class Failure(NamedTuple):
     line: int = 0
 
 
+def code_behind(function: Any, name: str) -> Any:
+    """The code of the test `name` under its decorators. One that does without functools.wraps has it in a closure."""
+    found = [inspect.unwrap(function)]
+    for outer in found:
+        if getattr(getattr(outer, "__code__", None), "co_name", None) == name:
+            return outer.__code__
+        for cell in getattr(outer, "__closure__", None) or ():
+            with contextlib.suppress(ValueError):  # The cell may be empty.
+                if inspect.isfunction(cell.cell_contents) and cell.cell_contents not in found:
+                    found.append(cell.cell_contents)
+    return getattr(found[0], "__code__", None)
+
+
 class Case:
     """One test as the framework found it."""
 
@@ -39,9 +54,7 @@ class Case:
         self.reference: Optional[dict[str, Any]] = None
         self.title = ""
         self.failure: Optional[Failure] = None
-        while hasattr(function, "__wrapped__"):
-            function = function.__wrapped__
-        code = getattr(function, "__code__", None)
+        code = code_behind(function, plain_name.replace("::", ".").rpartition(".")[2])
         self.file, self.line = (code.co_filename, code.co_firstlineno) if code else ("", 0)
 
     def fail(self, failure: Failure) -> None:
@@ -53,9 +66,9 @@ class Case:
         return getattr(self.function, f"__{name}__", None)
 
 
-def assertions() -> list[object]:
+def assertions() -> dict[str, object]:
     members = vars(unittest.TestCase).items()
-    return [value for name, value in members if name.startswith(("assert", "fail", "run", "_call", "_base"))]
+    return {name: value for name, value in members if name.startswith(("assert", "fail", "run", "_call", "_base"))}
 
 
 def parts_of(selector: str) -> tuple[str, Optional[dict[str, Any]]]:
@@ -116,7 +129,7 @@ class Recorder:
         """What fails a test that the framework would pass."""
         if Uses.first is not None:
             return self.failure_of(Uses.first)
-        if assertions() != self.assertions:
+        if self.has_foreign_assertions():
             return Failure("fail", "the program changed the assertions of unittest")
         if case.reference is None:
             return None
@@ -127,6 +140,13 @@ class Recorder:
         if not set(case.facts.get("skips", [])) <= set(case.reference.get("skips", [])):
             return Failure("skip", "")
         return None
+
+    def has_foreign_assertions(self) -> bool:
+        """The tests may add assertions to unittest, and replace those that it has."""
+        now = assertions()
+        changed = [now.get(name) for name, value in self.assertions.items() if now.get(name) is not value]
+        files = [getattr(getattr(value, "__code__", None), "co_filename", "") for value in changed]
+        return any(file not in self.tests.sources for file in files)
 
     def failure_of(self, error: BaseException, is_assertion: bool = False) -> Failure:
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
