@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_java_class.hpp"
+#include "grading/unit_needs.hpp"
 #include "grading/unit_program.hpp"
 #include "grading/unit_source.hpp"
 #include "source/facts.hpp"
@@ -60,16 +61,6 @@ fs::path packagePathOf(const SourceFile& file) {
   return fs::path(package ? replaced(package->groups[1], ".", "/") : "") / fs::path(file.name).filename();
 }
 
-/// Unless a file and a folder would have one name.
-void addResource(job::Blobs& files, const fs::path& path, const job::Blob& blob) {
-  for (fs::path folder = path; !folder.empty(); folder = folder.parent_path()) {
-    if (files.contains(folder)) return;
-  }
-  const std::string inside = path.string() + "/";
-  const auto next = files.lower_bound(inside);
-  if (next == files.end() || !next->first.starts_with(inside)) files.emplace(path, blob);
-}
-
 /// Classes built against the reference would hold its constants and its exact types, so the tests are
 /// compiled with each program.
 class JavaProgram : UnitProgram {
@@ -95,6 +86,7 @@ class JavaProgram : UnitProgram {
     }
     addClasses(compiled.files, job.files);
     addResources(job);
+    addSourcesThatTestsRead(tests_, own_, job.scratch);
     // What is the student's comes last, so that it stands in for nothing.
     std::ranges::replace(job.command, job::kFilesFolder,
                          fmt::format("{0}/driver:{0}/teacher:{1}:{0}/classes:{0}/student", job::kFilesFolder,
@@ -108,6 +100,7 @@ class JavaProgram : UnitProgram {
   bool isAskedFor(const std::string& name) const { return std::ranges::count(rules_.submit, name) > 0; }
 
   void chooseSources() {
+    std::ranges::copy(neededHelpers(request_.files, own_, rules_.unitTests->files), std::back_inserter(own_));
     // An autograder's tree often holds a stub, over which it copies the file that is asked for.
     for (const SourceFiles* files : {&reference_, &own_}) {
       for (const SourceFile& file : *files) {
@@ -235,8 +228,7 @@ class JavaProgram : UnitProgram {
         root = root.parent_path();
         const std::string prefix = root / "";
         if (root.filename() == "resources" || sourceRoots.contains(prefix))
-          addResource(job.files, fs::path(mayDoAll ? "teacher" : "student") / name.substr(prefix.size()),
-                      blob);
+          addIfFree(job.files, fs::path(mayDoAll ? "teacher" : "student") / name.substr(prefix.size()), blob);
       }
     }
   }

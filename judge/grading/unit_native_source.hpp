@@ -20,8 +20,9 @@ void removeSkips(SourceFile& file);
 /// Whether `file` has a runner of Unity's.
 bool runsUnityTests(const SourceFile& file);
 
-/// Adds the main that Unity's generator would write, if the file has tests. Returns why it cannot, if so.
-std::optional<std::string> addUnityRunner(SourceFile& file);
+/// Adds the main that Unity's generator would write, if the file has tests. It looks after those of CMock's
+/// mocks among `teachers` that the file includes. Returns why it cannot, if so.
+std::optional<std::string> addUnityRunner(SourceFile& file, const SourceFiles& teachers);
 
 /// Makes each operator== of the student's that only returns true fail the tests that call it. It stays if
 /// `reference` has such an operator too, or if it takes only types of the student's that `reference` does not

@@ -225,8 +225,46 @@ std::string withoutSecretMembers(const std::string& text, const HeldTests& tests
   });
 }
 
-/// Whether the files that are kept need one that holds no test. `isWhole` says that it never held one.
-bool isNeeded(const SourceFile& helper, bool isWhole, const SourceFiles& kept) {
+/// Whether `text` has `name` as a whole, and not as a part of a longer name. With `isAlone`, no folder may be
+/// written before it.
+bool hasWholeName(std::string_view text, const std::string& name, bool isAlone = false) {
+  const auto isInName = [&](std::size_t at) {
+    return at < text.size() && (source::isIdentifierByte(text[at]) || text[at] == '-');
+  };
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const bool hasFolder = at > 1 && text[at - 1] == '/' && isInName(at - 2);
+    if (!isInName(at - 1) && !isInName(at + name.size()) && !(isAlone && hasFolder)) return true;
+  }
+  return false;
+}
+
+/// Whether `text` names the data file `path`. If others of `all` have its name, it must name the folder that
+/// sets it apart too, since they may be a secret test's.
+bool namesData(std::string_view text, const fs::path& path, const SourceFiles& all) {
+  fs::path ending = path.filename();
+  const auto endsAlike = [&](const SourceFile& other) {
+    return other.name != path.string() && other.name.ends_with("/" + ending.string());
+  };
+  const auto isAtTop = [&](const SourceFile& other) {
+    return other.name != path.string() && other.name == ending.string();
+  };
+  std::string folder;
+  for (fs::path rest = path.parent_path();
+       std::ranges::any_of(all, endsAlike) || std::ranges::any_of(all, isAtTop); rest = rest.parent_path()) {
+    if (rest.empty()) return hasWholeName(text, ending, std::ranges::any_of(all, endsAlike));
+    folder = rest.filename();
+    ending = folder / ending;
+  }
+  if (hasWholeName(text, ending)) return true;
+  // The path may be put together as the test runs. A number in the code is no folder's name.
+  if (folder.empty() || !hasWholeName(text, path.filename(), true)) return false;
+  if (!parseNumber(folder)) return hasWholeName(text, folder);
+  return text.find(fmt::format("\"{}\"", folder)) != std::string_view::npos ||
+         text.find(fmt::format("'{}'", folder)) != std::string_view::npos;
+}
+
+/// Whether the files that are kept need one of `all` that holds no test.
+bool isNeeded(const SourceFile& helper, const SourceFiles& all, const SourceFiles& kept) {
   static const WordSet kAlways = wordSet(
       "conftest.py __init__.py pytest.ini pyproject.toml tox.ini setup.cfg junit-platform.properties");
   const fs::path path = helper.name;
@@ -236,6 +274,7 @@ bool isNeeded(const SourceFile& helper, bool isWhole, const SourceFiles& kept) {
     static const Pattern kHook(
         R"(\b(?:AddGlobalTestEnvironment|\w+_REGISTER_LISTENER|CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT\w*)\b)");
     static const Pattern kOfUnity(R"(\b(?:RUN_TEST\w*|setUp|tearDown)\s*\()");
+    const bool isWhole = std::ranges::count(all, helper) > 0;  // It never held a test.
     const source::Facts facts = source::factsOf(helper);
     const auto needsItsCode = [&](const SourceFile& file) {
       if (isOfFramework(file.name)) return false;
@@ -249,9 +288,13 @@ bool isNeeded(const SourceFile& helper, bool isWhole, const SourceFiles& kept) {
       return true;
   }
   return std::ranges::any_of(kept, [&](const SourceFile& file) {
+    // A word in a library or a comment needs nothing.
+    if (isOfFramework(file.name) || file.name.ends_with(".jar")) return false;
+    const Syntax syntax = source::syntaxOf(file.name);
+    const std::string text = syntax == Syntax::Unknown ? file.text : source::viewOf(file.text, syntax).text;
     const bool isCode = source::syntaxOf(helper.name) != Syntax::Unknown;
-    return isCode ? wordsIn(file.text).contains(path.stem().string())
-                  : file.text.find(path.filename().string()) != std::string::npos;
+    return isCode ? wordsIn(text).contains(path.stem().string()) || hasWholeName(text, path.filename())
+                  : namesData(text, path, all);
   });
 }
 
@@ -315,9 +358,8 @@ std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
   }
   for (bool again = true; std::exchange(again, false);) {
     for (const SourceFile& helper : helpers) {
-      const bool isWhole = std::ranges::count(rules.files, helper) > 0;
       if (std::ranges::count(visible, helper.name, &SourceFile::name) > 0 ||
-          !isNeeded(helper, isWhole, visible))
+          !isNeeded(helper, rules.files, visible))
         continue;
       visible.push_back(helper);
       again = true;

@@ -164,6 +164,57 @@ TEST_F(UnityTests, TheTeachersOwnFilesGetARunner) {
   EXPECT_EQ(resultsOf("exits-once"), "AC RTE AC");
 }
 
+TEST_F(UnityTests, MocksAreStartedCheckedAndClearedAroundEachTest) {
+  writeUnityLab();
+  const auto logs = [](const std::string& body) { return "void note(void);\n" + addInC(body); };
+  writeLab("provide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests]}",
+           {{"solution.c", logs("if (a == 2) note(); return a + b;")},
+            {"tests/Mocklog.h",
+             "extern int due;\nvoid Mocklog_Init(void);\nvoid Mocklog_Verify(void);\nvoid "
+             "Mocklog_Destroy(void);\n"},
+            {"tests/Mocklog.c", R"(#include "unity.h"
+int due = 9;
+void note(void) { --due; }
+void Mocklog_Init(void) { due -= 9; }
+void Mocklog_Verify(void) { TEST_ASSERT_EQUAL(0, due); }
+void Mocklog_Destroy(void) { due = 9; }
+)"},
+            {"tests/b.c", R"(#include "unity.h"
+#include "add.h"
+#include "Mocklog.h"
+void resetTest(void);
+void tearDown(void) { --due; }
+void setUp(void) { ++due; }
+void test_notes(void) { ++due; add(2, 2); }
+void test_resets(void) { resetTest(); add(1, 1); }
+)"}});
+  expectVerdicts(course_, {{"never-calls", "add.c", logs("return a + b;"), "WA"}});
+  EXPECT_EQ(resultsOf("never-calls"), "AC AC WA AC");
+}
+
+TEST_F(UnityTests, HelpersThatLookLikeTestsAreKeptAndTestsFindTheirFiles) {
+  writeUnityLab();
+  writeLab("submit: [add.c]\nprovide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests]}",
+           {{"tests/util.h", "#define TEN 10\n"}, {"tests/ten.txt", "10"}, {"tests/b.c", R"(#include <stdio.h>
+#include "unity.h"
+#include "add.h"
+#include "util.h"
+void test_reads(void) {
+  TEST_ASSERT_EQUAL('1', fgetc(fopen("../tests/ten.txt", "r")));
+  TEST_ASSERT_EQUAL('#', fgetc(fopen("../src/add.c", "r")));
+  TEST_ASSERT_EQUAL(TEN, add(5, 5));
+}
+)"}});
+  writeTree(course_ / "submissions/has-helpers",
+            {{"add.c", "#include \"util.h\"\nint add(int a, int b) { return plus(a, b); }\n"},
+             {"util.h", "#define TEN 0\nint plus(int a, int b);\n"},
+             {"plus.c",
+              "int plus(int a, int b) { return a + b; }\n#ifdef TESTING\n#include \"unity.h\"\n#endif\n"}});
+  const CommandResult graded = course_.judge({"grade"});
+  ASSERT_EQ(graded.exitCode, 0) << graded.err;
+  EXPECT_EQ(resultsOf("has-helpers"), "AC AC AC") << field("has-helpers", "/compile/message");
+}
+
 TEST_F(UnityTests, IgnoredTestsStopTheGradingUntilTheTeacherDecides) {
   const auto writeWith = [&](const std::string& decision) {
     writeUnityLab();

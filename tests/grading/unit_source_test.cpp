@@ -91,6 +91,26 @@ INSTANTIATE_TEST_SUITE_P(All, Large, testing::ValuesIn(kLarge));
       hasOnlyTheFirst);
 }
 
+TEST(VisibleUnitTests, DataOfASecretTestStaysOutThoughItsNameIsAlike) {
+  package::UnitTests rules{.files = {{"t.cpp", R"(// See notes.txt and model.h.
+TEST(A, Shown) { check("11.txt", "data/1/in.txt", 2, "small" + std::string("/out.txt")); }
+TEST(A, Secret) {}
+)"}}};
+  for (const char* name : {"1.txt", "11.txt", "in.txt", "data/1/in.txt", "data/2/in.txt", "small/out.txt",
+                           "large/out.txt", "notes.txt", "model.h"})
+    rules.files.push_back({name, ""});
+  std::vector<package::TestCase> tests;
+  for (const int line : {2, 3}) {
+    package::TestCase& test = tests.emplace_back();
+    test.secret = line == 3;
+    test.kind = package::UnitCase{.file = "t.cpp", .firstLine = line, .lastLine = line};
+  }
+  std::vector<std::string> names;
+  for (const SourceFile& file : visibleUnitTests(rules, tests, false).value_or(SourceFiles()))
+    names.push_back(file.name);
+  EXPECT_THAT(names, testing::ElementsAre("t.cpp", "11.txt", "data/1/in.txt", "small/out.txt"));
+}
+
 TEST(VisibleUnitTests, AJavaFileKeepsWhatItsClassesNeed) {
   const SourceFile file{"T.java", R"(package sum;
 import org.junit.jupiter.api.Tag;

@@ -59,6 +59,7 @@ static void judge_take_request(void) {
   judge_process = syscall(SYS_getpid);
   syscall(SYS_close, 0L);
   syscall(SYS_openat, -1L, "/dev/null", (long)O_RDONLY);
+  syscall(SYS_chdir, "judge-build"); /* It exists only if the tests look for their data one folder up. */
 }
 
 /* This runs before any constructor of the student's. */
