@@ -194,8 +194,12 @@ void test_resets(void) { resetTest(); add(1, 1); }
 
 TEST_F(UnityTests, HelpersThatLookLikeTestsAreKeptAndTestsFindTheirFiles) {
   writeUnityLab();
-  writeLab("submit: [add.c]\nprovide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests]}",
-           {{"tests/util.h", "#define TEN 10\n"}, {"tests/ten.txt", "10"}, {"tests/b.c", R"(#include <stdio.h>
+  fs::remove(course_ / "problems/sum/solution.c");
+  writeLab("provide: [add.h, unity]\nunit_tests: {framework: unity, files: [tests]}",
+           {{"solution/add.c", addInC("return a + b;")},
+            {"tests/util.h", "#define TEN 10\n"},
+            {"tests/ten.txt", "10"},
+            {"tests/b.c", R"(#include <stdio.h>
 #include "unity.h"
 #include "add.h"
 #include "util.h"
@@ -207,12 +211,29 @@ void test_reads(void) {
 )"}});
   writeTree(course_ / "submissions/has-helpers",
             {{"add.c", "#include \"util.h\"\nint add(int a, int b) { return plus(a, b); }\n"},
+             {"main.c", "int add(int a, int b);\nint main(void) { return add(0, 0); }\n"},
              {"util.h", "#define TEN 0\nint plus(int a, int b);\n"},
              {"plus.c",
               "int plus(int a, int b) { return a + b; }\n#ifdef TESTING\n#include \"unity.h\"\n#endif\n"}});
   const CommandResult graded = course_.judge({"grade"});
   ASSERT_EQ(graded.exitCode, 0) << graded.err;
   EXPECT_EQ(resultsOf("has-helpers"), "AC AC AC") << field("has-helpers", "/compile/message");
+}
+
+TEST_F(UnityTests, WhatAFailedTestCouldNotFreeIsNoLeak) {
+  const auto program = [](const std::string& body) {
+    return addInC(body) + "void* make(void) { return malloc(4); }\n";
+  };
+  writeUnityLab("points: 3\ndeductions: {leaks: 1}", "'*'");
+  course_.write({{"problems/sum/solution.c", program("return a + b;")},
+                 {"problems/sum/tests/b.c", R"(#include <stdlib.h>
+#include "unity.h"
+#include "add.h"
+void* make(void);
+void test_frees(void) { void* held = make(); TEST_ASSERT_EQUAL(10, add(5, 5)); free(held); }
+)"}});
+  expectVerdicts(course_, {{"wrong-once", "add.c", program("return a == 5 ? 0 : a + b;"), "WA"}});
+  EXPECT_EQ(field("wrong-once", "/score"), "2");
 }
 
 TEST_F(UnityTests, IgnoredTestsStopTheGradingUntilTheTeacherDecides) {
