@@ -73,7 +73,9 @@ class Inspection {
   std::vector<Breach> leaks(const std::vector<TestResult>& results) const {
     std::vector<std::size_t> finished;
     for (std::size_t index = 0; index < results.size(); ++index) {
-      if (results[index].verdict == Result::AC || results[index].verdict == Result::WA)
+      // A failed assertion leaves a unit test before it frees what it holds.
+      const bool mayFail = prepared_.tests()[index].test.unitCase() == nullptr;
+      if (results[index].verdict == Result::AC || (mayFail && results[index].verdict == Result::WA))
         finished.push_back(index);
     }
     if (!request_.language->family->isNative || finished.empty()) return {};
