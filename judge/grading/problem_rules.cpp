@@ -45,11 +45,16 @@ std::string kindOfExtension(const std::string& name) {
   return extension == ".hpp" || extension == ".hh" ? ".h" : extension;
 }
 
-std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules) {
+std::vector<std::string> namesOfTestFiles(const package::GradingRules& rules) {
   std::vector<std::string> names;
-  std::ranges::transform(rules.provided, std::back_inserter(names), &SourceFile::name);
   if (rules.unitTests)
     std::ranges::transform(rules.unitTests->files, std::back_inserter(names), &SourceFile::name);
+  return names;
+}
+
+std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules) {
+  std::vector<std::string> names = namesOfTestFiles(rules);
+  std::ranges::transform(rules.provided, std::back_inserter(names), &SourceFile::name);
   return names;
 }
 
@@ -117,7 +122,8 @@ SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem
           .sourceExtensions = build::extensionsOf(languages),
           .fallbackExtensions = build::fallbackExtensionsOf(languages),
           .encoding = settings.encoding,
-          .teachersFolder = teachersFolderOf(problem)};
+          .teachersFolder = teachersFolderOf(problem),
+          .testFiles = namesOfTestFiles(rules)};
 }
 
 const build::Language* languageOfWork(const SourceFiles& files, const package::Problem& problem,

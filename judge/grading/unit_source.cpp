@@ -150,6 +150,24 @@ WordSet wordsOfSecretNames(const HeldTests& tests) {
   return words;
 }
 
+/// `cut` without the names in its `from` imports that only the rest of `whole` used, since they may be secret
+/// data.
+std::string withoutIdleImports(const std::string& cut, const std::string& whole, bool keepsLines) {
+  static const Pattern kImport(R"(^(from[ \t]+[\w.]+[ \t]+import[ \t]*)(\([^)#]*\)|[\w, \t]+(?=[#\r\n])))");
+  static const Pattern kItem(R"((?:\w+\s+as\s+)?(\w+))");
+  return kImport.replaceAll(cut, [&](const Pattern::Groups& line) {
+    const std::vector<Pattern::Match> items = kItem.findAll(line[2]);
+    std::vector<std::string> used;
+    for (const Pattern::Match& item : items) {
+      const Pattern word(fmt::format(R"(\b{}\b)", item.groups[1]));
+      if (word.findAll(cut).size() > 1 || word.findAll(whole).size() == 1) used.push_back(item.groups[0]);
+    }
+    if (used.empty() || used.size() == items.size()) return line[0];
+    const std::string names = joined(used, ", ") + gapFor(line[2], keepsLines);
+    return line[1] + (line[2].starts_with('(') ? fmt::format("({})", names) : names);
+  });
+}
+
 /// Adds the visible tests that remain to `kept`.
 std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, const OutsideWords& outside,
                                bool keepsLines, std::vector<const package::UnitCase*>& kept) {
@@ -217,7 +235,9 @@ std::string withoutSecretTests(const SourceFile& file, const HeldTests& tests, c
     text += gap;
     copied = one.end;
   }
-  return text + file.text.substr(copied);
+  text += file.text.substr(copied);
+  return source::syntaxOf(file.name) == Syntax::Python ? withoutIdleImports(text, file.text, keepsLines)
+                                                       : text;
 }
 
 /// The words that remain in the other Java files that name the class of `file`, as its subclasses do.

@@ -76,8 +76,10 @@ class WantedFinder {
           file->kind == FileKind::Source && source::syntaxOf(file->name) == source::Syntax::C &&
           std::ranges::any_of(file->facts.defines,
                               [&](const std::string& name) { return defined.contains(name); });
-      if (!isOtherVersion && !file->hasAnyName(wanted_.submit) && !file->hasAnyName(wanted_.provided))
-        usable.push_back(file);
+      // A file with a teacher's name may be the student's own: in another package, or beside a secret helper.
+      const bool isCopy = file->hasAnyName(wanted_.provided) && !file->hasAnyName(wanted_.testFiles) &&
+                          source::syntaxOf(file->name) != source::Syntax::Java;
+      if (!isOtherVersion && !isCopy && !file->hasAnyName(wanted_.submit)) usable.push_back(file);
     }
     source::Candidates users(parts.begin(), parts.end());
     // In Maven's layout a package comes whole, since the tests alone may use a class of it.

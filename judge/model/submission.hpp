@@ -38,8 +38,9 @@ struct SubmissionSpec {
   std::vector<std::string> sourceExtensions;  ///< Of its languages, with the dot.
   /// Those of `sourceExtensions` whose files count only where there is no other answer.
   std::vector<std::string> fallbackExtensions;
-  std::string encoding;     ///< The stated one, or empty.
-  fs::path teachersFolder;  ///< It may lie in a student's repository, and is no part of the work.
+  std::string encoding;                ///< The stated one, or empty.
+  fs::path teachersFolder;             ///< It may lie in a student's repository, and is no part of the work.
+  std::vector<std::string> testFiles;  ///< Those of `provided` that hold or serve unit tests.
 
   bool isProject() const { return tool != BuildRecipe::Tool::None; }
   bool namesFiles() const { return !submit.empty() || !provided.empty() || isProject(); }

@@ -1,4 +1,5 @@
 #include "grading/unit_source.hpp"
+#include "base/text.hpp"
 #include "support/support.hpp"
 
 namespace judge::grading {
@@ -85,7 +86,7 @@ with open("answers.txt") as file:
     WANTED = file.read()
 def test_b(): assert mul(LARGE, ROWS) == WANTED, (os, sys)
 )"};
-  EXPECT_EQ(withFirstTestOnly(file, {{"t.py::test_a", 5}, {"t.py::test_b", 9}}), kept);
+  EXPECT_EQ(withFirstTestOnly(file, {{"t.py::test_a", 5}, {"t.py::test_b", 9}}), replaced(kept, "mul, ", ""));
 }
 
 TEST(VisibleUnitTests, SecretTestsGoWithWhatOnlyTheyUse) {
@@ -162,6 +163,19 @@ import org.junit.jupiter.api.Tag;
   @Nested class Large {
   }
 })");
+}
+
+TEST(VisibleUnitTests, AnImportedTableGoesWithTheSecretTestThatUsesIt) {
+  const package::UnitTests rules{
+      .files = {
+          {"cases.py", "SMALL = [1]\nBIG = [31337]\n"},
+          {"t.py", "from cases import (\n  BIG, SMALL)\ndef test_a(): f(SMALL)\ndef test_b(): f(BIG)\n"}}};
+  const std::vector<package::TestCase> tests{
+      {.secret = false, .kind = package::UnitCase{.selector = "test_a", .file = "t.py", .firstLine = 3}},
+      {.kind = package::UnitCase{.selector = "test_b", .file = "t.py", .firstLine = 4}}};
+  const SourceFiles visible = visibleUnitTests(rules, tests, true).value();
+  EXPECT_EQ(visible.at(0).text, "SMALL = [1]\n\n");
+  EXPECT_EQ(visible.at(1).text, "from cases import (SMALL\n)\ndef test_a(): f(SMALL)\n\n");
 }
 
 }  // namespace

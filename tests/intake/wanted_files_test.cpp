@@ -39,6 +39,17 @@ TEST(WantedFiles, TheNamesInSubmitTellTheProblem) {
             "lab1:inc/stack.h+src/stack.c");
 }
 
+TEST(WantedFiles, AHelperMayHaveTheNameOfATeachersFile) {
+  const SubmissionSpec stack{
+      .submit = {"stack.c"}, .provided = {"tests/util.h"}, .testFiles = {"tests/util.h"}};
+  EXPECT_EQ(answersTo(stack, {}, {{"stack.c", "#include \"util.h\"\n" + kPush}, {"util.h", ""}}),
+            "lab1:stack.c+util.h");
+  EXPECT_THAT(answersTo({{"Cart.java"}, {"shop/Helper.java"}}, {},
+                        {{"Cart.java", "import own.Helper;\nclass Cart { Helper helper; }"},
+                         {"own/Helper.java", "package own;\npublic class Helper {}"}}),
+              HasSubstr("lab1:Cart.java+own/Helper.java"));
+}
+
 TEST(WantedFiles, TwoProblemsThatWantOneNameNeedFolders) {
   const SubmissionSpec stack{{"stack.c"}};
   EXPECT_EQ(answersTo(stack, stack, {{"lab1/stack.c", kPush}, {"lab2/stack.c", kOtherPush}}),
