@@ -59,6 +59,33 @@ TEST_P(DifferentialSandbox, PythonsLibrary) {
   expectTheSameInside("lessons.py", python, lessons, "languages: {python3: {processes: true}}");
 }
 
+// Outside, this depends on the session of whatever adopts orphans, so the answer is that of a login.
+TEST_P(DifferentialSandbox, AShellsStoppedJobEndsWithIt) {
+  writeTree(targets_.folder(), {{"lab/1.in", "\n"},
+                                {"lab/1.ans", "hung up, ran on\n"},
+                                {"judge.yaml", "languages: {python3: {processes: true}}"},
+                                {"shell.py", R"(
+import os, signal, time
+def left_by_shell(stops):
+    read, write = os.pipe()
+    if os.fork() == 0:
+        job = os.fork()
+        if job == 0:
+            os.setpgid(0, 0)
+            os.kill(os.getpid(), signal.SIGSTOP) if stops else time.sleep(0.1)
+            os.write(write, b'ran on')
+        elif stops:
+            os.waitpid(job, os.WUNTRACED)
+        os._exit(0)
+    os.close(write)
+    return os.read(read, 9).decode() or 'hung up'
+print(left_by_shell(True), left_by_shell(False), sep=', ')
+)"}});
+  const CommandResult inside =
+      targets_.startJudge({"run", "lab", "shell.py", "--json", "--time-limit", "5"})->wait();
+  EXPECT_EQ(jsonAt(inside.out, "/verdict"), "AC") << inside.out << inside.err;
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, DifferentialSandbox, testing::ValuesIn(everyConfinement()),
                          [](const auto& test) { return test.param.name(); });
 

@@ -110,13 +110,41 @@ bool ProcessTree::holdsGroup(std::int64_t group) {
   return group != getpgrp() && (holds(group) || std::ranges::any_of(descendants(), isMember));
 }
 
+/// When a shell ends, the kernel hangs up on its stopped jobs, which closes their pipes. It does not if their
+/// new parent is in their session, as we are, so we do it.
+void ProcessTree::hangUpOrphanedJobs(const std::vector<std::string>& children) {
+  std::set<pid_t> groups;
+  for (const std::string& child : children) {
+    if (seenChildren_.insert(child).second && getsid(std::stoi(child)) == getsid(0))
+      groups.insert(getpgid(std::stoi(child)));
+  }
+  groups.erase(getpgid(program_));
+  if (groups.empty()) return;
+  std::set<pid_t> stopped;
+  for (const pid_t process : descendants()) {
+    const pid_t group = getpgid(process);
+    if (!groups.contains(group)) continue;
+    const std::string status = readProc("/proc/" + std::to_string(process) + "/status");
+    const auto parent = static_cast<pid_t>(statusField(status, "PPid"));
+    if (parent > 0 && parent != getpid() && getpgid(parent) != group) groups.erase(group);
+    if (status.find("\nState:\tT") != std::string::npos) stopped.insert(group);
+  }
+  for (const pid_t group : stopped) {
+    if (!groups.contains(group) || group <= 1 || group == getpgrp()) continue;
+    kill(-group, SIGHUP);
+    kill(-group, SIGCONT);
+  }
+}
+
 ProcessTree::Sample ProcessTree::sample() {
   Sample sample;
   const std::string program = std::to_string(program_);
   addProcess(program, sample);
-  for (const std::string& orphan : mayFork_ ? ownChildren() : std::vector<std::string>()) {
+  const std::vector<std::string> children = mayFork_ ? ownChildren() : std::vector<std::string>();
+  for (const std::string& orphan : children) {
     if (orphan != program) addProcess(orphan, sample);
   }
+  if (children.size() > 1) hangUpOrphanedJobs(children);
   for (const auto& [task, waitedMs] : waitedMsByTask_) sample.waitedMs += waitedMs;
   return sample;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -53,10 +54,12 @@ class ProcessTree {
 
  private:
   void addProcess(const std::string& pid, Sample& sample);
+  void hangUpOrphanedJobs(const std::vector<std::string>& children);
 
   bool mayFork_;
   pid_t program_ = 0;
   std::map<std::string, double> waitedMsByTask_;
+  std::set<std::string> seenChildren_;
 };
 
 }  // namespace judge::sandbox
