@@ -22,7 +22,6 @@ std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outc
 /// Text is read like an answer file, and compared like stdout. Anything else must agree byte for byte.
 Judged judgeFile(const TestContext& context, const std::string& name, const job::Blob& expected,
                  const job::Outcome& outcome) {
-  constexpr std::size_t kBytesThatShowText = 8 * kKiB;
   const std::string shown = printableLine(name);
   const auto wrong = [&](const std::string& message) {
     return Judged{outcome, {Result::WA, message}, Evidence{excerptOf(context.data.input)}};
@@ -30,8 +29,7 @@ Judged judgeFile(const TestContext& context, const std::string& name, const job:
   const auto written = outcome.files.find(name);
   if (written == outcome.files.end()) return wrong("the program did not write the file " + shown);
   if (written->second == expected) return {outcome, {Result::AC}};
-  const std::string start = expected.text(kBytesThatShowText);
-  if (start.find('\0') != std::string::npos && !encodingOf(start).bom)
+  if (isBinaryAnswer(expected))
     return wrong(fmt::format("the bytes of the file {} are not the expected ones", shown));
   TestData data = context.data;
   data.answer =

@@ -4,8 +4,10 @@
 #include <cctype>
 #include <cmath>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "package/grading_rules.hpp"
 
 namespace judge::grading {
@@ -326,11 +328,20 @@ ComparisonRules comparisonRules(const std::vector<std::string>& flags) {
   return rules;
 }
 
+bool isBinaryAnswer(const job::Blob& answer) {
+  constexpr std::size_t kBytesThatShowText = 8 * kKiB;
+  const std::string start = answer.text(kBytesThatShowText);
+  return start.find('\0') != std::string::npos && !encodingOf(start).bom;
+}
+
 std::optional<Difference> firstDifference(const job::Blob& output, const job::Blob& answer,
                                           const ComparisonRules& rules) {
   if (output == answer) return std::nullopt;
   ByteStream got(output);
   ByteStream expected(answer);
+  // What looks like spacing at the end of a line is data there, such as a count of 10 or 32.
+  if (rules.byLines && isBinaryAnswer(answer))
+    return differenceInWords(got, expected, {.caseSensitive = true, .spaceSensitive = true});
   return rules.numbersOnly ? differenceInNumbers(got, expected, rules)
                            : differenceInWords(got, expected, rules);
 }

@@ -27,6 +27,9 @@ struct Difference {
   std::uint64_t answerOffset = 0;
 };
 
+/// Whether it is no text in any encoding.
+bool isBinaryAnswer(const job::Blob& answer);
+
 /// Where the output first differs from the answer, or nothing. Both are streamed.
 std::optional<Difference> firstDifference(const job::Blob& output, const job::Blob& answer,
                                           const ComparisonRules& rules);

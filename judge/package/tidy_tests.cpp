@@ -37,6 +37,8 @@ struct Saved {
 
   bool isUnicode() const { return isWide || encoding.name == "UTF-8"; }
   bool isRecoded() const { return !isBinary && !isUnicode() && !keepsBytes; }
+  /// Whether the task may mean its bytes as they are. An array of small integers looks like UTF-16 or UTF-32.
+  bool mayMeanBytes() const { return isRecoded() || (isWide && !encoding.bom); }
 };
 
 Saved howSaved(const fs::path& file, const std::string& stated, bool whole) {
@@ -72,16 +74,16 @@ class Tidier {
     if (!test.storedAnswer.empty() && entryExists(test.answer)) {
       answer = howSaved(test.answer, problem_.encoding, true);
       tidyFile(test.answer, answer, isFreeForm);
-      test.recoded = answer.isRecoded();
+      test.recoded = answer.mayMeanBytes();
     }
     if (test.storedInput.empty() || (test.generator && !fs::exists(test.input))) return;
     // A package's inputs can be huge, and a checkout on Windows shows in their first lines.
-    Saved input = howSaved(test.input, test.recoded ? answer.encoding.name : problem_.encoding,
+    Saved input = howSaved(test.input, answer.isRecoded() ? answer.encoding.name : problem_.encoding,
                            isFreeForm || !answer.isAscii || answer.hasMarks);
     // Where no letter of the input can be in the answer, the task may be about its bytes.
     input.keepsBytes = !input.isUnicode() && answer.isAscii;
     tidyFile(test.input, input, isFreeForm);
-    test.recoded = test.recoded || input.isRecoded();
+    test.recoded = test.recoded || input.mayMeanBytes();
   }
 
   void report() {

@@ -64,6 +64,18 @@ TEST(Comparison, AgreesWithSplittingIntoWordsOnRandomTexts) {
   }
 }
 
+TEST(Comparison, ByLinesTakesEveryByteOfABinaryAnswer) {
+  const auto differs = [](const std::string& output, const std::string& answer) {
+    return firstDifference(job::Blob(output), job::Blob(answer), {.caseSensitive = true, .byLines = true})
+        .has_value();
+  };
+  const std::string count("\2\0\0\0", 4);
+  EXPECT_FALSE(differs(count + " \n", count + " \n"));
+  EXPECT_TRUE(differs(count, count + "\n"));
+  EXPECT_TRUE(differs(count + "\n" + count, count + " \n" + count));
+  EXPECT_FALSE(differs("2\n2", "2 \n2\n"));
+}
+
 TEST(Comparison, ByLinesAgreesWithTrimmingEachLineOnRandomTexts) {
   const auto linesOf = [](const std::string& text) {
     std::vector<std::string> lines = splitLines(text);
