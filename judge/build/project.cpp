@@ -251,6 +251,7 @@ job::Job startOf(const std::string& path, const Toolchain& tools, const BuildReq
   } else {
     // A script starts the real program, which it may look for beside itself or in its working folder.
     start.mayFork = true;
+    start.readable.emplace_back("/usr/share/perl*");  // Many courses' drivers are in Perl.
     start.files = files;
     std::erase_if(made, [](const auto& file) { return file.first.ends_with(".o"); });
     start.scratch.merge(made);

@@ -60,6 +60,18 @@ TEST_P(RefusedCall, GivesNoZeroWhereTheReferenceFailsToo) {
   expect({{"right", "sum.c", kAnswersInChild, "WA", kForkIsRefused}});
 }
 
+TEST_P(RefusedCall, OfTheReferenceIsToldThoughNoStudentMeetsIt) {
+  course_.write(
+      {{"problems/sum/grading.yaml", "points: 10"}, {"submissions/wrong/sum.c", cProgram("return 1;")}});
+  const auto warningsWith = [&](const std::string& reference) {
+    course_.write({{"problems/sum/solution.c", reference}});
+    return course_.judge({"grade", "--isolation", GetParam()}).err;
+  };
+  EXPECT_THAT(warningsWith(kAnswersInChild),
+              HasSubstr("sum: the reference solution solution.c gets WA on 1 (" + kForkIsRefused));
+  EXPECT_THAT(warningsWith(cProgram(R"(fork(); puts("3");)")), Not(HasSubstr("reference")));
+}
+
 TEST_P(RefusedCall, KeepsTheReferenceFromMakingAnAnswer) {
   fs::remove(course_ / "problems/sum/1.ans");
   course_.write({{"problems/sum/solution.c", kAnswersInChild}});
