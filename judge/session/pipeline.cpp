@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/interrupt.hpp"
 #include "base/version.hpp"
+#include "grading/refused_reference.hpp"
 #include "intake/submission.hpp"
 #include "package/digest.hpp"
 #include "report/verdict_json.hpp"
@@ -37,6 +38,7 @@ Pipeline::Pipeline(Session& session, const explain::ExplainOptions& explain)
   });
   for (const auto& [name, prepared] : prepared_) {
     std::ranges::for_each(prepared->problem().warnings, warn);
+    if (const auto refused = grading::refusedReferenceWarning(*prepared)) warn(*refused);
     explainers_.try_emplace(name, *prepared, explain, warn);
   }
 }
