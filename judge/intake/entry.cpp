@@ -8,30 +8,15 @@
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
+#include "source/project_files.hpp"
 
 namespace judge::intake {
 namespace {
 
-/// Whether this name is that of version control, or of a cache that no student means to hand in. No name that
-/// a student could have belongs here.
-bool isToolsOwn(const std::string& name) {
-  static const WordSet names = wordSet(
-      "__macosx __pycache__ cmakefiles node_modules site-packages thumbs.db desktop.ini .git .hg .svn .bzr "
-      ".jj "
-      ".ds_store .vs .vscode .idea .metadata .history .cache .ccls-cache .gradle .mypy_cache .pytest_cache "
-      ".venv");
-  static const WordSet extensions = wordSet(
-      ".dsym .xcodeproj .xcworkspace .tlog .sdf .opensdf .opendb .ncb .suo .ipch .pch .gch .pdb .idb .ilk "
-      ".swp");
-  const std::string lower = lowerAscii(name);
-  return lower.starts_with("._") || lower.starts_with(".#") || lower.starts_with("~$") ||
-         lower.starts_with("cmake-build-") || lower.ends_with(".vc.db") || names.contains(lower) ||
-         extensions.contains(extensionOf(lower));
-}
-
 /// A hidden source is no clutter: it may be all that there is.
 bool isClutter(const std::string& name) {
-  return isToolsOwn(name) || (name.starts_with('.') && source::syntaxOf(name) == source::Syntax::Unknown);
+  return source::isToolsOwn(name) ||
+         (name.starts_with('.') && source::syntaxOf(name) == source::Syntax::Unknown);
 }
 
 bool holdsOneOf(const fs::path& folder, std::initializer_list<const char*> names) {
@@ -76,7 +61,7 @@ Entry childOf(const Entry& folder, const std::string& name) {
 bool liesInClutter(const fs::path& entry, bool forProjects) {
   const fs::path parts = entry.filename().native().starts_with('.') ? entry.parent_path() : entry;
   return std::any_of(parts.begin(), parts.end(), [&](const fs::path& part) {
-    return part != ".." && (forProjects ? isToolsOwn(part) : isClutter(part));
+    return part != ".." && (forProjects ? source::isToolsOwn(part) : isClutter(part));
   });
 }
 
@@ -166,7 +151,7 @@ std::vector<Entry> Explorer::list(const Entry& folder, bool withDotFiles) const 
   std::vector<Entry> entries;
   for (const fs::directory_entry& each : found) {
     const std::string bytes = each.path().filename();
-    if ((withDotFiles ? isToolsOwn(bytes) : isClutter(bytes)) ||
+    if ((withDotFiles ? source::isToolsOwn(bytes) : isClutter(bytes)) ||
         std::ranges::count(hidden_, folder.path / bytes) > 0)
       continue;
     if ((isInEnvironment && isEnvironmentPart(bytes)) ||

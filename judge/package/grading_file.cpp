@@ -119,8 +119,10 @@ class GradingFileReader {
 
   SourceFiles sourcesNamed(const Yaml& given) {
     SourceFiles sources;
-    for (const auto& [name, path] : filesNamed(given)) {
-      sources.push_back(readSource(problem_, path, name));
+    for (const auto& [name, path] : entriesNamed(given)) {
+      // As in Git, an empty file stands for an empty folder. That way it also reaches an export.
+      sources.push_back(fs::is_directory(path) ? SourceFile{fs::path(name) / ".gitkeep", ""}
+                                               : readSource(problem_, path, name));
     }
     return sources;
   }
@@ -182,17 +184,24 @@ class GradingFileReader {
     return *rules_.namedFiles.insert(path).first;
   }
 
-  /// A list of files and folders, or a map from the name that each should get to its path.
   FilesByName filesNamed(const Yaml& given) {
+    FilesByName files = entriesNamed(given);
+    std::erase_if(files, [](const auto& entry) { return fs::is_directory(entry.second); });
+    return files;
+  }
+
+  /// A list of files and folders, or a map from the name that each should get to its path. Gives the files
+  /// and the empty folders.
+  FilesByName entriesNamed(const Yaml& given) {
     FilesByName files;
     const auto add = [&](const fs::path& name, const Yaml& value) {
       const fs::path path = pathNamed(value);
-      for (const fs::path& file : fs::is_directory(path) ? filesUnder(path) : std::vector{path}) {
+      for (const fs::path& file : fs::is_directory(path) ? wholeTreeOf(path) : std::vector{path}) {
         const std::string inner = file == path ? name : name / file.lexically_relative(path);
         if (files.emplace(inner, file).first->second != file) {
           value.fail("two files would be named '{}'", inner);
         }
-        rules_.namedFiles.insert(file);
+        if (!fs::is_directory(file)) rules_.namedFiles.insert(file);
       }
     };
     if (given.isMap()) {

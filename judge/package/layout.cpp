@@ -4,24 +4,35 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "source/project_files.hpp"
 
 namespace judge::package {
 namespace {
 
 constexpr int kDeepestFolder = 32;
 
-void collectFiles(const fs::path& folder, int depth, std::vector<fs::path>& files) {
+bool isWantedDotFile(const fs::path& path) {
+  const std::string name = path.filename();
+  std::error_code broken;
+  return name.starts_with('.') && !name.ends_with('~') && !source::isToolsOwn(name) &&
+         (fs::is_regular_file(path, broken) || fs::is_directory(path, broken));
+}
+
+void collectFiles(const fs::path& folder, int depth, bool isWhole, std::vector<fs::path>& files) {
   if (depth > kDeepestFolder) {
     throw OperatorError("{}: folders are nested more than {} deep", folder, kDeepestFolder);
   }
-  for (const fs::path& entry : entriesWithoutClutter(folder)) {
+  const std::size_t before = files.size();
+  for (const fs::path& entry : listFolder(folder)) {
+    if (isClutter(entry) && !(isWhole && isWantedDotFile(entry))) continue;
     if (!fs::is_directory(entry)) {
       files.push_back(entry);
       continue;
     }
     refuseLinkLoop(entry);
-    collectFiles(entry, depth + 1, files);
+    collectFiles(entry, depth + 1, isWhole, files);
   }
+  if (isWhole && files.size() == before) files.push_back(folder);
 }
 
 bool matchesAnyExpansion(const std::string& pattern, const std::string& path, int flags, int& budget) {
@@ -70,8 +81,14 @@ std::vector<fs::path> entriesWithoutClutter(const fs::path& folder) {
 
 std::vector<fs::path> filesUnder(const fs::path& folder) {
   std::vector<fs::path> files;
-  collectFiles(folder, 0, files);
+  collectFiles(folder, 0, false, files);
   return files;
+}
+
+std::vector<fs::path> wholeTreeOf(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  collectFiles(folder, 0, true, entries);
+  return entries;
 }
 
 bool isPackageName(std::string_view name) {

@@ -14,6 +14,9 @@ bool isPackageName(std::string_view name);
 /// The files under a folder, in order, with links followed and without clutter.
 std::vector<fs::path> filesUnder(const fs::path& folder);
 
+/// The same with its dot files and its empty folders, but still without version control and editors' caches.
+std::vector<fs::path> wholeTreeOf(const fs::path& folder);
+
 /// An OperatorError if `folder` is a link to a folder on its own path.
 void refuseLinkLoop(const fs::path& folder);
 

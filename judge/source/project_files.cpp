@@ -24,6 +24,21 @@ bool isOtherBuildInput(const std::string& name) {
   return extensions.contains(lowerExtension(name));
 }
 
+bool isToolsOwn(const std::string& name) {
+  static const WordSet names = wordSet(
+      "__macosx __pycache__ cmakefiles node_modules site-packages thumbs.db desktop.ini .git .hg .svn .bzr "
+      ".jj "
+      ".ds_store .vs .vscode .idea .metadata .history .cache .ccls-cache .gradle .mypy_cache .pytest_cache "
+      ".venv");
+  static const WordSet extensions = wordSet(
+      ".dsym .xcodeproj .xcworkspace .tlog .sdf .opensdf .opendb .ncb .suo .ipch .pch .gch .pdb .idb .ilk "
+      ".swp");
+  const std::string lower = lowerAscii(name);
+  return lower.starts_with("._") || lower.starts_with(".#") || lower.starts_with("~$") ||
+         lower.starts_with("cmake-build-") || lower.ends_with(".vc.db") || names.contains(lower) ||
+         extensions.contains(extensionOf(lower));
+}
+
 bool isBuildProduct(const std::string& name, std::string_view start) {
   static const WordSet names = wordSet("cmakecache.txt cmake_install.cmake config.cache");
   static const WordSet binaries = wordSet(".o .obj .lib .dll .exe .pyc .gcda .gcno");

@@ -17,6 +17,10 @@ bool isBuildFile(const std::string& name);
 /// Whether it is source in no language of the table, such as assembly or a grammar.
 bool isOtherBuildInput(const std::string& name);
 
+/// Whether this name is that of version control, or of a cache that nobody means to hand over. No name that a
+/// student could have belongs here.
+bool isToolsOwn(const std::string& name);
+
 /// How much of a file isBuildProduct() needs.
 constexpr std::size_t kBytesThatShowProduct = 256;
 

@@ -393,6 +393,55 @@ TEST(ProvidedFiles, TakeThePlaceOfTheStudents) {
                 {"lib/base.py", "n = 1\n"}}}});
 }
 
+TEST(ProvidedFiles, AFolderComesWithItsDotFilesAndEmptyFolders) {
+  const Course course;
+  plant(course / "problems/sum",
+        {{"Makefile",
+          "include kit/.config\napp:\n\ttest ! -e kit/.git\n\tcc -c add.c -o kit/obj/deep/add.o\n"
+          "\tcc kit/obj/deep/add.o $$(find $(SOURCES) -name '*.c') -o out/app\n\tcp out/app app\n"},
+         {"kit/.config", "SOURCES = kit/.src\n"},
+         {"kit/.src/main.c", kCallsAdd},
+         {"kit/.src/._main.c", "not C"},
+         {"kit/.git/HEAD", ""},
+         {"kit/obj/deep/", ""},
+         {"out/", ""}});
+  expectSums(course, "build: make\nprogram: app\nprovide: [Makefile, kit, out]",
+             {{"small-only", "AC WA", {{"add.c", kAddsSmallOnly}}}});
+}
+
+TEST(TestFiles, AFolderComesWithItsDotFiles) {
+  const Course course;
+  course.write({{"problems/sum/grading.yaml", "tests: [{name: rc, files: [home], stdout: '3'}]"},
+                {"problems/sum/home/.sumrc", "3"},
+                {"submissions/right/sum.py", "print(open('home/.sumrc').read())"}});
+  course.judge({"grade"});
+  EXPECT_EQ(jsonAt(verdictFile(course, "right"), "/verdict"), "AC");
+}
+
+TEST(TestFiles, BinaryIntegersAreNotTakenForWideText) {
+  const Course course;
+  std::string integers;
+  for (const char number : {10, 20, 30, 40, 50, 60}) integers.append(1, number).append(3, '\0');
+  course.write({{"problems/sum/grading.yaml",
+                 "tests: [{name: writes, args: [w], stdout_file: ints}, {name: reads, stdin_file: ints, "
+                 "stdout: '24'}]"},
+                {"problems/sum/ints", integers},
+                {"submissions/right/sum.py",
+                 "import struct, sys\nif sys.argv[1:]: sys.stdout.buffer.write(struct.pack('<6i', *range(10, "
+                 "70, 10)))\n"
+                 "else: print(len(sys.stdin.buffer.read()))"}});
+  course.judge({"grade"});
+  EXPECT_EQ(judgedSums(course, "right"), "AC AC");
+}
+
+TEST(Project, AScriptFindsPerlsModules) {
+  if (!fs::exists("/usr/share/perl")) GTEST_SKIP() << "Perl's modules are not installed";
+  const Course course;
+  course.write({{"problems/sum/app", "#!/usr/bin/perl\nuse Getopt::Std;\nexec './sum';\n"}});
+  expectSums(course, "build: {run: cc -o sum sum.c}\nprogram: app\nprovide: app",
+             {{"right", "AC AC", {{"sum.c", sumProgram()}}}});
+}
+
 TEST(ProvidedFiles, AJarServesAProgramInMavensLayout) {
   if (!isInstalled("javac")) GTEST_SKIP() << "javac is not installed";
   const Course course;
