@@ -7,24 +7,6 @@ std::string addInJava(const std::string& body) {
   return "public class Add { static int add(int a, int b) { " + body + " } }";
 }
 
-const std::string kJUnitFile = R"(import static org.junit.jupiter.api.Assertions.*;
-import org.junit.jupiter.api.*;
-import org.junit.jupiter.params.*;
-import org.junit.jupiter.params.provider.*;
-
-@TestMethodOrder(MethodOrderer.MethodName.class)
-class AddTest {
-  @Test void adds() {
-    assertEquals(3, Add.add(1, 2));
-  }
-
-  static int[] large() { int hidden_words = 77; return new int[] {hidden_words}; }
-
-  @ParameterizedTest @MethodSource({"large"})
-  void addsLarge(int a) { assertEquals(78, Add.add(a, 1)); }
-}
-)";
-
 TEST_F(UnitTests, JUnitCompilesTheTestsWithEachProgram) {
   if (lacks("JUnit") || lacks("Java")) GTEST_SKIP() << "JUnit is not installed";
   writeLab("unit_tests: {framework: junit, files: [AddTest.java], visible: [AddTest.adds]}",

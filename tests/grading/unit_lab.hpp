@@ -10,6 +10,46 @@ namespace judge::grading {
 // In most labs the student writes add(a, b). The first test is visible. The second is secret, holds the words
 // `hidden_words`, and calls add(77, 1). The third calls add(5, 5).
 
+inline const std::string kUnittestFile = R"(import unittest
+from add import add
+
+LARGE = [77]  # hidden_words
+
+class AddTest(unittest.TestCase):
+    def test_1_small(self):
+        self.assertEqual(add(1, 2), 3)
+
+    def test_2_large(self):
+        for a in LARGE:
+            with self.subTest(a):
+                self.assertEqual(add(a, 1), 78)
+
+    @unittest.skip("not yet")
+    def test_later(self):
+        self.fail()
+
+if __name__ == "__main__":
+    unittest.main()
+)";
+
+inline const std::string kJUnitFile = R"(import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class AddTest {
+  @Test void adds() {
+    assertEquals(3, Add.add(1, 2));
+  }
+
+  static int[] large() { int hidden_words = 77; return new int[] {hidden_words}; }
+
+  @ParameterizedTest @MethodSource({"large"})
+  void addsLarge(int a) { assertEquals(78, Add.add(a, 1)); }
+}
+)";
+
 class UnitTests : public testing::Test {
  protected:
   void writeLab(const std::string& settings, const std::map<std::string, std::string>& files) {

@@ -7,28 +7,6 @@ std::string addInPython(const std::string& body, const std::string& before = "")
   return "import os, sys, unittest\n" + before + "\ndef add(a, b):\n    " + body + "\n";
 }
 
-const std::string kUnittestFile = R"(import unittest
-from add import add
-
-LARGE = [77]  # hidden_words
-
-class AddTest(unittest.TestCase):
-    def test_1_small(self):
-        self.assertEqual(add(1, 2), 3)
-
-    def test_2_large(self):
-        for a in LARGE:
-            with self.subTest(a):
-                self.assertEqual(add(a, 1), 78)
-
-    @unittest.skip("not yet")
-    def test_later(self):
-        self.fail()
-
-if __name__ == "__main__":
-    unittest.main()
-)";
-
 TEST_F(UnitTests, UnittestGivesNothingForATestThatDidNotPass) {
   writeLab(
       "unit_tests: {framework: unittest, files: [test_add.py], visible: [test_1_small], skipped: ignore}",

@@ -1,49 +1,9 @@
 #include "grading/unit_source.hpp"
 #include "base/text.hpp"
-#include "support/support.hpp"
+#include "unit_lab.hpp"
 
 namespace judge::grading {
 namespace {
-
-const std::string kPythonTests = R"(import unittest
-from add import add
-
-LARGE = [77]  # hidden_words
-
-class AddTest(unittest.TestCase):
-    def test_1_small(self):
-        self.assertEqual(add(1, 2), 3)
-
-    def test_2_large(self):
-        for a in LARGE:
-            with self.subTest(a):
-                self.assertEqual(add(a, 1), 78)
-
-    @unittest.skip("not yet")
-    def test_later(self):
-        self.fail()
-
-if __name__ == "__main__":
-    unittest.main()
-)";
-
-const std::string kJavaTests = R"(import static org.junit.jupiter.api.Assertions.*;
-import org.junit.jupiter.api.*;
-import org.junit.jupiter.params.*;
-import org.junit.jupiter.params.provider.*;
-
-@TestMethodOrder(MethodOrderer.MethodName.class)
-class AddTest {
-  @Test void adds() {
-    assertEquals(3, Add.add(1, 2));
-  }
-
-  static int[] large() { int hidden_words = 77; return new int[] {hidden_words}; }
-
-  @ParameterizedTest @MethodSource({"large"})
-  void addsLarge(int a) { assertEquals(78, Add.add(a, 1)); }
-}
-)";
 
 /// The file with only its first test. Each test is given by its name and the line that its framework reports.
 std::string withFirstTestOnly(const SourceFile& file, const std::vector<std::pair<std::string, int>>& tests) {
@@ -112,11 +72,11 @@ INSTANTIATE_TEST_SUITE_P(All, Large, testing::ValuesIn(kLarge));
 
   const auto hasOnlyTheFirst = testing::AllOf(HasSubstr("add(1, 2)"), Not(HasSubstr("7")),
                                               Not(HasSubstr("hidden")), Not(HasSubstr("arge")));
-  EXPECT_THAT(withFirstTestOnly({"t.py", kPythonTests},
+  EXPECT_THAT(withFirstTestOnly({"t.py", kUnittestFile},
                                 {{"t.AddTest.test_1_small", 7}, {"t.AddTest.test_2_large", 10}}),
               hasOnlyTheFirst);
   EXPECT_THAT(
-      withFirstTestOnly({"AddTest.java", kJavaTests}, {{"AddTest.adds", 0}, {"AddTest.addsLarge[1]", 0}}),
+      withFirstTestOnly({"AddTest.java", kJUnitFile}, {{"AddTest.adds", 0}, {"AddTest.addsLarge[1]", 0}}),
       hasOnlyTheFirst);
 }
 
