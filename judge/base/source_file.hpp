@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -14,5 +15,9 @@ struct SourceFile {
 };
 
 using SourceFiles = std::vector<SourceFile>;
+
+inline bool hasFile(const SourceFiles& files, const std::string& name) {
+  return std::ranges::count(files, name, &SourceFile::name) > 0;
+}
 
 }  // namespace judge::inline base

@@ -25,9 +25,7 @@ const std::string kCMakeFolder = "build/";
 std::string buildFileOf(const BuildRequest& request) {
   for (const SourceFiles* files : {&request.workingFiles, &request.files}) {
     for (const char* name : {"GNUmakefile", "makefile", "Makefile", "CMakeLists.txt"}) {
-      if (source::startsBuild(name, request.recipe.tool) &&
-          std::ranges::count(*files, name, &SourceFile::name) > 0)
-        return name;
+      if (source::startsBuild(name, request.recipe.tool) && hasFile(*files, name)) return name;
     }
   }
   return "";
@@ -101,18 +99,11 @@ void placeTree(job::Job& job, const BuildRequest& request, const std::string& fo
     if (file.name != request.madeProgram) list("sources", placeOf(file.name));
   }
   // Of a file and a folder of one name, one is the teacher's or a link's.
-  const auto isFree = [&](const std::string& place) {
-    const auto below = job.scratch.lower_bound(place + "/");
-    bool isTaken = below != job.scratch.end() && below->first.starts_with(place + "/");
-    for (fs::path above = place; !above.empty(); above = above.parent_path())
-      isTaken = isTaken || job.scratch.contains(above);
-    return !isTaken;
-  };
   for (const std::string& name : request.tree.folders) {
-    if (isFree(placeOf(name))) list("folders", placeOf(name));
+    if (job::isFree(job.scratch, placeOf(name))) list("folders", placeOf(name));
   }
   for (const auto& [name, target] : request.tree.links) {
-    if (!isFree(placeOf(name))) continue;
+    if (!job::isFree(job.scratch, placeOf(name))) continue;
     list("folders", (fs::path(".") / placeOf(name)).parent_path());
     list("links", target);
     list("links", placeOf(name));

@@ -10,10 +10,6 @@
 namespace judge::grading {
 namespace {
 
-bool holdsName(const SourceFiles& files, const std::string& name) {
-  return std::ranges::count(files, name, &SourceFile::name) > 0;
-}
-
 /// A second copy of it would define everything twice.
 bool isCompiledAlone(const std::string& name) {
   return source::syntaxOf(name) == source::Syntax::Java ||
@@ -25,7 +21,7 @@ const SourceFile* replacementIn(const SourceFiles& provided, const SourceFile& f
   const SourceFile* other = source::replacementOf(file, own, provided);
   if (other == nullptr || other->name == file.name) return other;
   // Beside its copy of main.c, a project may have a tests/main.c that is its own.
-  const bool isSecond = keepsLayout(rules) && isCompiledAlone(file.name) && holdsName(own, other->name);
+  const bool isSecond = keepsLayout(rules) && isCompiledAlone(file.name) && hasFile(own, other->name);
   return isSecond || isOneOf(file.name, rules.submit) ? nullptr : other;
 }
 
@@ -37,7 +33,7 @@ void removeReadyMadeProgram(const package::GradingRules& rules, build::BuildRequ
                         (rules.recipe.tool == BuildRecipe::Tool::Make && !providesBuildFile(rules));
   if (const auto link = request.tree.links.find(name); link != request.tree.links.end() && !mayBeOwn) {
     const std::string target = (fs::path(name).parent_path() / link->second).lexically_normal();
-    if (holdsName(request.files, target) || holdsName(request.tree.files, target) ||
+    if (hasFile(request.files, target) || hasFile(request.tree.files, target) ||
         request.tree.links.contains(target))
       request.tree.links.erase(link);
   }
@@ -101,7 +97,7 @@ void makeWayFor(SourceFiles provided, const package::GradingRules& rules, build:
       const bool moves = isSource && isProject && !providesBuildFile(rules);
       if (moves) moved.insert(other->name);
       const bool needsCopy = isSource ? moves : !isHeader || keepsLayout(rules);
-      if (needsCopy && !holdsName(copies, file.name)) copies.push_back({file.name, other->text});
+      if (needsCopy && !hasFile(copies, file.name)) copies.push_back({file.name, other->text});
       return true;
     });
   }

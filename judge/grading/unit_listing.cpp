@@ -10,7 +10,6 @@
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_native_source.hpp"
-#include "grading/unit_program.hpp"
 #include "grading/unit_reference.hpp"
 #include "grading/unit_source.hpp"
 #include "grading/unit_together.hpp"

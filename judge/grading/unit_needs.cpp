@@ -78,12 +78,7 @@ void addSourcesThatTestsRead(const SourceFiles& tests, const SourceFiles& progra
 }
 
 void addIfFree(job::Blobs& files, const std::string& path, const job::Blob& blob) {
-  for (fs::path folder = path; !folder.empty(); folder = folder.parent_path()) {
-    if (files.contains(folder)) return;
-  }
-  const std::string inside = path + "/";
-  const auto next = files.lower_bound(inside);
-  if (next == files.end() || !next->first.starts_with(inside)) files.emplace(path, blob);
+  if (job::isFree(files, path)) files.emplace(path, blob);
 }
 
 }  // namespace judge::grading

@@ -14,10 +14,6 @@ namespace judge::grading {
 
 using source::includedFileName;
 
-bool hasFile(const SourceFiles& files, const std::string& name) {
-  return std::ranges::count(files, name, &SourceFile::name) > 0;
-}
-
 std::string installedVersion(const std::vector<std::string>& paths) {
   std::string version;
   std::error_code missing;

@@ -19,8 +19,6 @@ struct UnitBuild {
   bool hidesTests = false;  ///< Whether no message may quote them.
 };
 
-bool hasFile(const SourceFiles& files, const std::string& name);
-
 /// Changes when the framework is upgraded, which the toolchain's own identity may miss.
 std::string installedVersion(const std::vector<std::string>& paths);
 

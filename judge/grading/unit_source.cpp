@@ -430,16 +430,13 @@ std::optional<SourceFiles> visibleUnitTests(const package::UnitTests& rules,
   }
   for (bool again = true; std::exchange(again, false);) {
     for (const SourceFile& helper : helpers) {
-      if (std::ranges::count(visible, helper.name, &SourceFile::name) > 0 ||
-          !isNeeded(helper, rules.files, visible))
-        continue;
+      if (hasFile(visible, helper.name) || !isNeeded(helper, rules.files, visible)) continue;
       visible.push_back(helper);
       again = true;
     }
   }
   const auto mayRemain = [&](const package::UnitCase* unit) {
-    return unit->firstLine == 0 &&
-           (unit->file.empty() || std::ranges::count(visible, unit->file, &SourceFile::name) > 0);
+    return unit->firstLine == 0 && (unit->file.empty() || hasFile(visible, unit->file));
   };
   if (std::ranges::any_of(held.secret, mayRemain)) return std::nullopt;
   SourceFiles ordered;  // Their order is that of the tests.

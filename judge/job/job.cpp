@@ -4,6 +4,15 @@
 
 namespace judge::job {
 
+bool isFree(const Blobs& files, const std::string& path) {
+  for (fs::path folder = path; !folder.empty(); folder = folder.parent_path()) {
+    if (files.contains(folder)) return false;
+  }
+  const std::string inside = path + "/";
+  const auto next = files.lower_bound(inside);
+  return next == files.end() || !next->first.starts_with(inside);
+}
+
 std::string keyOf(const Job& job) {
   FieldHasher key;
   key.add("kind", static_cast<int>(job.kind)).add("toolchain", job.toolchain).add("input", job.input.hash());

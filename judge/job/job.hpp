@@ -19,6 +19,9 @@ inline const std::string kScratchFolder = "/box/work";
 /// Files by relative path.
 using Blobs = std::map<std::string, Blob>;
 
+/// Whether no file lies at `path`, below it, or in the place of one of its folders.
+bool isFree(const Blobs& files, const std::string& path);
+
 enum class JobKind {
   Build,
   Tool,       ///< A checker, validator, generator or other program of a package.
