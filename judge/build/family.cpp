@@ -9,7 +9,7 @@ namespace {
 
 /// For another language of the JVM, such as Kotlin, we know only the file that starts. Its classes name it.
 std::string classMadeFrom(const std::string& entryPoint, const SourceFiles& files, const job::Blobs& built) {
-  if (std::ranges::count(files, entryPoint, &SourceFile::name) == 0) return entryPoint;
+  if (!hasFile(files, entryPoint)) return entryPoint;
   for (const auto& [name, blob] : built) {
     const std::string bytes = name.ends_with(".class") ? blob.text() : "";
     if (bytes.find(fs::path(entryPoint).filename()) != bytes.npos &&

@@ -40,7 +40,7 @@ std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, 
                                                    const std::function<std::string(std::string)>& change) {
   for (SourceFile& file : request.files) {
     const auto renamed = request.submittedNames.find(file.name);
-    const bool isTheProblems = std::ranges::count(request.workingFiles, file.name, &SourceFile::name) > 0;
+    const bool isTheProblems = hasFile(request.workingFiles, file.name);
     if (isTheProblems ||
         (renamed != request.submittedNames.end() ? renamed->second : file.name) != place.file)
       continue;

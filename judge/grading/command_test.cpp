@@ -72,7 +72,7 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
   std::erase_if(job.scratch, [&](const auto& file) {
     const auto& provided = context.setup.problem().rules.provided;
     return command.expectedFiles.contains(file.first) && !data.files.contains(file.first) &&
-           std::ranges::count(provided, file.first, &SourceFile::name) == 0;
+           !hasFile(provided, file.first);
   });
   const job::Outcome outcome = context.setup.execution().runner.run(job);
   const auto failed = [&](const Judgement& judgement) {

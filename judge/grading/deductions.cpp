@@ -39,7 +39,7 @@ class Inspection {
     if (const auto& tests = prepared.problem().rules.unitTests)
       all_.insert(all_.end(), tests->files.begin(), tests->files.end());
     for (const SourceFile& file : handedIn) {
-      if (std::ranges::count(all_, file.name, &SourceFile::name) == 0) own_.push_back(file);
+      if (!hasFile(all_, file.name)) own_.push_back(file);
     }
     all_.insert(all_.end(), own_.begin(), own_.end());
   }
@@ -97,7 +97,7 @@ class Inspection {
   }
 
  private:
-  bool isOwn(const std::string& name) const { return std::ranges::count(own_, name, &SourceFile::name) > 0; }
+  bool isOwn(const std::string& name) const { return hasFile(own_, name); }
 
   /// The place that a tool names, if it is in the student's files.
   std::optional<Place> ownPlace(const Place& named) const {

@@ -146,9 +146,7 @@ const build::Language* languageOfWork(const SourceFiles& files, const package::P
 void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std::string& start) {
   if (keepsLayout(rules)) return;
   for (const auto& keyOf : {bareNameOf, kindOfExtension}) {
-    const auto isMissing = [&](const std::string& name) {
-      return std::ranges::count(files, name, &SourceFile::name) == 0;
-    };
+    const auto isMissing = [&](const std::string& name) { return !hasFile(files, name); };
     for (const std::string& wanted : rules.submit) {
       const auto isRival = [&](const std::string& name) {
         return isMissing(name) && keyOf(name) == keyOf(wanted);

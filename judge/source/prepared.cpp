@@ -45,8 +45,7 @@ void nameAfterClass(SourceFile& file, const Facts& facts, Prepared& prepared) {
     name = isName ? stem : "Main";
   }
   path.replace_filename(name.substr(0, kLongestClassName) + ".java");
-  if (std::ranges::count(prepared.files, path.string(), &SourceFile::name) == 0)
-    prepared.submittedNames[path] = std::exchange(file.name, path);
+  if (!hasFile(prepared.files, path.string())) prepared.submittedNames[path] = std::exchange(file.name, path);
 }
 
 /// Each preference in turn narrows the choice, unless nothing has it.
