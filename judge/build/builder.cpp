@@ -127,8 +127,6 @@ Program Builder::build(const BuildRequest& request) {
   program.start = tools.job(tools.runCommand(main));
   program.start.files = std::move(outcome.files);
   tools.addJars(program.start.command, request.files, job::kFilesFolder);
-  if (request.dataFiles.empty() && request.workingFiles.empty())
-    fast_.start().shorten(tools, request.files, program.start);
   program.start.scratch = blobsOf(request.workingFiles);
   for (const auto& [name, blob] : blobsOf(request.dataFiles)) {
     program.start.scratch.emplace(name, blob);

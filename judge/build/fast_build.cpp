@@ -149,8 +149,6 @@ std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<
     if (all.builds < kBuildsToPay) continue;
     if (linksUsually(tools) && !runner_.isCached(nameInCache(tools, kShortLink)))
       work.emplace_back([this, &tools] { proveShortLink(tools); });
-    if (isJavac(tools) && !start_.hasTriedJavaRuntime(tools))
-      work.emplace_back([this, &tools] { start_.makeJavaRuntime(tools); });
     if (isJavac(tools) && !runner_.isCached(nameInCache(tools, kArchiveFile)))
       work.emplace_back([this, &tools] { archiveJavac(tools); });
   }
@@ -336,7 +334,7 @@ std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const Bui
 }
 
 std::string FastBuild::describe(const Toolchain& tools) {
-  if (!isPython(tools) && !tools.language->family->isNative && !isJavac(tools)) return "";
+  if (!tools.language->family->isNative && !isJavac(tools)) return "";
   if (!runner_.allowsFastBuild()) return "fast build: turned off";
   std::vector<std::string> ways;
   if (const std::optional<Templates> proven = canPrecompile(tools) ? proveTemplates(tools) : std::nullopt) {
@@ -351,7 +349,6 @@ std::string FastBuild::describe(const Toolchain& tools) {
   if (hasShortLink(tools)) ways.emplace_back("a shorter link");
   if (isJavac(tools)) archiveJavac(tools);
   if (readyFile(nameInCache(tools, kArchiveFile))) ways.emplace_back("a class-data archive for javac");
-  if (std::string way = start_.describe(tools); !way.empty()) ways.push_back(std::move(way));
   if (ways.empty())
     ways.emplace_back("none, as no shortcut passed its proof; programs are built the plain way");
   return "fast build: " + joined(ways, "; ");

@@ -4,7 +4,7 @@
 
 #include "build/header_sets.hpp"
 #include "build/program.hpp"
-#include "build/short_start.hpp"
+#include "build/proof.hpp"
 
 namespace judge::build {
 
@@ -20,7 +20,7 @@ class FastBuild {
     int cost() const;
   };
 
-  explicit FastBuild(job::Runner& runner) : runner_(runner), ready_(runner), start_(runner) {}
+  explicit FastBuild(job::Runner& runner) : runner_(runner), ready_(runner) {}
 
   PchCandidates pchCandidatesOf(const Toolchain& tools, const BuildRequest& request) const;
 
@@ -32,8 +32,6 @@ class FastBuild {
 
   /// Nothing if no faster way is ready. Any outcome but a success is for the plain compiler to decide.
   std::optional<job::Outcome> compile(const Toolchain& tools, const BuildRequest& request);
-
-  ShortStart& start() { return start_; }
 
   /// For `judge doctor`: the faster ways that this toolchain has proved, or why it has none.
   std::string describe(const Toolchain& tools);
@@ -54,7 +52,6 @@ class FastBuild {
   job::Runner& runner_;
   std::mutex listMutex_;
   ReadyFiles ready_;
-  ShortStart start_;
 };
 
 }  // namespace judge::build

@@ -18,7 +18,6 @@ std::string tracerText(const std::string& name) {
 
 /// Python runs a module of this name before the program.
 void addPythonTracer(build::Program& program) {
-  std::erase(program.start.command, "-S");  // The shorter start would skip it.
   program.start.files["judge-trace/sitecustomize.py"] = job::Blob(tracerText("trace.py"));
   std::string& path = program.start.environment["PYTHONPATH"];
   path = job::kFilesFolder + "/judge-trace" + (path.empty() ? "" : ":" + path);
@@ -31,7 +30,6 @@ bool addJavaTracer(const grading::ProblemSetup& setup, build::Program& program) 
                               program.language};
   const build::Program tracer = setup.execution().builder.build(request);
   if (!tracer.compile.ok) throw JudgeError("cannot build the tracer for Java: {}", tracer.compile.message);
-  program.start.shortcut = nullptr;
   program.start.files.insert(tracer.start.files.begin(), tracer.start.files.end());
   program.start.command.insert(program.start.command.end() - 1, "JudgeTrace");
   return true;

@@ -103,15 +103,6 @@ void requireSoundMachine(const sandbox::Usage& usage) {
     throw JudgeError("the machine is short of {}", kLacking.at(static_cast<std::size_t>(usage.shortage)));
 }
 
-/// A crash is shown in the plain job's words, and a slower start must not have met a limit.
-bool standsWithoutShortcut(const sandbox::Usage& usage, const sandbox::Limits& limits) {
-  constexpr double kMostSavedMs = 200;
-  constexpr std::int64_t kMostSavedBytes = 32 * kMiB;
-  if (usage.ending == sandbox::Ending::CpuLimit || usage.ending == sandbox::Ending::WallLimit) return true;
-  return usage.exitedWith(0) && usage.cpuMs + kMostSavedMs < limits.cpuSeconds * 1000 &&
-         usage.memoryKib * kKiB + kMostSavedBytes < limits.memoryBytes;
-}
-
 }  // namespace
 
 /// The right to run, beside others or alone. A wish to be alone holds new runs back.
@@ -174,14 +165,6 @@ void Executor::giveBack(std::unique_ptr<Worker> worker) {
 }
 
 Outcome Executor::run(const Job& job) {
-  if (const std::optional<Job> sooner = job.shortcut ? job.shortcut(job) : std::nullopt) {
-    Outcome outcome = runAsItIs(*sooner);
-    if (standsWithoutShortcut(outcome, job.limits)) return outcome;
-  }
-  return runAsItIs(job);
-}
-
-Outcome Executor::runAsItIs(const Job& job) {
   const auto attempt = [&](bool alone) {
     const Turn turn(*this, alone);
     std::unique_ptr<Worker> worker = takeWorker(job);

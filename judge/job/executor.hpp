@@ -23,7 +23,6 @@ class Executor {
  private:
   class Turn;
 
-  Outcome runAsItIs(const Job& job);
   std::unique_ptr<Worker> takeWorker(const Job& job);
   /// A worker that threw is not given back.
   void giveBack(std::unique_ptr<Worker> worker);

@@ -43,8 +43,6 @@ struct Job {
   std::vector<std::string> readable;  ///< Paths on this machine, beyond the system's toolchain.
   std::string toolchain;              ///< Identifies the installed programs that it depends on.
   bool confirmsFailure = true;        ///< Whether a build that fails is made once more. Not in the key.
-  /// Gives a job that starts sooner and ends the same, if one is ready. Not in the key.
-  std::function<std::optional<Job>(const Job&)> shortcut;
 };
 
 /// How a job ended, what it used and what it wrote. It holds no verdict.

@@ -96,34 +96,6 @@ class BothWays {
     return outcome && outcome->succeeded();
   }
 
-  /// Whether it starts without `site`. Either way, it must print "3".
-  bool startsShort(const SourceFiles& files) {
-    const build::Program program = benches_[0]->builder.build(request(files));
-    const job::Outcome outcome = benches_[0]->runner.run(program.job(job::JobKind::Submission, {}));
-    EXPECT_TRUE(outcome.succeeded()) << outcome.errorOutput;
-    EXPECT_EQ(outcome.output.text(), "3\n");
-    EXPECT_THAT(benches_[1]->builder.build(request(files, 1)).start.command, Not(Contains("-S")));
-    return std::ranges::count(program.start.command, "-S") > 0;
-  }
-
-  /// Whether it runs on the small Java runtime. Either way, it must print what the plain one does.
-  bool startsOnSmallRuntime(const std::string& expression) {
-    const SourceFiles files{{"A.java",
-                             "import java.util.*;\nclass A { public static void main(String[] a) { "
-                             "System.out.println(" +
-                                 expression + "); } }"}};
-    const job::Job job =
-        benches_[0]->builder.build(request(files)).job(job::JobKind::Submission, {.cpuSeconds = 10});
-    job::Job plain = job;
-    plain.shortcut = nullptr;
-    const job::Outcome expected = benches_[0]->runner.runUncached(plain);
-    EXPECT_TRUE(expected.succeeded()) << expected.errorOutput;
-    const std::optional<job::Job> sooner = job.shortcut ? job.shortcut(job) : std::nullopt;
-    if (!sooner) return false;
-    EXPECT_EQ(benches_[0]->runner.runUncached(*sooner).output.text(), expected.output.text());
-    return true;
-  }
-
  private:
   Course course_;
   std::vector<std::unique_ptr<ExecutionContext>> benches_;
@@ -179,16 +151,6 @@ TEST(FastBuild, GivesJavacsOwnClasses) {
   EXPECT_TRUE(both.buildsFast({{"A.java", "class A { public static void main(String[] a) {} }"}}));
 }
 
-TEST(FastBuild, StartsJavaOnASmallRuntimeOnlyWhereThatCannotShow) {
-  BothWays both("A.java");
-  both.fast().start().makeJavaRuntime(both.tools());
-  EXPECT_TRUE(
-      both.startsOnSmallRuntime(R"(String.format("%,.1f ", new Scanner("1234").nextDouble()) + a.length)"));
-  for (const char* expression : {"new java.awt.Point()", "new HashSet<>(Arrays.asList(a))",
-                                 R"(String.format(Locale.GERMANY, "%.1f", 1.5))"})
-    EXPECT_FALSE(both.startsOnSmallRuntime(expression)) << expression;
-}
-
 TEST(FastBuild, LinksTheSameProgramFromFewerLibraries) {
   for (const char* file : {"a.c", "a.cpp"}) {
     BothWays both(file);
@@ -199,16 +161,6 @@ TEST(FastBuild, LinksTheSameProgramFromFewerLibraries) {
     EXPECT_FALSE(both.buildsFast(
         {{file, "extern void* __libc_stack_end;\nint main() { return !__libc_stack_end; }"}}));
   }
-}
-
-TEST(FastBuild, StartsPythonWithoutSiteOnlyWhereThatCannotShow) {
-  BothWays both("a.py");
-  EXPECT_TRUE(
-      both.startsShort({{"a.py", "import sys, math\nfrom collections import deque\nprint(3)\nsys.exit()"}}));
-  EXPECT_TRUE(both.startsShort({{"a.py", "import own"}, {"own.py", "print(3)"}}));
-  for (const char* source : {"print(3)\nexit()", "print(3)\nf'{quit()}'", "import math, site\nprint(3)",
-                             "if 1: import zipfile as z; print(3)", "print(3)\neval('exit()')"})
-    EXPECT_FALSE(both.startsShort({{"a.py", source}})) << source;
 }
 
 }  // namespace
