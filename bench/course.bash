@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes the problems and classes that bench/run times.
+# Makes the classes of whole programs that bench/run times.
 
 students=${STUDENTS:-30}
 
@@ -55,9 +55,11 @@ int main() {
 PROGRAM
 }
 
+usual_includes() { printf '#include <%s>\n' iostream queue vector; }
+
 # same_includes NUMBER and varied_includes NUMBER: every other program takes <bits/stdc++.h>.
 same_includes() {
-  if (($1 % 2)); then echo '#include <bits/stdc++.h>'; else printf '#include <%s>\n' iostream queue vector; fi
+  if (($1 % 2)); then echo '#include <bits/stdc++.h>'; else usual_includes; fi
 }
 
 # The others shuffle their headers and add up to three. One program in ten starts with a #define.
@@ -97,57 +99,6 @@ int main(void) {
   printf("%d\n", __builtin_abs(start / 10 - goal / 10) + __builtin_abs(start % 10 - goal % 10));
 }
 PROGRAM
-  done
-}
-
-# heap_source NUMBER: a heap whose machine code differs for each number.
-heap_source() {
-  cat <<PROGRAM
-#include "heap.hpp"
-
-#include <algorithm>
-#include <stdexcept>
-
-Heap::Heap() { items_.reserve($((16 + $1))); }
-int Heap::size() const { return static_cast<int>(items_.size()); }
-void Heap::push(int item) {
-  items_.push_back(item);
-  std::push_heap(items_.begin(), items_.end());
-}
-int Heap::pop() {
-  if (items_.empty()) throw std::out_of_range("empty");
-  std::pop_heap(items_.begin(), items_.end());
-  const int item = items_.back();
-  items_.pop_back();
-  return item;
-}
-PROGRAM
-}
-
-# make_googletest_class PROBLEM CLASS COUNT: the teacher gives the header, and each student writes heap.cpp.
-make_googletest_class() {
-  mkdir -p "$1/solution"
-  printf '%s\n' 'submit: [heap.cpp]' 'provide: [heap.hpp]' \
-    'unit_tests: {framework: googletest, files: [heap_test.cpp]}' >"$1/grading.yaml"
-  printf '%s\n' '#include <vector>' \
-    'class Heap { std::vector<int> items_; public: Heap(); int size() const; void push(int); int pop(); };' >"$1/heap.hpp"
-  heap_source 1000 >"$1/solution/heap.cpp"
-  printf '%s\n' '#include <gtest/gtest.h>' '#include "heap.hpp"' >"$1/heap_test.cpp"
-  local number
-  for ((number = 1; number <= 20; number++)); do
-    cat >>"$1/heap_test.cpp" <<PROGRAM
-TEST(Heap, Sorts$number) {
-  Heap heap;
-  for (int item = 0; item < $number; item++) heap.push(item);
-  EXPECT_EQ(heap.size(), $number);
-  for (int item = $number - 1; item >= 0; item--) EXPECT_EQ(heap.pop(), item);
-  EXPECT_THROW(heap.pop(), std::out_of_range);
-}
-PROGRAM
-  done
-  for ((number = 0; number < $3; number++)); do
-    mkdir -p "$2/student-$number"
-    heap_source "$number" >"$2/student-$number/heap.cpp"
   done
 }
 
