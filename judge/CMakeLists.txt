@@ -31,8 +31,17 @@ target_include_directories(judge-supervisor PRIVATE $<TARGET_PROPERTY:judge_sand
 target_compile_options(judge-supervisor PRIVATE -fno-sanitize=all)
 target_link_options(judge-supervisor PRIVATE -fno-sanitize=all -static -s -Wl,--gc-sections)
 set_target_properties(judge-supervisor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorFiles
-            ROOT ${CMAKE_CURRENT_BINARY_DIR} FILES ${CMAKE_CURRENT_BINARY_DIR}/judge-supervisor DEPENDS judge-supervisor)
+
+# Loaded into Python and Java. It needs only the C library, and lies far from where the loader puts the others, so
+# that every address in the interpreter stays as it is.
+add_library(judge-host MODULE)
+judge_folder_sources(judge-host sandbox/host)
+target_include_directories(judge-host PRIVATE $<TARGET_PROPERTY:judge_sandbox,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_options(judge-host PRIVATE -O1 -fno-sanitize=all -fno-exceptions -fvisibility=hidden)
+target_link_options(judge-host PRIVATE -fno-sanitize=all -s -Wl,--as-needed,-z,now,-Ttext-segment=0x2000000000)
+judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorFiles ROOT ${CMAKE_CURRENT_BINARY_DIR}
+            FILES ${CMAKE_CURRENT_BINARY_DIR}/judge-supervisor ${CMAKE_CURRENT_BINARY_DIR}/libjudge-host.so
+            DEPENDS judge-supervisor judge-host)
 
 # Which folder uses which. A folder can include only what its row names, and what that uses.
 judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive

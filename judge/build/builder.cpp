@@ -78,6 +78,7 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
   job::Job plain = tools.compileJob(request.files, request.limits, request.extraFlags);
   // Such a compiler may read a package.json, or embed a file.
   if (language.family == &kOtherFamily) plain.scratch.merge(blobsOf(request.dataFiles));
+  warm_.addToCompile(tools, plain);
   const auto make = [&] {
     const std::optional<job::Outcome> fast = fast_.compile(tools, request);
     if (fast && fast->succeeded()) return *fast;
@@ -127,6 +128,7 @@ Program Builder::build(const BuildRequest& request) {
   program.start = tools.job(tools.runCommand(main));
   program.start.files = std::move(outcome.files);
   tools.addJars(program.start.command, request.files, job::kFilesFolder);
+  warm_.addToProgram(tools, program.start);
   program.start.scratch = blobsOf(request.workingFiles);
   for (const auto& [name, blob] : blobsOf(request.dataFiles)) {
     program.start.scratch.emplace(name, blob);

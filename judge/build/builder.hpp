@@ -2,6 +2,7 @@
 
 #include "build/fast_build.hpp"
 #include "build/program.hpp"
+#include "build/warm_starts.hpp"
 
 // build/ turns sources into a Program, and knows nothing of problems or students. The table of Languages says
 // which commands do that, a Family adds what commands cannot say, and a Toolchain is a language as this
@@ -13,7 +14,7 @@ namespace judge::build {
 /// Turns sources into programs. Thread-safe.
 class Builder {
  public:
-  explicit Builder(job::Runner& runner) : runner_(runner), fast_(runner) {}
+  explicit Builder(job::Runner& runner) : runner_(runner), fast_(runner), warm_(runner) {}
 
   /// Sources that do not compile are a value. A missing or broken compiler throws JudgeError.
   Program build(const BuildRequest& request);
@@ -26,6 +27,7 @@ class Builder {
   /// What a build could gain from: nothing if it is cached.
   FastBuild::PchCandidates pchCandidatesOf(const BuildRequest& request);
   FastBuild& fast() { return fast_; }
+  WarmStarts& warm() { return warm_; }
 
  private:
   Program buildByScript(const BuildRequest& request);
@@ -35,6 +37,7 @@ class Builder {
 
   job::Runner& runner_;
   FastBuild fast_;
+  WarmStarts warm_;
   Memo<Toolchain> toolchains_;
   Memo<bool> proven_;
 };

@@ -30,6 +30,7 @@ bool addJavaTracer(const grading::ProblemSetup& setup, build::Program& program) 
                               program.language};
   const build::Program tracer = setup.execution().builder.build(request);
   if (!tracer.compile.ok) throw JudgeError("cannot build the tracer for Java: {}", tracer.compile.message);
+  program.start.warmStart = nullptr;
   program.start.files.insert(tracer.start.files.begin(), tracer.start.files.end());
   program.start.command.insert(program.start.command.end() - 1, "JudgeTrace");
   return true;

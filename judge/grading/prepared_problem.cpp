@@ -36,7 +36,9 @@ double deriveTimeLimit(const PreparedProblem& prepared) {
     } catch (const build::UnavailableLanguage&) {
       return;  // Students cannot use it here either.
     }
-    const build::Program& program = prepared.example(submission.program);
+    // A limit must hold for a fresh process.
+    build::Program program = prepared.example(submission.program);
+    for (job::Job* start : {&program.start, &program.unitStart, &program.visibleUnitStart}) start->warmStart = nullptr;
     prepared.execution().pool.forEach(timed.size(), [&](std::size_t at) {
       const TestResult result = runTest(prepared, program, prepared.tests()[timed[at]]).result;
       if (result.verdict == Result::TLE || result.verdict == Result::JE) {

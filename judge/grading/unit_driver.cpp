@@ -41,6 +41,18 @@ UnitRecord recordFrom(const std::vector<std::string>& fields, const std::string&
           fields[10]};
 }
 
+/// What a Python driver must know of these tests to load them: their files, and the examples of a doctest.
+std::string loadingOf(const UnitCases& units, package::Framework framework) {
+  std::vector<std::string> parts;
+  for (const package::UnitCase* unit : units) {
+    const std::string& selector = unit->selector;
+    const std::size_t fileEnd = selector.find(framework == package::Framework::Pytest ? "::" : "\n");
+    const std::string part = (contains(selector, "\"doc\": ") ? selector : selector.substr(0, fileEnd)) + '\0';
+    if (parts.empty() || parts.back() != part) parts.push_back(part);
+  }
+  return joined(parts, "");
+}
+
 }  // namespace
 
 void readRecords(const std::string& mark, const std::string& success, DriverRun& run) {
@@ -93,8 +105,11 @@ DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, co
   const package::UnitTests& rules = *setup.problem().rules.unitTests;
   std::string selectors;
   for (const package::UnitCase* unit : units) selectors.append(unit->selector).push_back('\0');
-  const std::string mark = sha256(host.secret + "mark" + selectors);
-  const std::string success = sha256(host.secret + "success" + selectors);
+  const bool isPython = &program.family() == &build::kPythonFamily;
+  const std::string asked = isPython ? loadingOf(units, rules.framework) : selectors;
+  const std::string password = host.secret + (host.apart ? "visible" : "all") + asked;
+  const std::string mark = sha256("mark" + password);
+  const std::string success = sha256("success" + password);
   build::Program driver{program.language, {}, host.apart ? program.visibleUnitStart : program.unitStart};
   if (!host.executable.empty())
     driver.start.command[0] = job::kFilesFolder + "/" + host.apart.value_or(host.executable);
@@ -103,7 +118,8 @@ DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, co
   limits.cpuSeconds += factsOf(rules.framework).startSeconds;
   job::Job job = driver.job(job::JobKind::Submission, limits);
   const std::string mode = rules.skipped == package::Skipped::Run ? "run" : "";
-  job.input = job::Blob(joined({mark, success, mode, selectors}, std::string(1, '\0')));
+  job.input = job::Blob(joined({mark, success, mode, asked}, std::string(1, '\0')));
+  if (isPython) job.scratch.insert_or_assign(".judge-request", std::exchange(job.input, job::Blob(selectors)));
   run.outcome = setup.execution().runner.run(job);
   readRecords(mark, success, run);
   return run;

@@ -8,6 +8,9 @@
 // "run" if skipped tests are to run and else nothing, and the selectors of the tests to run. Those run in the
 // framework's own order. With no selector, all tests run.
 //
+// Python's driver loads the tests before it knows which to run, so that it can be forked for each. It finds the
+// request in the file .judge-request, with the files to load in the place of the selectors. Those are on stdin.
+//
 // For each test that ends or is skipped, it writes a record to stdout: the mark, a status, and then the
 // selector, name, name without parameters, file, line, message, title, weight, score and visibility, as
 // UnitRecord describes them. The status is the word for success, "fail", "error" or "skip". A test may get

@@ -5,6 +5,7 @@
 #include "base/data.hpp"
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
+#include "grading/unit_java_archive.hpp"
 #include "grading/unit_java_class.hpp"
 #include "grading/unit_needs.hpp"
 #include "grading/unit_program.hpp"
@@ -19,6 +20,7 @@ const std::string kSystemJars = "/usr/share/java";
 /// A generation of JUnit, and the part of the driver that runs it.
 struct JUnitKind {
   std::string driver;
+  std::string sample;
   std::string runner;  ///< A class by which its jar is known.
   std::vector<std::string> systemJars;
 
@@ -43,12 +45,16 @@ struct JUnitKind {
   }
 };
 
-const JUnitKind kJUnit5{"JudgePlatform.java",
+const JUnitKind kJUnit5{"JudgePlatform.java", "OfJUnit5",
                         "org/junit/platform/launcher/Launcher.class",
                         {"junit-platform-launcher", "junit-platform-engine", "junit-platform-commons",
                          "junit-jupiter-api", "junit-jupiter-engine", "junit-jupiter-params", "opentest4j",
                          "apiguardian-api", "univocity-parsers", "junit-platform-suite-api"}};
-const JUnitKind kJUnit4{"JudgeJUnit4.java", "org/junit/runner/JUnitCore.class", {"junit4", "hamcrest"}};
+const JUnitKind kJUnit4{"JudgeJUnit4.java", "OfJUnit4", "org/junit/runner/JUnitCore.class", {"junit4", "hamcrest"}};
+
+/// What a JVM that stays loads only once.
+const std::vector<std::string> kFrameworkPackages{"judgedriver", "org.junit", "junit", "org.hamcrest",
+                                                  "org.opentest4j", "org.apiguardian", "com.univocity"};
 
 bool isJavaSource(const SourceFile& file) {
   return source::syntaxOf(file.name) == source::Syntax::Java;
@@ -84,14 +90,20 @@ class JavaProgram : UnitProgram {
     for (const auto& [name, blob] : driver.files) {
       if (name.ends_with(".class")) job.files.emplace("driver/" + name, blob);
     }
+    const InstalledJUnit installed = installedJUnit(job.files);
     addClasses(compiled.files, job.files);
     addResources(job);
     addSourcesThatTestsRead(tests_, own_, job.scratch);
     // What is the student's comes last, so that it stands in for nothing.
-    std::ranges::replace(job.command, job::kFilesFolder,
-                         fmt::format("{0}/driver:{0}/teacher:{1}:{0}/classes:{0}/student", job::kFilesFolder,
-                                     joined(classPath_, ":")));
+    std::vector<std::string> path = classPath_;
+    path.insert(path.begin() + std::ssize(installed.jars), fmt::format("{0}/driver:{0}/teacher", job::kFilesFolder));
+    path.push_back(fmt::format("{0}/classes:{0}/student", job::kFilesFolder));
+    std::ranges::replace(job.command, job::kFilesFolder, joined(path, ":"));
     job.command.insert(job.command.begin() + 1, "-ea");
+    const auto archive = [installed, &execution = execution_, &toolchain = tools()] {
+      return installed.samples.empty() ? std::nullopt : archiveOf(installed, execution, toolchain);
+    };
+    execution_.builder.warm().addToProgram(tools(), job, {kFrameworkPackages, archive});
     return program_;
   }
 
@@ -159,7 +171,24 @@ class JavaProgram : UnitProgram {
   }
 
   job::Job compileJob(const SourceFiles& sources, const sandbox::Limits& limits) const {
-    return withJars(tools().compileJob(sources, limits, {"-cp", joined(classPath_, ":")}));
+    job::Job job = withJars(tools().compileJob(sources, limits, {"-cp", joined(classPath_, ":")}));
+    execution_.builder.warm().addToCompile(tools(), job);
+    return job;
+  }
+
+  /// Those of the machine's jars that start the class path.
+  InstalledJUnit installedJUnit(const job::Blobs& driverAndJars) const {
+    const auto isInstalled = [](const std::string& jar) { return jar.starts_with(kSystemJars); };
+    InstalledJUnit junit{{classPath_.begin(), std::ranges::find_if_not(classPath_, isInstalled)},
+                         {},
+                         withJars(tools().job({}))};
+    junit.base.files = driverAndJars;
+    std::erase_if(junit.base.files, [&](const auto& file) { return jars_.contains(file.first); });
+    for (const JUnitKind* kind : {&kJUnit5, &kJUnit4}) {
+      const std::string jar = fmt::format("{}/{}.jar", kSystemJars, kind->systemJars[0]);
+      if (std::ranges::count(junit.jars, jar) > 0) junit.samples.push_back(kind->sample);
+    }
+    return junit;
   }
 
   job::Job driverJob() const {

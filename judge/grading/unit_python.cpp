@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/data.hpp"
 #include "base/text.hpp"
 #include "grading/unit_build.hpp"
 #include "grading/unit_program.hpp"
+#include "grading/unit_python_imports.hpp"
 
 namespace judge::grading {
 namespace {
@@ -13,8 +15,11 @@ class PythonProgram : UnitProgram {
   using UnitProgram::UnitProgram;
 
   build::Program build() {
-    if (!request_.language->sourcesAmong(own_).empty())
-      runStep(tools().compileJob(own_, request_.limits), Saw::Program);
+    if (!request_.language->sourcesAmong(own_).empty()) {
+      job::Job check = tools().compileJob(own_, request_.limits);
+      execution_.builder.warm().addToCompile(tools(), check);
+      runStep(check, Saw::Program);
+    }
     const std::string driver(factsOf(framework_).driver);
     job::Job& job = program_.unitStart = withWorkingFiles(tools().job(tools().runCommand(driver)));
     for (const auto& [name, text] : dataFiles()) {
@@ -22,22 +27,32 @@ class PythonProgram : UnitProgram {
         job.files.emplace(fs::path(name).filename(), job::Blob(std::string(text)));
     }
     job.command.push_back(package::kFrameworkNames[static_cast<std::size_t>(framework_)]);
-    const bool isDoctest = framework_ == package::Framework::PythonDoctest;
-    for (const SourceFile& file : tests_) {
-      const bool holdsExamples = isDoctest && file.text.find(">>> ") != std::string::npos;
-      if (holdsExamples || isPython(file)) job.command.push_back(file.name);
-    }
-    job.command.emplace_back("--");
-    for (const SourceFile& file : reference_) {
-      if (isDoctest && isPython(file) && !isProvided(file.name) && file.text.find(">>>") != std::string::npos)
-        job.command.push_back(file.name);
-    }
+    SourceFiles teachers = reference_;
+    for (const SourceFiles* files : {&std::as_const(tests_), &rules_.provided}) std::ranges::copy(*files, std::back_inserter(teachers));
+    std::ranges::copy(leadingImportsOf(tests_, teachers), std::back_inserter(job.command));
     for (const SourceFile& file : allFiles()) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
     restorePackage(job);
+    job.scratch.insert_or_assign(".judge-files", job::Blob(joined(filesToLoad(), std::string(1, '\0')) + '\0'));
+    execution_.builder.warm().addToPythonDriver(tools(), job);
     return program_;
   }
 
  private:
+  std::vector<std::string> filesToLoad() const {
+    std::vector<std::string> names;
+    const bool isDoctest = framework_ == package::Framework::PythonDoctest;
+    for (const SourceFile& file : tests_) {
+      const bool holdsExamples = isDoctest && file.text.find(">>> ") != std::string::npos;
+      if (holdsExamples || isPython(file)) names.push_back(file.name);
+    }
+    names.emplace_back("--");
+    for (const SourceFile& file : reference_) {
+      if (isDoctest && isPython(file) && !isProvided(file.name) && file.text.find(">>>") != std::string::npos)
+        names.push_back(file.name);
+    }
+    return names;
+  }
+
   /// A folder that is all that was handed in is taken for a wrapper, though here it is the package.
   void restorePackage(job::Job& job) const {
     std::optional<fs::path> package;

@@ -151,9 +151,7 @@ std::unique_ptr<Worker> Executor::takeWorker(const Job& job) {
     if (best != idle_.end() && fit(*best) >= 0) {
       std::unique_ptr<Worker> worker = std::move(*best);
       idle_.erase(best);
-      // A supervisor that was killed while it waited must not fail the next job.
-      pollfd ended{worker->endEvent(), POLLIN};
-      if (poll(&ended, 1, 0) == 0 && worker->isIntact()) return worker;
+      if (worker->isUsable()) return worker;
     }
   }
   return std::make_unique<Worker>(isolation_, kind, hidden_);
@@ -164,7 +162,30 @@ void Executor::giveBack(std::unique_ptr<Worker> worker) {
   idle_.push_front(std::move(worker));
 }
 
+std::optional<WarmJob> Executor::warmJobOf(const Job& job) const {
+  // A host waits in the filter, and would keep the network that each run with processes gets anew.
+  if (!job.warmStart || isolation_ == sandbox::Isolation::None || (job.mayFork && job.kind == JobKind::Submission))
+    return std::nullopt;
+  std::optional<WarmStart> start = job.warmStart(job);
+  return start ? std::make_optional<WarmJob>(job, std::move(*start)) : std::nullopt;
+}
+
+std::optional<Outcome> Executor::runWarm(const Job& job) {
+  const std::optional<WarmJob> warm = warmJobOf(job);
+  if (!warm) return std::nullopt;
+  const Turn turn(*this, false);
+  return warm_.run(*warm);
+}
+
+void Executor::warmUp(const Job& job) {
+  const std::optional<WarmJob> warm = warmJobOf(job);
+  if (!warm) return;
+  const Turn turn(*this, false);
+  warm_.prepare(*warm);
+}
+
 Outcome Executor::run(const Job& job) {
+  if (std::optional<Outcome> outcome = runWarm(job)) return std::move(*outcome);
   const auto attempt = [&](bool alone) {
     const Turn turn(*this, alone);
     std::unique_ptr<Worker> worker = takeWorker(job);

@@ -5,7 +5,7 @@
 #include <list>
 #include <mutex>
 
-#include "job/worker.hpp"
+#include "job/warm_pool.hpp"
 
 namespace judge::job {
 
@@ -13,22 +13,29 @@ namespace judge::job {
 class Executor {
  public:
   Executor(sandbox::Isolation isolation, std::vector<fs::path> hidden)
-      : isolation_(isolation), hidden_(std::move(hidden)) {}
+      : isolation_(isolation), hidden_(std::move(hidden)), warm_(isolation, hidden_) {}
 
   /// A run whose ending may be the machine's doing is made again while nothing else of ours runs. One that is
   /// starved or short of something even then throws JudgeError.
   Outcome run(const Job& job);
   Dialogue run(const Job& program, const Job& validator, int acceptingCode);
 
+  /// Nothing unless the job has a warm start, and its outcome is surely that of a fresh process.
+  std::optional<Outcome> runWarm(const Job& job);
+  /// Starts the host that the job would run in, if it has one.
+  void warmUp(const Job& job);
+
  private:
   class Turn;
 
+  std::optional<WarmJob> warmJobOf(const Job& job) const;
   std::unique_ptr<Worker> takeWorker(const Job& job);
   /// A worker that threw is not given back.
   void giveBack(std::unique_ptr<Worker> worker);
 
   sandbox::Isolation isolation_;
   std::vector<fs::path> hidden_;
+  WarmPool warm_;
   std::mutex mutex_;
   std::condition_variable turnEnded_;
   int running_ = 0;

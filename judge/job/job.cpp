@@ -28,6 +28,7 @@ std::string keyOf(const Job& job) {
       .add("output file", job.outputFile)
       .add("keep", job.keepScratch)
       .add("fork", job.mayFork)
+      .add("warm", job.kind == JobKind::Submission && job.warmStart)  // It changes the time that is measured.
       .finish();
 }
 

@@ -28,6 +28,8 @@ enum class JobKind {
   Submission  ///< Under the tightest rules.
 };
 
+struct WarmStart;
+
 /// One command to run. It knows no problem or student, so equal work has an equal key.
 struct Job {
   JobKind kind = JobKind::Tool;
@@ -43,6 +45,8 @@ struct Job {
   std::vector<std::string> readable;  ///< Paths on this machine, beyond the system's toolchain.
   std::string toolchain;              ///< Identifies the installed programs that it depends on.
   bool confirmsFailure = true;        ///< Whether a build that fails is made once more. Not in the key.
+  /// Says how a runtime that has started already can run the job, if one can.
+  std::function<std::optional<WarmStart>(const Job&)> warmStart;
 };
 
 /// How a job ended, what it used and what it wrote. It holds no verdict.

@@ -35,6 +35,9 @@ class Runner {
   /// `keep` sees the validator's outcome.
   Dialogue run(const Job& program, const Job& validator, int acceptingCode, const Keep& keep);
   Outcome runUncached(const Job& job);
+  /// As the Executor's, and with no cache.
+  std::optional<Outcome> runWarm(const Job& job) { return executor_.runWarm(job); }
+  void warmUp(const Job& job) { executor_.warmUp(job); }
 
   /// Like run, but `make` gives the outcome on a miss: a faster way to the same result.
   Outcome runBy(const Job& job, const std::function<Outcome()>& make, const Keep& keep = {});

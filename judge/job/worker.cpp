@@ -1,6 +1,7 @@
 #include "job/worker.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -86,6 +87,11 @@ bool Worker::isIntact() const {
          std::ranges::all_of(placedHashes_, isInPlace);
 }
 
+bool Worker::isUsable() const {
+  pollfd ended{endEvent(), POLLIN};
+  return poll(&ended, 1, 0) == 0 && isIntact();
+}
+
 void Worker::placeFiles(const Blobs& files) {
   const fs::path folder = sandbox_.filesFolder();
   std::erase_if(placedHashes_, [&](const auto& placed) {
@@ -101,15 +107,30 @@ void Worker::placeFiles(const Blobs& files) {
   }
 }
 
-void Worker::start(const Job& job, bool alone, std::vector<int> streams) {
+sandbox::Request Worker::requestFor(const Job& job, bool alone) {
   // Tools end with an exit code on every test, so theirs must be cheap to check.
   const int spareTasks = alone || job.kind == JobKind::Tool ? 0 : 32;
-  sandbox::Request request{.command = job.command,
+  return {.command = job.command,
                            .environment = environmentOf(job),
                            .limits = job.limits,
                            .stackBytes = stackBytesOf(job),
                            .hugePages = job.kind == JobKind::Build,
                            .spareTasks = spareTasks};
+}
+
+void Worker::placeScratch(const Job& job) {
+  for (const auto& [name, blob] : job.scratch) {
+    blob.saveAs(sandbox_.scratchFolder() / name);
+    fs::permissions(sandbox_.scratchFolder() / name, fs::perms::owner_all);
+  }
+}
+
+void Worker::start(const Job& job, bool alone, std::vector<int> streams) {
+  placeScratch(job);
+  begin(job, requestFor(job, alone), std::move(streams));
+}
+
+void Worker::begin(const Job& job, sandbox::Request request, std::vector<int> streams) {
   Blobs files = job.files;
   UniqueFd input;
   if (streams.empty() && job.input.file().empty()) {
@@ -120,10 +141,6 @@ void Worker::start(const Job& job, bool alone, std::vector<int> streams) {
     request.inputFile = kFilesFolder + "/" + kInputFile;
   }
   placeFiles(files);
-  for (const auto& [name, blob] : job.scratch) {
-    blob.saveAs(sandbox_.scratchFolder() / name);
-    fs::permissions(sandbox_.scratchFolder() / name, fs::perms::owner_all);
-  }
   sandbox_.start(std::move(request), streams);
 }
 
@@ -147,8 +164,7 @@ Blobs Worker::collectScratch() const {
   return files;
 }
 
-Outcome Worker::finish(const Job& job) {
-  sandbox::Report report = sandbox_.finish();
+Outcome Worker::outcomeOf(const Job& job, sandbox::Report report) const {
   if (!isIntact()) throw JudgeError("the temporary folder was removed during a run; grade again");
   Outcome outcome{report.usage,
                   report.outputInFile ? takeFile(sandbox_.outputFile()) : Blob(std::move(report.output)),
@@ -157,6 +173,11 @@ Outcome Worker::finish(const Job& job) {
     outcome.files = collectScratch();
   if (!job.outputFile.empty()) outcome.output = outcome.files[job.outputFile];
   if (!job.keepScratch) outcome.files.clear();
+  return outcome;
+}
+
+Outcome Worker::finish(const Job& job) {
+  Outcome outcome = outcomeOf(job, sandbox_.finish());
   sandbox_.clearScratch();
   return outcome;
 }

@@ -16,8 +16,8 @@ class Worker {
   const sandbox::SandboxKind& kind() const { return kind_; }
   /// How many bytes of the job's files are already in place.
   std::int64_t bytesInPlace(const Job& job) const;
-  /// False once its files were removed, as a cleaner of /tmp does.
-  bool isIntact() const;
+  /// False once its supervisor was killed while it waited, or its files were removed.
+  bool isUsable() const;
 
   /// `streams`, if given, are its stdin and stdout. `alone` says that nothing else of ours runs.
   void start(const Job& job, bool alone, std::vector<int> streams = {});
@@ -25,7 +25,16 @@ class Worker {
   int endEvent() const { return sandbox_.endEvent(); }
   Outcome finish(const Job& job);
 
+ protected:
+  static sandbox::Request requestFor(const Job& job, bool alone);
+  void placeScratch(const Job& job);
+  void begin(const Job& job, sandbox::Request request, std::vector<int> streams);
+  Outcome outcomeOf(const Job& job, sandbox::Report report) const;
+  sandbox::Sandbox& box() { return sandbox_; }
+
  private:
+  /// False once its files were removed, as a cleaner of /tmp does.
+  bool isIntact() const;
   void placeFiles(const Blobs& files);
   Blobs collectScratch() const;
 

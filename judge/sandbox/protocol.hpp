@@ -46,12 +46,13 @@ struct Setup {
   std::string syscallFilter;  ///< A BPF program, or empty.
   bool mayFork = false;
   bool ownsNetwork = false;    ///< Whether each run gets a loopback network and IPC objects of its own.
+  bool keepsHosts = false;     ///< Whether processes may stay between runs, as host_calls.hpp describes.
   bool asksSupervisor = true;  ///< The supervisor clears it if it could not answer.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
     io(self.isolation, self.box, self.readable, self.masked, self.aliases, self.scratchBytes,
-       self.landlockAbi, self.syscallFilter, self.mayFork, self.ownsNetwork);
+       self.landlockAbi, self.syscallFilter, self.mayFork, self.ownsNetwork, self.keepsHosts);
   }
 };
 
@@ -66,21 +67,26 @@ struct Ready {
   }
 };
 
-/// Comes with a descriptor for stdin unless `inputFile` is set, and then maybe one for stdout. A Request with
-/// no command cancels the run under way.
+/// Comes with a descriptor for stdin unless `inputFile` is set, and then maybe one for stdout.
 struct Request {
-  std::vector<std::string> command;
+  enum Purpose { Run, Cancel, EndHosts };
+
+  Purpose purpose = Run;
+  std::vector<std::string> command;  ///< Only the arguments, if a host starts the run.
   std::vector<std::string> environment;
   std::string inputFile;
   Limits limits;
   std::int64_t stackBytes = 0;
   bool hugePages = false;
   int spareTasks = 0;  ///< That other runs may have held meanwhile.
+  int hosts = 0;  ///< How many stay. If there is any, the last starts the run.
+  bool mayStay = false;  ///< Whether the run's process may become a host.
+  bool isShared = false;  ///< Whether it will have run no code of a student's by then.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.command, self.environment, self.inputFile, self.limits, self.stackBytes, self.hugePages,
-       self.spareTasks);
+    io(self.purpose, self.command, self.environment, self.inputFile, self.limits, self.stackBytes, self.hugePages,
+       self.spareTasks, self.hosts, self.mayStay, self.isShared);
   }
 };
 
@@ -91,10 +97,15 @@ struct Report {
   bool outputInFile = false;
   std::string errorOutput;  ///< Its start and its end.
   int refusedCall = -1;     ///< Its number, from which the judge makes `usage.refusal`.
+  /// Whether the run ended by offering to be a host. Then `usage` has the CPU time
+  /// and the memory of the process's whole life.
+  bool offered = false;
+  bool lostHost = false;  ///< Whether nothing ran, because the host was gone.
+  int hosts = 0;          ///< How many there are now.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall);
+    io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall, self.offered, self.lostHost, self.hosts);
   }
 };
 

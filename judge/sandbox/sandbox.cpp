@@ -15,15 +15,15 @@
 
 namespace judge::sandbox {
 
-/// The build embeds the supervisor, so that the judge is one file.
+/// The build embeds the supervisor and the library for hosts, so that the judge is one file.
 const std::map<std::string_view, std::string_view>& supervisorFiles();
 
 namespace {
 
 fs::path unpackSupervisor() {
-  const auto& [name, bytes] = *supervisorFiles().begin();
+  const std::string_view name = "judge-supervisor";
   fs::path program = temporaryPath() / name;
-  writeFile(program, bytes);
+  writeFile(program, supervisorFiles().at(name));
   fs::permissions(program, fs::perms::owner_all);
   if (access(program.c_str(), X_OK) != 0) {
     throw JudgeError("programs cannot run from {}; set TMPDIR to a folder that allows it",
@@ -47,6 +47,10 @@ fs::path supervisorProgram() {
 
 }  // namespace
 
+std::string_view hostLibrary() {
+  return supervisorFiles().at("libjudge-host.so");
+}
+
 Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden)
     : isolation_(isolation),
       kind_(kind),
@@ -57,7 +61,8 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::p
               .scratchBytes = kind.scratchBytes(),
               .landlockAbi = landlockAbi(),
               .mayFork = kind.mayFork || isolation == Isolation::None,
-              .ownsNetwork = isolation == Isolation::Namespaces && kind.mayFork && !kind.isTool};
+              .ownsNetwork = isolation == Isolation::Namespaces && kind.mayFork && !kind.isTool,
+ .keepsHosts = kind.keepsHosts};
   setup.syscallFilter = syscallFilter(setup, kind.isTool);
   if (isolation == Isolation::Landlock && setup.landlockAbi == 0) failWith("this kernel has no Landlock");
   hidden.push_back(box_.path().parent_path());
@@ -84,6 +89,10 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::p
   clearScratch();
 }
 
+fs::path Sandbox::temporaryFolderOfRun() const {
+  return fmt::format("/proc/self/fd/{}/", temporaryFd_.get());
+}
+
 void Sandbox::start(Request request, const std::vector<int>& streams) {
   const auto relocate = [&](std::string& text) {
     for (const char* folder : {"/in", "/work"}) {
@@ -99,7 +108,7 @@ void Sandbox::start(Request request, const std::vector<int>& streams) {
 }
 
 void Sandbox::cancel() {
-  channel_.send(Request{});
+  channel_.send(Request{Request::Cancel});
 }
 
 Report Sandbox::finish() {

@@ -19,10 +19,14 @@ struct SandboxKind {
   bool isTool = false;  ///< For compilers and a package's programs, not submissions.
   bool mayFork = false;
   std::vector<std::string> readable;  ///< Beyond the system's toolchain.
+  bool keepsHosts = false;  ///< Whether processes may stay between runs, as host_calls.hpp describes.
 
   std::int64_t scratchBytes() const { return (isTool ? 256 : 64) * kMiB; }
   bool operator==(const SandboxKind&) const = default;
 };
+
+/// The shared library that makes a runtime a host.
+std::string_view hostLibrary();
 
 /// One supervisor and its folders, set up once and used for one run after another.
 class Sandbox {
@@ -36,6 +40,8 @@ class Sandbox {
   /// The program's read-only files and its scratch folder, as the judge reaches them.
   fs::path filesFolder() const { return box_.path() / "in"; }
   const fs::path& scratchFolder() const { return scratch_; }
+  /// What the program sees as /tmp.
+  fs::path temporaryFolderOfRun() const;
   /// The scratch folder as the program names it.
   fs::path scratchFolderInside() const { return boxInside_ + "/work"; }
   /// Holds the output when the Report says so.

@@ -241,8 +241,8 @@ std::string syscallFilter(const Setup& setup, bool isTool) {
   allowTerminals(filter);
   allowSockets(filter, setup.ownsNetwork);
   allowProcesses(filter, setup.mayFork);
-  allowSignals(filter,
-               setup.isolation == Isolation::Namespaces || setup.landlockAbi >= kAbiThatScopesSignals);
+  const bool scopes = setup.isolation == Isolation::Namespaces || setup.landlockAbi >= kAbiThatScopesSignals;
+  allowSignals(filter, scopes && !setup.keepsHosts);
   allowMemory(filter, isTool);
   return filter.program();
 }

@@ -146,12 +146,10 @@ bool Broker::isProbe(const Call& call) {
          ++javaSocketsByTask_[call.task()] <= 3;
 }
 
-void Broker::answer(int listener) {
-  const std::optional<Call> call = Call::receive(listener);
-  if (!call) return;
-  const Answer answer = decide(*call);
-  if (answer.kind == Answer::Refusal && !isProbe(*call)) refusedCall_ = call->number();
-  call->reply(answer);
+void Broker::answer(const Call& call) {
+  const Answer answer = decide(call);
+  if (answer.kind == Answer::Refusal && !isProbe(call)) refusedCall_ = call.number();
+  call.reply(answer);
 }
 
 }  // namespace judge::sandbox

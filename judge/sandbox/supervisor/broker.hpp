@@ -14,8 +14,7 @@ class Broker {
  public:
   Broker(const Setup& setup, const OwnFolders& own, const ProcessTree& tree, SharedMemory& shared);
 
-  /// Answers the call that waits on `listener`.
-  void answer(int listener);
+  void answer(const Call& call);
 
   /// Whether the run sent SIGKILL or SIGTERM to its first process.
   bool sawOwnSignal() const { return sawOwnSignal_; }

@@ -87,14 +87,20 @@ Answer Call::give(const UniqueFd& fd, bool closesOnExec) const {
   return Answer::of(ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &gift));
 }
 
-void Call::reply(const Answer& answer) const {
-  if (answer.kind == Answer::Later) return;
+bool Call::giveAs(int fd, int number, bool closesOnExec) const {
+  seccomp_notif_addfd gift{asked_.id, SECCOMP_ADDFD_FLAG_SETFD, static_cast<__u32>(fd),
+                           static_cast<__u32>(number), closesOnExec ? O_CLOEXEC : 0U};
+  return ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &gift) == number;
+}
+
+bool Call::reply(const Answer& answer) const {
+  if (answer.kind == Answer::Later) return true;
   seccomp_notif_resp response{
       .id = asked_.id,
       .val = std::max(answer.value, 0L),
       .error = static_cast<int>(std::min(answer.value, 0L)),
       .flags = answer.kind == Answer::Proceed ? static_cast<__u32>(SECCOMP_USER_NOTIF_FLAG_CONTINUE) : 0U};
-  ioctl(listener_, SECCOMP_IOCTL_NOTIF_SEND, &response);
+  return ioctl(listener_, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0;
 }
 
 }  // namespace judge::sandbox

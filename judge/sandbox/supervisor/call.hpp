@@ -52,8 +52,11 @@ class Call {
   bool write(__u64 address, void* ours, std::size_t size) const;
   /// Gives the caller a copy of `fd`, or the error that left us without one.
   Answer give(const UniqueFd& fd, bool closesOnExec) const;
+  /// The same in the place of its descriptor `number`.
+  bool giveAs(int fd, int number, bool closesOnExec) const;
 
-  void reply(const Answer& answer) const;
+  /// False if the caller has given up.
+  bool reply(const Answer& answer) const;
 
  private:
   int listener_ = -1;

@@ -127,7 +127,7 @@ Answer FileBroker::open(const GivenPath& path, const PathCall& form) {
   if ((flags & O_PATH) != 0 && (isRedirected || (flags & O_DIRECTORY) == 0)) return openHandle(path, flags);
   if (path.text == "/dev/ptmx") return path.call.give(view_.makeTerminal(flags), closesOnExec);
   if (const std::string self = "/proc/self/";
-      setup_.mayFork && use == O_RDONLY && path.text.starts_with(self))
+      (setup_.mayFork || setup_.keepsHosts) && use == O_RDONLY && path.text.starts_with(self))
     return openOwnProc(path.call, path.text.substr(self.size()), flags);
   if (!isRedirected) return Answer::proceed();
 

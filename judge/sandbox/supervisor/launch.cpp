@@ -88,11 +88,11 @@ std::vector<char*> nullTerminated(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-bool setLimit(int resource, rlim_t value) {
+bool setLimit(int resource, rlim_t value, pid_t process = 0) {
   rlimit limit{};
   getrlimit(resource, &limit);
   limit.rlim_cur = limit.rlim_max = std::min(value, limit.rlim_max);
-  return setrlimit(resource, &limit) == 0;
+  return syscall(SYS_prlimit64, process, resource, &limit, nullptr) == 0;
 }
 
 /// Programs that recurse often ask for an unlimited stack, so the hard limit stays.
@@ -117,15 +117,14 @@ void requireHardLimit(int resource, rlim_t needed, const std::string& flag) {
 bool setLimits(const Launch& launch) {
   // Outside a user namespace the process limit would count all of the operator's processes.
   const bool ownUser = launch.setup.isolation == Isolation::Namespaces;
-  return setStackLimit(launch.request.stackBytes) && setLimit(RLIMIT_CPU, cpuBackstopOf(launch.request)) &&
+  return setStackLimit(launch.request.stackBytes) && setCpuBackstop(0, launch.request) &&
          setLimit(RLIMIT_FSIZE, launch.setup.scratchBytes + 1) && setLimit(RLIMIT_NOFILE, 1024) &&
          setLimit(RLIMIT_SIGPENDING, 4096) &&
          setLimit(RLIMIT_NPROC, ownUser ? 4 * kMaxTasks : RLIM_INFINITY) &&
          setLimit(RLIMIT_CORE, 1);  // Unlike 0, it also stops a dump that is piped to a crash reporter.
 }
 
-void fillPlaceholders(std::vector<sock_filter>& filter, bool asks) {
-  const pid_t self = getpid();
+void fillPlaceholders(std::vector<sock_filter>& filter, bool asks, std::uint32_t self) {
   constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> kOtherwise{
       {{kAskOrAllow, SECCOMP_RET_ALLOW},
        {kAskOrRefuse, SECCOMP_RET_ERRNO | ENOSYS},
@@ -144,7 +143,8 @@ bool applyFilter(Launch& launch) {
   // From Linux 5.19, a signal does not interrupt a call that the supervisor has begun to answer.
   constexpr unsigned kWaitKillable = 1 << 5;
   const bool asks = launch.setup.asksSupervisor;
-  fillPlaceholders(launch.filter, asks);
+  // A host's children inherit the filter, and must not take the host for themselves.
+  fillPlaceholders(launch.filter, asks, launch.setup.keepsHosts ? kOwnPidPlaceholder : getpid());
   const sock_fprog program{static_cast<unsigned short>(launch.filter.size()), launch.filter.data()};
   const auto install = [&](unsigned flags) {
     return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags, &program);
@@ -196,6 +196,11 @@ std::vector<std::string> writableDevices(const Setup& setup) {
   // It can be mapped as shared memory, which we count only if we hear of it.
   if (setup.asksSupervisor) devices.emplace_back("/dev/zero");
   return devices;
+}
+
+bool setCpuBackstop(pid_t process, const Request& request) {
+  // A host's later runs may have more time than this one.
+  return setLimit(RLIMIT_CPU, request.mayStay ? RLIM_INFINITY : cpuBackstopOf(request), process);
 }
 
 bool dropPrivileges() {

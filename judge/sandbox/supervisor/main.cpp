@@ -16,6 +16,7 @@
 
 #include "sandbox/channel.hpp"
 #include "sandbox/supervisor/call.hpp"
+#include "sandbox/supervisor/hosts.hpp"
 #include "sandbox/supervisor/network.hpp"
 #include "sandbox/supervisor/own_folders.hpp"
 
@@ -57,19 +58,24 @@ void serve(Channel& judge, Setup setup) {
   check(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
   const OwnFolders own(setup);
   judge.send(Ready{.answersCalls = setup.asksSupervisor}, {own.scratch(), own.temporary()});
+  Hosts hosts(own);
 
   while (true) {
+    hosts.watchUntilReadable(judge.fd());
     std::vector<UniqueFd> streams;
     const auto request = judge.receive<Request>(streams);
     if (!request) return;
-    if (request->command.empty()) continue;  // A cancellation that came too late.
-    Report report;
+    if (request->purpose == Request::Cancel) continue;  // It came too late.
+    hosts.keep(request->hosts);
+    Report report{.lostHost = hosts.count() < request->hosts};
     try {
-      report = runAndWatch(setup, *request, std::move(streams), {judge.fd(), box.get(), own});
+      if (request->purpose == Request::Run && !report.lostHost)
+        report = runAndWatch(setup, *request, std::move(streams), {judge.fd(), box.get(), own, hosts});
       if (network) network->renew();
     } catch (const std::exception& error) {
       report.error = error.what();
     }
+    report.hosts = hosts.count();
     judge.send(report);
   }
 }

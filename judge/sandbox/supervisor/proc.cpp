@@ -1,5 +1,6 @@
 #include "sandbox/supervisor/proc.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 
 #include <array>
@@ -20,6 +21,17 @@ std::string readProc(const std::string& file) {
     text.append(buffer.data(), count);
   }
   return text;
+}
+
+std::vector<std::string> namesIn(const std::string& folder, std::size_t most) {
+  std::vector<std::string> names;
+  if (DIR* listing = opendir(folder.c_str())) {
+    for (const dirent* entry = nullptr; names.size() <= most && (entry = readdir(listing)) != nullptr;) {
+      if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
+    }
+    closedir(listing);
+  }
+  return names;
 }
 
 std::vector<std::string> wordsOf(const std::string& text, std::size_t from) {

@@ -13,6 +13,9 @@ constexpr std::size_t kMostProcBytes = 1 << 20;
 /// Empty, with `errno` set, if the process has gone or hides. It stops once it has kMostProcBytes.
 std::string readProc(const std::string& file);
 
+/// What a folder such as /proc/self/fd holds. It stops once it has more than `most`.
+std::vector<std::string> namesIn(const std::string& folder, std::size_t most);
+
 std::vector<std::string> wordsOf(const std::string& text, std::size_t from = 0);
 
 /// The number after `name` in a file such as /proc/self/status, or 0.

@@ -1,6 +1,5 @@
 #include "sandbox/supervisor/process_tree.hpp"
 
-#include <dirent.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,23 +21,31 @@ std::int64_t privateKibOf(const std::string& status) {
 }
 
 std::vector<std::string> tasksOf(const std::string& pid) {
-  std::vector<std::string> tasks;
   const std::string folder = "/proc/" + pid + "/task/";
-  if (DIR* listing = opendir(folder.c_str())) {
-    for (const dirent* entry = nullptr; tasks.size() <= kMaxTasks && (entry = readdir(listing)) != nullptr;) {
-      if (entry->d_name[0] != '.') tasks.push_back(folder + entry->d_name);
-    }
-    closedir(listing);
-  }
+  std::vector<std::string> tasks = namesIn(folder, kMaxTasks);
+  for (std::string& task : tasks) task.insert(0, folder);
   return tasks;
 }
 
-std::vector<std::string> ownChildren() {
-  return wordsOf(readProc("/proc/thread-self/children"));
+double millisecondsOf(const timeval& time) {
+  return time.tv_sec * 1e3 + time.tv_usec / 1e3;
+}
+
+}  // namespace
+
+void ProcessTree::spare(std::vector<pid_t> hosts) {
+  spared_ = std::move(hosts);
+  if (std::ranges::count(spared_, program_) > 0) program_ = 0;
+}
+
+std::vector<std::string> ProcessTree::ownChildren() const {
+  std::vector<std::string> children = wordsOf(readProc("/proc/thread-self/children"));
+  for (const pid_t host : spared_) std::erase(children, std::to_string(host));
+  return children;
 }
 
 /// Parents come before their children. A flood is listed only in part.
-std::vector<pid_t> descendants() {
+std::vector<pid_t> ProcessTree::descendants() const {
   std::vector<std::string> found = ownChildren();
   std::vector<pid_t> ids;
   for (std::size_t next = 0; next < found.size(); ++next) {
@@ -52,18 +59,19 @@ std::vector<pid_t> descendants() {
 }
 
 /// A group dies at one stroke, however fast it forks.
-void killDescendants() {
+void ProcessTree::killDescendants() const {
   for (const pid_t process : descendants()) {
     if (const pid_t group = getpgid(process); group > 1 && group != getpgrp()) kill(-group, SIGKILL);
     kill(process, SIGKILL);
   }
 }
 
-double millisecondsOf(const timeval& time) {
-  return time.tv_sec * 1e3 + time.tv_usec / 1e3;
+/// As wait4 does without waiting: 0 if all still run, and -1 if none is left.
+pid_t ProcessTree::reapAny(int& status, rusage& usage) const {
+  if (spared_.empty()) return wait4(-1, &status, __WALL | WNOHANG, &usage);
+  const std::vector<std::string> children = ownChildren();
+  return children.empty() ? -1 : wait4(std::stoi(children[0]), &status, __WALL | WNOHANG, &usage);
 }
-
-}  // namespace
 
 void ProcessTree::addProcess(const std::string& pid, Sample& sample) {
   // The fields after the program's name, which may hold any character.
@@ -96,8 +104,8 @@ void ProcessTree::addProcess(const std::string& pid, Sample& sample) {
   }
 }
 
-bool ProcessTree::holds(std::int64_t task) {
-  for (int depth = 0; task > 0 && depth <= kMaxTasks; ++depth) {
+bool ProcessTree::holds(std::int64_t task) const {
+  for (int depth = 0; task > 0 && depth <= kMaxTasks && std::ranges::count(spared_, task) == 0; ++depth) {
     task = statusField(readProc("/proc/" + std::to_string(task) + "/status"), "PPid");
     if (task == getpid()) return true;
   }
@@ -105,7 +113,7 @@ bool ProcessTree::holds(std::int64_t task) {
 }
 
 // A group lies within one session, and only our descendants are in theirs or ours.
-bool ProcessTree::holdsGroup(std::int64_t group) {
+bool ProcessTree::holdsGroup(std::int64_t group) const {
   const auto isMember = [&](pid_t process) { return getpgid(process) == group; };
   return group != getpgrp() && (holds(group) || std::ranges::any_of(descendants(), isMember));
 }
@@ -163,8 +171,7 @@ ProcessTree::Totals ProcessTree::end() {
   for (int round = 1;; ++round) {
     int status = 0;
     rusage usage{};
-    const pid_t reaped =
-        wait4(program_ > 0 ? program_ : -1, &status, __WALL | (program_ > 0 ? 0 : WNOHANG), &usage);
+    const pid_t reaped = program_ > 0 ? wait4(program_, &status, __WALL, &usage) : reapAny(status, usage);
     if (reaped < 0) return totals;
     // What left the process group comes to us as an orphan, and may keep us busy with its dead children.
     if (reaped == 0 || round % 16 == 0) killDescendants();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace judge::sandbox {
 
-/// The program and all that it started. None of them outlives this object.
+/// The program and all that it started. None of them outlives this object, unless it is spared.
 class ProcessTree {
  public:
   struct Sample {
@@ -37,11 +38,14 @@ class ProcessTree {
 
   void adopt(pid_t program) { program_ = program; }
 
+  /// Makes these children of ours no part of the tree. The program may be among them.
+  void spare(std::vector<pid_t> hosts);
+
   pid_t program() const { return program_; }
 
   /// Whether a process or a thread is part of the tree.
-  static bool holds(std::int64_t task);
-  static bool holdsGroup(std::int64_t group);
+  bool holds(std::int64_t task) const;
+  bool holdsGroup(std::int64_t group) const;
 
   /// What the whole tree uses now.
   Sample sample();
@@ -53,11 +57,16 @@ class ProcessTree {
   static std::int64_t bytesWritten();
 
  private:
+  std::vector<std::string> ownChildren() const;
+  std::vector<pid_t> descendants() const;
+  void killDescendants() const;
+  pid_t reapAny(int& status, rusage& usage) const;
   void addProcess(const std::string& pid, Sample& sample);
   void hangUpOrphanedJobs(const std::vector<std::string>& children);
 
   bool mayFork_;
   pid_t program_ = 0;
+  std::vector<pid_t> spared_;
   std::map<std::string, double> waitedMsByTask_;
   std::set<std::string> seenChildren_;
 };

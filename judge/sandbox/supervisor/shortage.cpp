@@ -27,11 +27,12 @@ bool hasRoomForTasks(pid_t program, int spare) {
   const pid_t next = startEmptyTask(0);
   // Ids are given out in order, so the program had no more tasks than there are ids between these.
   const int used = next > program ? std::min(next - program, kMaxTasks) : kMaxTasks;
-  bool hasRoom = next > 0;
-  for (int index = 1; hasRoom && index <= used + spare; ++index) hasRoom = startEmptyTask(index) > 0;
-  while (wait(nullptr) > 0) {
+  std::vector<pid_t> tasks{next};
+  for (int index = 1; tasks.back() > 0 && index <= used + spare; ++index) tasks.push_back(startEmptyTask(index));
+  for (const pid_t task : tasks) {
+    if (task > 0) waitpid(task, nullptr, 0);
   }
-  return hasRoom;
+  return tasks.back() > 0;
 }
 
 bool isFarFromTaskLimit() {

@@ -45,6 +45,10 @@ struct Launched {
 /// and stderr. A failure before it runs is thrown, so it is never taken for the program's crash.
 Launched launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams);
 
+/// Ends a process that uses far more CPU time than the request allows, should the watch miss it.
+bool setCpuBackstop(pid_t process, const Request& request);
+
+class Hosts;
 class OwnFolders;
 
 /// What a supervisor keeps for all its runs.
@@ -52,9 +56,10 @@ struct Places {
   int judgeSocket;  ///< Anything to read on it cancels the run.
   int box;
   const OwnFolders& own;
+  Hosts& hosts;
 };
 
-/// Runs one program to its end or to a limit.
+/// Runs one program to its end, to a limit, or until it stays as a host.
 Report runAndWatch(const Setup& setup, const Request& request, std::vector<UniqueFd> streams,
                    const Places& places);
 

@@ -19,6 +19,9 @@ final class JudgeClasses {
     }
   }
 
+  /** That of the program and the tests, which is new for each run in a JVM that stays. */
+  static volatile ClassLoader loader;
+
   /** The file of each class. */
   private static final Map<String, String> FILES = new TreeMap<>();
   /** The first line of each method, by its class, name and descriptor. */
@@ -48,7 +51,7 @@ final class JudgeClasses {
   /** Null if there is none. */
   static Class<?> load(String name) {
     try {
-      return Class.forName(name, false, JudgeClasses.class.getClassLoader());
+      return Class.forName(name, false, loader);
     } catch (ClassNotFoundException missing) {
       return null;
     }

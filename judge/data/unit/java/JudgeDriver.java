@@ -31,6 +31,8 @@ public final class JudgeDriver {
   }
 
   public static void main(String[] args) throws IOException {
+    JudgeClasses.loader = Thread.currentThread().getContextClassLoader();
+    JudgeEquality.culprit = null;
     byte[] request = System.in.readAllBytes();
     System.in.close();
     System.setIn(InputStream.nullInputStream());
@@ -52,8 +54,24 @@ public final class JudgeDriver {
       error.printStackTrace(new PrintStream(new FileOutputStream(FileDescriptor.err), true));
     } finally {
       // The thread of a test that timed out may still run.
-      System.exit(exitCode);
+      if (exitCode != 0 || !isLastThread()) System.exit(exitCode);
     }
+  }
+
+  /** A framework's timer gets a moment to end. */
+  private static boolean isLastThread() {
+    Thread[] threads = new Thread[8];
+    int count = Thread.currentThread().getThreadGroup().enumerate(threads);
+    try {
+      for (int at = 0; at < count; at++) {
+        if (threads[at] == Thread.currentThread()) continue;
+        threads[at].join(20);
+        if (threads[at].isAlive()) return false;
+      }
+    } catch (InterruptedException ofTest) {
+      return false;
+    }
+    return count < threads.length;
   }
 
   /** A part is compiled only where its JUnit is, and loaded only when one of its tests is to run. */

@@ -1,8 +1,10 @@
 """Runs Python tests. judge/grading/unit_driver.hpp describes the request and the records.
 
-Usage: judge_driver.py FRAMEWORK TEST_FILE... -- REFERENCE_FILE...
+Usage: judge_driver.py FRAMEWORK LIBRARY...
+The file .judge-files lists the test files, then "--", and then the reference's files that hold doctests.
 """
 
+import gc
 import importlib
 import sys
 import unittest
@@ -10,6 +12,7 @@ from typing import Any
 
 from judge_loading import HiddenTests
 from judge_records import Recorder
+from judge_start import checkpoint, end, forget_shadowed, import_ahead, reseed, take_fields
 
 
 def ignore_main_of(tests: HiddenTests) -> None:
@@ -25,11 +28,20 @@ def ignore_main_of(tests: HiddenTests) -> None:
 
 
 def main() -> None:
-    framework, *arguments = sys.argv[1:]
+    framework, *libraries = sys.argv[1:]
     del sys.argv[1:]
-    parting = arguments.index("--")
     for_pytest = framework == "pytest"
     runner = importlib.import_module("judge_pytest" if for_pytest else "judge_unittest")
+    if framework == "python-doctest":
+        importlib.import_module("judge_doctest")
+    ahead = import_ahead(libraries)
+    gc.freeze()  # Otherwise each child would copy all that is loaded, just to look for garbage.
+    checkpoint()
+
+    reseed()
+    forget_shadowed(ahead)
+    arguments = take_fields(".judge-files")
+    parting = arguments.index("--")
     tests = HiddenTests(arguments[:parting], for_pytest)
     recorder = Recorder(tests)
     ignore_main_of(tests)
@@ -42,6 +54,7 @@ def main() -> None:
     except Exception as error:
         recorder.write_obstacle("(loading the tests)", recorder.failure_of(error))
     recorder.write(["end"] + [""] * 10)
+    end()
 
 
 if __name__ == "__main__":

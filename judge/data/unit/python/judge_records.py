@@ -21,6 +21,7 @@ from typing import Any, NamedTuple, Optional
 
 from judge_loading import HiddenTests
 from judge_missing import Uses
+from judge_start import checkpoint, take_fields
 
 
 class Failure(NamedTuple):
@@ -78,15 +79,16 @@ def parts_of(selector: str) -> tuple[str, Optional[dict[str, Any]]]:
 
 class Recorder:
     def __init__(self, tests: HiddenTests) -> None:
-        with open(0, "rb", closefd=False) as request:
-            self.mark, self.passed, mode, *selectors = request.read().decode().split("\0")[:-1]
+        self.mark, self.passed, mode, *selectors = take_fields(".judge-request")
+        self.input = open(os.dup(0), "rb", buffering=0)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.runs_skipped = mode == "run"
         self.wanted = {selector: parts_of(selector) for selector in selectors}
         self.tests = tests
         tests.forgives_missing_names = bool(selectors)
         self.channel = open(os.dup(1), "wb")
-        self.process = os.getpid()
+        self.is_forked = False
+        os.register_at_fork(after_in_child=lambda: setattr(self, "is_forked", True))
         self.assertions = assertions()
         self.stdout: Any = sys.stdout
         self.stdout.reconfigure(line_buffering=True)  # What was printed before a crash is shown too.
@@ -100,6 +102,9 @@ class Recorder:
             for at, case in enumerate(group):
                 case.facts.update(at=at, more=at + 1 < len(group))
                 case.plain_name = "" if case.plain_name == case.name else f"{case.plain_name}[{at + 1}]"
+        checkpoint()
+        with self.input:
+            self.wanted = {selector: parts_of(selector) for selector in self.input.readall().decode().split("\0")[:-1]}
         for selector, (wanted_id, facts) in self.wanted.items():
             if facts is None:
                 chosen = [case for case in cases if case.whole_id == wanted_id]
@@ -177,7 +182,7 @@ class Recorder:
         self.write([failure.status, "", name, "", failure.file, failure.line, failure.message[:10000]] + [""] * 4)
 
     def write(self, fields: list[Any]) -> None:
-        if os.getpid() != self.process:
+        if self.is_forked:
             return
         texts = ["" if field is None else str(field) for field in fields]
         texts[4], texts[6] = (texts[at].replace(self.tests.folder, "") for at in (4, 6))

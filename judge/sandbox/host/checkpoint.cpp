@@ -1,0 +1,127 @@
+// Preloaded into an interpreter, this stops it just before it first looks at a given path, and forks it there
+// for each run. The interpreter is not told, and nothing here allocates. So a child goes on exactly as a
+// process would that had just started, down to the addresses of its objects.
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/single_threaded.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <initializer_list>
+
+#include "sandbox/host_calls.hpp"
+
+namespace judge::sandbox {
+namespace {
+
+const char* checkpointPath = nullptr;
+int checkpointsLeft = 0;
+bool isChild = false;
+bool knowsOwnId = false;
+
+[[gnu::constructor]] void readEnvironment() {
+  checkpointPath = std::getenv(kCheckpointVariable);
+  const char* count = std::getenv(kCheckpointCountVariable);
+  if (checkpointPath == nullptr || count == nullptr) return;
+  checkpointsLeft = count[0] - '0';
+  for (const char* name : {"LD_PRELOAD", kCheckpointVariable, kCheckpointCountVariable}) unsetenv(name);
+}
+
+/// Where the C library keeps this thread's id, which its own `fork` would renew.
+int* threadIdInLibrary() {
+  constexpr int kWordsSearched = 256;
+  int* words = __builtin_bit_cast(int*, pthread_self());
+  const pid_t id = gettid();
+  for (int at = 0; at < kWordsSearched; ++at) {
+    if (words[at] == id) return words + at;
+  }
+  return nullptr;
+}
+
+/// A child would not get it.
+bool hasTimer() {
+  for (const int kind : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
+    itimerval timer{};
+    if (syscall(SYS_getitimer, kind, &timer) != 0 || timerisset(&timer.it_value)) return true;
+  }
+  return false;
+}
+
+/// A library such as OpenBLAS ends its threads before a fork, even one that the sandbox then refuses.
+void endLibrariesThreads() {
+  const pid_t child = fork();
+  if (child == 0) _exit(0);
+  if (child > 0) waitpid(child, nullptr, 0);
+}
+
+long forkAtCheckpoint(int* threadId) {
+#ifdef __x86_64__
+  return syscall(SYS_clone, kCheckpointFlags, nullptr, nullptr, threadId, nullptr);
+#else
+  return syscall(SYS_clone, kCheckpointFlags, nullptr, nullptr, nullptr, threadId);
+#endif
+}
+
+void becomeHost() {
+  if (!isChild && __libc_single_threaded == 0) endLibrariesThreads();
+  int* threadId = threadIdInLibrary();
+  if (threadId == nullptr || hasTimer() || (isChild && knowsOwnId)) return;
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &before);
+  long child = 0;
+  while ((child = forkAtCheckpoint(threadId)) > 0) {
+  }
+  if (child < 0 && errno != kCarryOn) _exit(1);
+  if (child == 0) {
+    isChild = true;
+    knowsOwnId = false;
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || syscall(SYS_ioctl, -1, kAwaitRun, nullptr) < 0) _exit(1);
+  }
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+}
+
+void beforeLookingAt(const char* path) {
+  if (checkpointsLeft <= 0 || path == nullptr || std::strcmp(path, checkpointPath) != 0) return;
+  --checkpointsLeft;
+  becomeHost();
+}
+
+}  // namespace
+
+// These stand in for the C library's functions of the names in quotes.
+#pragma GCC visibility push(default)
+int statAfterCheckpoint(const char* path, void* status) asm("stat64");
+int oldStatAfterCheckpoint(int version, const char* path, void* status) asm("__xstat64");
+int openAfterCheckpoint(const char* path, int flags, mode_t mode) asm("open64");
+pid_t notedProcessId() asm("getpid");
+#pragma GCC visibility pop
+
+int statAfterCheckpoint(const char* path, void* status) {
+  beforeLookingAt(path);
+  return static_cast<int>(syscall(SYS_newfstatat, AT_FDCWD, path, status, 0));
+}
+
+int oldStatAfterCheckpoint(int /*version*/, const char* path, void* status) {
+  return statAfterCheckpoint(path, status);
+}
+
+int openAfterCheckpoint(const char* path, int flags, mode_t mode) {
+  beforeLookingAt(path);
+  return openat(AT_FDCWD, path, flags, mode);
+}
+
+/// A program that has noted its id would see that of a child differ.
+pid_t notedProcessId() {
+  knowsOwnId = true;
+  return static_cast<pid_t>(syscall(SYS_getpid));
+}
+
+}  // namespace judge::sandbox
