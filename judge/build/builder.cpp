@@ -80,7 +80,7 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
   if (language.family == &kOtherFamily) plain.scratch.merge(blobsOf(request.dataFiles));
   warm_.addToCompile(tools, plain);
   const auto make = [&] {
-    const std::optional<job::Outcome> fast = fast_.compile(tools, request);
+    const std::optional<job::Outcome> fast = plain.warmStart ? std::nullopt : fast_.compile(tools, request);
     if (fast && fast->succeeded()) return *fast;
     plain.confirmsFailure = !fast;
     job::Outcome outcome = runner_.runUncached(plain);

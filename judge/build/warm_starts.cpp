@@ -37,6 +37,7 @@ MaybeWarm forkedAt(const std::string& checkpoint, Way way, const job::Job& job) 
   };
   if (std::ranges::any_of(job.environment, steersStart)) return std::nullopt;
   job::Job host = hostFor(job);
+  host.limits.memoryBytes = std::max(job.limits.memoryBytes, kGiB);  // So that one serves all usual limits.
   host.environment["LD_PRELOAD"] = "./" + kHostLibrary;
   host.environment[sandbox::kCheckpointVariable] = checkpoint;
   host.environment[sandbox::kCheckpointCountVariable] = way == Way::ForkLoaded ? "2" : "1";

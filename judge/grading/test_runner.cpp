@@ -127,8 +127,7 @@ void overruleByRunOfAll(const PreparedProblem& prepared, const build::Program& p
   }
 }
 
-TestRun runScoredTest(const PreparedProblem& prepared, const build::Program& program, std::size_t index) {
-  TestRun run = runTest(prepared, program, prepared.tests()[index]);
+TestRun scored(const PreparedProblem& prepared, std::size_t index, TestRun run) {
   run.outcome = {};
   try {
     if (run.result.verdict != Result::JE) package::checkCredit(prepared.problem(), index, run.credit);
@@ -138,6 +137,37 @@ TestRun runScoredTest(const PreparedProblem& prepared, const build::Program& pro
     run.credit = {package::TestCredit::State::Failed};
   }
   return run;
+}
+
+TestRun runScoredTest(const PreparedProblem& prepared, const build::Program& program, std::size_t index) {
+  return scored(prepared, index, runTest(prepared, program, prepared.tests()[index]));
+}
+
+/// The unit tests that need no process of their own, in the places of all tests.
+std::vector<std::optional<TestRun>> runIndependentTests(const PreparedProblem& prepared, const build::Program& program) {
+  const std::vector<package::TestCase>& tests = prepared.problem().tests;
+  std::vector<std::optional<TestRun>> runs(tests.size());
+  // Only Python's driver can tell.
+  if (!prepared.execution().runner.allowsFastBuild() || &program.family() != &build::kPythonFamily) return runs;
+  std::vector<bool> takePart;
+  for (const package::TestCase& test : tests) {
+    const package::UnitCase* unit = test.unitCase();
+    if (unit != nullptr && unit->company == package::Company::AfterOthers) return runs;
+    takePart.push_back(unit != nullptr && unit->company == package::Company::Either);
+  }
+  const sandbox::Limits limits = withExtraLimits(prepared, program, prepared.limits());
+  const auto contextOf = [&](std::size_t index) {
+    return TestContext{prepared, program, prepared.tests()[index], limits};
+  };
+  for (const UnitGroup& group : groupsOf(tests, takePart)) {
+    auto decided = runAsIfAlone(group, contextOf(group.indices[0]));
+    // The groups overlap, and one that is left must run with all its members.
+    if (!decided) return std::vector<std::optional<TestRun>>(tests.size());
+    for (auto& [index, judged] : *decided) {
+      runs[index] = scored(prepared, index, labelled(resultOf(contextOf(index), std::move(judged)), tests[index]));
+    }
+  }
+  return runs;
 }
 
 }  // namespace
@@ -195,12 +225,12 @@ TestRun runTest(const ProblemSetup& setup, const build::Program& program, const 
 
 std::vector<TestRun> runTests(const PreparedProblem& prepared, const build::Program& program) {
   if (!program.compile.ok) return {};
-  std::vector<std::optional<TestRun>> ahead(prepared.tests().size());
+  std::vector<std::optional<TestRun>> ahead = runIndependentTests(prepared, program);
   const auto runAhead = [&](std::size_t first, Tally guess) {
     std::mutex mutex;
     prepared.execution().pool.forEach(prepared.tests().size() - first, [&](std::size_t offset) {
       const std::size_t index = first + offset;
-      if (const std::lock_guard lock(mutex); guess.maySkip(index)) return;
+      if (const std::lock_guard lock(mutex); ahead[index] || guess.maySkip(index)) return;
       ahead[index] = runScoredTest(prepared, program, index);
       const std::lock_guard lock(mutex);
       guess.record(index, *ahead[index]);

@@ -70,6 +70,10 @@ void readRecords(const std::string& mark, const std::string& success, DriverRun&
       at = output.size();
     } else if (fields[0] == "end") {
       run.ended = true;
+      for (const std::string& word : splitWords(fields[6]))
+        run.cleanTestsMs.push_back(std::max(0.0, finiteNumberIn(word).value_or(0)));
+    } else if (fields[0] == "loaded") {
+      run.printedWhileLoading = !printed.empty();
     } else if (!run.ended) {
       run.records.push_back(recordFrom(fields, success));
       run.records.back().printed = std::exchange(printed, "");
@@ -102,6 +106,12 @@ const job::Blob& executableOf(const build::Program& program, const package::Unit
 
 DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& host,
                     const UnitCases& units, sandbox::Limits limits) {
+  limits.cpuSeconds *= std::max(1.0, static_cast<double>(units.size()));
+  return runDriverWithin(setup, program, host, units, limits);
+}
+
+DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& host,
+                          const UnitCases& units, sandbox::Limits limits) {
   const package::UnitTests& rules = *setup.problem().rules.unitTests;
   std::string selectors;
   for (const package::UnitCase* unit : units) selectors.append(unit->selector).push_back('\0');
@@ -113,13 +123,14 @@ DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, co
   build::Program driver{program.language, {}, host.apart ? program.visibleUnitStart : program.unitStart};
   if (!host.executable.empty())
     driver.start.command[0] = job::kFilesFolder + "/" + host.apart.value_or(host.executable);
-  limits.cpuSeconds *= std::max(1.0, static_cast<double>(units.size()));
   DriverRun run{.limits = limits};
   limits.cpuSeconds += factsOf(rules.framework).startSeconds;
   job::Job job = driver.job(job::JobKind::Submission, limits);
   const std::string mode = rules.skipped == package::Skipped::Run ? "run" : "";
   job.input = job::Blob(joined({mark, success, mode, asked}, std::string(1, '\0')));
   if (isPython) job.scratch.insert_or_assign(".judge-request", std::exchange(job.input, job::Blob(selectors)));
+  // Only the runs of single tests follow one another.
+  job.hasSiblings = units.size() == 1;
   run.outcome = setup.execution().runner.run(job);
   readRecords(mark, success, run);
   return run;

@@ -10,6 +10,8 @@
 //
 // Python's driver loads the tests before it knows which to run, so that it can be forked for each. It finds the
 // request in the file .judge-request, with the files to load in the place of the selectors. Those are on stdin.
+// Before the first of several tests it writes a record with the status "loaded". If each of them started from the
+// same state, the message of its last record lists their milliseconds of CPU time.
 //
 // For each test that ends or is skipped, it writes a record to stdout: the mark, a status, and then the
 // selector, name, name without parameters, file, line, message, title, weight, score and visibility, as
@@ -49,6 +51,9 @@ struct DriverRun {
   sandbox::Limits limits;
   std::vector<UnitRecord> records;
   bool ended = false;  ///< Whether the framework came to its end.
+  /// For each record, if the driver saw that no test left anything behind for the next.
+  std::vector<double> cleanTestsMs;
+  bool printedWhileLoading = false;
 
   /// A test's first record that is no success, else its success, else what kept it from starting, else null.
   const UnitRecord* recordOf(const package::UnitCase& unit) const;
@@ -67,6 +72,10 @@ const job::Blob& executableOf(const build::Program& program, const package::Unit
 /// for all.
 DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& host,
                     const UnitCases& units, sandbox::Limits limits);
+
+/// The same with the limits of one test for them all.
+DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& host,
+                          const UnitCases& units, sandbox::Limits limits);
 
 /// Runs `unit`, after the tests before it if it needs them.
 DriverRun runOneTest(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& unit,

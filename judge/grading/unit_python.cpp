@@ -27,17 +27,33 @@ class PythonProgram : UnitProgram {
         job.files.emplace(fs::path(name).filename(), job::Blob(std::string(text)));
     }
     job.command.push_back(package::kFrameworkNames[static_cast<std::size_t>(framework_)]);
+    // The threads of numpy and its like would count as CPU time, and a process that has them cannot be forked.
+    job.environment.emplace("OMP_NUM_THREADS", "1");
     SourceFiles teachers = reference_;
     for (const SourceFiles* files : {&std::as_const(tests_), &rules_.provided}) std::ranges::copy(*files, std::back_inserter(teachers));
     std::ranges::copy(leadingImportsOf(tests_, teachers), std::back_inserter(job.command));
+    execution_.builder.warm().addToPythonDriver(tools(), job);
+    const job::Blob list(joined(filesToLoad(), std::string(1, '\0')) + '\0');
+    const job::Blob code = compileTests(job, list);
     for (const SourceFile& file : allFiles()) job.scratch.insert_or_assign(file.name, job::Blob(file.text));
     restorePackage(job);
-    job.scratch.insert_or_assign(".judge-files", job::Blob(joined(filesToLoad(), std::string(1, '\0')) + '\0'));
-    execution_.builder.warm().addToPythonDriver(tools(), job);
+    job.scratch.insert_or_assign(".judge-files", list);
+    job.scratch.insert_or_assign(".judge-code", code);
     return program_;
   }
 
  private:
+  /// Rewriting the assertions takes longer than running them. This job holds nothing of the student's, so the
+  /// cache has it for all but the first.
+  job::Blob compileTests(job::Job driver, const job::Blob& list) const {
+    driver.kind = job::JobKind::Submission;
+    driver.limits = {.cpuSeconds = kFrameworkLimits.cpuSeconds, .memoryBytes = kGiB};
+    driver.hasSiblings = false;
+    driver.scratch = build::blobsOf(tests_);
+    driver.scratch.insert_or_assign(".judge-files", list);
+    return runOwnStep(driver).output;
+  }
+
   std::vector<std::string> filesToLoad() const {
     std::vector<std::string> names;
     const bool isDoctest = framework_ == package::Framework::PythonDoctest;

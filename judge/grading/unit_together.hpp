@@ -23,4 +23,8 @@ std::vector<UnitGroup> groupsOf(const std::vector<package::TestCase>& tests,
 /// What a run of several tests gives each of those that it decides, by index. `context` is that of any test.
 std::map<std::size_t, Judged> runTogether(const UnitGroup& group, const TestContext& context);
 
+/// What each test of a group would get alone, if one quick run of them all can tell: the driver saw each test
+/// start from the same state, and together they kept to the limits of one. Then that run decides too.
+std::optional<std::map<std::size_t, Judged>> runAsIfAlone(const UnitGroup& group, const TestContext& context);
+
 }  // namespace judge::grading

@@ -70,10 +70,7 @@ std::optional<Outcome> WarmPool::run(const WarmJob& warm) {
   std::optional<Outcome> outcome;
   withWorker(warm, [&](WarmWorker& worker) {
     outcome = worker.run(warm);
-    // Those that differ only in their scratch folder are different students' programs.
-    const bool isOfAll = warm.start.way == WarmStart::Way::SharedProcess ||
-                         (warm.start.way == WarmStart::Way::Fork && warm.job.files.empty());
-    return outcome || isOfAll;
+    return outcome || warm.start.way == WarmStart::Way::SharedProcess;
   });
   return outcome;
 }

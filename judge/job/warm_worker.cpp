@@ -25,7 +25,15 @@ std::int64_t mostHostBytes(Way way) {
 }
 
 bool isOrdinary(const Outcome& outcome, const sandbox::Limits& limits) {
-  return !outcome.refusal && !deservesSecondRun(outcome, limits);
+  // A call on another process might have met a host.
+  return (!outcome.refusal || outcome.refusal.needsProcesses) && !deservesSecondRun(outcome, limits);
+}
+
+/// What a fresh process would have done before the run.
+void addEarlier(const sandbox::Usage& earlier, sandbox::Usage& run) {
+  run.cpuMs += earlier.cpuMs;
+  run.wallMs += earlier.wallMs;
+  if (!run.refusal) run.refusal = earlier.refusal;
 }
 
 std::int64_t bytesWrittenBy(const Outcome& outcome) {
@@ -40,7 +48,7 @@ WarmJob::WarmJob(const Job& plain, WarmStart how)
   FieldHasher key;
   key.add("host", hostKey);
   for (const auto& [name, blob] : start.forks() ? job.files : Blobs()) key.add(name, blob.hash());
-  for (const auto& [name, blob] : start.way == Way::ForkLoaded ? job.scratch : Blobs()) key.add(name, blob.hash());
+  for (const auto& [name, blob] : start.forks() ? job.scratch : Blobs()) key.add(name, blob.hash());
   programKey = key.finish();
 }
 
@@ -81,9 +89,7 @@ bool WarmWorker::prepare(const WarmJob& warm) {
   if (!box().answersCalls()) return false;
   placeScratch(start.host);
   const Step ready = step(start.host, true, start.way != Way::OwnProcess);
-  // The host's library asks for a fork itself, to have others end their threads.
-  const bool wasRefused = ready.refusal && !ready.refusal.needsProcesses;
-  const bool isReady = hosts_ == 1 && ready.succeeded() && bytesWrittenBy(ready) == 0 && !wasRefused;
+  const bool isReady = hosts_ == 1 && ready.succeeded() && bytesWrittenBy(ready) == 0 && isOrdinary(ready, start.host.limits);
   keepHosts(isReady ? 1 : 0);
   if (!isReady) return false;
   hostKey_ = warm.hostKey;
@@ -101,7 +107,7 @@ WarmWorker::Step WarmWorker::runForked(const WarmJob& warm) {
   if (hosts_ == 0) return {.lostHost = true};
   if (hosts_ == 1) {
     placeScratch(job);
-    Step first = step(job, warm.start.way == Way::ForkLoaded, false);
+    Step first = step(job, warm.start.way == Way::ForkLoaded && job.hasSiblings, false);
     if (!first.offered || !first.succeeded() || !isOrdinary(first, job.limits) ||
         bytesWrittenBy(first) > kMostLoadedOutputBytes) {
       keepHosts(1);
@@ -117,8 +123,7 @@ WarmWorker::Step WarmWorker::runForked(const WarmJob& warm) {
   if (hosts_ < 2 || !snapshot_.restore()) keepHosts(1);
   if (loaded_.output.size() > 0) run.output = Blob(loaded_.output.text() + run.output.text());
   run.errorOutput.insert(0, loaded_.errorOutput);
-  run.cpuMs += loaded_.cpuMs;
-  run.wallMs += loaded_.wallMs;
+  addEarlier(loaded_, run);
   run.memoryKib = std::max(run.memoryKib, loaded_.memoryKib);
   return run;
 }
@@ -142,12 +147,11 @@ std::optional<Outcome> WarmWorker::run(const WarmJob& warm) {
   if (run.lostHost && prepare(warm)) run = attempt();
   const sandbox::Limits& limits = warm.job.limits;
   if (run.lostHost || run.offered == warm.start.forks() || !isOrdinary(run, limits)) return std::nullopt;
-  run.cpuMs += started_.cpuMs;
-  run.wallMs += started_.wallMs;
+  addEarlier(started_, run);
   if (run.wallMs > limits.wallSeconds() * 1000 * kForkedShare && run.ending != sandbox::Ending::CpuLimit)
     return std::nullopt;
   if (!warm.start.forks())
-    return run.succeeded() && 2 * run.memoryKib * kKiB < limits.memoryBytes ? std::optional<Outcome>(run) : std::nullopt;
+    return run.succeeded() && !run.refusal && 2 * run.memoryKib * kKiB < limits.memoryBytes ? std::optional<Outcome>(run) : std::nullopt;
   // A child's memory leaves out the pages of the runtime's files that only its host has touched.
   const double mostBytes = static_cast<double>((run.memoryKib + started_.memoryKib) * kKiB);
   run.memoryKib = std::max(run.memoryKib, started_.memoryKib);

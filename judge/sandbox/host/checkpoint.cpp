@@ -5,16 +5,15 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/prctl.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 
+#include "sandbox/host/own_pages.hpp"
 #include "sandbox/host_calls.hpp"
 
 namespace judge::sandbox {
@@ -53,13 +52,6 @@ bool hasTimer() {
   return false;
 }
 
-/// A library such as OpenBLAS ends its threads before a fork, even one that the sandbox then refuses.
-void endLibrariesThreads() {
-  const pid_t child = fork();
-  if (child == 0) _exit(0);
-  if (child > 0) waitpid(child, nullptr, 0);
-}
-
 long forkAtCheckpoint(int* threadId) {
 #ifdef __x86_64__
   return syscall(SYS_clone, kCheckpointFlags, nullptr, nullptr, threadId, nullptr);
@@ -69,9 +61,10 @@ long forkAtCheckpoint(int* threadId) {
 }
 
 void becomeHost() {
-  if (!isChild && __libc_single_threaded == 0) endLibrariesThreads();
   int* threadId = threadIdInLibrary();
   if (threadId == nullptr || hasTimer() || (isChild && knowsOwnId)) return;
+  // The driver of unit tests, which has two checkpoints, ends without freeing anything.
+  if (!isChild && checkpointsLeft == 0) noteWrittenPages();
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
@@ -84,6 +77,7 @@ void becomeHost() {
     isChild = true;
     knowsOwnId = false;
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || syscall(SYS_ioctl, -1, kAwaitRun, nullptr) < 0) _exit(1);
+    copyWrittenPages();
   }
   sigprocmask(SIG_SETMASK, &before, nullptr);
 }

@@ -2,17 +2,19 @@
 
 Usage: judge_driver.py FRAMEWORK LIBRARY...
 The file .judge-files lists the test files, then "--", and then the reference's files that hold doctests.
+Without the file .judge-code, the driver only compiles the tests, and prints what that file is to hold.
 """
 
 import gc
 import importlib
+import os
 import sys
 import unittest
 from typing import Any
 
 from judge_loading import HiddenTests
 from judge_records import Recorder
-from judge_start import checkpoint, end, forget_shadowed, import_ahead, reseed, take_fields
+from judge_start import checkpoint, end, forget_shadowed, import_ahead, reseed, take, take_fields
 
 
 def ignore_main_of(tests: HiddenTests) -> None:
@@ -32,9 +34,7 @@ def main() -> None:
     del sys.argv[1:]
     for_pytest = framework == "pytest"
     runner = importlib.import_module("judge_pytest" if for_pytest else "judge_unittest")
-    if framework == "python-doctest":
-        importlib.import_module("judge_doctest")
-    ahead = import_ahead(libraries)
+    ahead = import_ahead(runner.modules_needed(framework) + libraries)
     gc.freeze()  # Otherwise each child would copy all that is loaded, just to look for garbage.
     checkpoint()
 
@@ -43,6 +43,10 @@ def main() -> None:
     arguments = take_fields(".judge-files")
     parting = arguments.index("--")
     tests = HiddenTests(arguments[:parting], for_pytest)
+    if not os.path.exists(".judge-code"):
+        sys.stdout.buffer.write(tests.compile_all())
+        end()
+    tests.take_compiled(take(".judge-code"))
     recorder = Recorder(tests)
     ignore_main_of(tests)
     sys.path.insert(0, tests.folder)
@@ -53,7 +57,7 @@ def main() -> None:
             runner.run(recorder)
     except Exception as error:
         recorder.write_obstacle("(loading the tests)", recorder.failure_of(error))
-    recorder.write(["end"] + [""] * 10)
+    recorder.write_end()
     end()
 
 

@@ -1,12 +1,15 @@
 """Imports the test files from memory."""
 
+import _imp
 import ast
 import contextlib
 import importlib
 import importlib.util
+import marshal
 import os
 import re
 import sys
+import warnings
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any, Optional
@@ -27,6 +30,7 @@ class HiddenTests:
             with open(name, "r+b") as file:
                 self.sources[self.folder + name] = file.read()
                 file.truncate(0)
+        self.compiled: dict[str, CodeType] = {}
         self.words = set(re.findall(r"\w+", b" ".join(self.sources.values()).decode(errors="replace")))
         self.watch = Watch(set(self.sources))
         self.forgives_missing_names = False
@@ -49,7 +53,7 @@ class HiddenTests:
     def exec_module(self, module: ModuleType) -> None:
         path, names = str(module.__file__), vars(module)
         names.update({WATCH: self.watch, USE: use})
-        code = self.code_of(path)
+        code = self.compiled.get(path) or self.code_of(path)
         is_checked = False
         with contextlib.ExitStack() as undo:
             while True:
@@ -73,6 +77,20 @@ class HiddenTests:
             rewriter.visit(tree)
         code: CodeType = compile(tree, path, "exec", dont_inherit=True)
         return code
+
+    def compile_all(self) -> bytes:
+        """Done once for all students. A file that gives an error or a warning gives it when it is loaded."""
+        compiled = {}
+        warnings.simplefilter("error")
+        for name in self.files:
+            with contextlib.suppress(Exception):
+                compiled[name] = self.code_of(self.folder + name)
+        return marshal.dumps(compiled)
+
+    def take_compiled(self, data: bytes) -> None:
+        for name, code in marshal.loads(data).items():
+            getattr(_imp, "_fix_co_filename")(code, self.folder + name)
+            self.compiled[self.folder + name] = code
 
     def written_part(self, name: str) -> str:
         """A name that the files do not spell out was generated, and may hold a test's parameters."""

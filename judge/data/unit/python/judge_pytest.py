@@ -3,17 +3,38 @@
 import importlib
 import os
 import sys
+import unittest
 from typing import Any, Iterator
 
 import pytest
 from judge_records import Case, Failure, Recorder
+from judge_state import shares_set_up
 from judge_unittest import run_what_is_skipped
+
+
+def modules_needed(framework: str) -> list[str]:
+    """What pytest imports only once it runs."""
+    plugins = getattr(importlib.import_module("_pytest.config"), "default_plugins", ())
+    return [f"_pytest.{name}" for name in (*plugins, "config.compat", "_argcomplete")] + ["faulthandler", "pdb"]
 
 
 def reason_of(report: Any) -> str:
     if hasattr(report, "wasxfail"):
         return f"it is marked xfail, and fails {report.wasxfail}"
     return str(report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longrepr).removeprefix("Skipped: ")
+
+
+def shares_fixture(item: Any) -> bool:
+    """pytest wraps the setUpClass of every TestCase in a fixture, even unittest's own empty one."""
+    kind = getattr(item, "cls", None)
+    if kind is not None and issubclass(kind, unittest.TestCase) and shares_set_up(kind):
+        return True
+    fixtures = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", None)
+    return fixtures is None or any(
+        fixture.scope != "function" and "unittest_setUpClass" not in name
+        for name, overriding in fixtures.items()
+        for fixture in overriding
+    )
 
 
 class Plugin:
@@ -66,7 +87,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
         self.running = [self.cases[id(item)]]
-        self.recorder.begin()
+        self.recorder.begin(shares_fixture(item))
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple, Optional
 from judge_loading import HiddenTests
 from judge_missing import Uses
 from judge_start import checkpoint, take_fields
+from judge_state import StateWatch
 
 
 class Failure(NamedTuple):
@@ -85,6 +86,7 @@ class Recorder:
         self.runs_skipped = mode == "run"
         self.wanted = {selector: parts_of(selector) for selector in selectors}
         self.tests = tests
+        self.state = StateWatch(tests.folder)
         tests.forgives_missing_names = bool(selectors)
         self.channel = open(os.dup(1), "wb")
         self.is_forked = False
@@ -105,6 +107,7 @@ class Recorder:
         checkpoint()
         with self.input:
             self.wanted = {selector: parts_of(selector) for selector in self.input.readall().decode().split("\0")[:-1]}
+        self.state.is_clean = len(self.wanted) > 1
         for selector, (wanted_id, facts) in self.wanted.items():
             if facts is None:
                 chosen = [case for case in cases if case.whole_id == wanted_id]
@@ -118,11 +121,15 @@ class Recorder:
             files.check_submitted_files.__defaults__ = (self.tests.folder,)
         return [case for case in cases if case.selector or not self.wanted]
 
-    def begin(self) -> None:
+    def begin(self, shares_fixture: bool) -> None:
+        if self.state.is_clean and self.state.first is None:
+            self.write(["loaded"] + [""] * 10)
+        self.state.begin(shares_fixture)
         self.tests.watch.clear()
         Uses.first = None
 
     def end(self, case: Case) -> None:
+        self.state.end()
         case.facts["wild"] = self.tests.watch.counts
         breach = self.breach_of(case)
         if breach is not None and (case.failure is None or case.mark("score") is not None):
@@ -180,6 +187,9 @@ class Recorder:
     def write_obstacle(self, name: str, failure: Failure) -> None:
         """For what keeps tests from starting."""
         self.write([failure.status, "", name, "", failure.file, failure.line, failure.message[:10000]] + [""] * 4)
+
+    def write_end(self) -> None:
+        self.write(["end"] + [""] * 5 + [self.state.summary()] + [""] * 4)
 
     def write(self, fields: list[Any]) -> None:
         if self.is_forked:

@@ -17,11 +17,15 @@ def checkpoint() -> None:
     os.path.exists("/judge-checkpoint")
 
 
-def take_fields(name: str) -> list[str]:
-    """From a file of the judge's, which no student's code must find."""
+def take(name: str) -> bytes:
+    """A file of the judge's, which no student's code must find."""
     with open(name, "rb") as file:
         os.remove(name)
-        return file.read().decode().split("\0")[:-1]
+        return file.read()
+
+
+def take_fields(name: str) -> list[str]:
+    return take(name).decode().split("\0")[:-1]
 
 
 def import_ahead(names: list[str]) -> set[str]:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any, Callable, Optional
 
 from judge_records import Case, Failure, Recorder
+from judge_state import shares_set_up
 
 
 class Result(unittest.TestResult):
@@ -20,7 +21,7 @@ class Result(unittest.TestResult):
 
     def startTest(self, test: Any) -> None:
         self.subtests = 0
-        self.recorder.begin()
+        self.recorder.begin(shares_set_up(type(test)))
 
     def stopTest(self, test: Any) -> None:
         self.last = self.cases[id(test)]
@@ -59,6 +60,10 @@ class Result(unittest.TestResult):
         self.subtests += 1
         if err is not None:
             self.addError(test, err)
+
+
+def modules_needed(framework: str) -> list[str]:
+    return ["judge_doctest"] if framework == "python-doctest" else []
 
 
 def run_what_is_skipped() -> None:
