@@ -144,7 +144,8 @@ std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<
   std::vector<std::function<void()>> work;
   for (const auto& [key, all] : wanted) {
     const Toolchain& tools = *key;
-    for (const HeaderSet& headers : setsWorthBuilding(all.sets, readySets(tools), workers))
+    // Precompiling costs as much as three or four uses save, and other workers go without it meanwhile.
+    for (const HeaderSet& headers : setsToPrecompile(all.sets, readySets(tools), 3 + 2 * workers))
       work.emplace_back([this, &tools, headers] { precompile(tools, headers); });
     if (all.builds < kBuildsToPay) continue;
     if (linksUsually(tools) && !runner_.isCached(nameInCache(tools, kShortLink)))

@@ -29,24 +29,6 @@ bool holdsAll(const HeaderSet& whole, const HeaderSet& part) {
   return std::includes(whole.begin(), whole.end(), part.begin(), part.end());
 }
 
-/// What programs include, and what the commonest of them share.
-std::set<HeaderSet> candidateSets(const std::map<HeaderSet, int>& uses) {
-  constexpr std::size_t kMostCandidates = 500;
-  std::set<HeaderSet> candidates;
-  for (const auto& [headers, count] : uses) {
-    for (const std::string& header : headers) candidates.insert({header});
-    if (candidates.size() > kMostCandidates && count == 1) continue;
-    for (const HeaderSet& other : candidates.size() > kMostCandidates ? std::set<HeaderSet>() : candidates) {
-      HeaderSet shared;
-      std::set_intersection(headers.begin(), headers.end(), other.begin(), other.end(),
-                            std::inserter(shared, shared.end()));
-      candidates.insert(shared);
-    }
-    candidates.insert(headers);
-  }
-  return candidates;
-}
-
 using Line = std::span<const source::Token>;
 
 /// `#define F(x) x + 1` as `F(x)=x + 1`. The same spaces make the program's own #define a mere repetition.
@@ -165,31 +147,31 @@ HeaderSet bestSubset(const std::vector<HeaderSet>& sets, const HeaderSet& includ
   return best;
 }
 
-std::vector<HeaderSet> setsWorthBuilding(const std::vector<HeaderSet>& programs, std::vector<HeaderSet> built,
-                                         int workers) {
-  // Precompiling costs as much as three or four uses save, and other workers go without it meanwhile.
-  const int usesToPay = 2 + 2 * workers;
+std::vector<HeaderSet> setsToPrecompile(const std::vector<HeaderSet>& programs, std::vector<HeaderSet> built,
+                                        int leastUses) {
   std::map<HeaderSet, int> uses;
   for (const HeaderSet& headers : programs) ++uses[headers];
-  std::set<HeaderSet> candidates = candidateSets(uses);
-  std::erase_if(candidates, [](const HeaderSet& set) { return costOf(set) < kLeastUsefulCost; });
+  // Where no two programs open alike, nearly all still have this one.
+  uses.try_emplace({"iostream"}, 0);
+  std::vector<std::pair<HeaderSet, int>> sets(uses.begin(), uses.end());
+  std::ranges::stable_sort(sets, {},
+                           [](const auto& set) { return std::pair(-set.second, costOf(set.first)); });
 
   std::vector<HeaderSet> chosen;
-  while (chosen.size() < kMostHeaderSets) {
-    std::pair<std::int64_t, HeaderSet> best;
-    for (const HeaderSet& candidate : candidates) {
-      const int cost = costOf(candidate);
-      std::int64_t gain = -usesToPay * cost;
-      for (const auto& [headers, count] : uses) {
-        if (holdsAll(headers, candidate))
-          gain += count * std::max(0, cost - costOf(bestSubset(built, headers)));
-      }
-      if (gain > best.first) best = {gain, candidate};
+  for (const auto& set : sets) {
+    const HeaderSet& headers = set.first;
+    int gainers = 0;
+    for (const auto& [included, count] : uses) {
+      if (holdsAll(included, headers) &&
+          costOf(headers) - costOf(bestSubset(built, included)) >= kLeastUsefulCost)
+        gainers += count;
     }
-    if (best.first == 0) break;
-    chosen.push_back(best.second);
-    built.push_back(best.second);
+    if (gainers < leastUses) continue;
+    chosen.push_back(headers);
+    built.push_back(headers);
+    if (chosen.size() == kMostHeaderSets) break;
   }
+  std::ranges::stable_sort(chosen, std::greater(), costOf);
   return chosen;
 }
 

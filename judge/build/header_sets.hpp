@@ -29,8 +29,9 @@ int costOf(const HeaderSet& headers);
 /// The costliest of `sets` that holds nothing beyond `included`, or an empty set.
 HeaderSet bestSubset(const std::vector<HeaderSet>& sets, const HeaderSet& included);
 
-/// The sets that pay to precompile for sources with these opening headers, beyond those already `built`.
-std::vector<HeaderSet> setsWorthBuilding(const std::vector<HeaderSet>& programs, std::vector<HeaderSet> built,
-                                         int workers);
+/// Of the sets that these sources open with, the commonest first, each that would speed up at least
+/// `leastUses` of them beyond what is `built`. The costliest comes first.
+std::vector<HeaderSet> setsToPrecompile(const std::vector<HeaderSet>& programs, std::vector<HeaderSet> built,
+                                        int leastUses);
 
 }  // namespace judge::build

@@ -41,17 +41,22 @@ TEST(LeadingHeaders, AreFollowedIntoTheProgramsOwnHeaders) {
   EXPECT_THAT(build::leadingIncludesOf("a.cpp", defines).macros, ElementsAre("E=", "P= (1)", "F(x,y)= x +y"));
 }
 
-TEST(HeaderSets, AreBuiltOnlyWhereTheyPay) {
+TEST(HeaderSets, AreBuiltOnlyWhereEnoughProgramsGain) {
   const build::HeaderSet all{"bits/stdc++.h"};
-  EXPECT_THAT(build::setsWorthBuilding({all, all, all}, {}, 2), IsEmpty());
-  EXPECT_THAT(build::setsWorthBuilding(std::vector(15, all), {}, 2), ElementsAre(all));
-  EXPECT_THAT(build::setsWorthBuilding(std::vector(15, all), {all}, 2), IsEmpty());
-  EXPECT_THAT(build::setsWorthBuilding(std::vector(15, all), {}, 16), IsEmpty());
+  EXPECT_THAT(build::setsToPrecompile(std::vector(6, all), {}, 7), IsEmpty());
+  EXPECT_THAT(build::setsToPrecompile(std::vector(7, all), {}, 7), ElementsAre(all));
+  EXPECT_THAT(build::setsToPrecompile(std::vector(7, all), {all}, 7), IsEmpty());
+  EXPECT_THAT(build::setsToPrecompile({{"cstdio"}, {}}, {}, 1), IsEmpty());
+  EXPECT_THAT(build::setsToPrecompile({{"iostream", "map"}}, {{"iostream"}}, 1), IsEmpty());
+}
+
+TEST(HeaderSets, ServeProgramsThatIncludeMore) {
   std::vector<build::HeaderSet> varied;
-  for (const char* extra : {"map", "set", "vector", "string", "stack", "list", "deque", "tuple"}) {
+  for (const char* extra : {"map", "set", "vector", "string", "stack", "list", "deque", "tuple"})
     varied.push_back({"iostream", "queue", extra});
-  }
-  EXPECT_THAT(build::setsWorthBuilding(varied, {}, 2), ElementsAre(build::HeaderSet{"iostream", "queue"}));
+  EXPECT_THAT(build::setsToPrecompile(varied, {}, 7), ElementsAre(build::HeaderSet{"iostream"}));
+  varied.push_back({"iostream", "queue"});
+  EXPECT_THAT(build::setsToPrecompile(varied, {}, 7), ElementsAre(build::HeaderSet{"iostream", "queue"}));
 }
 
 TEST(Build, GivesTheProgramThatThePlainCommandGives) {
