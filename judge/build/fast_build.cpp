@@ -49,8 +49,17 @@ job::Job withoutLinking(job::Job job) {
   return tentative(std::move(job));
 }
 
+/// The compiler and the linker spend less time in the kernel if malloc keeps its memory, in huge pages.
+void keepHeap(job::Job& job) {
+  job.environment.emplace(
+      "GLIBC_TUNABLES",
+      "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1000:glibc.malloc.top_pad=0x1000000:"
+      "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x10000000");
+}
+
 void startFromHeader(job::Job& job, const Toolchain& tools, const LeadingIncludes& opening,
                      const job::Blob& header) {
+  keepHeap(job);
   job.files = {{kHeaderFile, job::Blob()}, {kHeaderFile + ".gch", header}};
   job.command.insert(job.command.end(),
                      {"-include", job::kFilesFolder + "/" + kHeaderFile, "-Wfatal-errors"});
@@ -79,6 +88,7 @@ bool standsForPlain(const job::Outcome& outcome, const sandbox::Limits& limits, 
 /// GNU ld copies its whole table of symbols before each library that it may not need, and puts the copy back
 /// if it did not. So leaving those out leaves the program as it is, and one that needs them fails to link.
 job::Job withShortLink(job::Job job, const Toolchain& tools) {
+  keepHeap(job);
   std::erase(job.command, "-lm");
   if (!isClang(tools)) job.command.emplace_back("-fno-use-linker-plugin");
   const std::vector<std::string> words =

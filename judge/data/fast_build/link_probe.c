@@ -1,7 +1,11 @@
 // C and C++ at once. It takes something from each library that the shorter link keeps.
-#include <math.h>
+// In C++, <math.h> and <stdlib.h> would take longer to read than all the rest of the proof.
 #include <stdio.h>
-#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C"
+#endif
+int atexit(void (*)(void));
 
 static int counts[100];
 
@@ -11,7 +15,7 @@ static void leave(void) {
 
 int main(int count, char** words) {
   atexit(leave);
-  counts[count] = __builtin_popcount((unsigned)atoi(words[0]));
+  counts[count] = __builtin_popcount((unsigned)words[0][0]);
 #ifdef __cplusplus
   try {
     throw new int(count);
@@ -19,5 +23,5 @@ int main(int count, char** words) {
     delete thrown;
   }
 #endif
-  return printf("%f\n", ldexp(cos(count), count)) < 0;
+  return printf("%f\n", __builtin_ldexp(__builtin_cos(count), count)) < 0;
 }
