@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/interrupt.hpp"
 #include "base/text.hpp"
 
 namespace judge::build {
@@ -10,8 +11,14 @@ namespace {
 const std::string kHeaderFile = "judge-opening.h";
 const std::string kArchiveFile = "javac.jsa";
 const std::string kShortLink = "short link";
-/// Proving the shorter link, or what Java gains from, takes as long as about this many programs save.
-constexpr std::ptrdiff_t kBuildsToPay = 12;
+/// Proving the shorter link takes as long as about this many programs save.
+constexpr int kLinksToPay = 12;
+
+/// A proof that the judge's own end broke off must not be kept as one that failed.
+bool isUnbroken(const job::Outcome&) {
+  stopIfInterrupted();
+  return true;
+}
 
 bool isClang(const Toolchain& tools) {
   return tools.version.find("clang version") != std::string::npos;
@@ -141,8 +148,26 @@ FastBuild::PchCandidates FastBuild::pchCandidatesOf(const Toolchain& tools,
 
 std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<PchCandidates>& builds,
                                                               int workers) {
+  // Precompiling costs as much as three or four uses save, and other workers go without it meanwhile.
+  return nativePreparations(builds, 3 + 2 * workers, kLinksToPay);
+}
+
+std::vector<std::function<void()>> FastBuild::preparationsAhead(const std::vector<PchCandidates>& builds) {
+  std::vector<std::function<void()>> work = nativePreparations(builds, 1, 1);
+  std::set<const Toolchain*> seen;
+  for (const PchCandidates& build : builds) {
+    const Toolchain* tools = build.tools;
+    if (tools == nullptr || !isJavac(*tools) || !seen.insert(tools).second) continue;
+    if (!runner_.isCached(nameInCache(*tools, kArchiveFile)))
+      work.emplace_back([this, tools] { archiveJavac(*tools); });
+  }
+  return work;
+}
+
+std::vector<std::function<void()>> FastBuild::nativePreparations(const std::vector<PchCandidates>& builds,
+                                                                 int leastUsesOfHeader, int leastLinks) {
   struct Wanted {
-    std::ptrdiff_t builds = 0;
+    int builds = 0;
     std::vector<HeaderSet> sets;
   };
   std::map<const Toolchain*, Wanted> wanted;
@@ -154,14 +179,10 @@ std::vector<std::function<void()>> FastBuild::preparationsFor(const std::vector<
   std::vector<std::function<void()>> work;
   for (const auto& [key, all] : wanted) {
     const Toolchain& tools = *key;
-    // Precompiling costs as much as three or four uses save, and other workers go without it meanwhile.
-    for (const HeaderSet& headers : setsToPrecompile(all.sets, readySets(tools), 3 + 2 * workers))
+    for (const HeaderSet& headers : setsToPrecompile(all.sets, readySets(tools), leastUsesOfHeader))
       work.emplace_back([this, &tools, headers] { precompile(tools, headers); });
-    if (all.builds < kBuildsToPay) continue;
-    if (linksUsually(tools) && !runner_.isCached(nameInCache(tools, kShortLink)))
+    if (all.builds >= leastLinks && linksUsually(tools) && !runner_.isCached(nameInCache(tools, kShortLink)))
       work.emplace_back([this, &tools] { proveShortLink(tools); });
-    if (isJavac(tools) && !runner_.isCached(nameInCache(tools, kArchiveFile)))
-      work.emplace_back([this, &tools] { archiveJavac(tools); });
   }
   return work;
 }
@@ -205,7 +226,7 @@ bool FastBuild::prove(const Toolchain& tools, Templates templates) {
     return isSame ? plain : job::Outcome();
   };
   const std::string name = templates == Templates::Instantiated ? "proof" : "proof with pending templates";
-  return runner_.runBy(nameInCache(tools, name), compareBothWays).succeeded();
+  return runner_.runBy(nameInCache(tools, name), compareBothWays, isUnbroken).succeeded();
 }
 
 std::optional<FastBuild::Templates> FastBuild::proveTemplates(const Toolchain& tools) {
@@ -252,13 +273,14 @@ std::optional<job::Blob> FastBuild::readyFile(const job::Job& name) {
 
 void FastBuild::proveShortLink(const Toolchain& tools) {
   if (!linksUsually(tools)) return;
-  runner_.runBy(nameInCache(tools, kShortLink), [&] {
+  const auto compareBothWays = [&] {
     const job::Job plain =
         tentative(tools.compileJob({probeFile("link_probe.c")}, {.cpuSeconds = 60}, {"-g0", "-w"}));
     job::Outcome made = runner_.runUncached(plain);
     const job::Outcome fast = runner_.runUncached(withShortLink(plain, tools));
     return made.succeeded() && fast.files == made.files ? made : job::Outcome();
-  });
+  };
+  runner_.runBy(nameInCache(tools, kShortLink), compareBothWays, isUnbroken);
 }
 
 bool FastBuild::hasShortLink(const Toolchain& tools) {
@@ -266,7 +288,7 @@ bool FastBuild::hasShortLink(const Toolchain& tools) {
 }
 
 void FastBuild::archiveJavac(const Toolchain& tools) {
-  runner_.runBy(nameInCache(tools, kArchiveFile), [&] {
+  const auto makeAndCompare = [&] {
     const job::Job plain = tentative(tools.compileJob({probeFile("Probe.java")}, {.cpuSeconds = 60}));
     job::Job dump = plain;
     dump.command.push_back("-J-XX:ArchiveClassesAtExit=" + kArchiveFile);
@@ -277,7 +299,12 @@ void FastBuild::archiveJavac(const Toolchain& tools) {
     if (!standsForPlain(fast, plain.limits, 0) || fast.files != made.files) return job::Outcome();
     made.files = {{kProgramFile, archive.mapped()}};
     return made;
-  });
+  };
+  runner_.runBy(nameInCache(tools, kArchiveFile), makeAndCompare, isUnbroken);
+}
+
+std::optional<job::Blob> FastBuild::javacArchive(const Toolchain& tools) {
+  return readyFile(nameInCache(tools, kArchiveFile));
 }
 
 std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, const BuildRequest& request,
@@ -336,7 +363,7 @@ std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const Bui
     });
   }
   const job::Job plain = tools.compileJob(request.files, request.limits);
-  if (const auto archive = readyFile(nameInCache(tools, kArchiveFile))) {
+  if (const auto archive = javacArchive(tools)) {
     outcome = runner_.runUncached(withArchive(plain, *archive));
   } else if (!outcome && hasShortLink(tools)) {
     outcome = runner_.runUncached(withShortLink(plain, tools));
@@ -359,7 +386,7 @@ std::string FastBuild::describe(const Toolchain& tools) {
   proveShortLink(tools);
   if (hasShortLink(tools)) ways.emplace_back("a shorter link");
   if (isJavac(tools)) archiveJavac(tools);
-  if (readyFile(nameInCache(tools, kArchiveFile))) ways.emplace_back("a class-data archive for javac");
+  if (javacArchive(tools)) ways.emplace_back("a class-data archive for javac");
   if (ways.empty())
     ways.emplace_back("none, as no shortcut passed its proof; programs are built the plain way");
   return "fast build: " + joined(ways, "; ");

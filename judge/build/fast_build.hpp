@@ -26,9 +26,14 @@ class FastBuild {
 
   /// The work that pays for these builds, slowest first. It can run beside them: a build takes what is ready.
   std::vector<std::function<void()>> preparationsFor(const std::vector<PchCandidates>& builds, int workers);
+  /// The same for builds like these that are yet to come, however few. It is what a server or `judge run`
+  /// needs.
+  std::vector<std::function<void()>> preparationsAhead(const std::vector<PchCandidates>& builds);
   void precompile(const Toolchain& tools, const HeaderSet& headers);
   void proveShortLink(const Toolchain& tools);
   void archiveJavac(const Toolchain& tools);
+  /// For javac's `-J-XX:SharedArchiveFile`. Nothing unless it is ready.
+  std::optional<job::Blob> javacArchive(const Toolchain& tools);
 
   /// Nothing if no faster way is ready. Any outcome but a success is for the plain compiler to decide.
   std::optional<job::Outcome> compile(const Toolchain& tools, const BuildRequest& request);
@@ -40,6 +45,8 @@ class FastBuild {
   enum class Templates { Instantiated, Pending };
   using Precompiled = std::function<std::optional<job::Blob>(const HeaderSet&)>;
 
+  std::vector<std::function<void()>> nativePreparations(const std::vector<PchCandidates>& builds,
+                                                        int leastUsesOfHeader, int leastLinks);
   job::Outcome makeHeader(const Toolchain& tools, const HeaderSet& headers, Templates templates);
   std::optional<job::Outcome> compileUnits(const Toolchain& tools, const BuildRequest& request,
                                            const Precompiled& precompiled);

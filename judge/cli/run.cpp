@@ -1,6 +1,8 @@
+#include <future>
+
 #include "cli/flags.hpp"
 #include "report/gradescope.hpp"
-#include "session/class_record.hpp"
+#include "session/shortcuts.hpp"
 
 namespace judge::cli {
 namespace {
@@ -38,12 +40,23 @@ int runOneSource(RunFlags& flags) {
     // From here on a failure may quote a secret test, which Gradescope would show to the student.
     mayKnowSecrets = true;
     Verdict verdict;
-    session::Pipeline(session, flags.explain)
-        .grade(record.store(), record.chooseWork(false),
-               [&](const Verdict& given, const Attempt&) { verdict = given; });
+    session::Pipeline pipeline(session, flags.explain);
+    const std::vector<Work> works = record.chooseWork(false);
+    const Attempt& attempt = works.at(0).attempt;
+    std::future<void> preparing;
+    // Gradescope throws its machine away, cache and all. With one worker, the tests go first.
+    if (flags.verdict.gradescope.empty()) {
+      preparing = std::async(
+          session.options.workers > 1 ? std::launch::async : std::launch::deferred,
+          session::preparationForNextRun(session, pipeline.prepared(attempt.problem), record, attempt));
+    }
+    pipeline.grade(record.store(), works, [&](const Verdict& given, const Attempt&) { verdict = given; });
     if (!session.assignment.file.empty())
       flags.verdict.mark = markOfSource(session, record.outline(), verdict, flags.verdict.gradescope);
-    return report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
+    const int exitCode = report::publishVerdict(verdict, flags.verdict, flags.source, flags.shared.quiet());
+    std::fflush(stdout);
+    if (preparing.valid()) preparing.wait();
+    return exitCode;
   } catch (const std::exception& error) {
     if (flags.verdict.gradescope.empty()) throw;
     writeAtomically(flags.verdict.gradescope,

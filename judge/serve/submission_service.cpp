@@ -8,6 +8,7 @@
 #include "serve/http.hpp"
 #include "serve/uploads.hpp"
 #include "session/served_course.hpp"
+#include "session/shortcuts.hpp"
 
 namespace judge::serve {
 namespace {
@@ -17,6 +18,8 @@ constexpr std::size_t kMostAttempts = 2000;
 constexpr std::int64_t kMostStoredBytes = 64 * kMiB;
 constexpr std::int64_t kMostRunBytes = 128 * kKiB;  // Every student's last one stays in memory.
 constexpr std::chrono::seconds kPauseAfterFailure{2};
+/// A server that is only tried out, or a teacher who reloads twice, starts no compiler in vain.
+constexpr std::chrono::seconds kPauseBeforeShortcuts{2};
 
 std::int64_t sizeOf(const SourceFiles& files) {
   std::int64_t bytes = 0;
@@ -72,6 +75,8 @@ SubmissionService::SubmissionService(ServeOptions chosen, session::Status& liste
   for (int i = 0; i <= options.session.workers; ++i)
     workers_.emplace_back(
         [this, i](const std::stop_token& stop) { queue_.serve(stop, i == options.session.workers); });
+  // Not in the queue: a busy server would never get to them, and needs them most.
+  workers_.emplace_back([this](const std::stop_token& stop) { prepareEachSnapshot(stop); });
 }
 
 std::shared_ptr<const Rules> SubmissionService::rules() const {
@@ -87,8 +92,27 @@ void SubmissionService::regrade() {
   {
     const std::lock_guard lock(mutex_);
     rules_.swap(fresh);
+    isUnprepared_ = true;
   }
+  reloaded_.notify_all();
   enqueueWhatIsDue();
+}
+
+void SubmissionService::prepareEachSnapshot(const std::stop_token& stop) {
+  while (true) {
+    {
+      std::unique_lock lock(mutex_);
+      reloaded_.wait(lock, stop, [&] { return isUnprepared_; });
+      reloaded_.wait_for(lock, stop, kPauseBeforeShortcuts, [] { return false; });
+      isUnprepared_ = false;
+    }
+    if (stop.stop_requested()) return;
+    const std::shared_ptr<CourseSnapshot> snapshot = rules()->snapshot;
+    for (const package::Problem& problem : snapshot->session.problems) {
+      if (rules()->snapshot == snapshot)
+        session::prepareShortcuts(snapshot->pipeline().prepared(problem.name), stop);
+    }
+  }
 }
 
 void SubmissionService::enqueueWhatIsDue() {

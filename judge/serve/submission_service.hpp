@@ -82,6 +82,8 @@ class SubmissionService {
   /// The one in force, read anew if its temporary files have been taken away.
   std::shared_ptr<CourseSnapshot> currentSnapshot();
   void enqueueWhatIsDue();
+  /// Prepares the shortcuts of each snapshot that comes into force, until `stop`.
+  void prepareEachSnapshot(const std::stop_token& stop);
   session::Queue::Ticket ticketFor(const Attempt& attempt);
   void enqueue(const Attempt& attempt);
   void grade(const Attempt& queued);
@@ -93,6 +95,8 @@ class SubmissionService {
   std::map<std::int64_t, session::Queue::Ticket> waiting_;
   std::map<std::int64_t, session::Queue::Ticket> unexplained_;
   std::map<std::int64_t, CustomRun> runs_;
+  bool isUnprepared_ = true;
+  std::condition_variable_any reloaded_;
   session::Queue queue_;
   std::vector<std::jthread> workers_;
 };
