@@ -64,14 +64,13 @@ void keepHeap(job::Job& job) {
       "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x10000000");
 }
 
-void startFromHeader(job::Job& job, const Toolchain& tools, const LeadingIncludes& opening,
-                     const job::Blob& header) {
-  keepHeap(job);
-  job.files = {{kHeaderFile, job::Blob()}, {kHeaderFile + ".gch", header}};
+void startFromHeader(job::Job& job, const LeadingIncludes& opening, const job::Blob& header) {
+  // GCC refuses the precompiled header if any of its sources mentions one of the program's macros, and then
+  // reads the plain one. A warning would not do, since -w hides it.
+  job.files = {{kHeaderFile, job::Blob("#error the precompiled header was refused\n")},
+               {kHeaderFile + ".gch", header}};
   job.command.insert(job.command.end(),
                      {"-include", job::kFilesFolder + "/" + kHeaderFile, "-Wfatal-errors"});
-  // GCC refuses the precompiled header if any of its sources mentions one of these macros.
-  if (!isClang(tools)) job.command.emplace_back("-Werror=invalid-pch");
   for (const std::string& macro : opening.macros) job.command.push_back("-D" + macro);
   if (!opening.headers.contains("bits/stdc++.h")) return;
   // It has no guard, so the program's own #include would read a hundred headers again only to skip them.
@@ -318,7 +317,7 @@ std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, cons
     const LeadingIncludes opening = leadingIncludesOf(source, request.files);
     const bool isChecked = opening.macros.empty() || !isClang(tools);
     if (const auto header = isChecked ? precompiled(opening.headers) : std::nullopt)
-      startFromHeader(unit, tools, opening, *header);
+      startFromHeader(unit, opening, *header);
     units.push_back(std::move(unit));
   }
   if (std::ranges::all_of(units, [](const job::Job& unit) { return unit.files.empty(); }))

@@ -128,6 +128,13 @@ TEST(FastBuild, GivesThePlainCompilersProgramOrItsMessage) {
   EXPECT_TRUE(both.buildsFast({{"a.cpp", includes + body}})) << "with the shorter link too";
 }
 
+TEST(FastBuild, NoticesARefusedHeaderThoughWarningsAreOff) {
+  BothWays both("a.cpp", "languages: {cpp: {flags: [-w]}}");
+  both.fast().precompile(both.tools(), {"utility"});
+  EXPECT_TRUE(both.buildsFast({{"a.cpp", "#define UNHEARD_OF 1\n#include <utility>\nint main() {}"}}));
+  EXPECT_FALSE(both.buildsFast({{"a.cpp", "#define second other\n#include <utility>\nint main() {}"}}));
+}
+
 TEST(FastBuild, WorksWithClang) {
   if (!isInstalled("clang++")) GTEST_SKIP() << "clang++ is not installed";
   BothWays both("a.cpp", "languages: {cpp: {compiler: clang++}}");

@@ -1,6 +1,6 @@
 // Built with and without precompiled headers, which must give the same program. It leans on what instantiating early
 // could upset: the header's own templates, a specialisation, an overload declared late, and a macro from above.
-#define WIDTH(extra) (3 + extra)
+#define PROBE_DOTS(extra) (3 + extra)
 #include <string>
 
 struct Cell {
@@ -19,7 +19,7 @@ int weigh(const std::string& text) {
 
 template <class T>
 std::string show(const T& item) {
-  return name(item) + std::string(WIDTH(weigh(item)), '.');
+  return name(item) + std::string(PROBE_DOTS(weigh(item)), '.');
 }
 
 std::string name(const Cell& cell) {
