@@ -58,7 +58,7 @@ void Builder::requireWorking(const Language& language, const sandbox::Limits& li
   if (language.probe.empty()) return;
   proven_.get(
       fmt::format("{} {} {}", language.code + language.variant, limits.memoryBytes, limits.cpuSeconds), [&] {
-        const Program probe = build({source::prepare(probeOf(language), {language.extensions}), &language});
+        const Program probe = build(probeRequestOf(language));
         if (!probe.compile.ok) throw JudgeError("cannot judge {}: {}", language.name, probe.compile.message);
         const job::Job job = probe.job(job::JobKind::Submission, limits);
         const job::Outcome outcome = runner_.run(job, &job::Outcome::succeeded);
@@ -68,6 +68,21 @@ void Builder::requireWorking(const Language& language, const sandbox::Limits& li
                          endingInWords(outcome, limits),
                          printableLine(shortened(outcome.errorOutput + outcome.output.text(300), 300)));
       });
+}
+
+std::string Builder::describeWarmStart(const Language& language) {
+  const Toolchain& tools = toolchain(language);
+  if ((!isPython(tools) && !isJavac(tools)) || language.probe.empty()) return "";
+  if (!runner_.allowsFastBuild()) return "warm start: turned off";
+  const BuildRequest request = probeRequestOf(language);
+  job::Job compiling = tools.compileJob(request.files, request.limits);
+  if (isJavac(tools)) warm_.addToCompile(tools, compiling);
+  std::vector<std::string> ways;
+  if (runner_.runWarm(compiling)) ways.emplace_back("one javac for all programs");
+  if (runner_.runWarm(build(request).job(job::JobKind::Submission, {})))
+    ways.emplace_back(isPython(tools) ? "tests are forked from a Python that has started" : "one JVM for a program's tests");
+  if (ways.empty()) ways.emplace_back("none, as it failed on a small program; each test starts afresh");
+  return "warm start: " + joined(ways, "; ");
 }
 
 job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& request) {
@@ -80,7 +95,7 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
   if (language.family == &kOtherFamily) plain.scratch.merge(blobsOf(request.dataFiles));
   warm_.addToCompile(tools, plain);
   const auto make = [&] {
-    const std::optional<job::Outcome> fast = plain.warmStart ? std::nullopt : fast_.compile(tools, request);
+    const std::optional<job::Outcome> fast = fast_.compile(tools, request);
     if (fast && fast->succeeded()) return *fast;
     plain.confirmsFailure = !fast;
     job::Outcome outcome = runner_.runUncached(plain);
@@ -165,6 +180,10 @@ Program Builder::buildByScript(const BuildRequest& request) {
   }
   program.start.scratch = program.start.files;
   return program;
+}
+
+BuildRequest probeRequestOf(const Language& language) {
+  return {source::prepare(probeOf(language), {language.extensions}), &language};
 }
 
 void requireOneStart(const BuildRequest& request) {

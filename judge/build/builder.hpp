@@ -7,14 +7,14 @@
 // build/ turns sources into a Program, and knows nothing of problems or students. The table of Languages says
 // which commands do that, a Family adds what commands cannot say, and a Toolchain is a language as this
 // machine has it. grading/ calls the Builder, which tries the shortcuts of FastBuild before the plain
-// command.
+// command, and has WarmStarts say how a job can do without starting its runtime.
 
 namespace judge::build {
 
 /// Turns sources into programs. Thread-safe.
 class Builder {
  public:
-  explicit Builder(job::Runner& runner) : runner_(runner), fast_(runner), warm_(runner) {}
+  explicit Builder(job::Runner& runner) : runner_(runner), fast_(runner), warm_(runner, fast_) {}
 
   /// Sources that do not compile are a value. A missing or broken compiler throws JudgeError.
   Program build(const BuildRequest& request);
@@ -23,6 +23,9 @@ class Builder {
 
   /// Throws JudgeError unless the language's own small program builds and runs under `limits`.
   void requireWorking(const Language& language, const sandbox::Limits& limits);
+
+  /// For `judge doctor`: what runs in a host, as tried on the language's own small program. Empty if nothing can.
+  std::string describeWarmStart(const Language& language);
 
   /// What a build could gain from: nothing if it is cached.
   FastBuild::PchCandidates pchCandidatesOf(const BuildRequest& request);
@@ -41,6 +44,9 @@ class Builder {
   Memo<Toolchain> toolchains_;
   Memo<bool> proven_;
 };
+
+/// The language's own small program.
+BuildRequest probeRequestOf(const Language& language);
 
 /// Throws JudgeError if the language must be told where the program starts, and that is not clear.
 void requireOneStart(const BuildRequest& request);

@@ -352,7 +352,7 @@ std::optional<job::Outcome> FastBuild::compileUnits(const Toolchain& tools, cons
 
 std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const BuildRequest& request) {
   const PchCandidates wants = pchCandidatesOf(tools, request);
-  if (wants.tools == nullptr) return std::nullopt;
+  if (wants.tools == nullptr || isJavac(tools)) return std::nullopt;
   std::optional<job::Outcome> outcome;
   if (!wants.headers.empty()) {
     const std::vector<HeaderSet> ready = readySets(tools);
@@ -362,11 +362,7 @@ std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const Bui
     });
   }
   const job::Job plain = tools.compileJob(request.files, request.limits);
-  if (const auto archive = javacArchive(tools)) {
-    outcome = runner_.runUncached(withArchive(plain, *archive));
-  } else if (!outcome && hasShortLink(tools)) {
-    outcome = runner_.runUncached(withShortLink(plain, tools));
-  }
+  if (!outcome && hasShortLink(tools)) outcome = runner_.runUncached(withShortLink(plain, tools));
   return outcome && !standsForPlain(*outcome, request.limits, wants.cost()) ? job::Outcome() : outcome;
 }
 

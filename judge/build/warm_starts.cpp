@@ -68,6 +68,12 @@ bool startsMainItself(const Toolchain& tools) {
          std::all_of(run.begin() + 1, run.end() - 3, isFlag);
 }
 
+void startFromArchive(job::Job& java, const job::Blob& archive) {
+  const std::string name = kHostFolder + "/classes.jsa";
+  java.files.emplace(name, archive);
+  java.command.insert(java.command.begin() + 1, fmt::format("-XX:SharedArchiveFile={}/{}", job::kFilesFolder, name));
+}
+
 }  // namespace
 
 const job::Blobs& WarmStarts::filesOnce(const job::Job& name, const std::function<job::Outcome()>& make) {
@@ -110,7 +116,8 @@ void WarmStarts::addToJavac(const Toolchain& tools, job::Job& compile) {
     std::optional<job::Job> host = javaHostFor(tools, job);
     if (!host) return std::nullopt;
     host->command = {java, "-Xms24m", "-Xmn12m"};
-    host->environment["GLIBC_TUNABLES"] = "";
+    host->environment["GLIBC_TUNABLES"] = "";  // Huge pages would double its size.
+    if (const std::optional<job::Blob> archive = fast_.javacArchive(tools)) startFromArchive(*host, *archive);
     std::vector<std::string> arguments{"--processor-path", "/judge-has-no-plugins"};
     for (auto word = job.command.begin() + 1; word != job.command.end(); ++word) {
       if (!word->starts_with("-J")) arguments.push_back(*word);
@@ -135,11 +142,8 @@ void WarmStarts::addToJava(const Toolchain& tools, job::Job& start, const JavaFr
     command.insert(command.end(), framework.packages.begin(), framework.packages.end());
     // The host replaces Object.hashCode, which the JVM would otherwise warn of, and pass over in compiled code.
     command.insert(command.begin() + 1, {"-Xlog:jni*=off", "-XX:+UnlockDiagnosticVMOptions", "-XX:-InlineObjectHash"});
-    if (const std::optional<job::Blob> archive = framework.archive ? framework.archive() : std::nullopt) {
-      host->files.emplace(kHostFolder + "/framework.jsa", *archive);
-      command.insert(command.begin() + 1,
-                     fmt::format("-XX:SharedArchiveFile={}/{}/framework.jsa", job::kFilesFolder, kHostFolder));
-    }
+    if (const std::optional<job::Blob> archive = framework.archive ? framework.archive() : std::nullopt)
+      startFromArchive(*host, *archive);
     host->files.insert(job.files.begin(), job.files.end());
     return job::WarmStart{Way::OwnProcess, std::move(*host), {job.command.begin() + words, job.command.end()}};
   };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/memo.hpp"
-#include "build/toolchain.hpp"
+#include "build/fast_build.hpp"
 #include "job/warm_start.hpp"
 
 namespace judge::build {
@@ -17,7 +17,7 @@ class WarmStarts {
     std::function<std::optional<job::Blob>()> archive;
   };
 
-  explicit WarmStarts(job::Runner& runner) : runner_(runner) {}
+  WarmStarts(job::Runner& runner, FastBuild& fast) : runner_(runner), fast_(fast) {}
 
   void addToCompile(const Toolchain& tools, job::Job& compile);
   /// For a whole program, or for JUnit's driver. `start` has no arguments yet.
@@ -38,6 +38,7 @@ class WarmStarts {
   void addToJava(const Toolchain& tools, job::Job& start, const JavaFramework& framework);
 
   job::Runner& runner_;
+  FastBuild& fast_;
   Memo<job::Blobs> files_;
 };
 

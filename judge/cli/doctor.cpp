@@ -35,8 +35,9 @@ void examineLanguage(grading::ExecutionContext& execution, const build::Language
     const std::vector<std::string>& command = toolchain.compile.empty() ? toolchain.run : toolchain.compile;
     if (command[0].starts_with('/')) detail += ", at " + command[0];
     if (language.probe.empty()) detail += " (not tried: it has no 'probe')";
-    if (const std::string fast = execution.builder.fast().describe(toolchain); !fast.empty())
-      detail += fmt::format("\n{:23}{}", "", fast);
+    for (const std::string& shortcuts : {execution.builder.fast().describe(toolchain), execution.builder.describeWarmStart(language)}) {
+      if (!shortcuts.empty()) detail += fmt::format("\n{:23}{}", "", shortcuts);
+    }
     printFinding(language.name, true, detail);
   } catch (const JudgeError& error) {
     printFinding(language.name, false, error.what());

@@ -71,7 +71,6 @@ WarmWorker::Step WarmWorker::step(const Job& job, bool mayStay, bool isShared) {
   request.hosts = hosts_;
   request.mayStay = mayStay;
   request.isShared = isShared;
-  // Huge pages would double what a host holds.
   request.hugePages = false;
   begin(job, std::move(request), {});
   sandbox::Report report = box().finish();

@@ -7,6 +7,7 @@
 #include "grading/problem_rules.hpp"
 #include "grading/submission.hpp"
 #include "grading/unit_build.hpp"
+#include "grading/warm_up.hpp"
 #include "package/load.hpp"
 
 namespace judge::session {
@@ -73,6 +74,7 @@ void prepareShortcuts(const grading::PreparedProblem& prepared, const std::stop_
            execution.builder.fast().preparationsAhead(likelyBuildsOf(prepared, *language))) {
         if (!stop.stop_requested()) attemptQuietly(step);
       }
+      if (!stop.stop_requested()) grading::warmUp(prepared, *language);
     });
   }
 }

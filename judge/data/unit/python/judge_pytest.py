@@ -55,13 +55,14 @@ class Plugin:
         sys.stdout = self.recorder.stdout
 
     def case_of(self, item: Any) -> Case:
-        file, *parts = item.nodeid.removesuffix(item.name).split("::")
+        whole = f"{item.parent.nodeid}::{item.name}"  # A conftest.py may have put a title in the item's own id.
+        file, *parts = whole.removesuffix(item.name).split("::")
         function = getattr(item, "function", None)
         name = getattr(item, "originalname", item.name)
         if function is not None and getattr(getattr(function, "__code__", None), "co_name", "") != name:
             name = self.recorder.tests.written_part(name)
         plain = "::".join([file, *(self.recorder.tests.written_part(part) for part in parts[:-1]), name])
-        case = Case(item, item.nodeid, plain, item.nodeid, plain, function)
+        case = Case(item, whole, plain, whole, plain, function)
         if name == getattr(item, "originalname", ""):
             case.title = (getattr(function, "__doc__", None) or "").strip().partition("\n")[0]
         return case
