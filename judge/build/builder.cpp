@@ -80,7 +80,8 @@ std::string Builder::describeWarmStart(const Language& language) {
   std::vector<std::string> ways;
   if (runner_.runWarm(compiling)) ways.emplace_back("one javac for all programs");
   if (runner_.runWarm(build(request).job(job::JobKind::Submission, {})))
-    ways.emplace_back(isPython(tools) ? "tests are forked from a Python that has started" : "one JVM for a program's tests");
+    ways.emplace_back(isPython(tools) ? "tests are forked from a Python that has started"
+                                      : "one JVM for a program's tests");
   if (ways.empty()) ways.emplace_back("none, as it failed on a small program; each test starts afresh");
   return "warm start: " + joined(ways, "; ");
 }

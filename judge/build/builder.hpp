@@ -24,7 +24,8 @@ class Builder {
   /// Throws JudgeError unless the language's own small program builds and runs under `limits`.
   void requireWorking(const Language& language, const sandbox::Limits& limits);
 
-  /// For `judge doctor`: what runs in a host, as tried on the language's own small program. Empty if nothing can.
+  /// For `judge doctor`: what runs in a host, as tried on the language's own small program. Empty if nothing
+  /// can.
   std::string describeWarmStart(const Language& language);
 
   /// What a build could gain from: nothing if it is cached.

@@ -60,8 +60,8 @@ bool runsScriptItself(const Toolchain& tools) {
 bool startsMainItself(const Toolchain& tools) {
   const std::vector<std::string>& run = tools.run;
   const auto isFlag = [](const std::string& word) {
-    return word == "-ea" || word == "--enable-preview" || word.starts_with("-XX:") || word.starts_with("-Xm") ||
-           word.starts_with("-Xss") || word == "-Xrs" ||
+    return word == "-ea" || word == "--enable-preview" || word.starts_with("-XX:") ||
+           word.starts_with("-Xm") || word.starts_with("-Xss") || word == "-Xrs" ||
            (word.starts_with("-D") && !word.starts_with("-Djava.system"));
   };
   return isJavac(tools) && run.size() >= 4 && run.back() == "{main}" && run.end()[-3] == "-cp" &&
@@ -71,7 +71,8 @@ bool startsMainItself(const Toolchain& tools) {
 void startFromArchive(job::Job& java, const job::Blob& archive) {
   const std::string name = kHostFolder + "/classes.jsa";
   java.files.emplace(name, archive);
-  java.command.insert(java.command.begin() + 1, fmt::format("-XX:SharedArchiveFile={}/{}", job::kFilesFolder, name));
+  java.command.insert(java.command.begin() + 1,
+                      fmt::format("-XX:SharedArchiveFile={}/{}", job::kFilesFolder, name));
 }
 
 }  // namespace
@@ -83,15 +84,17 @@ const job::Blobs& WarmStarts::filesOnce(const job::Job& name, const std::functio
 std::optional<job::Job> WarmStarts::javaHostFor(const Toolchain& tools, const job::Job& job) {
   const job::Blobs& classes = filesOnce(nameInCache(tools, "hosts"), [&] {
     // Without the course's flags, which are for its students.
-    job::Job compile = tentative(tools.job({tools.compile.at(0), "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
-                                            "-J-XX:TieredStopAtLevel=1", "-J-Xmx256m", "-proc:none", "-d", kHostFolder}));
+    job::Job compile =
+        tentative(tools.job({tools.compile.at(0), "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
+                             "-J-XX:TieredStopAtLevel=1", "-J-Xmx256m", "-proc:none", "-d", kHostFolder}));
     for (const auto& [name, text] : dataFiles()) {
       if (!name.starts_with("warm/")) continue;
       compile.command.emplace_back(name);
       compile.scratch.emplace(name, job::Blob(std::string(text)));
     }
     job::Outcome made = runner_.runUncached(compile);
-    std::erase_if(made.files, [&](const auto& file) { return !made.succeeded() || !file.first.ends_with(".class"); });
+    std::erase_if(made.files,
+                  [&](const auto& file) { return !made.succeeded() || !file.first.ends_with(".class"); });
     return made;
   });
   if (classes.empty()) return std::nullopt;
@@ -130,9 +133,11 @@ void WarmStarts::addToJavac(const Toolchain& tools, job::Job& compile) {
 }
 
 void WarmStarts::addToJava(const Toolchain& tools, job::Job& start, const JavaFramework& framework) {
-  start.warmStart = [this, &tools, framework, words = std::ssize(start.command)](const job::Job& job) -> MaybeWarm {
+  start.warmStart = [this, &tools, framework,
+                     words = std::ssize(start.command)](const job::Job& job) -> MaybeWarm {
     // Files that are to be deleted when the JVM ends would still be there.
-    if (job.kind != job::JobKind::Submission || job.keepScratch || !job.outputFile.empty()) return std::nullopt;
+    if (job.kind != job::JobKind::Submission || job.keepScratch || !job.outputFile.empty())
+      return std::nullopt;
     std::optional<job::Job> host = javaHostFor(tools, job);
     if (!host) return std::nullopt;
     std::vector<std::string>& command = host->command;
@@ -140,12 +145,15 @@ void WarmStarts::addToJava(const Toolchain& tools, job::Job& start, const JavaFr
     command.end()[-2] += fmt::format(":{}/{}", job::kFilesFolder, kHostFolder);
     command.insert(command.end() - 1, "judgewarm.ProgramHost");
     command.insert(command.end(), framework.packages.begin(), framework.packages.end());
-    // The host replaces Object.hashCode, which the JVM would otherwise warn of, and pass over in compiled code.
-    command.insert(command.begin() + 1, {"-Xlog:jni*=off", "-XX:+UnlockDiagnosticVMOptions", "-XX:-InlineObjectHash"});
+    // The host replaces Object.hashCode, which the JVM would otherwise warn of, and pass over in compiled
+    // code.
+    command.insert(command.begin() + 1,
+                   {"-Xlog:jni*=off", "-XX:+UnlockDiagnosticVMOptions", "-XX:-InlineObjectHash"});
     if (const std::optional<job::Blob> archive = framework.archive ? framework.archive() : std::nullopt)
       startFromArchive(*host, *archive);
     host->files.insert(job.files.begin(), job.files.end());
-    return job::WarmStart{Way::OwnProcess, std::move(*host), {job.command.begin() + words, job.command.end()}};
+    return job::WarmStart{
+        Way::OwnProcess, std::move(*host), {job.command.begin() + words, job.command.end()}};
   };
 }
 

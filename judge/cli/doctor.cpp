@@ -35,7 +35,8 @@ void examineLanguage(grading::ExecutionContext& execution, const build::Language
     const std::vector<std::string>& command = toolchain.compile.empty() ? toolchain.run : toolchain.compile;
     if (command[0].starts_with('/')) detail += ", at " + command[0];
     if (language.probe.empty()) detail += " (not tried: it has no 'probe')";
-    for (const std::string& shortcuts : {execution.builder.fast().describe(toolchain), execution.builder.describeWarmStart(language)}) {
+    for (const std::string& shortcuts :
+         {execution.builder.fast().describe(toolchain), execution.builder.describeWarmStart(language)}) {
       if (!shortcuts.empty()) detail += fmt::format("\n{:23}{}", "", shortcuts);
     }
     printFinding(language.name, true, detail);

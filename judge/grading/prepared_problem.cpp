@@ -38,7 +38,8 @@ double deriveTimeLimit(const PreparedProblem& prepared) {
     }
     // A limit must hold for a fresh process.
     build::Program program = prepared.example(submission.program);
-    for (job::Job* start : {&program.start, &program.unitStart, &program.visibleUnitStart}) start->warmStart = nullptr;
+    for (job::Job* start : {&program.start, &program.unitStart, &program.visibleUnitStart})
+      start->warmStart = nullptr;
     prepared.execution().pool.forEach(timed.size(), [&](std::size_t at) {
       const TestResult result = runTest(prepared, program, prepared.tests()[timed[at]]).result;
       if (result.verdict == Result::TLE || result.verdict == Result::JE) {

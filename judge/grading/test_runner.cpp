@@ -144,11 +144,12 @@ TestRun runScoredTest(const PreparedProblem& prepared, const build::Program& pro
 }
 
 /// The unit tests that need no process of their own, in the places of all tests.
-std::vector<std::optional<TestRun>> runIndependentTests(const PreparedProblem& prepared, const build::Program& program) {
+std::vector<std::optional<TestRun>> runIndependentTests(const PreparedProblem& prepared,
+                                                        const build::Program& program) {
   const std::vector<package::TestCase>& tests = prepared.problem().tests;
   std::vector<std::optional<TestRun>> runs(tests.size());
-  // Only Python's driver can tell.
-  if (!prepared.execution().runner.allowsFastBuild() || &program.family() != &build::kPythonFamily) return runs;
+  // A native program starts so quickly that its driver does not look.
+  if (!prepared.execution().runner.allowsFastBuild() || program.family().isNative) return runs;
   std::vector<bool> takePart;
   for (const package::TestCase& test : tests) {
     const package::UnitCase* unit = test.unitCase();
@@ -164,7 +165,8 @@ std::vector<std::optional<TestRun>> runIndependentTests(const PreparedProblem& p
     // The groups overlap, and one that is left must run with all its members.
     if (!decided) return std::vector<std::optional<TestRun>>(tests.size());
     for (auto& [index, judged] : *decided) {
-      runs[index] = scored(prepared, index, labelled(resultOf(contextOf(index), std::move(judged)), tests[index]));
+      runs[index] =
+          scored(prepared, index, labelled(resultOf(contextOf(index), std::move(judged)), tests[index]));
     }
   }
   return runs;

@@ -47,7 +47,8 @@ std::string loadingOf(const UnitCases& units, package::Framework framework) {
   for (const package::UnitCase* unit : units) {
     const std::string& selector = unit->selector;
     const std::size_t fileEnd = selector.find(framework == package::Framework::Pytest ? "::" : "\n");
-    const std::string part = (contains(selector, "\"doc\": ") ? selector : selector.substr(0, fileEnd)) + '\0';
+    const std::string part =
+        (contains(selector, "\"doc\": ") ? selector : selector.substr(0, fileEnd)) + '\0';
     if (parts.empty() || parts.back() != part) parts.push_back(part);
   }
   return joined(parts, "");
@@ -73,7 +74,7 @@ void readRecords(const std::string& mark, const std::string& success, DriverRun&
       for (const std::string& word : splitWords(fields[6]))
         run.cleanTestsMs.push_back(std::max(0.0, finiteNumberIn(word).value_or(0)));
     } else if (fields[0] == "loaded") {
-      run.printedWhileLoading = !printed.empty();
+      run.loadedSilently = printed.empty();
     } else if (!run.ended) {
       run.records.push_back(recordFrom(fields, success));
       run.records.back().printed = std::exchange(printed, "");
@@ -110,8 +111,8 @@ DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, co
   return runDriverWithin(setup, program, host, units, limits);
 }
 
-DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& host,
-                          const UnitCases& units, sandbox::Limits limits) {
+DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& program,
+                          const package::UnitCase& host, const UnitCases& units, sandbox::Limits limits) {
   const package::UnitTests& rules = *setup.problem().rules.unitTests;
   std::string selectors;
   for (const package::UnitCase* unit : units) selectors.append(unit->selector).push_back('\0');
@@ -128,7 +129,8 @@ DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& progr
   job::Job job = driver.job(job::JobKind::Submission, limits);
   const std::string mode = rules.skipped == package::Skipped::Run ? "run" : "";
   job.input = job::Blob(joined({mark, success, mode, asked}, std::string(1, '\0')));
-  if (isPython) job.scratch.insert_or_assign(".judge-request", std::exchange(job.input, job::Blob(selectors)));
+  if (isPython)
+    job.scratch.insert_or_assign(".judge-request", std::exchange(job.input, job::Blob(selectors)));
   // Only the runs of single tests follow one another.
   job.hasSiblings = units.size() == 1;
   run.outcome = setup.execution().runner.run(job);

@@ -8,16 +8,18 @@
 // "run" if skipped tests are to run and else nothing, and the selectors of the tests to run. Those run in the
 // framework's own order. With no selector, all tests run.
 //
-// Python's driver loads the tests before it knows which to run, so that it can be forked for each. It finds the
-// request in the file .judge-request, with the files to load in the place of the selectors. Those are on stdin.
-// Before the first of several tests it writes a record with the status "loaded". If each of them started from the
-// same state, the message of its last record lists their milliseconds of CPU time.
+// Python's driver loads the tests before it knows which to run, so that it can be forked for each. It finds
+// the request in the file .judge-request, with the files to load in the place of the selectors. Those are on
+// stdin.
 //
 // For each test that ends or is skipped, it writes a record to stdout: the mark, a status, and then the
 // selector, name, name without parameters, file, line, message, title, weight, score and visibility, as
 // UnitRecord describes them. The status is the word for success, "fail", "error" or "skip". A test may get
 // several records, as when its suite's tear-down fails after it. A last record has the status "end". All else
 // on stdout is what the tests and the program printed, so the framework's own report must be silent.
+//
+// If the driver saw each of several tests start from the same state, the message of that last record lists
+// their milliseconds. Before the first of them it may write a record with the status "loaded".
 //
 // The mark and the word come from a hash of the teacher's files, so no output or exit code of a program
 // passes for a result, and yet equal runs are equal jobs for the cache.
@@ -53,7 +55,7 @@ struct DriverRun {
   bool ended = false;  ///< Whether the framework came to its end.
   /// For each record, if the driver saw that no test left anything behind for the next.
   std::vector<double> cleanTestsMs;
-  bool printedWhileLoading = false;
+  bool loadedSilently = false;  ///< Whether it is known that nothing was printed before the first test.
 
   /// A test's first record that is no success, else its success, else what kept it from starting, else null.
   const UnitRecord* recordOf(const package::UnitCase& unit) const;
@@ -74,8 +76,8 @@ DriverRun runDriver(const ProblemSetup& setup, const build::Program& program, co
                     const UnitCases& units, sandbox::Limits limits);
 
 /// The same with the limits of one test for them all.
-DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& host,
-                          const UnitCases& units, sandbox::Limits limits);
+DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& program,
+                          const package::UnitCase& host, const UnitCases& units, sandbox::Limits limits);
 
 /// Runs `unit`, after the tests before it if it needs them.
 DriverRun runOneTest(const ProblemSetup& setup, const build::Program& program, const package::UnitCase& unit,

@@ -45,16 +45,19 @@ struct JUnitKind {
   }
 };
 
-const JUnitKind kJUnit5{"JudgePlatform.java", "OfJUnit5",
+const JUnitKind kJUnit5{"JudgePlatform.java",
+                        "OfJUnit5",
                         "org/junit/platform/launcher/Launcher.class",
                         {"junit-platform-launcher", "junit-platform-engine", "junit-platform-commons",
                          "junit-jupiter-api", "junit-jupiter-engine", "junit-jupiter-params", "opentest4j",
                          "apiguardian-api", "univocity-parsers", "junit-platform-suite-api"}};
-const JUnitKind kJUnit4{"JudgeJUnit4.java", "OfJUnit4", "org/junit/runner/JUnitCore.class", {"junit4", "hamcrest"}};
+const JUnitKind kJUnit4{
+    "JudgeJUnit4.java", "OfJUnit4", "org/junit/runner/JUnitCore.class", {"junit4", "hamcrest"}};
 
 /// What a JVM that stays loads only once.
-const std::vector<std::string> kFrameworkPackages{"judgedriver", "org.junit", "junit", "org.hamcrest",
-                                                  "org.opentest4j", "org.apiguardian", "com.univocity"};
+const std::vector<std::string> kFrameworkPackages{"judgedriver",  "org.junit",      "junit",
+                                                  "org.hamcrest", "org.opentest4j", "org.apiguardian",
+                                                  "com.univocity"};
 
 bool isJavaSource(const SourceFile& file) {
   return source::syntaxOf(file.name) == source::Syntax::Java;
@@ -96,7 +99,8 @@ class JavaProgram : UnitProgram {
     addSourcesThatTestsRead(tests_, own_, job.scratch);
     // What is the student's comes last, so that it stands in for nothing.
     std::vector<std::string> path = classPath_;
-    path.insert(path.begin() + std::ssize(installed.jars), fmt::format("{0}/driver:{0}/teacher", job::kFilesFolder));
+    path.insert(path.begin() + std::ssize(installed.jars),
+                fmt::format("{0}/driver:{0}/teacher", job::kFilesFolder));
     path.push_back(fmt::format("{0}/classes:{0}/student", job::kFilesFolder));
     std::ranges::replace(job.command, job::kFilesFolder, joined(path, ":"));
     job.command.insert(job.command.begin() + 1, "-ea");
@@ -267,6 +271,7 @@ class JavaProgram : UnitProgram {
                                    "JudgeEnding.java",
                                    "JudgeEquality.java",
                                    "JudgeSelector.java",
+                                   "JudgeState.java",
                                    "JudgeTest.java"};
   std::vector<std::string> classPath_;
   job::Blobs jars_;

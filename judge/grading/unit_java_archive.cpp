@@ -10,7 +10,8 @@ job::Outcome makeArchive(const InstalledJUnit& junit, job::Runner& runner, const
   const std::string jars = joined(junit.jars, ":");
   job::Job job = build::tentative(junit.base);
   job.limits = {.cpuSeconds = 60};
-  const auto run = [&](const std::string& tool, const std::string& prefix, const std::vector<std::string>& words) {
+  const auto run = [&](const std::string& tool, const std::string& prefix,
+                       const std::vector<std::string>& words) {
     job.command = {tool};
     for (const char* flag : {"-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-Xmx256m"})
       job.command.push_back(prefix + flag);
@@ -33,7 +34,8 @@ job::Outcome makeArchive(const InstalledJUnit& junit, job::Runner& runner, const
       {"-XX:DumpLoadedClassList=list", "-cp", fmt::format("{}:{}/driver:.", jars, job::kFilesFolder),
        "judgedriver.JudgeDriver"});
   job::Outcome made =
-      run(tools.run.at(0), "", {"-Xshare:dump", "-XX:SharedClassListFile=list", "-XX:SharedArchiveFile=archive", "-cp", jars});
+      run(tools.run.at(0), "",
+          {"-Xshare:dump", "-XX:SharedClassListFile=list", "-XX:SharedArchiveFile=archive", "-cp", jars});
   std::erase_if(made.files, [&](const auto& file) { return !made.succeeded() || file.first != "archive"; });
   return {.files = made.files};
 }
@@ -44,7 +46,8 @@ std::optional<job::Blob> archiveOf(const InstalledJUnit& junit, ExecutionContext
                                    const build::Toolchain& tools) {
   job::Job name = build::nameInCache(tools, "archive of " + joined(junit.jars, ":"));
   name.toolchain = junit.base.toolchain;
-  const job::Blobs& files = execution.builder.warm().filesOnce(name, [&] { return makeArchive(junit, execution.runner, tools); });
+  const job::Blobs& files =
+      execution.builder.warm().filesOnce(name, [&] { return makeArchive(junit, execution.runner, tools); });
   return files.empty() ? std::nullopt : std::optional(files.begin()->second);
 }
 

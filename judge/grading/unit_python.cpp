@@ -27,10 +27,12 @@ class PythonProgram : UnitProgram {
         job.files.emplace(fs::path(name).filename(), job::Blob(std::string(text)));
     }
     job.command.push_back(package::kFrameworkNames[static_cast<std::size_t>(framework_)]);
-    // The threads of numpy and its like would count as CPU time, and a process that has them cannot be forked.
+    // The threads of numpy and its like would count as CPU time, and a process that has them cannot be
+    // forked.
     job.environment.emplace("OMP_NUM_THREADS", "1");
     SourceFiles teachers = reference_;
-    for (const SourceFiles* files : {&std::as_const(tests_), &rules_.provided}) std::ranges::copy(*files, std::back_inserter(teachers));
+    for (const SourceFiles* files : {&std::as_const(tests_), &rules_.provided})
+      std::ranges::copy(*files, std::back_inserter(teachers));
     std::ranges::copy(leadingImportsOf(tests_, teachers), std::back_inserter(job.command));
     execution_.builder.warm().addToPythonDriver(tools(), job);
     const job::Blob list(joined(filesToLoad(), std::string(1, '\0')) + '\0');

@@ -15,7 +15,8 @@ using Statement = std::span<const source::Token>;
 std::vector<Statement> statementsOf(const source::Tokens& tokens) {
   std::vector<Statement> statements;
   for (auto start = tokens.begin(); start != tokens.end();) {
-    const auto next = std::find_if(start + 1, tokens.end(), [](const auto& token) { return token.startsLine; });
+    const auto next =
+        std::find_if(start + 1, tokens.end(), [](const auto& token) { return token.startsLine; });
     statements.emplace_back(std::exchange(start, next), next);
   }
   return statements;

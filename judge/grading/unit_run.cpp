@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "grading/evidence.hpp"
 #include "grading/unit_together.hpp"
 
@@ -103,23 +104,30 @@ std::map<std::size_t, Judged> runTogether(const UnitGroup& group, const TestCont
   return decided;
 }
 
-std::optional<std::map<std::size_t, Judged>> runAsIfAlone(const UnitGroup& group, const TestContext& context) {
+std::optional<std::map<std::size_t, Judged>> runAsIfAlone(const UnitGroup& group,
+                                                          const TestContext& context) {
   // Slower tests gain little, and one that hangs must not cost much.
   sandbox::Limits limits = context.limits;
   limits.cpuSeconds = std::min(limits.cpuSeconds, 1.0) / 2;
   const DriverRun run = runDriverWithin(context.setup, context.program, *group.host, group.units, limits);
   const job::Outcome& outcome = run.outcome;
   // Each test would show these.
-  const bool hasCommonOutput = run.printedWhileLoading || outcome.output.size() > 0 || !outcome.errorOutput.empty();
-  if (!outcome.succeeded() || run.cleanTestsMs.size() != run.records.size() || hasCommonOutput) return std::nullopt;
+  const bool hasCommonOutput =
+      !(run.loadedSilently || std::ranges::all_of(run.records, &std::string::empty, &UnitRecord::printed)) ||
+      outcome.output.size() > 0 || !outcome.errorOutput.empty();
+  if (!outcome.succeeded() || run.cleanTestsMs.size() != run.records.size() || hasCommonOutput)
+    return std::nullopt;
   const double allMs = std::min(outcome.cpuMs, std::reduce(run.cleanTestsMs.begin(), run.cleanTestsMs.end()));
   std::map<std::size_t, Judged> decided;
   for (std::size_t at = 0; at < group.units.size(); ++at) {
     const package::UnitCase& unit = *group.units[at];
     Judged judged = judgedIn(run, unit, context, false);
     // Nothing tells which test was refused a call.
-    const bool needsOwnRun = judged.judgement.verdict == Result::MLE || (judged.judgement.verdict != Result::AC && outcome.refusal);
-    if (run.recordOf(unit) == nullptr || needsOwnRun) return std::nullopt;
+    const bool needsOwnRun = judged.judgement.verdict == Result::MLE ||
+                             (judged.judgement.verdict != Result::AC && outcome.refusal);
+    // The JVM tries a class's initializer only once.
+    const bool metEarlierFault = contains(judged.judgement.message, "NoClassDefFoundError");
+    if (run.recordOf(unit) == nullptr || needsOwnRun || metEarlierFault) return std::nullopt;
     double othersMs = allMs;
     for (std::size_t record = 0; record < run.records.size(); ++record)
       othersMs -= run.records[record].selector == unit.selector ? run.cleanTestsMs[record] : 0;

@@ -18,13 +18,16 @@ void warmUp(const PreparedProblem& prepared, const build::Language& language) {
   // So that the cache does not have it.
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
   for (SourceFile& file : request.files) {
-    if (!language.sourcesAmong({file}).empty()) file.text += fmt::format("\n{} {}\n", isPython ? "#" : "//", now);
+    if (!language.sourcesAmong({file}).empty())
+      file.text += fmt::format("\n{} {}\n", isPython ? "#" : "//", now);
   }
   ExecutionContext& execution = prepared.execution();
-  const build::Program program = hasUnits ? buildProgram(prepared, request) : execution.builder.build(request);
+  const build::Program program =
+      hasUnits ? buildProgram(prepared, request) : execution.builder.build(request);
   for (const job::Job& start : {program.unitStart, program.visibleUnitStart}) {
     const build::Program driver{program.language, {}, start};
-    execution.runner.warmUp(driver.job(job::JobKind::Submission, withExtraLimits(prepared, program, prepared.limits())));
+    execution.runner.warmUp(
+        driver.job(job::JobKind::Submission, withExtraLimits(prepared, program, prepared.limits())));
   }
 }
 

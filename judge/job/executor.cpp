@@ -164,7 +164,8 @@ void Executor::giveBack(std::unique_ptr<Worker> worker) {
 
 std::optional<WarmJob> Executor::warmJobOf(const Job& job) const {
   // A host waits in the filter, and would keep the network that each run with processes gets anew.
-  if (!job.warmStart || isolation_ == sandbox::Isolation::None || (job.mayFork && job.kind == JobKind::Submission))
+  if (!job.warmStart || isolation_ == sandbox::Isolation::None ||
+      (job.mayFork && job.kind == JobKind::Submission))
     return std::nullopt;
   std::optional<WarmStart> start = job.warmStart(job);
   return start ? std::make_optional<WarmJob>(job, std::move(*start)) : std::nullopt;

@@ -13,10 +13,12 @@ std::unique_ptr<WarmWorker> WarmPool::takeIdle(const WarmJob& warm) {
   // then gets a worker.
   if (found == idle_.end() && displaced_.remove(warm.programKey) == 0) {
     found = std::ranges::find_if(idle_, [&](const auto& worker) {
-      const bool servesNoOther = worker->hostKey().empty() || (isOwn && worker->hostKey() == worker->programKey());
+      const bool servesNoOther =
+          worker->hostKey().empty() || (isOwn && worker->hostKey() == worker->programKey());
       return worker->kind() == warm.kind && (worker->hostKey() == warm.hostKey || servesNoOther);
     });
-    if (found != idle_.end() && !(*found)->programKey().empty()) displaced_.push_front((*found)->programKey());
+    if (found != idle_.end() && !(*found)->programKey().empty())
+      displaced_.push_front((*found)->programKey());
     if (displaced_.size() > 4 * mostBusy_) displaced_.pop_back();
   }
   if (found == idle_.end()) return nullptr;
@@ -49,7 +51,8 @@ void WarmPool::withWorker(const WarmJob& warm, const Use& use) {
   {
     const std::unique_ptr<WarmPool, decltype(finish)> turn(this, finish);
     try {
-      if (!worker || !worker->isUsable()) worker = std::make_unique<WarmWorker>(isolation_, warm.kind, hidden_);
+      if (!worker || !worker->isUsable())
+        worker = std::make_unique<WarmWorker>(isolation_, warm.kind, hidden_);
       if (!worker->prepare(warm)) {
         failed = &warm.hostKey;
       } else if (!use(*worker)) {

@@ -10,8 +10,8 @@ using Way = WarmStart::Way;
 
 /// A forked run that uses more of a limit is near it.
 constexpr double kForkedShare = 0.8;
-/// A JVM's earlier runs have loaded and compiled what this one needs, so a fresh one might take as long as all
-/// of them together. They must fit in this share of one run's limit,
+/// A JVM's earlier runs have loaded and compiled what this one needs, so a fresh one might take as long as
+/// all of them together. They must fit in this share of one run's limit,
 constexpr double kHostedShare = 2.0 / 3;
 /// and at this share the host gives way to a new one.
 constexpr double kSpentShare = 0.45;
@@ -88,7 +88,8 @@ bool WarmWorker::prepare(const WarmJob& warm) {
   if (!box().answersCalls()) return false;
   placeScratch(start.host);
   const Step ready = step(start.host, true, start.way != Way::OwnProcess);
-  const bool isReady = hosts_ == 1 && ready.succeeded() && bytesWrittenBy(ready) == 0 && isOrdinary(ready, start.host.limits);
+  const bool isReady =
+      hosts_ == 1 && ready.succeeded() && bytesWrittenBy(ready) == 0 && isOrdinary(ready, start.host.limits);
   keepHosts(isReady ? 1 : 0);
   if (!isReady) return false;
   hostKey_ = warm.hostKey;
@@ -134,7 +135,8 @@ WarmWorker::Step WarmWorker::runInHost(const WarmJob& warm) {
   job.limits.cpuSeconds *= kHostedShare / sandbox::kCpuMargin;
   placeScratch(job);
   Step run = step(job, true, warm.start.way == Way::SharedProcess);
-  keepHosts(run.ending == sandbox::Ending::Exited && run.memoryKib * kKiB < mostHostBytes(warm.start.way) ? 1 : 0);
+  keepHosts(
+      run.ending == sandbox::Ending::Exited && run.memoryKib * kKiB < mostHostBytes(warm.start.way) ? 1 : 0);
   run.cpuMs -= std::exchange(spentMs_, run.cpuMs);
   return run;
 }
@@ -150,11 +152,14 @@ std::optional<Outcome> WarmWorker::run(const WarmJob& warm) {
   if (run.wallMs > limits.wallSeconds() * 1000 * kForkedShare && run.ending != sandbox::Ending::CpuLimit)
     return std::nullopt;
   if (!warm.start.forks())
-    return run.succeeded() && !run.refusal && 2 * run.memoryKib * kKiB < limits.memoryBytes ? std::optional<Outcome>(run) : std::nullopt;
+    return run.succeeded() && !run.refusal && 2 * run.memoryKib * kKiB < limits.memoryBytes
+               ? std::optional<Outcome>(run)
+               : std::nullopt;
   // A child's memory leaves out the pages of the runtime's files that only its host has touched.
   const double mostBytes = static_cast<double>((run.memoryKib + started_.memoryKib) * kKiB);
   run.memoryKib = std::max(run.memoryKib, started_.memoryKib);
-  const bool ends = run.ending == sandbox::Ending::Exited && run.cpuMs < limits.cpuSeconds * 1000 * kForkedShare;
+  const bool ends =
+      run.ending == sandbox::Ending::Exited && run.cpuMs < limits.cpuSeconds * 1000 * kForkedShare;
   const bool stands = (ends || run.ending == sandbox::Ending::CpuLimit) && mostBytes < limits.memoryBytes;
   return stands ? std::optional<Outcome>(run) : std::nullopt;
 }

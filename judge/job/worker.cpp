@@ -111,11 +111,11 @@ sandbox::Request Worker::requestFor(const Job& job, bool alone) {
   // Tools end with an exit code on every test, so theirs must be cheap to check.
   const int spareTasks = alone || job.kind == JobKind::Tool ? 0 : 32;
   return {.command = job.command,
-                           .environment = environmentOf(job),
-                           .limits = job.limits,
-                           .stackBytes = stackBytesOf(job),
-                           .hugePages = job.kind == JobKind::Build,
-                           .spareTasks = spareTasks};
+          .environment = environmentOf(job),
+          .limits = job.limits,
+          .stackBytes = stackBytesOf(job),
+          .hugePages = job.kind == JobKind::Build,
+          .spareTasks = spareTasks};
 }
 
 void Worker::placeScratch(const Job& job) {

@@ -16,9 +16,9 @@ constexpr unsigned long kCheckpointFlags = CLONE_PARENT | CLONE_CHILD_SETTID | C
 /// That call fails with this if the process is to be no host, and to carry on by itself.
 constexpr int kCarryOn = ECANCELED;
 
-/// `ioctl(-1, kAwaitRun, buffer, exitCode)` ends a run, and returns once the caller has the standard streams of a new run. It gives the
-/// size of the run's arguments in `buffer`, where each ends with a NUL. A child of a host starts with it, and a
-/// host that runs programs in its own process waits in it.
+/// `ioctl(-1, kAwaitRun, buffer, exitCode)` ends a run, and returns once the caller has the standard streams
+/// of a new run. It gives the size of the run's arguments in `buffer`, where each ends with a NUL. A child of
+/// a host starts with it, and a host that runs programs in its own process waits in it.
 constexpr unsigned long kAwaitRun = 0x4a00;
 constexpr std::size_t kHostArgumentBytes = 1 << 16;
 

@@ -78,15 +78,15 @@ struct Request {
   Limits limits;
   std::int64_t stackBytes = 0;
   bool hugePages = false;
-  int spareTasks = 0;  ///< That other runs may have held meanwhile.
-  int hosts = 0;  ///< How many stay. If there is any, the last starts the run.
-  bool mayStay = false;  ///< Whether the run's process may become a host.
+  int spareTasks = 0;     ///< That other runs may have held meanwhile.
+  int hosts = 0;          ///< How many stay. If there is any, the last starts the run.
+  bool mayStay = false;   ///< Whether the run's process may become a host.
   bool isShared = false;  ///< Whether it will have run no code of a student's by then.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.purpose, self.command, self.environment, self.inputFile, self.limits, self.stackBytes, self.hugePages,
-       self.spareTasks, self.hosts, self.mayStay, self.isShared);
+    io(self.purpose, self.command, self.environment, self.inputFile, self.limits, self.stackBytes,
+       self.hugePages, self.spareTasks, self.hosts, self.mayStay, self.isShared);
   }
 };
 
@@ -105,7 +105,8 @@ struct Report {
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall, self.offered, self.lostHost, self.hosts);
+    io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall,
+       self.offered, self.lostHost, self.hosts);
   }
 };
 

@@ -62,7 +62,7 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::p
               .landlockAbi = landlockAbi(),
               .mayFork = kind.mayFork || isolation == Isolation::None,
               .ownsNetwork = isolation == Isolation::Namespaces && kind.mayFork && !kind.isTool,
- .keepsHosts = kind.keepsHosts};
+              .keepsHosts = kind.keepsHosts};
   setup.syscallFilter = syscallFilter(setup, kind.isTool);
   if (isolation == Isolation::Landlock && setup.landlockAbi == 0) failWith("this kernel has no Landlock");
   hidden.push_back(box_.path().parent_path());

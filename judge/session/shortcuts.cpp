@@ -15,9 +15,12 @@ namespace {
 
 using Builds = std::vector<build::FastBuild::PchCandidates>;
 
-/// A missing compiler or an unreadable file is for the grading to report, if it meets the same.
-void attemptQuietly(const std::function<void()>& step) try { step(); } catch (const std::exception&) {
-  return;
+void attemptQuietly(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const std::exception&) {
+    return;  // A missing compiler or an unreadable file is for the grading to report.
+  }
 }
 
 /// That of the files which the problem names, or else each that it allows.

@@ -6,8 +6,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
- * What a JVM needs to make one run after another. The native methods are in judge/sandbox/host/jvm.cpp. A host
- * that cannot promise the result of a fresh JVM halts, and the judge makes the run again in one.
+ * What a JVM needs to make one run after another. The native methods are in judge/sandbox/host/jvm.cpp. A
+ * host that cannot promise the result of a fresh JVM halts, and the judge makes the run again in one.
  */
 final class Host {
   /** Shows what is left in it, which a JVM loses as it ends. */
@@ -53,7 +53,8 @@ final class Host {
   }
 
   private static String encodingOf(String property) {
-    return System.getProperty(property, System.getProperty("sun.".concat(property), Charset.defaultCharset().name()));
+    return System.getProperty(
+        property, System.getProperty("sun.".concat(property), Charset.defaultCharset().name()));
   }
 
   static void require(boolean isAsFresh) {

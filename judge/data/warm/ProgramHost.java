@@ -12,7 +12,8 @@ import java.util.*;
  * <p>Usage: ProgramHost MAIN_CLASS SHARED_PACKAGE..., with its own folder last on the class path.
  */
 public final class ProgramHost {
-  private final ThreadGroup group = new ThreadGroup(Thread.currentThread().getThreadGroup().getParent(), "main");
+  private final ThreadGroup group =
+      new ThreadGroup(Thread.currentThread().getThreadGroup().getParent(), "main");
   private final List<String> shared;
   private final URL[] classPath;
   private final List<Object> settings;
@@ -66,7 +67,8 @@ public final class ProgramHost {
       boolean isOfJvm = of == group.getParent() || of != null && of.getName().equals("InnocuousThreadGroup");
       if (thread != Thread.currentThread() && !(isOfJvm && thread.isDaemon())) return false;
     }
-    return count < threads.length && new Thread().getName().equals("Thread-".concat(String.valueOf(unnamedThreads++)));
+    return count < threads.length
+        && new Thread().getName().equals("Thread-".concat(String.valueOf(unnamedThreads++)));
   }
 
   /** What a program can set for the whole JVM, through the packages that ProgramLoader lets pass. */

@@ -1,4 +1,5 @@
-// The native methods of data/warm/Host.java: what a JVM that runs one program after another cannot do in Java.
+// The native methods of data/warm/Host.java: what a JVM that runs one program after another cannot do in
+// Java.
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -25,8 +26,8 @@ std::atomic<bool> tookIdentityHash = false;
 /// Whether such a class of the JDK takes a hash for its caller, and not for its own books.
 bool hashesForCaller(std::string_view type) {
   constexpr std::array<std::string_view, 8> kStarts{
-      "Ljava/util/",        "Ljava/lang/Object;", "Ljava/lang/Enum;", "Ljava/lang/String",
-      "Ljava/lang/System;", "Ljava/lang/Iterable", "Ljava/io/Print",  "Ljava/lang/runtime/"};
+      "Ljava/util/",        "Ljava/lang/Object;",  "Ljava/lang/Enum;", "Ljava/lang/String",
+      "Ljava/lang/System;", "Ljava/lang/Iterable", "Ljava/io/Print",   "Ljava/lang/runtime/"};
   return std::ranges::any_of(kStarts, [&](std::string_view start) { return type.starts_with(start); }) ||
          type.starts_with("Ljava/lang/AbstractString");
 }
@@ -131,7 +132,8 @@ bool watchHashes(Env* env, Ref /*host*/) {
   identityHashOf = reinterpret_cast<decltype(identityHashOf)>(dlsym(RTLD_DEFAULT, "JVM_IHashCode"));
   return identityHashOf != nullptr && env->call<int>(Jni::GetJavaVM, &machine) == 0 &&
          machine->call<int>(Invocation::GetEnv, &tools, kJvmtiVersion) == 0 &&
-         replaceNative(env, "java/lang/Object", {"hashCode", "()I", reinterpret_cast<void*>(watchedHashCode)}) &&
+         replaceNative(env, "java/lang/Object",
+                       {"hashCode", "()I", reinterpret_cast<void*>(watchedHashCode)}) &&
          replaceNative(
              env, "java/lang/System",
              {"identityHashCode", "(Ljava/lang/Object;)I", reinterpret_cast<void*>(watchedIdentityHashCode)});
@@ -153,7 +155,8 @@ bool callMain(Env* env, Ref host, Ref group, Ref loader, Ref program, Ref argume
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stackBytes);
   pthread_attr_setguardsize(&attributes, 0);
-  if (pthread_t thread{}; pthread_create(&thread, &attributes, runMain, &call) == 0) pthread_join(thread, nullptr);
+  if (pthread_t thread{}; pthread_create(&thread, &attributes, runMain, &call) == 0)
+    pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
   for (Ref object : {call.host, call.group, call.program, call.arguments, earlier})
     env->call<void>(Jni::DeleteGlobalRef, object);

@@ -36,7 +36,8 @@ void noteWrittenPages() {
   static std::array<char, 1 << 15> maps;
   const int file = openat(AT_FDCWD, "/proc/self/maps", O_RDONLY);
   std::size_t size = 0;
-  for (ssize_t count = 0; (count = read(file, maps.data() + size, maps.size() - 1 - size)) > 0;) size += count;
+  for (ssize_t count = 0; (count = read(file, maps.data() + size, maps.size() - 1 - size)) > 0;)
+    size += count;
   close(file);
   for (char* line = maps.data(); char* next = std::strchr(line, '\n'); line = next + 1) {
     auto* start = __builtin_bit_cast(char*, std::strtoul(line, &line, 16));

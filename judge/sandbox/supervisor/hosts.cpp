@@ -67,10 +67,13 @@ std::optional<std::vector<Hosts::Slot>> Hosts::slotsOf(pid_t process, const Stre
   std::vector<Slot> slots;
   for (const std::string& fd : namesIn(procOf(process, "fd"), kMaxTasks)) {
     struct stat file {};
-    if (stat(procOf(process, "fd/" + fd).c_str(), &file) != 0 || std::stoi(fd) >= kMaxTasks) return std::nullopt;
-    const auto stream = std::ranges::find_if(known, [&](const struct stat& one) {
-      return one.st_dev == file.st_dev && one.st_ino == file.st_ino;
-    }) - known.begin();
+    if (stat(procOf(process, "fd/" + fd).c_str(), &file) != 0 || std::stoi(fd) >= kMaxTasks)
+      return std::nullopt;
+    const auto stream = std::ranges::find_if(known,
+                                             [&](const struct stat& one) {
+                                               return one.st_dev == file.st_dev && one.st_ino == file.st_ino;
+                                             }) -
+                        known.begin();
     if (stream == std::ssize(known)) return std::nullopt;
     const bool closes = (statusField(readProc(procOf(process, "fdinfo/" + fd)), "flags", 8) & O_CLOEXEC) != 0;
     if (stream < std::ssize(streams)) slots.push_back({std::stoi(fd), static_cast<int>(stream), closes});

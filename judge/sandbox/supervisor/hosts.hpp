@@ -34,8 +34,8 @@ class Hosts {
   /// Takes `program` up on it, unless a later run could tell that it did not start afresh.
   bool accept(const Call& offer, pid_t program, const Streams& streams, bool isShared);
 
-  /// Has the last host start a run with these streams, and returns the run's process. That is the host itself,
-  /// which is then none until it is accepted again, or its child. Nothing if the host is lost.
+  /// Has the last host start a run with these streams, and returns the run's process. That is the host
+  /// itself, which is then none until it is accepted again, or its child. Nothing if the host is lost.
   std::optional<pid_t> start(const std::vector<std::string>& arguments, const Streams& streams);
 
   /// Returns once the judge speaks. No limit is watched between runs, so meanwhile a host that has run a

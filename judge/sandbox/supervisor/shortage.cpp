@@ -28,7 +28,8 @@ bool hasRoomForTasks(pid_t program, int spare) {
   // Ids are given out in order, so the program had no more tasks than there are ids between these.
   const int used = next > program ? std::min(next - program, kMaxTasks) : kMaxTasks;
   std::vector<pid_t> tasks{next};
-  for (int index = 1; tasks.back() > 0 && index <= used + spare; ++index) tasks.push_back(startEmptyTask(index));
+  for (int index = 1; tasks.back() > 0 && index <= used + spare; ++index)
+    tasks.push_back(startEmptyTask(index));
   for (const pid_t task : tasks) {
     if (task > 0) waitpid(task, nullptr, 0);
   }

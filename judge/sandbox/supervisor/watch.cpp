@@ -141,7 +141,8 @@ class Watch {
       if (events[0].revents != 0) return std::nullopt;
       if (events[1].revents != 0) return Ending::Cancelled;
       if ((events[2].revents & POLLIN) != 0) {
-        if (const std::optional<Call> call = Call::receive(listener); call && answer(*call)) return std::nullopt;
+        if (const std::optional<Call> call = Call::receive(listener); call && answer(*call))
+          return std::nullopt;
         if (clock_.elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
       } else if (events[2].revents != 0) {
         listener = -1;
@@ -194,7 +195,7 @@ class Watch {
   ProcessTree tree_;
   SharedMemory shared_;
   Broker broker_;
-  UniqueFd input_;  ///< Shows how much of it the program has read.
+  UniqueFd input_;                  ///< Shows how much of it the program has read.
   std::optional<int> offeredWith_;  ///< A status as from wait, if the run ended by offering to be a host.
   Usage usage_;
   Stopwatch clock_;

@@ -10,6 +10,7 @@ public final class JudgeDriver {
   static final String JUNIT4 = "[engine:junit-vintage]";
 
   final boolean runsSkipped;
+  final JudgeState state;
   private final String mark;
   private final String success;
   /** By id, in the order of the request. */
@@ -28,6 +29,7 @@ public final class JudgeDriver {
       asked.put(selector.id, selector);
       if (!selector.id.equals(selector.text)) takingFurther.add(selector);
     }
+    state = new JudgeState(asked.size());
   }
 
   public static void main(String[] args) throws IOException {
@@ -48,7 +50,7 @@ public final class JudgeDriver {
       JudgeDriver driver = new JudgeDriver(new String(request, StandardCharsets.UTF_8).split("\0", -1));
       driver.runPart("JudgePlatform", false);
       driver.runPart("JudgeJUnit4", true);
-      driver.write("end", "", new JudgeTest("", "", null), null);
+      driver.send(List.of("end", "", "", "", "", "", driver.state.summary(), "", "", "", ""));
       exitCode = 0;
     } catch (Throwable error) {
       error.printStackTrace(new PrintStream(new FileOutputStream(FileDescriptor.err), true));
@@ -105,6 +107,7 @@ public final class JudgeDriver {
   synchronized void report(JudgeTest test, JudgeEnding ending) {
     JudgeSelector selector =
         isListing() ? new JudgeSelector(JudgeSelector.textFor(test.id, test.nextId)) : selectorOf(test.id);
+    state.end(test);
     if (selector == null) return;
     if (!ending.isSkip()) {
       lastRan = test;
@@ -138,11 +141,14 @@ public final class JudgeDriver {
   }
 
   private void write(String status, String selector, JudgeTest test, JudgeEnding ending) {
-    JudgeClasses.Place place = ending == null ? test.start() : ending.placeIn(test, isListing());
-    StringBuilder record = new StringBuilder();
-    for (String field : List.of(mark, status, selector, test.name, "", place.file, String.valueOf(place.line),
-             ending == null ? "" : ending.message, test.title(), test.weight(), "", test.visibility()))
-      record.append(field.replace("\0", "\\0")).append('\0');
+    JudgeClasses.Place place = ending.placeIn(test, isListing());
+    send(List.of(status, selector, test.name, "", place.file, String.valueOf(place.line), ending.message,
+        test.title(), test.weight(), "", test.visibility()));
+  }
+
+  private void send(List<String> fields) {
+    StringBuilder record = new StringBuilder(mark).append('\0');
+    for (String field : fields) record.append(field.replace("\0", "\\0")).append('\0');
     try {
       System.out.flush();
     } catch (RuntimeException ofReplacedStream) {

@@ -332,6 +332,7 @@ final class JudgeJUnit4 extends RunnerBuilder implements Runnable {
     @Override
     public void testStarted(Description test) {
       JudgeEquality.culprit = null;
+      driver.state.begin();
       endings.put(test, null);
     }
 

@@ -12,6 +12,8 @@ import org.junit.platform.launcher.core.*;
 
 /** Runs the tests of JUnit 5, through its launcher. */
 final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscoveryFilter {
+  private static Launcher kept;
+
   private final JudgeDriver driver;
   private final Map<String, TestDescriptor> descriptors = new HashMap<>();
   private final Set<String> started = new HashSet<>();
@@ -41,9 +43,19 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
     request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
     if (driver.runsSkipped)
       request.configurationParameter("junit.jupiter.conditions.deactivate", "org.junit.*.DisabledCondition");
+    launcher().execute(request.build(), this);
+  }
+
+  /** A JVM that stays keeps it for the next run, unless a part of it could come from the course's jars. */
+  private static Launcher launcher() {
+    if (kept != null) return kept;
     LauncherConfig silent =
         LauncherConfig.builder().enableTestExecutionListenerAutoRegistration(false).build();
-    LauncherFactory.create(silent).execute(request.build(), this);
+    Launcher launcher = LauncherFactory.create(silent);
+    for (String entry : System.getProperty("java.class.path").split(":")) {
+      if (entry.endsWith(".jar") && !entry.startsWith("/usr/share/java/")) return launcher;
+    }
+    return kept = launcher;
   }
 
   @Override
@@ -89,6 +101,7 @@ final class JudgePlatform implements Runnable, TestExecutionListener, PostDiscov
   public void executionStarted(TestIdentifier test) {
     started.add(test.getUniqueId());
     JudgeEquality.culprit = null;
+    if (test.isTest()) driver.state.begin();
   }
 
   @Override
