@@ -1,7 +1,9 @@
 #include "build/warm_starts.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "build/proof.hpp"
 #include "sandbox/host_calls.hpp"
@@ -30,7 +32,7 @@ job::Job hostFor(const job::Job& job) {
 }
 
 /// Python runs as usual until it looks at `checkpoint`.
-MaybeWarm forkedAt(const std::string& checkpoint, Way way, const job::Job& job) {
+MaybeWarm forkedAt(const std::string& checkpoint, Way way, const job::Job& job, std::int64_t padding = 0) {
   const auto steersStart = [](const auto& variable) {
     return variable.first == "LD_PRELOAD" || variable.second.find(sandbox::kBoxFolder) != std::string::npos ||
            (variable.first == "PYTHONPATH" && !variable.second.starts_with('/'));
@@ -41,6 +43,7 @@ MaybeWarm forkedAt(const std::string& checkpoint, Way way, const job::Job& job) 
   host.environment["LD_PRELOAD"] = "./" + kHostLibrary;
   host.environment[sandbox::kCheckpointVariable] = checkpoint;
   host.environment[sandbox::kCheckpointCountVariable] = way == Way::ForkLoaded ? "2" : "1";
+  host.environment[sandbox::kPaddingVariable] = std::to_string(padding);
   return job::WarmStart{way, std::move(host)};
 }
 
@@ -81,7 +84,8 @@ const job::Blobs& WarmStarts::filesOnce(const job::Job& name, const std::functio
   return files_.get(job::keyOf(name), [&] { return runner_.runBy(name, make).files; });
 }
 
-std::optional<job::Job> WarmStarts::javaHostFor(const Toolchain& tools, const job::Job& job) {
+std::optional<job::Job> WarmStarts::javaHostFor(const Toolchain& tools, const job::Job& job,
+                                                std::vector<std::string> command) {
   const job::Blobs& classes = filesOnce(nameInCache(tools, "hosts"), [&] {
     // Without the course's flags, which are for its students.
     job::Job compile =
@@ -100,7 +104,28 @@ std::optional<job::Job> WarmStarts::javaHostFor(const Toolchain& tools, const jo
   if (classes.empty()) return std::nullopt;
   job::Job host = hostFor(job);
   host.files = classes;
+  host.command = std::move(command);
+  // Newer JVMs warn of a library of native code.
+  static const Pattern kOld(R"(javac (1\.|9|1\d|2[01]))");
+  if (!kOld.find(tools.version))
+    host.command.insert(host.command.begin() + 1, "--enable-native-access=ALL-UNNAMED");
   return host;
+}
+
+std::int64_t WarmStarts::paddingFor(const Toolchain& tools) {
+  // A set looks only at the lower bits of an address.
+  constexpr std::int64_t kPeriod = 256 * kMiB;
+  return paddings_.get(tools.identity, [&] {
+    job::Job probe =
+        hostFor(tools.job({tools.runCommand("").at(0), "-ISc", "print(id(bytes(1 << 18)) % (1 << 40))"}));
+    probe.kind = job::JobKind::Submission;
+    const auto address = [&] {
+      return std::llround(parseNumber(trimmed(runner_.run(probe).output.text(20))).value_or(0));
+    };
+    const std::int64_t plain = address();
+    probe.environment["LD_PRELOAD"] = "./" + kHostLibrary;
+    return (address() - plain) & (kPeriod - 1);
+  });
 }
 
 void WarmStarts::addToJavac(const Toolchain& tools, job::Job& compile) {
@@ -116,9 +141,8 @@ void WarmStarts::addToJavac(const Toolchain& tools, job::Job& compile) {
     };
     if (std::ranges::count(job.command, "-proc:none") == 0 || std::ranges::any_of(job.command, findsCode))
       return std::nullopt;
-    std::optional<job::Job> host = javaHostFor(tools, job);
+    std::optional<job::Job> host = javaHostFor(tools, job, {java, "-Xms24m", "-Xmn12m"});
     if (!host) return std::nullopt;
-    host->command = {java, "-Xms24m", "-Xmn12m"};
     host->environment["GLIBC_TUNABLES"] = "";  // Huge pages would double its size.
     if (const std::optional<job::Blob> archive = fast_.javacArchive(tools)) startFromArchive(*host, *archive);
     std::vector<std::string> arguments{"--processor-path", "/judge-has-no-plugins"};
@@ -138,10 +162,10 @@ void WarmStarts::addToJava(const Toolchain& tools, job::Job& start, const JavaFr
     // Files that are to be deleted when the JVM ends would still be there.
     if (job.kind != job::JobKind::Submission || job.keepScratch || !job.outputFile.empty())
       return std::nullopt;
-    std::optional<job::Job> host = javaHostFor(tools, job);
+    std::optional<job::Job> host =
+        javaHostFor(tools, job, {job.command.begin(), job.command.begin() + words});
     if (!host) return std::nullopt;
     std::vector<std::string>& command = host->command;
-    command.resize(words);
     command.end()[-2] += fmt::format(":{}/{}", job::kFilesFolder, kHostFolder);
     command.insert(command.end() - 1, "judgewarm.ProgramHost");
     command.insert(command.end(), framework.packages.begin(), framework.packages.end());
@@ -169,17 +193,17 @@ void WarmStarts::addToProgram(const Toolchain& tools, job::Job& start, const Jav
   if (!runner_.allowsFastBuild()) return;
   if (startsMainItself(tools)) addToJava(tools, start, framework);
   if (!runsScriptItself(tools)) return;
-  start.warmStart = [words = start.command.size()](const job::Job& job) -> MaybeWarm {
+  start.warmStart = [this, &tools, words = start.command.size()](const job::Job& job) -> MaybeWarm {
     // Python has taken its arguments by then, so each list of them would need a host.
     if (job.kind != job::JobKind::Submission || job.command.size() != words) return std::nullopt;
-    return forkedAt(job.command.back(), Way::Fork, job);
+    return forkedAt(job.command.back(), Way::Fork, job, paddingFor(tools));
   };
 }
 
-void WarmStarts::addToPythonDriver(const Toolchain& tools, job::Job& start) const {
+void WarmStarts::addToPythonDriver(const Toolchain& tools, job::Job& start) {
   if (!runner_.allowsFastBuild() || !runsScriptItself(tools)) return;
-  start.warmStart = [](const job::Job& job) {
-    MaybeWarm warm = forkedAt(kCheckpoint, Way::ForkLoaded, job);
+  start.warmStart = [this, &tools](const job::Job& job) {
+    MaybeWarm warm = forkedAt(kCheckpoint, Way::ForkLoaded, job, paddingFor(tools));
     if (warm) warm->host.files = job.files;
     return warm;
   };

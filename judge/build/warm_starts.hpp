@@ -23,7 +23,7 @@ class WarmStarts {
   /// For a whole program, or for JUnit's driver. `start` has no arguments yet.
   void addToProgram(const Toolchain& tools, job::Job& start, const JavaFramework& framework = {});
   /// For a script that looks at kCheckpoint before it reads its scratch folder, and again before its input.
-  void addToPythonDriver(const Toolchain& tools, job::Job& start) const;
+  void addToPythonDriver(const Toolchain& tools, job::Job& start);
 
   /// What hosts need, from the cache or else from `make`. It is read only once.
   const job::Blobs& filesOnce(const job::Job& name, const std::function<job::Outcome()>& make);
@@ -32,14 +32,19 @@ class WarmStarts {
   static constexpr const char* kCheckpoint = "/judge-checkpoint";
 
  private:
-  /// Lacks the command. Nothing if this JDK cannot build the hosts.
-  std::optional<job::Job> javaHostFor(const Toolchain& tools, const job::Job& job);
+  /// Runs `command` with the hosts' classes among its files. Nothing if this JDK cannot build them.
+  std::optional<job::Job> javaHostFor(const Toolchain& tools, const job::Job& job,
+                                      std::vector<std::string> command);
+  /// Python orders a set of objects by their addresses, and loading the host's library may move those. This
+  /// many bytes more move them to the same order again.
+  std::int64_t paddingFor(const Toolchain& tools);
   void addToJavac(const Toolchain& tools, job::Job& compile);
   void addToJava(const Toolchain& tools, job::Job& start, const JavaFramework& framework);
 
   job::Runner& runner_;
   FastBuild& fast_;
   Memo<job::Blobs> files_;
+  Memo<std::int64_t> paddings_;
 };
 
 }  // namespace judge::build

@@ -26,5 +26,7 @@ constexpr std::size_t kHostArgumentBytes = 1 << 16;
 /// times as the second says.
 constexpr const char* kCheckpointVariable = "JUDGE_CHECKPOINT";
 constexpr const char* kCheckpointCountVariable = "JUDGE_CHECKPOINT_COUNT";
+/// It first reserves as many bytes of addresses as this says, which moves all its later mappings.
+constexpr const char* kPaddingVariable = "JUDGE_PADDING";
 
 }  // namespace judge::sandbox

@@ -14,6 +14,7 @@
 #include "explain/diagnosis.hpp"
 #include "grading/compare.hpp"
 #include "grading/unit_driver.hpp"
+#include "grading/unit_python_imports.hpp"
 #include "grading/unit_source.hpp"
 #include "intake/layouts.hpp"
 #include "people/roster.hpp"
@@ -191,6 +192,9 @@ void fuzzUnitTests(const std::string& bytes) {
     promise(!record.passed() || printed.find("yes") != std::string::npos, "only the word passes a test");
     promise(record.share() >= 0 && record.share() <= 1, "a test earns at most its weight");
   }
+  for (const std::string& module : grading::leadingImportsOf({{"conftest.py", text}}, {}))
+    promise(!module.empty() && module[0] != '.' && module.find('\0') == std::string::npos,
+            "a module has a plain name");
   for (const char* name : {"t.py", "t.cpp", "T.java"}) {
     const std::vector<package::TestCase> tests{
         {.secret = false, .kind = package::UnitCase{.selector = "a", .file = name, .firstLine = 1}},

@@ -84,7 +84,8 @@ class BothWays {
     }
   }
 
-  build::FastBuild& fast() { return benches_[0]->builder.fast(); }
+  build::Builder& builder() { return benches_[0]->builder; }
+  build::FastBuild& fast() { return builder().fast(); }
   const build::Toolchain& tools() { return benches_[0]->builder.toolchain(*languages_[0]); }
   build::BuildRequest request(const SourceFiles& files, int way = 0) const {
     return {source::prepare(files, {languages_[way]->extensions}), languages_[way]};
@@ -157,10 +158,11 @@ TEST(FastBuild, IsNotTakenOnACompilerThatFailsItsProof) {
   EXPECT_FALSE(both.buildsFast({{"a.cpp", "#include <utility>\nint main() {}"}}));
 }
 
-TEST(FastBuild, GivesJavacsOwnClasses) {
+TEST(FastBuild, StartsJavacFromItsArchive) {
   BothWays both("A.java");
   both.fast().archiveJavac(both.tools());
-  EXPECT_TRUE(both.buildsFast({{"A.java", "class A { public static void main(String[] a) {} }"}}));
+  EXPECT_TRUE(both.fast().javacArchive(both.tools()));
+  EXPECT_THAT(both.builder().describeWarmStart(*both.tools().language), HasSubstr("one javac"));
 }
 
 TEST(FastBuild, LinksTheSameProgramFromFewerLibraries) {

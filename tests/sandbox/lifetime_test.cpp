@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "sandbox/targets.hpp"
@@ -23,6 +24,27 @@ bool eventually(const std::function<bool()>& holds) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return holds();
+}
+
+std::vector<pid_t> descendantsOf(pid_t parent) {
+  std::vector<pid_t> found;
+  std::error_code gone;
+  for (const auto& task : fs::directory_iterator(fmt::format("/proc/{}/task", parent), gone)) {
+    std::ifstream children(task.path() / "children");
+    for (pid_t child = 0; children >> child;) {
+      found.push_back(child);
+      std::ranges::copy(descendantsOf(child), std::back_inserter(found));
+    }
+  }
+  return found;
+}
+
+/// Empty once it has ended.
+std::string nameOfProcess(pid_t process) {
+  std::ifstream status(fmt::format("/proc/{}/stat", process));
+  std::string id, name, state;
+  status >> id >> name >> state;
+  return state.empty() || state == "Z" ? "" : name.substr(1);
 }
 
 class Lifetime : public testing::TestWithParam<Confinement> {
@@ -87,6 +109,21 @@ TEST_P(Lifetime, NoProcessOutlivesTheJudge) {
   }
   // The second judge also removed what the killed one left.
   EXPECT_TRUE(fs::is_empty(targets_.folder() / "tmp"));
+}
+
+TEST_P(Lifetime, NoHostOutlivesTheJudge) {
+  writeTree(targets_.folder(),
+            {{"submissions/sleeps/sum.py",
+              fmt::format("import ctypes, time\nctypes.CDLL(None).prctl(15, b'{}')\ntime.sleep(100)\n",
+                          markedName())}});
+  const auto judge = targets_.startJudge({"grade", "--time-limit", "90", "-j", "1"});
+  ASSERT_TRUE(eventually([] { return processesNamed(markedName()).size() == 1; }));
+  const std::vector<pid_t> started = descendantsOf(judge->pid());
+  const auto isPython = [](pid_t process) { return nameOfProcess(process).starts_with("python"); };
+  EXPECT_TRUE(std::ranges::any_of(started, isPython));
+  kill(judge->pid(), SIGKILL);
+  judge->wait();
+  EXPECT_TRUE(eventually([&] { return std::ranges::all_of(started, &std::string::empty, nameOfProcess); }));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Lifetime, testing::ValuesIn(everyConfinement()),

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -27,9 +28,13 @@ bool knowsOwnId = false;
 [[gnu::constructor]] void readEnvironment() {
   checkpointPath = std::getenv(kCheckpointVariable);
   const char* count = std::getenv(kCheckpointCountVariable);
-  if (checkpointPath == nullptr || count == nullptr) return;
+  const char* padding = std::getenv(kPaddingVariable);
+  if (checkpointPath == nullptr || count == nullptr || padding == nullptr) return;
   checkpointsLeft = count[0] - '0';
-  for (const char* name : {"LD_PRELOAD", kCheckpointVariable, kCheckpointCountVariable}) unsetenv(name);
+  if (const std::size_t bytes = std::strtoul(padding, nullptr, 10); bytes > 0)
+    syscall(SYS_mmap, nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  for (const char* name : {"LD_PRELOAD", kCheckpointVariable, kCheckpointCountVariable, kPaddingVariable})
+    unsetenv(name);
 }
 
 /// Where the C library keeps this thread's id, which its own `fork` would renew.

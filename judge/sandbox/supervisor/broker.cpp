@@ -107,7 +107,9 @@ Answer Broker::decide(const Call& call) {
     case SYS_setsid:
       return Answer::proceed();
     case SYS_setpgid:
-      return call.integer(1) != 0 && call.integer(1) == getpgrp() ? Answer::refusal() : Answer::proceed();
+      return (call.integer(1) != 0 && call.integer(1) == getpgrp()) || tree_.spares(call.integer(1))
+                 ? Answer::refusal()
+                 : Answer::proceed();
     case SYS_flock:
       return lock(call);
     case SYS_fcntl:

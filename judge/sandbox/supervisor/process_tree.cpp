@@ -35,7 +35,7 @@ double millisecondsOf(const timeval& time) {
 
 void ProcessTree::spare(std::vector<pid_t> hosts) {
   spared_ = std::move(hosts);
-  if (std::ranges::count(spared_, program_) > 0) program_ = 0;
+  if (spares(program_)) program_ = 0;
 }
 
 std::vector<std::string> ProcessTree::ownChildren() const {
@@ -105,7 +105,7 @@ void ProcessTree::addProcess(const std::string& pid, Sample& sample) {
 }
 
 bool ProcessTree::holds(std::int64_t task) const {
-  for (int depth = 0; task > 0 && depth <= kMaxTasks && std::ranges::count(spared_, task) == 0; ++depth) {
+  for (int depth = 0; task > 0 && depth <= kMaxTasks && !spares(task); ++depth) {
     task = statusField(readProc("/proc/" + std::to_string(task) + "/status"), "PPid");
     if (task == getpid()) return true;
   }

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -40,6 +41,8 @@ class ProcessTree {
 
   /// Makes these children of ours no part of the tree. The program may be among them.
   void spare(std::vector<pid_t> hosts);
+
+  bool spares(std::int64_t process) const { return std::ranges::count(spared_, process) > 0; }
 
   pid_t program() const { return program_; }
 
