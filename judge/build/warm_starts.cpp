@@ -173,6 +173,8 @@ void WarmStarts::addToJava(const Toolchain& tools, job::Job& start, const JavaFr
     // code.
     command.insert(command.begin() + 1,
                    {"-Xlog:jni*=off", "-XX:+UnlockDiagnosticVMOptions", "-XX:-InlineObjectHash"});
+    // Otherwise an exception that an earlier run threw often would lose its message.
+    command.insert(command.begin() + 1, "-XX:-OmitStackTraceInFastThrow");
     if (const std::optional<job::Blob> archive = framework.archive ? framework.archive() : std::nullopt)
       startFromArchive(*host, *archive);
     host->files.insert(job.files.begin(), job.files.end());

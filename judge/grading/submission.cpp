@@ -46,6 +46,12 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
   }
 }
 
+/// A JVM that has run a program's tests may still hold their inputs, so it runs no input whose output a
+/// student is shown afterwards.
+void leaveHostOfTests(build::Program& program) {
+  if (&program.family() == &build::kJavaFamily) program.start.warmStart = nullptr;
+}
+
 /// A project may need a library or a tool that this machine lacks, and then nobody's builds.
 void requireBuiltReference(const PreparedProblem& prepared) {
   const package::Problem& problem = prepared.problem();
@@ -96,7 +102,9 @@ build::BuildRequest buildRequestOf(const PreparedProblem& prepared, const Submit
 
 build::Program buildSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted) {
   ReadWork work{submitted};
-  return buildWork(prepared, work);
+  build::Program program = buildWork(prepared, work);
+  leaveHostOfTests(program);
+  return program;
 }
 
 bool takesOwnInput(const package::Problem& problem) {
@@ -132,6 +140,7 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
     graded.verdict.message = printable(error.what());
     if (work.request.language != nullptr) graded.verdict.language = work.request.language->code;
   }
+  leaveHostOfTests(graded.program);
   Verdict& verdict = graded.verdict;
   verdict.sha256 = work.submitted.sha256;
   verdict.annotations.insert(verdict.annotations.begin(), work.habits.begin(), work.habits.end());

@@ -188,6 +188,9 @@ job::Job submissionJob(const ProblemSetup& setup, const build::Program& program,
         job.input = content;
     }
   }
+  job.isSecret = data.test.secret;
+  // A program must not be able to leave itself a note for its next pass.
+  if (problem.limits.passes > 1) job.warmStart = nullptr;
   job.outputFile = problem.outputFile;
   job.scratch.erase(job.outputFile == problem.inputFile ? "" : job.outputFile);
   for (const auto& [name, blob] : data.files) job.scratch[name] = blob;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "base/data.hpp"
 #include "base/text.hpp"
@@ -30,10 +29,7 @@ class PythonProgram : UnitProgram {
     // The threads of numpy and its like would count as CPU time, and a process that has them cannot be
     // forked.
     job.environment.emplace("OMP_NUM_THREADS", "1");
-    SourceFiles teachers = reference_;
-    for (const SourceFiles* files : {&std::as_const(tests_), &rules_.provided})
-      std::ranges::copy(*files, std::back_inserter(teachers));
-    std::ranges::copy(leadingImportsOf(tests_, teachers), std::back_inserter(job.command));
+    std::ranges::copy(leadingImportsOf(tests_, rules_.provided, reference_), std::back_inserter(job.command));
     execution_.builder.warm().addToPythonDriver(tools(), job);
     const job::Blob list(joined(filesToLoad(), std::string(1, '\0')) + '\0');
     const job::Blob code = compileTests(job, list);

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "base/text.hpp"
 #include "source/lexer.hpp"
 
 namespace judge::grading {
 namespace {
+
+constexpr std::size_t kMostLibraries = 100;
 
 using Statement = std::span<const source::Token>;
 
@@ -22,7 +25,8 @@ std::vector<Statement> statementsOf(const source::Tokens& tokens) {
   return statements;
 }
 
-void addModulesOf(Statement import, std::vector<std::string>& modules) {
+std::vector<std::string> modulesOf(Statement import) {
+  std::vector<std::string> modules;
   std::string parent;
   std::string name;
   bool isAlias = false;
@@ -39,43 +43,55 @@ void addModulesOf(Statement import, std::vector<std::string>& modules) {
     }
   }
   modules.push_back(parent + name);
+  return modules;
 }
 
-/// Whether it stands at the margin and may do something, such as set a variable that a library reads.
-bool actsOnLoading(Statement statement, std::string_view text) {
+/// Whether it may do something, such as set a variable that a library reads.
+bool actsOnLoading(Statement statement) {
   const source::Token& first = statement[0];
-  return (first.offset == 0 || text[first.offset - 1] == '\n') && first.kind != source::TokenKind::String &&
+  const bool isForScript = first.text == "if" && statement.size() > 1 && statement[1].text == "__name__";
+  return first.kind != source::TokenKind::String && !isForScript &&
          !isOneOf(first.text, {"import", "from", "def", "async", "class", "@"});
+}
+
+std::set<std::string> modulesAmong(const SourceFiles& files) {
+  std::set<std::string> names;
+  for (const SourceFile& file : files) {
+    for (const fs::path& part : fs::path(file.name)) names.insert(part.stem());
+  }
+  return names;
 }
 
 }  // namespace
 
-std::vector<std::string> leadingImportsOf(const SourceFiles& tests, const SourceFiles& ownFiles) {
-  std::vector<std::string> modules;
+std::vector<std::string> leadingImportsOf(SourceFiles tests, const SourceFiles& provided,
+                                          const SourceFiles& solution) {
+  std::set<std::string> helpers = modulesAmong(tests);
+  helpers.merge(modulesAmong(provided));
+  helpers.insert("");  // That of a relative import.
+  const std::set<std::string> students = modulesAmong(solution);
+  std::ranges::stable_partition(tests, [](const SourceFile& file) {
+    return isOneOf(fs::path(file.name).filename().string(), {"conftest.py", "__init__.py"});
+  });
+  std::vector<std::string> libraries;
   for (const SourceFile& file : tests) {
     if (source::syntaxOf(file.name) != source::Syntax::Python) continue;
     const source::Tokens tokens = source::tokensOf(file.text, source::Syntax::Python);
-    const std::vector<Statement> statements = statementsOf(tokens);
-    const auto acts = [&](Statement statement) { return actsOnLoading(statement, file.text); };
-    // These run before the other files.
-    if (isOneOf(fs::path(file.name).filename().string(), {"conftest.py", "__init__.py"}) &&
-        std::ranges::any_of(statements, acts))
-      return {};
-    for (const Statement& statement : statements) {
-      if (statement[0].kind == source::TokenKind::String) continue;
-      if (!isOneOf(statement[0].text, {"import", "from"})) break;
-      addModulesOf(statement, modules);
+    for (const Statement& statement : statementsOf(tokens)) {
+      const source::Token& first = statement[0];
+      if (first.offset > 0 && file.text[first.offset - 1] != '\n') continue;  // It is indented.
+      if (actsOnLoading(statement)) return libraries;
+      if (!isOneOf(first.text, {"import", "from"})) continue;
+      for (const std::string& name : modulesOf(statement)) {
+        const std::string top = name.substr(0, name.find('.'));
+        if (helpers.contains(top)) return libraries;
+        if (!students.contains(top) && !name.ends_with('.') && libraries.size() < kMostLibraries &&
+            std::ranges::count(libraries, name) == 0)
+          libraries.push_back(name);
+      }
     }
   }
-  std::set<std::string> own{""};
-  for (const SourceFile& file : ownFiles) {
-    for (const fs::path& part : fs::path(file.name)) own.insert(part.stem());
-  }
-  std::set<std::string> seen;
-  std::erase_if(modules, [&](const std::string& name) {
-    return own.contains(name.substr(0, name.find('.'))) || name.ends_with('.') || !seen.insert(name).second;
-  });
-  return modules;
+  return libraries;
 }
 
 }  // namespace judge::grading

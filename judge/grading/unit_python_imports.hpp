@@ -4,8 +4,9 @@
 
 namespace judge::grading {
 
-/// The modules that test files import before they do anything else, and which are none of `ownFiles`. For
-/// `from a import b` that is `a` and `a.b`, which may be no module.
-std::vector<std::string> leadingImportsOf(const SourceFiles& tests, const SourceFiles& ownFiles);
+/// The libraries that test files import before any other code of the teacher's runs. For `from a import b`
+/// that is `a` and `a.b`, which may be no module.
+std::vector<std::string> leadingImportsOf(SourceFiles tests, const SourceFiles& provided,
+                                          const SourceFiles& solution);
 
 }  // namespace judge::grading

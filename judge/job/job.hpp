@@ -46,6 +46,7 @@ struct Job {
   std::string toolchain;              ///< Identifies the installed programs that it depends on.
   bool confirmsFailure = true;        ///< Whether a build that fails is made once more. Not in the key.
   bool hasSiblings = true;  ///< Whether jobs that differ only in their input may follow. Not in the key.
+  bool isSecret = false;    ///< Jobs that differ in it share no host that has run either. Not in the key.
   /// Says how a runtime that has started already can run the job, if one can.
   std::function<std::optional<WarmStart>(const Job&)> warmStart;
 };

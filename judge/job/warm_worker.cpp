@@ -45,8 +45,9 @@ std::int64_t bytesWrittenBy(const Outcome& outcome) {
 WarmJob::WarmJob(const Job& plain, WarmStart how)
     : job(plain), start(std::move(how)), kind(sandboxKindOf(plain)), hostKey(keyOf(start.host)) {
   kind.keepsHosts = true;
+  if (start.way == Way::OwnProcess && job.isSecret) hostKey += " secret";
   FieldHasher key;
-  key.add("host", hostKey);
+  key.add("host", hostKey).add("secret", job.isSecret);
   for (const auto& [name, blob] : start.forks() ? job.files : Blobs()) key.add(name, blob.hash());
   for (const auto& [name, blob] : start.forks() ? job.scratch : Blobs()) key.add(name, blob.hash());
   programKey = key.finish();
@@ -103,7 +104,8 @@ WarmWorker::Step WarmWorker::runForked(const WarmJob& warm) {
   const auto now = std::chrono::steady_clock::now;
   Job job = warm.job;
   job.command.clear();
-  if (hosts_ == 2 && (programKey_ != warm.programKey || now() > loadedAt_ + kLoadedFor)) keepHosts(1);
+  if (hosts_ == 2 && (programKey_ != warm.programKey || !job.hasSiblings || now() > loadedAt_ + kLoadedFor))
+    keepHosts(1);
   if (hosts_ == 0) return {.lostHost = true};
   if (hosts_ == 1) {
     placeScratch(job);

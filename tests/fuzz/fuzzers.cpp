@@ -192,7 +192,7 @@ void fuzzUnitTests(const std::string& bytes) {
     promise(!record.passed() || printed.find("yes") != std::string::npos, "only the word passes a test");
     promise(record.share() >= 0 && record.share() <= 1, "a test earns at most its weight");
   }
-  for (const std::string& module : grading::leadingImportsOf({{"conftest.py", text}}, {}))
+  for (const std::string& module : grading::leadingImportsOf({{"conftest.py", text}}, {}, {}))
     promise(!module.empty() && module[0] != '.' && module.find('\0') == std::string::npos,
             "a module has a plain name");
   for (const char* name : {"t.py", "t.cpp", "T.java"}) {

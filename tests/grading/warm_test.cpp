@@ -64,7 +64,8 @@ TEST_P(WarmRuns, AForkedPythonIsAFreshOne) {
         "import threading\nthreading.Timer(0.01, print, ['late']).start()",
         "import os, signal\nsignal.signal(signal.SIGUSR1, lambda *_: print('got'))\nos.kill(os.getpid(), "
         "signal.SIGUSR1)",
-        "print(open('/proc/self/status').readline())", "raise SystemExit(3)"})
+        "print(open('/proc/self/status').readline())",
+        "import resource\nprint(resource.getrlimit(resource.RLIMIT_STACK))", "raise SystemExit(3)"})
     EXPECT_TRUE(runsWarm({"a.py", source})) << source;
 }
 
@@ -81,7 +82,7 @@ TEST_P(WarmRuns, AForkedPythonOrdersItsObjectsAsAFreshOne) {
 TEST_P(WarmRuns, APythonNearALimitOrKilledRunsAfresh) {
   EXPECT_FALSE(runsWarm({"a.py", "held = bytearray(52 << 20)"}, {.memoryBytes = 64 * kMiB}));
   EXPECT_FALSE(
-      runsWarm({"a.py", "import time\nwhile time.process_time() < 0.26: pass"}, {.cpuSeconds = 0.3}));
+      runsWarm({"a.py", "import time\nwhile time.process_time() < 0.27: pass"}, {.cpuSeconds = 0.3}));
   EXPECT_FALSE(runsWarm({"a.py", "import os\nos.abort()"}));
   EXPECT_TRUE(runsWarm({"a.py", "print(1)"})) << "others keep their host";
 }
@@ -94,7 +95,10 @@ TEST_P(WarmRuns, EachJavaRunHasItsOwnClassesStreamsAndThread) {
         "System.out.println(new File(\"left\").createNewFile() + Thread.currentThread().getName());"
         "new Exception().printStackTrace(); System.out.println(new HashSet<>(List.of(\"b\", \"a\", \"c\")));"
         "Thread deep = new Thread(null, () -> System.out.println(Thread.activeCount()), \"deep\", 1 << 26);"
-        "deep.start(); deep.join();"})
+        "deep.start(); deep.join();"
+        "try { Main cast = (Main) (Object) \"\"; } catch (ClassCastException e) { "
+        "System.out.printf(\"%s%n\", e); }"
+        "System.out.println(List.of(1).stream().map(n -> n + \"!\").toList());"})
     EXPECT_TRUE(runsWarm(inJava(body))) << body;
 }
 
@@ -105,6 +109,8 @@ TEST_P(WarmRuns, AJavaProgramThatCouldTellRunsAfresh) {
         "Runtime.getRuntime().addShutdownHook(new Thread(\"hook\"));", "new Timer(\"left\", true);",
         "System.out.println(new Thread().getName());", "System.out.write('x');",
         "System.out.println(new HashSet<>(List.of(Colour.values())));", "System.out.println(new int[0]);",
+        "record Card(Colour colour) {} new HashSet<>(List.of(new Card(Colour.RED)));",
+        "new Object() { protected void finalize() { runs++; } };",
         "ClassLoader.getSystemClassLoader().loadClass(\"Main\");", "byte[] held = new byte[200 << 20];"})
     EXPECT_FALSE(runsWarm(inJava(body))) << body;
 }
@@ -173,13 +179,15 @@ TEST(WarmStarts, AreOffWithoutTheFastBuild) {
 TEST(LeadingImports, AreTheLibrariesThatComeBeforeAnyOtherCode) {
   const SourceFile tests{
       "test_a.py",
-      "'''Tests.'''\nimport numpy as np, os.path\nfrom shop.cart import Cart\nfrom . import x\n"
+      "'''Tests.'''\nimport numpy as np, os.path\nfrom shop.cart import Cart\n"
       "from unittest import (mock as m,\n  skip)\nfrom math import *\nos.environ['A'] = ''\nimport late\n"};
   const SourceFiles own{{"shop/cart.py", ""}};
-  EXPECT_THAT(leadingImportsOf({tests}, own),
+  EXPECT_THAT(leadingImportsOf({tests}, own, {}), ElementsAre("numpy", "os.path"))
+      << "a helper may patch them";
+  EXPECT_THAT(leadingImportsOf({tests}, {}, own),
               ElementsAre("numpy", "os.path", "unittest", "unittest.mock", "unittest.skip", "math"));
-  EXPECT_THAT(leadingImportsOf({tests, {"conftest.py", "import os\nos.environ['A'] = ''\n"}}, own),
-              IsEmpty());
+  EXPECT_THAT(leadingImportsOf({tests, {"conftest.py", "import os\nos.environ['A'] = ''\n"}}, {}, own),
+              ElementsAre("os"));
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ TEST_F(WarmUnitTests, EachPythonTestStartsFromACleanState) {
       {"in-a-file", needingEarlierCall("", "os.path.exists('f')", "open('f', 'w').close()")},
       {"in-a-loaded-file",
        needingEarlierCall("open('f', 'w').close()", "os.path.getsize('f')", "os.truncate('f', 1)")},
+      {"in-a-library", needingEarlierCall("import math", "hasattr(math, 'x')", "math.x = a")},
       {"in-the-environment", needingEarlierCall("", "os.getenv('A')", "os.environ['A'] = 'a'")},
       {"in-the-interpreter",
        needingEarlierCall("", "sys.getrecursionlimit() > 5000", "sys.setrecursionlimit(9999)")}};
@@ -54,6 +55,9 @@ TEST_F(WarmUnitTests, EachPythonTestStartsFromACleanState) {
        {"reads-on-import",
         "import sys\ntext = [sys.stdin.read()]\ndef add(a, b): return a + b + len(text.pop())\n"},
        {"keeps-a-file-open", "file = open(__file__)\ndef add(a, b): return a + b if file.read() else 0\n"},
+       {"reads-the-clock",
+        "import time\nwhile (T := time.process_time()) < 0.15: pass\nn = []\n"
+        "def add(a, b): n.append(0); return a + b if time.process_time() >= T else exit(1)\n"},
        {"seeds", "import random\nrandom.seed(1)\ndef add(a, b): return random.random()\n"},
        {"hoards", "def add(a, b): return len(bytearray(a - 1 << 29)) + a + b\n"}});
   expectSameBothWays("add.py", students);
@@ -82,15 +86,27 @@ TEST_F(WarmUnitTests, OnlyIndependentTestsShareAProcess) {
   EXPECT_NE(printed("counts-calls", 0), printed("counts-calls", 1));
 }
 
-TEST_F(WarmUnitTests, AStudentsFileComesBeforeALibraryThatIsImportedAhead) {
-  writeLab("unit_tests: {framework: unittest, files: [test_add.py]}",
+TEST_F(WarmUnitTests, AFileComesBeforeALibraryThatIsImportedAhead) {
+  writeLab("provide: [fractions.py]\nunit_tests: {framework: unittest, files: [test_add.py]}",
            {{"solution/add.py", "def add(a, b): return a + b\n"},
+            {"fractions.py", "class Fraction: is_stub = True\n"},
             {"test_add.py",
-             "import sched, unittest\nfrom add import add\nclass T(unittest.TestCase):\n"
-             "    def test_1(self): self.assertEqual(add(1, 2), 3)\n"}});
-  course_.write({{"submissions/shadows/sum/add.py", "from sched import add\n"},
-                 {"submissions/shadows/sum/sched.py", "def add(a, b): return a + b\n"}});
-  expectVerdicts(course_, {{"shadows", "", "", "AC"}});
+             "import statistics, unittest\nfrom add import add\nclass T(unittest.TestCase):\n"
+             "    def test_1(self): self.assertTrue(statistics.Fraction.is_stub and add(1, 2) == 3)\n"}});
+  expectVerdicts(course_, {{"right", "add.py", "def add(a, b): return b + a\n", "AC"}});
+}
+
+TEST_F(WarmUnitTests, NoJvmRunsBothAVisibleAndASecretTest) {
+  // The JVM keeps one copy of each interned string, for as long as nothing collects it.
+  writeLab(
+      "tests:\n- {name: a, stdin: hidden, stdout: new}\n- {name: b, stdin: shown, stdout: new, "
+      "visible: true}\n",
+      {});
+  expectVerdicts(course_, {{"remembers", "Main.java",
+                            "public class Main { public static void main(String[] a) {\n"
+                            "String note = new StringBuilder(\"no\").append(\"te-of-mine\").toString();\n"
+                            "System.out.println(note.intern() == note ? \"new\" : \"seen\"); } }",
+                            "AC"}});
 }
 
 TEST_F(WarmUnitTests, AConftestMayRetitleTheTests) {

@@ -29,6 +29,12 @@ final class Host {
   /** Whether a program has taken a hash from an object's identity, which counts the hashes before it. */
   static native boolean sawHash();
 
+  /** Whether an object's `finalize` is still to be called. */
+  static native boolean hasFinalizable();
+
+  /** Sets what the JVM's messages call a loader that has no class yet. */
+  static native void rename(ClassLoader loader, String name);
+
   /** Calls `main` in a new thread, and returns whether that threw nothing. */
   static native boolean callMain(ThreadGroup group, ClassLoader loader, Class<?> program, String[] arguments);
 

@@ -53,7 +53,7 @@ public final class ProgramHost {
       Class<?> program = Class.forName(name, false, loader);
       return Modifier.isStatic(program.getMethod("main", String[].class).getModifiers())
           && Host.callMain(group, loader, program, arguments) && leftNoThread() && loader.stayedApart()
-          && !Host.sawHash() && settings.equals(settings());
+          && !Host.sawHash() && !Host.hasFinalizable() && settings.equals(settings());
     }
   }
 

@@ -18,8 +18,8 @@ final class ProgramLoader extends URLClassLoader implements Supplier<List<Class<
           "java.time.chrono", "java.time.format", "java.time.temporal", "java.util", "java.util.concurrent",
           "java.util.concurrent.atomic", "java.util.concurrent.locks", "java.util.function",
           "java.util.random", "java.util.regex", "java.util.stream", "jdk.internal.reflect");
-  private static final List<String> CLASSES =
-      Arrays.asList("java.lang.Runtime", "java.util.TimeZone", "java.util.concurrent.Executors");
+  private static final List<String> CLASSES = Arrays.asList(
+      "java.lang.Runtime", "java.lang.ref.Cleaner", "java.util.TimeZone", "java.util.concurrent.Executors");
 
   static { registerAsParallelCapable(); }
 
@@ -31,6 +31,7 @@ final class ProgramLoader extends URLClassLoader implements Supplier<List<Class<
   ProgramLoader(URL[] classPath, List<String> shared) {
     super(classPath, getSystemClassLoader());
     this.shared = shared;
+    Host.rename(this, "'app'");
   }
 
   @Override

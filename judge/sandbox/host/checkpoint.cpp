@@ -1,7 +1,8 @@
 // Preloaded into an interpreter, this stops it just before it first looks at a given path, and forks it there
 // for each run. The interpreter is not told, and nothing here allocates. So a child goes on exactly as a
-// process would that had just started, down to the addresses of its objects.
+// process would that had just started, down to the order of its objects in memory.
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -12,6 +13,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <initializer_list>
 
 #include "sandbox/host/own_pages.hpp"
@@ -24,6 +26,9 @@ const char* checkpointPath = nullptr;
 int checkpointsLeft = 0;
 bool isChild = false;
 bool knowsOwnId = false;
+/// What the hosts before this process used. A child's own clock starts at 0.
+long inheritedCpuNs = 0;
+constexpr long kSecondNs = 1'000'000'000;
 
 [[gnu::constructor]] void readEnvironment() {
   checkpointPath = std::getenv(kCheckpointVariable);
@@ -74,6 +79,8 @@ void becomeHost() {
   sigset_t before;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, &before);
+  timespec used{};
+  syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &used);
   long child = 0;
   while ((child = forkAtCheckpoint(threadId)) > 0) {
   }
@@ -81,6 +88,7 @@ void becomeHost() {
   if (child == 0) {
     isChild = true;
     knowsOwnId = false;
+    inheritedCpuNs += used.tv_sec * kSecondNs + used.tv_nsec;
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || syscall(SYS_ioctl, -1, kAwaitRun, nullptr) < 0) _exit(1);
     copyWrittenPages();
   }
@@ -101,6 +109,7 @@ int statAfterCheckpoint(const char* path, void* status) asm("stat64");
 int oldStatAfterCheckpoint(int version, const char* path, void* status) asm("__xstat64");
 int openAfterCheckpoint(const char* path, int flags, mode_t mode) asm("open64");
 pid_t notedProcessId() asm("getpid");
+int timeWithHosts(clockid_t clock, timespec* time) asm("clock_gettime");
 #pragma GCC visibility pop
 
 int statAfterCheckpoint(const char* path, void* status) {
@@ -115,6 +124,17 @@ int oldStatAfterCheckpoint(int /*version*/, const char* path, void* status) {
 int openAfterCheckpoint(const char* path, int flags, mode_t mode) {
   beforeLookingAt(path);
   return openat(AT_FDCWD, path, flags, mode);
+}
+
+int timeWithHosts(clockid_t clock, timespec* time) {
+  // The C library's own reads most clocks without a system call.
+  static decltype(&timeWithHosts) own = nullptr;
+  if (own == nullptr) own = reinterpret_cast<decltype(own)>(dlsym(RTLD_NEXT, "clock_gettime"));
+  const int result = own(clock, time);
+  if (result != 0 || (clock != CLOCK_PROCESS_CPUTIME_ID && clock != CLOCK_THREAD_CPUTIME_ID)) return result;
+  const long total = time->tv_sec * kSecondNs + time->tv_nsec + inheritedCpuNs;
+  *time = {total / kSecondNs, total % kSecondNs};
+  return 0;
 }
 
 /// A program that has noted its id would see that of a child differ.

@@ -9,6 +9,7 @@ using Ref = void*;  ///< To an object, a class, a method or a field.
 
 enum class Jni {
   FindClass = 6,
+  ExceptionClear = 17,
   NewGlobalRef = 21,
   DeleteGlobalRef = 22,
   IsSameObject = 24,
@@ -19,12 +20,13 @@ enum class Jni {
   SetIntField = 109,
   GetStaticMethodID = 113,
   CallStaticVoidMethod = 141,
+  GetStaticFieldID = 144,
+  GetStaticObjectField = 145,
   NewByteArray = 176,
   SetByteArrayRegion = 208,
   RegisterNatives = 215,
   GetJavaVM = 219,
-  ExceptionCheck = 228,
-  ExceptionClear = 17
+  ExceptionCheck = 228
 };
 
 enum class Invocation { AttachCurrentThread = 4, DetachCurrentThread = 5, GetEnv = 6 };

@@ -23,13 +23,18 @@ int (*identityHashOf)(Env*, Ref) = nullptr;
 std::atomic<Ref> programsLoader = nullptr;
 std::atomic<bool> tookIdentityHash = false;
 
-/// Whether such a class of the JDK takes a hash for its caller, and not for its own books.
-bool hashesForCaller(std::string_view type) {
-  constexpr std::array<std::string_view, 8> kStarts{
-      "Ljava/util/",        "Ljava/lang/Object;",  "Ljava/lang/Enum;", "Ljava/lang/String",
-      "Ljava/lang/System;", "Ljava/lang/Iterable", "Ljava/io/Print",   "Ljava/lang/runtime/"};
-  return std::ranges::any_of(kStarts, [&](std::string_view start) { return type.starts_with(start); }) ||
-         type.starts_with("Ljava/lang/AbstractString");
+/// Whether such a class of the JDK takes hashes only for its own books, as it loads, links or reflects.
+bool keepsOwnBooks(std::string_view type) {
+  constexpr std::array<std::string_view, 9> kStarts{"Lsun/",
+                                                    "Ljdk/",
+                                                    "Ljava/security/",
+                                                    "Ljava/lang/Class",
+                                                    "Ljava/lang/Module",
+                                                    "Ljava/lang/Throwable",
+                                                    "Ljava/lang/reflect/",
+                                                    "Ljava/lang/invoke/MethodType",
+                                                    "Ljava/lang/invoke/MethodHandleNatives"};
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return type.starts_with(start); });
 }
 
 bool isCalledByProgram(Env* env, Ref loader) {
@@ -46,9 +51,9 @@ bool isCalledByProgram(Env* env, Ref loader) {
     tools->call<int>(Jvmti::GetClassLoader, type, &ofType);
     if (ofType != nullptr) return env->call<bool>(Jni::IsSameObject, ofType, loader);
     if (tools->call<int>(Jvmti::GetClassSignature, type, &name, Ref()) != 0) return true;
-    const bool goesOn = hashesForCaller(name);
+    const bool isJdksOwn = keepsOwnBooks(name);
     tools->call<int>(Jvmti::Deallocate, name);
-    if (!goesOn) return false;
+    if (isJdksOwn) return false;
   }
   return true;
 }
@@ -102,6 +107,8 @@ Ref awaitRun(Env* env, Ref host, int exitCode) asm("Java_judgewarm_Host_awaitRun
 void reopen(Env* env, Ref host, Ref descriptor, int number) asm("Java_judgewarm_Host_reopen");
 bool watchHashes(Env* env, Ref host) asm("Java_judgewarm_Host_watchHashes");
 bool sawHash(Env* env, Ref host) asm("Java_judgewarm_Host_sawHash");
+bool hasFinalizable(Env* env, Ref host) asm("Java_judgewarm_Host_hasFinalizable");
+void renameLoader(Env* env, Ref host, Ref loader, Ref name) asm("Java_judgewarm_Host_rename");
 bool callMain(Env* env, Ref host, Ref group, Ref loader, Ref program,
               Ref arguments) asm("Java_judgewarm_Host_callMain");
 #pragma GCC visibility pop
@@ -141,6 +148,18 @@ bool watchHashes(Env* env, Ref /*host*/) {
 
 bool sawHash(Env* /*env*/, Ref /*host*/) {
   return tookIdentityHash;
+}
+
+bool hasFinalizable(Env* env, Ref /*host*/) {
+  Ref type = env->call(Jni::FindClass, "java/lang/ref/Finalizer");
+  Ref first = env->call(Jni::GetStaticFieldID, type, "unfinalized", "Ljava/lang/ref/Finalizer;");
+  return first == nullptr || env->call(Jni::GetStaticObjectField, type, first) != nullptr;
+}
+
+void renameLoader(Env* env, Ref /*host*/, Ref loader, Ref name) {
+  Ref field =
+      env->call(Jni::GetFieldID, env->call(Jni::GetObjectClass, loader), "nameAndId", "Ljava/lang/String;");
+  if (field != nullptr) env->call<void>(Jni::SetObjectField, loader, field, name);
 }
 
 bool callMain(Env* env, Ref host, Ref group, Ref loader, Ref program, Ref arguments) {

@@ -131,16 +131,17 @@ std::optional<Call> Hosts::awaitChild(Host& host) const {
   return waitsAgain && child && setpgid(child->task(), 0) == 0 ? child : std::nullopt;
 }
 
-std::optional<pid_t> Hosts::start(const std::vector<std::string>& arguments, const Streams& streams) {
+std::optional<pid_t> Hosts::start(const Request& request, const Streams& streams) {
   Host& host = hosts_.back();
   const bool forks = isCheckpoint(host.waiting);
   const std::optional<Call> call = forks ? awaitChild(host) : host.waiting;
   std::string bytes;
-  for (const std::string& argument : arguments) bytes.append(argument).push_back('\0');
+  for (const std::string& argument : request.command) bytes.append(argument).push_back('\0');
   const auto fill = [&](const Slot& slot) {
     return call->giveAs(streams.at(slot.stream), slot.fd, slot.closesOnExec);
   };
-  if (!call || bytes.size() > kHostArgumentBytes || !std::ranges::all_of(host.slots, fill) ||
+  if (!call || !setLimitsOfRun(call->task(), request) || bytes.size() > kHostArgumentBytes ||
+      !std::ranges::all_of(host.slots, fill) ||
       (!bytes.empty() && !call->write((*call)[2], bytes.data(), bytes.size())) ||
       !call->reply(Answer::of(std::ssize(bytes)))) {
     keep(0);

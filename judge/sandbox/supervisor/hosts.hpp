@@ -36,7 +36,7 @@ class Hosts {
 
   /// Has the last host start a run with these streams, and returns the run's process. That is the host
   /// itself, which is then none until it is accepted again, or its child. Nothing if the host is lost.
-  std::optional<pid_t> start(const std::vector<std::string>& arguments, const Streams& streams);
+  std::optional<pid_t> start(const Request& request, const Streams& streams);
 
   /// Returns once the judge speaks. No limit is watched between runs, so meanwhile a host that has run a
   /// student's code is ended if it grows, or after some seconds.

@@ -96,11 +96,11 @@ bool setLimit(int resource, rlim_t value, pid_t process = 0) {
 }
 
 /// Programs that recurse often ask for an unlimited stack, so the hard limit stays.
-bool setStackLimit(rlim_t bytes) {
+bool setStackLimit(rlim_t bytes, pid_t process) {
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
   limit.rlim_cur = std::min(bytes, limit.rlim_max);
-  return setrlimit(RLIMIT_STACK, &limit) == 0;
+  return syscall(SYS_prlimit64, process, RLIMIT_STACK, &limit, nullptr) == 0;
 }
 
 rlim_t cpuBackstopOf(const Request& request) {
@@ -117,9 +117,8 @@ void requireHardLimit(int resource, rlim_t needed, const std::string& flag) {
 bool setLimits(const Launch& launch) {
   // Outside a user namespace the process limit would count all of the operator's processes.
   const bool ownUser = launch.setup.isolation == Isolation::Namespaces;
-  return setStackLimit(launch.request.stackBytes) && setCpuBackstop(0, launch.request) &&
-         setLimit(RLIMIT_FSIZE, launch.setup.scratchBytes + 1) && setLimit(RLIMIT_NOFILE, 1024) &&
-         setLimit(RLIMIT_SIGPENDING, 4096) &&
+  return setLimitsOfRun(0, launch.request) && setLimit(RLIMIT_FSIZE, launch.setup.scratchBytes + 1) &&
+         setLimit(RLIMIT_NOFILE, 1024) && setLimit(RLIMIT_SIGPENDING, 4096) &&
          setLimit(RLIMIT_NPROC, ownUser ? 4 * kMaxTasks : RLIM_INFINITY) &&
          setLimit(RLIMIT_CORE, 1);  // Unlike 0, it also stops a dump that is piped to a crash reporter.
 }
@@ -198,9 +197,10 @@ std::vector<std::string> writableDevices(const Setup& setup) {
   return devices;
 }
 
-bool setCpuBackstop(pid_t process, const Request& request) {
+bool setLimitsOfRun(pid_t process, const Request& request) {
   // A host's later runs may have more time than this one.
-  return setLimit(RLIMIT_CPU, request.mayStay ? RLIM_INFINITY : cpuBackstopOf(request), process);
+  return setStackLimit(request.stackBytes, process) &&
+         setLimit(RLIMIT_CPU, request.mayStay ? RLIM_INFINITY : cpuBackstopOf(request), process);
 }
 
 bool dropPrivileges() {

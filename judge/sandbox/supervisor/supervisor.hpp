@@ -45,8 +45,8 @@ struct Launched {
 /// and stderr. A failure before it runs is thrown, so it is never taken for the program's crash.
 Launched launch(const Setup& setup, const Request& request, const std::array<int, 3>& streams);
 
-/// Ends a process that uses far more CPU time than the request allows, should the watch miss it.
-bool setCpuBackstop(pid_t process, const Request& request);
+/// Those of the kernel's limits that differ from run to run. 0 stands for the caller.
+bool setLimitsOfRun(pid_t process, const Request& request);
 
 class Hosts;
 class OwnFolders;

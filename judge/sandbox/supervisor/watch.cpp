@@ -99,10 +99,9 @@ class Watch {
       tree_.adopt(launched.program);
       return launched.program;
     }
-    const pid_t program = hosts.start(request_.command, streams).value_or(0);
+    const pid_t program = hosts.start(request_, streams).value_or(0);
     tree_.spare(hosts.processes());
     tree_.adopt(program);
-    if (program != 0) setCpuBackstop(program, request_);
     return program;
   }
 

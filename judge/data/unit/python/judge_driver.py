@@ -1,6 +1,7 @@
 """Runs Python tests. judge/grading/unit_driver.hpp describes the request and the records.
 
 Usage: judge_driver.py FRAMEWORK LIBRARY...
+The libraries are imported ahead of the tests. With "--" in their place, nothing is.
 The file .judge-files lists the test files, then "--", and then the reference's files that hold doctests.
 Without the file .judge-code, the driver only compiles the tests, and prints what that file is to hold.
 """
@@ -14,7 +15,7 @@ from typing import Any
 
 from judge_loading import HiddenTests
 from judge_records import Recorder
-from judge_start import checkpoint, end, forget_shadowed, import_ahead, reseed, take, take_fields
+from judge_start import checkpoint, end, import_ahead, is_any_shadowed, reseed, start_again, take, take_fields
 
 
 def ignore_main_of(tests: HiddenTests) -> None:
@@ -34,12 +35,13 @@ def main() -> None:
     del sys.argv[1:]
     for_pytest = framework == "pytest"
     runner = importlib.import_module("judge_pytest" if for_pytest else "judge_unittest")
-    ahead = import_ahead(runner.modules_needed(framework) + libraries)
+    ahead = import_ahead([] if libraries == ["--"] else runner.modules_needed(framework) + libraries)
     gc.freeze()  # Otherwise each child would copy all that is loaded, just to look for garbage.
     checkpoint()
 
+    if is_any_shadowed(ahead):
+        start_again(len(libraries), "--")
     reseed()
-    forget_shadowed(ahead)
     arguments = take_fields(".judge-files")
     parting = arguments.index("--")
     tests = HiddenTests(arguments[:parting], for_pytest)

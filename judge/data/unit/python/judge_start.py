@@ -15,6 +15,7 @@ from typing import NoReturn
 
 def checkpoint() -> None:
     os.path.exists("/judge-checkpoint")
+    getattr(threading.main_thread(), "_set_native_id")()
 
 
 def take(name: str) -> bytes:
@@ -37,13 +38,19 @@ def import_ahead(names: list[str]) -> set[str]:
     return set(sys.modules) - before
 
 
-def forget_shadowed(ahead: set[str]) -> None:
-    """A file in the working folder comes before a library of its name."""
-    own = {name.removesuffix(".py") for _, _, files in os.walk(".") for name in files if name.endswith(".py")}
-    own |= {os.path.basename(folder) for folder, _, files in os.walk(".") if "__init__.py" in files}
-    for name in ahead:
-        if name.partition(".")[0] in own:
-            del sys.modules[name]
+def is_any_shadowed(modules: set[str]) -> bool:
+    """A file in the working folder comes before a library of its name, also for the libraries that import that."""
+    own = set()
+    for folder, _, files in os.walk("."):
+        own |= {os.path.basename(folder) if name == "__init__.py" else name[:-3] for name in files if name[-3:] == ".py"}
+    return not own.isdisjoint(modules)
+
+
+def start_again(dropped: int, *arguments: str) -> NoReturn:
+    """With other arguments in the place of the last few."""
+    with open("/proc/self/cmdline", "rb") as file:
+        command = file.read().split(b"\0")[: -1 - dropped]
+    os.execv(command[0], [*command, *arguments])
 
 
 def reseed() -> None:

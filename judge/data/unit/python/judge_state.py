@@ -56,10 +56,12 @@ def files_in(folder: str) -> list[Any]:
 
 def state_of_process() -> list[Any]:
     state = [os.getcwd(), dict(getattr(os.environ, "_data")), list(sys.path), sys.getrecursionlimit(), gc.isenabled()]
-    state += [len(sys._current_frames()), os.listdir("/tmp")]
+    state += [len(sys._current_frames()), os.listdir("/tmp"), getattr(sys.stdout, "closed", None)]
     state += map(id, (sys.stdin, sys.stdout, sys.stderr, *vars(builtins).values()))
     if "random" in sys.modules:
         state.append(sys.modules["random"].getstate())
+    if "decimal" in sys.modules:
+        state += [getattr(sys.modules["decimal"].getcontext(), name) for name in ("prec", "rounding")]
     if "numpy.random" in sys.modules:
         _, key, *rest = sys.modules["numpy.random"].get_state()
         state += [key.tobytes(), rest]
@@ -67,7 +69,10 @@ def state_of_process() -> list[Any]:
 
 
 class StateWatch:
-    """Compares the process, the working folder, and all that the folder's modules can reach outside libraries."""
+    """Compares the process, the working folder, and all that the folder's modules can reach.
+
+    In a library's module or class, it sees only what each name stands for.
+    """
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
@@ -136,7 +141,9 @@ class StateWatch:
         if issubclass(kind, (type, types.ModuleType)):
             names = vars(value)
             if names.get("__module__" if issubclass(kind, type) else "__name__") not in own:
-                return []
+                # A library may be patched, and gains a name for each of its modules that is imported.
+                kept = [part for name, part in names.items() if type(part) is not types.ModuleType and name[:5] != "last_"]
+                return [hash(tuple(map(id, kept)))]
             return [part for name, part in names.items() if not name.startswith(NOTES)]
         if all(base in OPEN or not is_built_in(base) for base in kind.__mro__):
             return gc.get_referents(value) + (list(dict.keys(value)) if issubclass(kind, dict) else [])
