@@ -2,6 +2,8 @@
 # Makes the labs of unit tests that bench/run times. In each the student writes a heap, and there are 20 tests.
 # A lab LAB has LAB_source NUMBER, which differs for each number, LAB_head, and LAB_test NUMBER.
 
+heap_class='class Heap { std::vector<int> items_; public: Heap(); int size() const; void push(int); int pop(); };'
+
 googletest_source() {
   cat <<PROGRAM
 #include "heap.hpp"
@@ -38,6 +40,15 @@ TEST(Heap, sorts_$1) {
 }
 PROGRAM
 }
+
+# The same tests, where the student writes the header. It holds the whole heap.
+header_source() {
+  printf '%s\n' '#include <vector>' "$heap_class"
+  googletest_source "$1" | sed '1d; s/^\(.*Heap::\)/inline \1/'
+}
+
+header_head() { googletest_head; }
+header_test() { googletest_test "$1"; }
 
 pytest_source() {
   cat <<PROGRAM
@@ -144,8 +155,9 @@ PROGRAM
 
 # make_lab LAB CLASS COUNT: makes problems/heap and its students. The first VISIBLE tests are visible.
 make_lab() {
-  local problem=problems/heap file=heap.py tests=test_heap.py number visible=()
+  local problem=problems/heap file=heap.py tests=test_heap.py framework=${1/pandas/pytest} number visible=()
   [[ $1 != googletest ]] || file=heap.cpp tests=heap_test.cpp
+  [[ $1 != header ]] || file=heap.hpp tests=heap_test.cpp framework=googletest
   [[ $1 != junit ]] || file=Heap.java tests=HeapTest.java
   mkdir -p "$problem/solution"
   "$1_source" 1000 >"$problem/solution/$file"
@@ -156,13 +168,12 @@ make_lab() {
   } >"$problem/$tests"
   for ((number = 1; number <= ${VISIBLE:-0}; number++)); do visible+=("    - '*sorts_$number'"); done
   {
-    printf '%s\n' "submit: [$file]" 'unit_tests:' "  framework: ${1/pandas/pytest}" "  files: [$tests]"
+    printf '%s\n' "submit: [$file]" 'unit_tests:' "  framework: $framework" "  files: [$tests]"
     ((${#visible[@]} == 0)) || printf '%s\n' '  visible:' "${visible[@]}"
   } >"$problem/grading.yaml"
   if [[ $1 == googletest ]]; then
     echo 'provide: [heap.hpp]' >>"$problem/grading.yaml"
-    printf '%s\n' '#include <vector>' \
-      'class Heap { std::vector<int> items_; public: Heap(); int size() const; void push(int); int pop(); };' >"$problem/heap.hpp"
+    printf '%s\n' '#include <vector>' "$heap_class" >"$problem/heap.hpp"
   fi
   for ((number = 0; number < $3; number++)); do
     mkdir -p "$2/student-$number"

@@ -24,6 +24,10 @@ plain_commands() {
       echo 'g++ -O2 -I problems/heap "$0"/heap.cpp problems/heap/heap_test.cpp -lgtest_main -lgtest -pthread -o "$out/program"
         timeout 10 "$out/program" >/dev/null'
       ;;
+    header)
+      echo 'g++ -O2 -I "$0" problems/heap/heap_test.cpp -lgtest_main -lgtest -pthread -o "$out/program"
+        timeout 10 "$out/program" >/dev/null'
+      ;;
     pytest | pandas) echo 'PYTHONPATH=$0 timeout 60 pytest -q -p no:cacheprovider problems/heap/test_heap.py >/dev/null' ;;
     unittest) echo 'PYTHONPATH=$0:problems/heap timeout 60 python3 -m unittest -q test_heap 2>/dev/null' ;;
     junit)

@@ -13,6 +13,8 @@ const std::string kArchiveFile = "javac.jsa";
 const std::string kShortLink = "short link";
 /// Proving the shorter link takes as long as about this many programs save.
 constexpr int kLinksToPay = 12;
+/// Roughly the most milliseconds that a test framework's precompiled header saves.
+constexpr int kFrameworkCost = 3000;
 
 /// A proof that the judge's own end broke off must not be kept as one that failed.
 bool isUnbroken(const job::Outcome&) {
@@ -43,6 +45,12 @@ bool searchesOwnFolder(const Toolchain& tools) {
 
 job::Job nameOfHeader(const Toolchain& tools, const HeaderSet& headers) {
   return nameInCache(tools, "precompiled " + joined({headers.begin(), headers.end()}, " "));
+}
+
+std::vector<std::string> includeFlagsOf(const HeaderSet& headers) {
+  std::vector<std::string> flags;
+  for (const std::string& header : headers) flags.insert(flags.end(), {"-include", header});
+  return flags;
 }
 
 /// The cache has no index, so a note in it lists the sets, one a line.
@@ -176,6 +184,15 @@ std::vector<std::function<void()>> FastBuild::nativePreparations(const std::vect
     std::ranges::copy(build.headers, std::back_inserter(wanted[build.tools].sets));
   }
   std::vector<std::function<void()>> work;
+  // A problem's reference is built with the tests before any student is, so these are known by now.
+  std::unique_lock lock(frameworksMutex_);
+  for (const auto& entry : frameworks_) {
+    const FrameworkHeader& header = entry.second;
+    const auto users = wanted.find(header.tools);
+    if (users != wanted.end() && users->second.builds >= leastUsesOfHeader && !runner_.isCached(header.name))
+      work.emplace_back([this, header] { keepHeader(*header.tools, header.name, header.flags); });
+  }
+  lock.unlock();
   for (const auto& [key, all] : wanted) {
     const Toolchain& tools = *key;
     for (const HeaderSet& headers : setsToPrecompile(all.sets, readySets(tools), leastUsesOfHeader))
@@ -186,9 +203,10 @@ std::vector<std::function<void()>> FastBuild::nativePreparations(const std::vect
   return work;
 }
 
-job::Outcome FastBuild::makeHeader(const Toolchain& tools, const HeaderSet& headers, Templates templates) {
+job::Outcome FastBuild::makeHeader(const Toolchain& tools, const std::vector<std::string>& flags,
+                                   Templates templates) {
   std::vector<std::string> inputs{"-w", "-x", "c++-header"};
-  for (const std::string& header : headers) inputs.insert(inputs.end(), {"-include", header});
+  inputs.insert(inputs.end(), flags.begin(), flags.end());
   // Clang looks for the header's own file at each use, and every sandbox has this one.
   inputs.emplace_back(isClang(tools) ? "/dev/null" : kHeaderFile);
   job::Job job = withoutLinking(tools.job(tools.compileCommand(inputs)));
@@ -215,7 +233,7 @@ bool FastBuild::prove(const Toolchain& tools, Templates templates) {
     if (isClang(tools)) probe.files[0].text.insert(0, "#include <string>\n");
     job::Outcome plain =
         runner_.runUncached(tentative(tools.compileJob(probe.files, probe.limits, probe.extraFlags)));
-    job::Outcome header = makeHeader(tools, {"string"}, templates);
+    job::Outcome header = makeHeader(tools, includeFlagsOf({"string"}), templates);
     if (!plain.succeeded() || !header.succeeded()) return job::Outcome();
     const auto fast = compileUnits(tools, probe, [&](const HeaderSet& headers) {
       return headers.empty() ? std::nullopt : std::optional(header.files[kProgramFile]);
@@ -233,19 +251,24 @@ std::optional<FastBuild::Templates> FastBuild::proveTemplates(const Toolchain& t
   return prove(tools, Templates::Pending) ? std::optional(Templates::Pending) : std::nullopt;
 }
 
-void FastBuild::precompile(const Toolchain& tools, const HeaderSet& headers) {
+bool FastBuild::keepHeader(const Toolchain& tools, const job::Job& name,
+                           const std::vector<std::string>& flags) {
   const auto make = [&] {
     // The proof nearly always holds, so the slow part need not wait for it.
     std::optional<job::Outcome> hopeful;
     if (!runner_.isCached(nameInCache(tools, "proof")))
-      hopeful = makeHeader(tools, headers, Templates::Instantiated);
+      hopeful = makeHeader(tools, flags, Templates::Instantiated);
     const std::optional<Templates> proven = proveTemplates(tools);
     if (hopeful && proven == Templates::Instantiated) return *hopeful;
-    return proven ? makeHeader(tools, headers, *proven) : job::Outcome();
+    return proven ? makeHeader(tools, flags, *proven) : job::Outcome();
   };
-  job::Outcome made = runner_.runBy(nameOfHeader(tools, headers), make, &job::Outcome::succeeded);
-  if (!made.succeeded()) return;
-  ready_.add(nameOfHeader(tools, headers), made.files);
+  const job::Outcome made = runner_.runBy(name, make, &job::Outcome::succeeded);
+  if (made.succeeded()) ready_.add(name, made.files);
+  return made.succeeded();
+}
+
+void FastBuild::precompile(const Toolchain& tools, const HeaderSet& headers) {
+  if (!keepHeader(tools, nameOfHeader(tools, headers), includeFlagsOf(headers))) return;
   const std::lock_guard lock(listMutex_);
   std::vector<HeaderSet> sets = readySets(tools);
   if (std::ranges::count(sets, headers) == 0) sets.push_back(headers);
@@ -364,6 +387,36 @@ std::optional<job::Outcome> FastBuild::compile(const Toolchain& tools, const Bui
   const job::Job plain = tools.compileJob(request.files, request.limits);
   if (!outcome && hasShortLink(tools)) outcome = runner_.runUncached(withShortLink(plain, tools));
   return outcome && !standsForPlain(*outcome, request.limits, wants.cost()) ? job::Outcome() : outcome;
+}
+
+job::Outcome FastBuild::compileTests(const Toolchain& tools, const job::Job& plain,
+                                     const LeadingIncludes& framework, std::vector<std::string> flags) {
+  if (!runner_.allowsFastBuild() || framework.headers.empty() || !canPrecompile(tools) ||
+      searchesOwnFolder(tools))
+    return runner_.run(plain);
+  for (const std::string& macro : framework.macros) flags.push_back("-D" + macro);
+  std::ranges::copy(includeFlagsOf(framework.headers), std::back_inserter(flags));
+  job::Job name = nameInCache(tools, "precompiled " + joined(flags, " "));
+  name.toolchain = plain.toolchain;  // It has the framework's version too.
+  // A precompiled header forgets which warnings the framework turned off, so only silence stands.
+  const auto isSilent = [](const job::Outcome& outcome) {
+    return outcome.succeeded() && outcome.errorOutput.empty();
+  };
+  job::Outcome outcome = runner_.runBy(plain, [&] {
+    if (const std::optional<job::Blob> header = readyFile(name)) {
+      job::Job job = tentative(plain);
+      startFromHeader(job, framework, *header);
+      keepHeap(job);
+      job::Outcome fast = runner_.runUncached(job);
+      if (isSilent(fast) && standsForPlain(fast, plain.limits, kFrameworkCost)) return fast;
+    }
+    return runner_.runUncached(plain);
+  });
+  if (isSilent(outcome)) {
+    const std::lock_guard lock(frameworksMutex_);
+    frameworks_.try_emplace(job::keyOf(name), FrameworkHeader{&tools, name, flags});
+  }
+  return outcome;
 }
 
 std::string FastBuild::describe(const Toolchain& tools) {

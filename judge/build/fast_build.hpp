@@ -38,16 +38,27 @@ class FastBuild {
   /// Nothing if no faster way is ready. Any outcome but a success is for the plain compiler to decide.
   std::optional<job::Outcome> compile(const Toolchain& tools, const BuildRequest& request);
 
+  /// Runs `plain`, which compiles one file of tests, through the cache. It starts from the framework's
+  /// precompiled header if that is ready, and else the next preparations make it. `flags` find the framework.
+  job::Outcome compileTests(const Toolchain& tools, const job::Job& plain, const LeadingIncludes& framework,
+                            std::vector<std::string> flags);
+
   /// For `judge doctor`: the faster ways that this toolchain has proved, or why it has none.
   std::string describe(const Toolchain& tools);
 
  private:
   enum class Templates { Instantiated, Pending };
   using Precompiled = std::function<std::optional<job::Blob>(const HeaderSet&)>;
+  struct FrameworkHeader {
+    const Toolchain* tools;
+    job::Job name;
+    std::vector<std::string> flags;
+  };
 
   std::vector<std::function<void()>> nativePreparations(const std::vector<PchCandidates>& builds,
                                                         int leastUsesOfHeader, int leastLinks);
-  job::Outcome makeHeader(const Toolchain& tools, const HeaderSet& headers, Templates templates);
+  job::Outcome makeHeader(const Toolchain& tools, const std::vector<std::string>& flags, Templates templates);
+  bool keepHeader(const Toolchain& tools, const job::Job& name, const std::vector<std::string>& flags);
   std::optional<job::Outcome> compileUnits(const Toolchain& tools, const BuildRequest& request,
                                            const Precompiled& precompiled);
   bool prove(const Toolchain& tools, Templates templates);
@@ -59,6 +70,8 @@ class FastBuild {
   job::Runner& runner_;
   std::mutex listMutex_;
   ReadyFiles ready_;
+  std::mutex frameworksMutex_;
+  std::map<std::string, FrameworkHeader> frameworks_;  ///< Those that tests have asked for, by key.
 };
 
 }  // namespace judge::build

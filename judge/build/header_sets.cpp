@@ -49,7 +49,8 @@ std::string macroFlagOf(Line line) {
 
 class OpeningReader {
  public:
-  explicit OpeningReader(const SourceFiles& files) : files_(files) {}
+  explicit OpeningReader(const SourceFiles& files, HeaderSet ofFramework = {})
+      : files_(files), ofFramework_(std::move(ofFramework)) {}
 
   LeadingIncludes opening;
 
@@ -101,13 +102,16 @@ class OpeningReader {
     }
     if (directive != "include" || line[2].kind != source::TokenKind::HeaderName) return false;
     const std::string name(word.substr(1, word.size() - 2));
-    if (word[0] != '<') return read(within.parent_path() / name);
-    if (!headerCosts().contains(name)) return false;
+    if (!ofFramework_.contains(name)) {
+      if (word[0] != '<') return read(within.parent_path() / name);
+      if (!headerCosts().contains(name)) return false;
+    }
     opening.headers.insert(name);
     return true;
   }
 
   const SourceFiles& files_;
+  HeaderSet ofFramework_;
   std::set<std::string> seen_;  ///< Files and guards.
 };
 
@@ -119,6 +123,15 @@ LeadingIncludes leadingIncludesOf(const std::string& source, const SourceFiles& 
   LeadingIncludes& opening = reader.opening;
   if (opening.headers.contains("bits/stdc++.h")) opening.headers = {"bits/stdc++.h"};
   return opening.headers.empty() ? LeadingIncludes() : std::move(opening);
+}
+
+LeadingIncludes leadingFrameworkOf(const SourceFile& tests, const HeaderSet& ofFramework) {
+  const SourceFiles alone{tests};
+  OpeningReader reader(alone, ofFramework);
+  reader.read(tests.name);
+  // So that all problems share one precompiled header.
+  std::erase_if(reader.opening.headers, [&](const std::string& name) { return !ofFramework.contains(name); });
+  return std::move(reader.opening);
 }
 
 bool reachesIntoLibrary(const SourceFile& file) {

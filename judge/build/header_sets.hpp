@@ -19,6 +19,10 @@ struct LeadingIncludes {
 
 LeadingIncludes leadingIncludesOf(const std::string& source, const SourceFiles& files);
 
+/// The same for a file of tests, with only those of `ofFramework` as its headers. It ends at any other header
+/// that is not a standard one: a student's must not see what the framework includes, unless the tests say so.
+LeadingIncludes leadingFrameworkOf(const SourceFile& tests, const HeaderSet& ofFramework);
+
 /// Whether a file could change the standard library's templates after its headers: by adding to namespace
 /// std, or by a pragma of the compiler's.
 bool reachesIntoLibrary(const SourceFile& file);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 #include "base/data.hpp"
@@ -18,6 +19,9 @@ using package::Framework;
 using source::includedFileName;
 
 constexpr std::string_view kInstalledCatch3 = "catch2/catch_all.hpp";
+/// Tests often name these frameworks' headers without their folder.
+const std::vector<std::string> kFrameworkFolders{"-idirafter/usr/include/catch2",
+                                                 "-idirafter/usr/include/doctest"};
 
 const std::vector<std::string>& headersOf(Framework framework) {
   static const std::map<Framework, std::vector<std::string>> kHeaders{
@@ -263,7 +267,8 @@ class NativeProgram : UnitProgram {
     }
     const SourceFiles forwarders = forwardersFor(files);
     if (!forwarders.empty()) flags.emplace_back("-isystem./judge_include");
-    flags.insert(flags.end(), {"-idirafter/usr/include/catch2", "-idirafter/usr/include/doctest", "-c"});
+    flags.insert(flags.end(), kFrameworkFolders.begin(), kFrameworkFolders.end());
+    flags.emplace_back("-c");
     const SourceFile& root = files[0];
     const bool isTest = hasFile(tests_, root.name);
     const build::Toolchain& toolchain = execution_.builder.toolchain(language);
@@ -286,22 +291,56 @@ class NativeProgram : UnitProgram {
     return job;
   }
 
-  std::optional<job::Blob> compileObject(const SourceFile& file) {
+  bool seesStudent(const SourceFile& file) const {
+    return std::ranges::any_of(reach_.at(&file), [&](const SourceFile& one) {
+      return hasFile(own_, one.name) && !isProvided(one.name);
+    });
+  }
+
+  job::Job objectJob(const SourceFile& file) const {
+    return compileJob(*languageOf(file), reach_.at(&file),
+                      seesStudent(file) ? request_.extraFlags : std::vector<std::string>());
+  }
+
+  /// What can be precompiled for tests that each student's header makes new. Any others are compiled once.
+  build::LeadingIncludes frameworkOpening(const SourceFile& file) const {
+    static const build::HeaderSet kHeaders{"gtest/gtest.h", "gmock/gmock.h",     "catch2/catch.hpp",
+                                           "catch.hpp",     "doctest/doctest.h", "doctest.h"};
+    static const Pattern kExtension(R"(\bnamespace\s+(?:testing|Catch|doctest)\b\s*[^\s;])");
+    const auto altersFramework = [](const SourceFile& one) {
+      return isOfFramework(one.name) || build::reachesIntoLibrary(one) || kExtension.find(one.text);
+    };
+    // Elsewhere the framework's own warnings would show.
+    const bool isOfSystem = installedHeader_ == installedPathOf(header_) && !installedHeader_.empty();
+    if (!hasFile(tests_, file.name) || !seesStudent(file) || !request_.extraFlags.empty() || !isOfSystem ||
+        std::ranges::any_of(reach_.at(&file), altersFramework))
+      return {};
+    build::LeadingIncludes opening = build::leadingFrameworkOf(file, kHeaders);
+    // That one is from removeFrameworkBody. The framework might undefine any other.
+    const auto isOurs = [](const std::string& macro) { return macro == "CATCH_CONFIG_EXTERNAL_INTERFACES="; };
+    return std::ranges::all_of(opening.macros, isOurs) ? opening : build::LeadingIncludes();
+  }
+
+  /// Thread-safe, since it reports nothing.
+  job::Outcome compileQuietly(const SourceFile& file) const {
+    return execution_.builder.fast().compileTests(execution_.builder.toolchain(*languageOf(file)),
+                                                  objectJob(file), frameworkOpening(file), kFrameworkFolders);
+  }
+
+  /// `ahead` is what compileQuietly gave, if it was asked.
+  std::optional<job::Blob> compileObject(const SourceFile& file, std::optional<job::Outcome> ahead) {
     if (objects_.contains(&file)) return objects_.at(&file);
     const SourceFiles& files = reach_.at(&file);
-    if (isOfFramework(file.name)) {
-      return compileFramework(
-          *languageOf(file), files,
-          {framework_ == Framework::Unity ? "-Dputchar=judge_putchar" : "-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
+    if (isOfFramework(file.name)) return compileFrameworkSource(file);
+    const bool isTest = hasFile(tests_, file.name);
+    if (ahead && ahead->succeeded() && ahead->errorOutput.empty() && ahead->output.size() == 0) {
+      program_.compile.cached = program_.compile.cached && ahead->cached;
+    } else {
+      ahead = runStep(objectJob(file), isTest ? Saw::Tests : Saw::Program);  // The cache has its messages.
     }
-    const bool seesStudent = std::ranges::any_of(
-        files, [&](const SourceFile& one) { return hasFile(own_, one.name) && !isProvided(one.name); });
-    const job::Job job =
-        compileJob(*languageOf(file), files, seesStudent ? request_.extraFlags : std::vector<std::string>());
-    const job::Outcome outcome = runStep(job, hasFile(tests_, file.name) ? Saw::Tests : Saw::Program);
-    if (!outcome.succeeded()) return std::nullopt;
-    if (seesStudent && !hasFile(tests_, file.name)) noteOtherDeclarations(*languageOf(file), files);
-    return objects_[&file] = outcome.files.at(build::kProgramFile);
+    if (!ahead->succeeded()) return std::nullopt;
+    if (seesStudent(file) && !isTest) noteOtherDeclarations(*languageOf(file), files);
+    return objects_[&file] = ahead->files.at(build::kProgramFile);
   }
 
   /// A source that leaves out the provided header of its name can link though its functions have other types.
@@ -336,6 +375,12 @@ class NativeProgram : UnitProgram {
     return runOwnStep(job).files.at(build::kProgramFile);
   }
 
+  job::Blob compileFrameworkSource(const SourceFile& file) const {
+    return compileFramework(
+        *languageOf(file), reach_.at(&file),
+        {framework_ == Framework::Unity ? "-Dputchar=judge_putchar" : "-DCATCH_AMALGAMATED_CUSTOM_MAIN"});
+  }
+
   job::Blob compileDriver(const build::Language& language, bool hasOwnMain) const {
     const std::string name(factsOf(framework_).driver);
     SourceFiles files{{"judge_" + name, std::string(dataFile("unit/" + name))},
@@ -366,15 +411,27 @@ class NativeProgram : UnitProgram {
     }
     job::Blobs objects;
     job::Blob driver;
-    execution_.pool.forEach(2, [&](std::size_t task) {
-      if (task == 0) driver = compileDriver(*linker, hasOwnMain);
-      // The student's come first, so that their own errors are not taken for a misfit with the tests.
-      for (std::size_t index = 0; task == 1 && index < parts.size() && program_.compile.ok; ++index) {
-        const bool isCheck = hasFile(tests_, parts[index]->name) || startsTests(*parts[index]);
-        if (const auto object = compileObject(*parts[index]))
-          objects.emplace(fmt::format("{}-{:04}.o", isCheck ? "check" : "program", index), *object);
+    std::vector<std::optional<job::Outcome>> ahead(parts.size());
+    std::atomic<bool> hasFailed = false;
+    execution_.pool.forEach(parts.size() + 1, [&](std::size_t task) {
+      if (task == 0) {
+        driver = compileDriver(*linker, hasOwnMain);
+        return;
+      }
+      const SourceFile& file = *parts[task - 1];
+      if (hasFailed || objects_.contains(&file)) return;
+      if (isOfFramework(file.name)) {
+        compileFrameworkSource(file);
+      } else if (!ahead[task - 1].emplace(compileQuietly(file)).succeeded()) {
+        hasFailed = true;
       }
     });
+    // The student's come first, so that their own errors are not taken for a misfit with the tests.
+    for (std::size_t index = 0; index < parts.size() && program_.compile.ok; ++index) {
+      const bool isCheck = hasFile(tests_, parts[index]->name) || startsTests(*parts[index]);
+      if (const auto object = compileObject(*parts[index], std::move(ahead[index])))
+        objects.emplace(fmt::format("{}-{:04}.o", isCheck ? "check" : "program", index), *object);
+    }
     if (!program_.compile.ok) return std::nullopt;
     objects.emplace("driver.o", driver);
 
@@ -429,7 +486,25 @@ bool hasNativeFramework(Framework framework, const SourceFiles& files) {
 }
 
 build::Program buildNativeTests(const UnitBuild& what) {
-  return NativeProgram(what).build();
+  const std::optional<SourceFiles>& visible = what.setup.problem().rules.unitTests->visibleFiles;
+  ExecutionContext& execution = what.setup.execution();
+  if (!what.hidesTests || !visible || !execution.runner.allowsFastBuild()) return NativeProgram(what).build();
+  // The visible tests are built next. A core that is free puts them in the cache meanwhile.
+  build::Program program;
+  std::atomic<bool> isBuilt = false;
+  execution.pool.forEach(2, [&](std::size_t task) {
+    if (task == 0) {
+      program = NativeProgram(what).build();
+      isBuilt = true;
+    } else if (!isBuilt) {
+      try {
+        NativeProgram({what.setup, what.request, *visible}).build();
+      } catch (const std::exception&) {
+        return;  // Their own build meets the same fault, and reports it.
+      }
+    }
+  });
+  return program;
 }
 
 }  // namespace judge::grading

@@ -45,10 +45,11 @@ std::vector<const build::Language*> likelyLanguagesOf(const grading::PreparedPro
 Builds likelyBuildsOf(const grading::PreparedProblem& prepared, const build::Language& language) {
   const package::Problem& problem = prepared.problem();
   const bool isNative = language.family->isNative;
-  // Projects, and unit tests in C or C++, are built by commands of their own.
-  if (!problem.rules.madeProgram.empty() || (isNative && grading::hasOnlyUnitTests(problem))) return {};
+  if (!problem.rules.madeProgram.empty()) return {};  // A project is built by commands of its own.
   build::Builder& builder = prepared.execution().builder;
   const build::Toolchain& tools = builder.toolchain(language);
+  // Of the headers, unit tests gain only from their framework's, which the reference's build has asked for.
+  if (isNative && grading::hasOnlyUnitTests(problem)) return {{&tools}};
   Builds builds;
   const auto add = [&](SourceFiles files) {
     builds.push_back(builder.fast().pchCandidatesOf(tools, {{std::move(files)}, &language}));
@@ -90,6 +91,7 @@ std::function<void()> preparationForNextRun(Session& session, const grading::Pre
     build::Builder& builder = session.execution().builder;
     Builds builds{builder.pchCandidatesOf(grading::buildRequestOf(prepared, record.read(attempt)))};
     if (grading::hasOnlyUnitTests(prepared.problem())) {
+      builds.front().headers.clear();
       for (const build::Language* language : likelyLanguagesOf(prepared))
         std::ranges::copy(likelyBuildsOf(prepared, *language), std::back_inserter(builds));
     }

@@ -1,4 +1,5 @@
 #include "grading/unit_native_source.hpp"
+#include "job/job.hpp"
 #include "small_unity.hpp"
 #include "unit_lab.hpp"
 
@@ -123,6 +124,73 @@ TEST_CASE("left out", "[.]") { FAIL(); }
                             "? 2 : a + b; }\nint main() {}",
                             "WA", "2 == 3"}});
   EXPECT_EQ(resultsOf("wrong-twice"), "WA RTE AC");
+}
+
+/// Labs whose tests are compiled for each student, who writes the header.
+class StudentsHeader : public UnitTests {
+ protected:
+  /// Tells whether the tests were compiled from a precompiled header.
+  const std::string kFast = "#if __has_include(\"" + job::kFilesFolder + "/judge-opening.h\")\n";
+  const std::string kRight = "inline int add(int a, int b) { return a + b; }\n";
+  const std::string kRightOnlyIfFast =
+      kFast + kRight + "#else\ninline int add(int, int) { return 0; }\n#endif\n";
+  const std::string kTests =
+      "TEST(Add, Small) { EXPECT_EQ(add(1, 2), 3); }\n"
+      "TEST(Add, Large) { int hidden_words = 77; EXPECT_EQ(add(hidden_words, 1), 78); }\n";
+
+  void writeTests(const std::string& framework, const std::string& text, const std::string& visible = "") {
+    writeLab("languages: {cpp: {flags: [-O0]}}\nsubmit: [add.hpp]\nunit_tests: {framework: " + framework +
+                 ", files: [add_test.cpp], visible: [" + visible + "]}",
+             {{"solution/add.hpp", kRight}, {"add_test.cpp", text}});
+  }
+
+  CommandResult run(const std::string& header, std::vector<std::string> flags = {}) {
+    course_.write({{"add.hpp", header}});
+    flags.insert(flags.begin(), {"run", "sum", "add.hpp"});
+    return course_.judge(flags);
+  }
+};
+
+TEST_F(StudentsHeader, FollowsThePrecompiledFrameworkOnlyIfTheTestsSaySo) {
+  if (lacks("GoogleTest")) GTEST_SKIP() << "GoogleTest is not installed";
+  writeTests("googletest", "#include <vector>\n#include \"gtest/gtest.h\"\n#include \"add.hpp\"\n" + kTests,
+             "Add.Small");
+  ASSERT_EQ(run(kRight).exitCode, 0);
+  const std::string warns = "#warning unfinished\n" + kRightOnlyIfFast;
+  expectVerdicts(course_,
+                 {{"fast", "add.hpp", kRightOnlyIfFast, "AC"},
+                  {"warns", "add.hpp", warns, "WA", "unfinished"},
+                  {"two-errors", "add.hpp", "int a = one;\nint b = two;\n" + kRight, "CE", "add.hpp:2"},
+                  {"adds-to-std", "add.hpp", "namespace std {}\n" + kRightOnlyIfFast, "WA"},
+                  {"adds-to-the-framework", "add.hpp", "namespace testing {}\n" + kRightOnlyIfFast, "WA"}});
+  EXPECT_EQ(resultsOf("fast"), "AC AC");
+  expectNoSecretFor("two-errors");
+
+  writeTests("googletest", "#include \"add.hpp\"\n#include <gtest/gtest.h>\n" + kTests);
+  EXPECT_THAT(run("inline std::string name;\n" + kRight).out, HasSubstr("does not name a type"));
+  writeTests("googletest", "#define LAB 3\n#include <gtest/gtest.h>\n#include \"add.hpp\"\n" + kTests);
+  ASSERT_EQ(run(kRight).exitCode, 0);
+  EXPECT_EQ(run(kRightOnlyIfFast).exitCode, 1);
+}
+
+TEST_F(StudentsHeader, FollowsAPrecompiledDoctestUnlessThatIsTurnedOff) {
+  if (lacks("doctest")) GTEST_SKIP() << "doctest is not installed";
+  writeTests("doctest",
+             "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include \"doctest.h\"\n#include \"add.hpp\"\n"
+             "TEST_CASE(\"small\") { CHECK(add(1, 2) == 3); }\n");
+  ASSERT_EQ(run(kRight).exitCode, 0);
+  EXPECT_EQ(run(kRightOnlyIfFast).exitCode, 0);
+  ASSERT_EQ(run(kRight, {"--no-fast-build"}).exitCode, 0);
+  EXPECT_EQ(run(kRightOnlyIfFast, {"--no-fast-build"}).exitCode, 1);
+}
+
+TEST_F(StudentsHeader, FollowsAPrecompiledCatch2) {
+  if (!fs::exists("/usr/include/catch2/catch.hpp")) GTEST_SKIP() << "version 2 of Catch2 is not installed";
+  writeTests("catch2",
+             "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n#include \"add.hpp\"\n"
+             "TEST_CASE(\"small\") { CHECK(add(1, 2) == 3); }\n");
+  ASSERT_EQ(run(kRight).exitCode, 0);
+  EXPECT_EQ(run(kRightOnlyIfFast).exitCode, 0);
 }
 
 class UnityTests : public UnitTests {
