@@ -108,7 +108,7 @@ std::optional<std::map<std::size_t, Judged>> runAsIfAlone(const UnitGroup& group
                                                           const TestContext& context) {
   // Slower tests gain little, and one that hangs must not cost much.
   sandbox::Limits limits = context.limits;
-  limits.cpuSeconds = std::min(limits.cpuSeconds, 1.0) / 2;
+  limits.cpuSeconds = std::min(limits.cpuSeconds, 4.0) / 2;
   const DriverRun run = runDriverWithin(context.setup, context.program, *group.host, group.units, limits);
   const job::Outcome& outcome = run.outcome;
   // Each test would show these.

@@ -73,7 +73,7 @@ std::optional<Outcome> WarmPool::run(const WarmJob& warm) {
   std::optional<Outcome> outcome;
   withWorker(warm, [&](WarmWorker& worker) {
     outcome = worker.run(warm);
-    return outcome || warm.start.way == WarmStart::Way::SharedProcess;
+    return outcome || !warm.job.hasSiblings || warm.start.way == WarmStart::Way::SharedProcess;
   });
   return outcome;
 }

@@ -8,8 +8,8 @@ namespace {
 
 using Way = WarmStart::Way;
 
-/// A forked run that uses more of a limit is near it.
-constexpr double kForkedShare = 0.8;
+/// A run that uses more of a limit is near it.
+constexpr double kNearShare = 0.8;
 /// A JVM's earlier runs have loaded and compiled what this one needs, so a fresh one might take as long as
 /// all of them together. They must fit in this share of one run's limit,
 constexpr double kHostedShare = 2.0 / 3;
@@ -34,6 +34,22 @@ void addEarlier(const sandbox::Usage& earlier, sandbox::Usage& run) {
   run.cpuMs += earlier.cpuMs;
   run.wallMs += earlier.wallMs;
   if (!run.refusal) run.refusal = earlier.refusal;
+}
+
+bool endedInGoodTime(const sandbox::Usage& run, const sandbox::Limits& limits) {
+  return run.ending == sandbox::Ending::Exited && run.cpuMs < limits.cpuSeconds * 1000 * kNearShare &&
+         run.wallMs < limits.wallSeconds() * 1000 * kNearShare;
+}
+
+bool standsIfForked(const sandbox::Usage& run, const sandbox::Usage& host, const sandbox::Limits& limits) {
+  // A child's memory leaves out the pages of the runtime's files that only its host has touched.
+  return (endedInGoodTime(run, limits) || run.ending == sandbox::Ending::CpuLimit) &&
+         (run.memoryKib + host.memoryKib) * kKiB < limits.memoryBytes;
+}
+
+bool standsIfHosted(const sandbox::Usage& run, const sandbox::Limits& limits) {
+  return endedInGoodTime(run, limits) && run.exitCode == 0 && !run.refusal &&
+         2 * run.memoryKib * kKiB < limits.memoryBytes;
 }
 
 std::int64_t bytesWrittenBy(const Outcome& outcome) {
@@ -151,18 +167,9 @@ std::optional<Outcome> WarmWorker::run(const WarmJob& warm) {
   const sandbox::Limits& limits = warm.job.limits;
   if (run.lostHost || run.offered == warm.start.forks() || !isOrdinary(run, limits)) return std::nullopt;
   addEarlier(started_, run);
-  if (run.wallMs > limits.wallSeconds() * 1000 * kForkedShare && run.ending != sandbox::Ending::CpuLimit)
-    return std::nullopt;
-  if (!warm.start.forks())
-    return run.succeeded() && !run.refusal && 2 * run.memoryKib * kKiB < limits.memoryBytes
-               ? std::optional<Outcome>(run)
-               : std::nullopt;
-  // A child's memory leaves out the pages of the runtime's files that only its host has touched.
-  const double mostBytes = static_cast<double>((run.memoryKib + started_.memoryKib) * kKiB);
+  const bool stands =
+      warm.start.forks() ? standsIfForked(run, started_, limits) : standsIfHosted(run, limits);
   run.memoryKib = std::max(run.memoryKib, started_.memoryKib);
-  const bool ends =
-      run.ending == sandbox::Ending::Exited && run.cpuMs < limits.cpuSeconds * 1000 * kForkedShare;
-  const bool stands = (ends || run.ending == sandbox::Ending::CpuLimit) && mostBytes < limits.memoryBytes;
   return stands ? std::optional<Outcome>(run) : std::nullopt;
 }
 
