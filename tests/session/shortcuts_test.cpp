@@ -34,6 +34,8 @@ class Shortcuts : public testing::Test {
   bool buildsFast(const SourceFile& file) {
     build::Builder& builder = session->execution().builder;
     const build::Language* language = build::languageOf({file}, session->execution().settings.languages);
+    if (language->family == &build::kJavaFamily)
+      return builder.fast().javacArchive(builder.toolchain(*language)).has_value();
     const auto outcome = builder.fast().compile(builder.toolchain(*language), {{{file}}, language});
     return outcome && outcome->succeeded();
   }
