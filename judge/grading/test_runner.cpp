@@ -148,8 +148,6 @@ std::vector<std::optional<TestRun>> runIndependentTests(const PreparedProblem& p
                                                         const build::Program& program) {
   const std::vector<package::TestCase>& tests = prepared.problem().tests;
   std::vector<std::optional<TestRun>> runs(tests.size());
-  // A native program starts so quickly that its driver does not look.
-  if (!prepared.execution().runner.allowsFastBuild() || program.family().isNative) return runs;
   std::vector<bool> takePart;
   for (const package::TestCase& test : tests) {
     const package::UnitCase* unit = test.unitCase();

@@ -131,7 +131,7 @@ DriverRun runDriverWithin(const ProblemSetup& setup, const build::Program& progr
   job.input = job::Blob(joined({mark, success, mode, asked}, std::string(1, '\0')));
   if (isPython)
     job.scratch.insert_or_assign(".judge-request", std::exchange(job.input, job::Blob(selectors)));
-  // Only the runs of single tests follow one another.
+  // A run of several decides, so it must not meet what others left in a library.
   job.hasSiblings = units.size() == 1;
   run.outcome = setup.execution().runner.run(job);
   readRecords(mark, success, run);

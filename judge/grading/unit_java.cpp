@@ -55,9 +55,9 @@ const JUnitKind kJUnit4{
     "JudgeJUnit4.java", "OfJUnit4", "org/junit/runner/JUnitCore.class", {"junit4", "hamcrest"}};
 
 /// What a JVM that stays loads only once.
-const std::vector<std::string> kFrameworkPackages{"judgedriver",  "org.junit",      "junit",
-                                                  "org.hamcrest", "org.opentest4j", "org.apiguardian",
-                                                  "com.univocity"};
+const std::vector<std::string> kFrameworkPackages{"judgedriver",     "org.junit",    "junit",
+                                                  "org.hamcrest",    "org.assertj",  "org.opentest4j",
+                                                  "org.apiguardian", "com.univocity"};
 
 bool isJavaSource(const SourceFile& file) {
   return source::syntaxOf(file.name) == source::Syntax::Java;

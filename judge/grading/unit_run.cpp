@@ -43,6 +43,18 @@ Judged judgedIn(const DriverRun& run, const package::UnitCase& unit, const TestC
   return judged;
 }
 
+/// Within part of one test's limits. Slower tests gain little by it, and one that hangs must not cost much.
+DriverRun runQuickly(const UnitGroup& group, const TestContext& context) {
+  sandbox::Limits limits = context.limits;
+  limits.cpuSeconds = std::min(limits.cpuSeconds, 4.0) / 2;
+  return runDriverWithin(context.setup, context.program, *group.host, group.units, limits);
+}
+
+/// A native program starts so quickly that its driver does not look at the state.
+bool triesQuickRun(const TestContext& context) {
+  return context.setup.execution().runner.allowsFastBuild() && !context.program.family().isNative;
+}
+
 }  // namespace
 
 Judged runAs(const package::UnitCase& unit, const TestContext& context) {
@@ -86,7 +98,10 @@ std::vector<UnitGroup> groupsOf(const std::vector<package::TestCase>& tests,
 }
 
 std::map<std::size_t, Judged> runTogether(const UnitGroup& group, const TestContext& context) {
-  const DriverRun run = runDriver(context.setup, context.program, *group.host, group.units, context.limits);
+  // The cache mostly has the quick run already.
+  DriverRun run = triesQuickRun(context) ? runQuickly(group, context) : DriverRun();
+  if (!run.outcome.succeeded())
+    run = runDriver(context.setup, context.program, *group.host, group.units, context.limits);
   // The limits on memory and output are for one test.
   const bool isCramped = run.outcome.ending == sandbox::Ending::MemoryLimit ||
                          run.outcome.ending == sandbox::Ending::OutputLimit;
@@ -106,10 +121,8 @@ std::map<std::size_t, Judged> runTogether(const UnitGroup& group, const TestCont
 
 std::optional<std::map<std::size_t, Judged>> runAsIfAlone(const UnitGroup& group,
                                                           const TestContext& context) {
-  // Slower tests gain little, and one that hangs must not cost much.
-  sandbox::Limits limits = context.limits;
-  limits.cpuSeconds = std::min(limits.cpuSeconds, 4.0) / 2;
-  const DriverRun run = runDriverWithin(context.setup, context.program, *group.host, group.units, limits);
+  if (!triesQuickRun(context)) return std::nullopt;
+  const DriverRun run = runQuickly(group, context);
   const job::Outcome& outcome = run.outcome;
   // Each test would show these.
   const bool hasCommonOutput =

@@ -45,8 +45,10 @@ struct Job {
   std::vector<std::string> readable;  ///< Paths on this machine, beyond the system's toolchain.
   std::string toolchain;              ///< Identifies the installed programs that it depends on.
   bool confirmsFailure = true;        ///< Whether a build that fails is made once more. Not in the key.
-  bool hasSiblings = true;  ///< Whether jobs that differ only in their input may follow. Not in the key.
-  bool isSecret = false;    ///< Jobs that differ in it share no host that has run either. Not in the key.
+  /// Whether it is one of several that differ only in their input. If not, it gets a host that has not yet
+  /// run its program. Not in the key.
+  bool hasSiblings = true;
+  bool isSecret = false;  ///< Jobs that differ in it share no host that has run either. Not in the key.
   /// Says how a runtime that has started already can run the job, if one can.
   std::function<std::optional<WarmStart>(const Job&)> warmStart;
 };

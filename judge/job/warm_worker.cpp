@@ -100,7 +100,8 @@ WarmWorker::Step WarmWorker::step(const Job& job, bool mayStay, bool isShared) {
 bool WarmWorker::prepare(const WarmJob& warm) {
   const WarmStart& start = warm.start;
   const bool isSpent = !start.forks() && spentMs_ > warm.job.limits.cpuSeconds * 1000 * kSpentShare;
-  if (hostKey_ == warm.hostKey && !isSpent) return true;
+  const bool needsOwn = start.way == Way::OwnProcess && !warm.job.hasSiblings && spentMs_ > started_.cpuMs;
+  if (hostKey_ == warm.hostKey && !isSpent && !needsOwn) return true;
   keepHosts(0);
   if (!box().answersCalls()) return false;
   placeScratch(start.host);

@@ -308,5 +308,26 @@ TEST_F(UnitTests, AStudentsCopyRunsTheVisibleTests) {
   EXPECT_THAT(course_.judge({"run", "out/copy", "add.py"}).out, HasSubstr("2 != 3"));
 }
 
+TEST_F(UnitTests, AComparedValueMayHaveAMethodNamedDict) {
+  const std::string add =
+      "class N:\n    def __dict__(self): return {}\n    def __eq__(self, other): return other == 3\n"
+      "def add(a, b): return N()\n";
+  writeLab("unit_tests: {framework: unittest, files: [test_add.py]}",
+           {{"solution/add.py", "def add(a, b): return a + b\n"},
+            {"test_add.py",
+             "import unittest\nfrom add import add\nclass T(unittest.TestCase):\n"
+             "    def test_1(self): self.assertEqual(add(1, 2), 3)\n"}});
+  expectVerdicts(course_, {{"wraps-the-sum", "add.py", add, "AC"}});
+}
+
+TEST_F(UnitTests, AConftestMayRetitleTheTests) {
+  if (lacks("pytest")) GTEST_SKIP() << "pytest is not installed";
+  writeLab("unit_tests: {framework: pytest, files: [test_add.py, conftest.py]}",
+           {{"solution/add.py", "def add(a, b): return a + b\n"},
+            {"conftest.py", "def pytest_itemcollected(item): item._nodeid = 'It adds.'\n"},
+            {"test_add.py", "from add import add\ndef test_1(): assert add(1, 2) == 3\n"}});
+  expectVerdicts(course_, {{"multiplies", "add.py", "def add(a, b): return a * b\n", "WA", "assert 2 == 3"}});
+}
+
 }  // namespace
 }  // namespace judge::grading

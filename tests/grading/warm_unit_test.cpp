@@ -109,15 +109,6 @@ TEST_F(WarmUnitTests, NoJvmRunsBothAVisibleAndASecretTest) {
                             "AC"}});
 }
 
-TEST_F(WarmUnitTests, AConftestMayRetitleTheTests) {
-  if (lacks("pytest")) GTEST_SKIP() << "pytest is not installed";
-  writeLab("unit_tests: {framework: pytest, files: [test_add.py, conftest.py]}",
-           {{"solution/add.py", "def add(a, b): return a + b\n"},
-            {"conftest.py", "def pytest_itemcollected(item): item._nodeid = 'It adds.'\n"},
-            {"test_add.py", "from add import add\ndef test_1(): assert add(1, 2) == 3\n"}});
-  expectVerdicts(course_, {{"multiplies", "add.py", "def add(a, b): return a * b\n", "WA", "assert 2 == 3"}});
-}
-
 TEST_F(WarmUnitTests, EachJUnitTestStartsFromACleanState) {
   if (lacks("JUnit")) GTEST_SKIP() << "JUnit is not installed";
   const auto add = [](const std::string& body, const std::string& fields = "") {

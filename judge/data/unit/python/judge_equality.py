@@ -100,7 +100,8 @@ class Watch:
                     found.append(type(value).__name__)
                     continue
                 self.probes[type(value)] += 1
-                parts += getattr(value, "__dict__", {}).values()
+                fields = getattr(value, "__dict__", None)  # A class may have a method of that name.
+                parts += fields.values() if isinstance(fields, dict) else ()
             if PLAIN.issuperset(map(type, parts)):
                 continue
             for part in parts:
