@@ -49,6 +49,10 @@ class PythonProgram : UnitProgram {
     driver.hasSiblings = false;
     driver.scratch = build::blobsOf(tests_);
     driver.scratch.insert_or_assign(".judge-files", list);
+    // Several threads will want a host for the reference's tests, and have nothing else to do yet.
+    if (!execution_.runner.isCached(driver))
+      execution_.pool.forEach(std::min(execution_.pool.size(), 4),
+                              [&](std::size_t) { execution_.runner.warmUp(driver); });
     return runOwnStep(driver).output;
   }
 
