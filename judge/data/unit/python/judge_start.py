@@ -42,7 +42,8 @@ def is_any_shadowed(modules: set[str]) -> bool:
     """A file in the working folder comes before a library of its name, also for the libraries that import that."""
     own = set()
     for folder, _, files in os.walk("."):
-        own |= {os.path.basename(folder) if name == "__init__.py" else name[:-3] for name in files if name[-3:] == ".py"}
+        stems = [name[:-3] for name in files if name.endswith(".py")]
+        own |= {os.path.basename(folder) if stem == "__init__" else stem for stem in stems}
     return not own.isdisjoint(modules)
 
 

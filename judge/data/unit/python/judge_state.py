@@ -33,6 +33,11 @@ class Unknown(Exception):
     """The state cannot be seen, or is too large to look at."""
 
 
+def is_module(value: Any) -> bool:
+    """`isinstance` would ask the value, which may run the program's code."""
+    return issubclass(type(value), types.ModuleType)
+
+
 def is_built_in(kind: type) -> bool:
     is_on_heap = kind.__flags__ & 1 << 9
     return not is_on_heap or isinstance(vars(kind).get("__new__"), types.BuiltinFunctionType)
@@ -114,7 +119,7 @@ class StateWatch:
         own = {
             name: module
             for name, module in list(sys.modules.items())[self.libraries:]
-            if type(module) is types.ModuleType and str(vars(module).get("__file__")).startswith(self.folder)
+            if is_module(module) and str(vars(module).get("__file__")).startswith(self.folder)
         }
         state: list[Any] = []
         seen: set[int] = set()
@@ -135,14 +140,14 @@ class StateWatch:
 
     def parts_of(self, value: Any, own: dict[str, Any]) -> list[Any]:
         kind = type(value)
-        if kind is types.FunctionType:
+        if issubclass(kind, types.FunctionType):
             parts = [value.__defaults__, value.__kwdefaults__, value.__closure__, *value.__dict__.values()]
             return [part for part in parts if part is not None]
         if issubclass(kind, (type, types.ModuleType)):
             names = vars(value)
             if names.get("__module__" if issubclass(kind, type) else "__name__") not in own:
                 # A library may be patched, and gains a name for each of its modules that is imported.
-                kept = [part for name, part in names.items() if type(part) is not types.ModuleType and name[:5] != "last_"]
+                kept = [part for name, part in names.items() if not is_module(part) and name[:5] != "last_"]
                 return [hash(tuple(map(id, kept)))]
             return [part for name, part in names.items() if not name.startswith(NOTES)]
         if all(base in OPEN or not is_built_in(base) for base in kind.__mro__):
