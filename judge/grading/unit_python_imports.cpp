@@ -70,7 +70,7 @@ std::vector<std::string> leadingImportsOf(SourceFiles tests, const SourceFiles& 
   helpers.merge(modulesAmong(provided));
   helpers.insert("");  // That of a relative import.
   const std::set<std::string> students = modulesAmong(solution);
-  std::ranges::stable_partition(tests, [](const SourceFile& file) {
+  std::stable_partition(tests.begin(), tests.end(), [](const SourceFile& file) {
     return isOneOf(fs::path(file.name).filename().string(), {"conftest.py", "__init__.py"});
   });
   std::vector<std::string> libraries;

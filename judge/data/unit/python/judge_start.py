@@ -51,7 +51,7 @@ def start_again(dropped: int, *arguments: str) -> NoReturn:
     """With other arguments in the place of the last few."""
     with open("/proc/self/cmdline", "rb") as file:
         command = file.read().split(b"\0")[: -1 - dropped]
-    os.execv(command[0], [*command, *arguments])
+    os.execv(command[0], command + [os.fsencode(word) for word in arguments])
 
 
 def reseed() -> None:
