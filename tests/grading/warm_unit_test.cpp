@@ -8,7 +8,7 @@ class WarmUnitTests : public UnitTests {
   /// Grades the class with and without the shortcuts. All but the measurements must be the same.
   void expectSameBothWays(const std::string& file, const std::map<std::string, std::string>& students) {
     for (const auto& [name, source] : students)
-      course_.write({{"submissions/" + name + "/sum/" + file, source}});
+      course_.write({{fmt::format("submissions/{}/sum/{}", name, file), source}});
     const CommandResult result = course_.judge({"grade", "--no-fast-build"});
     ASSERT_EQ(result.exitCode, 0) << result.err;
     std::map<std::string, std::string> plain;
