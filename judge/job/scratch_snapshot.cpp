@@ -12,7 +12,7 @@ namespace {
 
 /// With a file's content, since its times are too coarse to show a quick change.
 std::string stateOf(const fs::path& path, const struct stat& status) {
-  const std::string identity = fmt::format("{} {} ", status.st_ino, status.st_mode);
+  std::string identity = fmt::format("{} {} ", status.st_ino, status.st_mode);
   if (!S_ISREG(status.st_mode)) return identity;
   return fmt::format("{}{} {} ", identity, status.st_mtim.tv_sec, status.st_mtim.tv_nsec) + readFile(path);
 }
