@@ -2,7 +2,6 @@
 
 #include "base/memo.hpp"
 #include "build/fast_build.hpp"
-#include "job/warm_start.hpp"
 
 namespace judge::build {
 

@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "job/scratch_snapshot.hpp"
-#include "job/warm_start.hpp"
 #include "job/worker.hpp"
 
 namespace judge::job {
