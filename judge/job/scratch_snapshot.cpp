@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/error.hpp"
+#include "base/temp_folder.hpp"
 
 namespace judge::job {
 namespace {
