@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "source/lexer.hpp"
 
