@@ -39,7 +39,7 @@ std::vector<std::string> modulesOf(Statement import) {
       isAlias = false;
     } else if (token.text == "as") {
       isAlias = true;
-    } else if (!isAlias && (token.isWord() || token.text.starts_with('.'))) {
+    } else if (!isAlias && (token.isWord() || token.text == "." || token.text == "...")) {
       name += token.text;
     }
   }
