@@ -25,23 +25,35 @@ judge_embed(judge_katex NAMESPACE judge::statement FUNCTION katexFiles
             ROOT ${KATEX_FOLDER} FILES ${KATEX_FOLDER}/katex.min.js)
 
 # Static and never sanitized: a program's measured memory starts at the supervisor's size.
-add_executable(judge-supervisor)
-judge_folder_sources(judge-supervisor sandbox/supervisor)
-target_include_directories(judge-supervisor PRIVATE $<TARGET_PROPERTY:judge_sandbox,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_options(judge-supervisor PRIVATE -fno-sanitize=all)
-target_link_options(judge-supervisor PRIVATE -fno-sanitize=all -static -s -Wl,--gc-sections)
-set_target_properties(judge-supervisor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+function(judge_sandbox_program target folder)
+  add_executable(${target})
+  judge_folder_sources(${target} ${folder})
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:judge_sandbox,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(${target} PRIVATE -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all -static -s -Wl,--gc-sections)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+judge_sandbox_program(judge-supervisor sandbox/supervisor)
+judge_sandbox_program(judge-as-student sandbox/as_student)
+target_compile_options(judge-as-student PRIVATE -O1)
 
-# Loaded into Python and Java. It needs only the C library, and lies far from where the loader puts the others, so
-# that every address in the interpreter stays as it is.
-add_library(judge-host MODULE)
-judge_folder_sources(judge-host sandbox/host)
-target_include_directories(judge-host PRIVATE $<TARGET_PROPERTY:judge_sandbox,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_options(judge-host PRIVATE -O1 -fno-sanitize=all -fno-exceptions -fvisibility=hidden)
-target_link_options(judge-host PRIVATE -fno-sanitize=all -s -Wl,--as-needed,-z,now,-Ttext-segment=0x2000000000)
+# These are loaded into other programs, and need only the C library.
+function(judge_sandbox_library target folder)
+  add_library(${target} MODULE)
+  judge_folder_sources(${target} ${folder})
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:judge_sandbox,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(${target} PRIVATE -O1 -fno-sanitize=all -fno-exceptions)
+  target_link_options(${target} PRIVATE -fno-sanitize=all -s -Wl,--as-needed,-z,now)
+endfunction()
+judge_sandbox_library(judge-grader-folder sandbox/grader_folder)
+# In Python and Java it lies far from where the loader puts the others, so that every address stays as it is.
+judge_sandbox_library(judge-host sandbox/host)
+target_compile_options(judge-host PRIVATE -fvisibility=hidden)
+target_link_options(judge-host PRIVATE -Wl,-Ttext-segment=0x2000000000)
+set(inside judge-supervisor judge-as-student libjudge-host.so libjudge-grader-folder.so)
+list(TRANSFORM inside PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorFiles ROOT ${CMAKE_CURRENT_BINARY_DIR}
-            FILES ${CMAKE_CURRENT_BINARY_DIR}/judge-supervisor ${CMAKE_CURRENT_BINARY_DIR}/libjudge-host.so
-            DEPENDS judge-supervisor judge-host)
+            FILES ${inside} DEPENDS judge-supervisor judge-as-student judge-host judge-grader-folder)
 
 # Which folder uses which. A folder can include only what its row names, and what that uses.
 judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive
@@ -55,7 +67,7 @@ judge_library(people judge_model)
 judge_library(course judge_people)
 judge_library(intake judge_people judge_source)
 judge_library(build judge_job judge_source)
-judge_library(grading judge_build judge_package)
+judge_library(grading judge_build judge_package nlohmann_json::nlohmann_json)
 judge_library(authoring judge_grading ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
 judge_library(explain judge_grading)
 judge_library(report judge_course judge_source nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -31,8 +31,12 @@ std::string publicRules(const package::Problem& problem, bool hasChecker, Export
   const Yaml own = Yaml::load(rules.file, problem.encoding);
   std::string text;
   for (const std::string key : {"points", "compare", "checker_scale", "extra_limits", "languages", "submit",
-                                "build", "program", "deductions"}) {
-    if (!own[key] || (key == "checker_scale" && !hasChecker)) continue;
+                                "build", "program", "deductions", "readable"}) {
+    const bool namesUnusedProgram = key == "program" && !own["build"] &&
+                                    std::ranges::none_of(problem.tests, [](const package::TestCase& test) {
+                                      return !test.secret && !test.traits().effects.shellLine.empty();
+                                    });
+    if (!own[key] || namesUnusedProgram || (key == "checker_scale" && !hasChecker)) continue;
     const std::string value = replaced(std::string(trimmed(own[key].dump())), "\n", "\n  ");
     text += fmt::format("{}:{}{}\n", key, own[key].isScalar() ? " " : "\n  ", value);
   }
@@ -41,6 +45,32 @@ std::string publicRules(const package::Problem& problem, bool hasChecker, Export
   for (const SourceFile& file : rules.provided) names.push_back(file.name);
   out.addProgram("", rules.provided);
   return names.empty() ? text : text + fmt::format("provide: {}\n", yamlList(names));
+}
+
+/// The keys that change how a test runs and counts.
+std::string conditionsOf(const package::Problem& problem, const package::TestCase& test) {
+  std::string text;
+  if (test.checkerArgs != problem.groups[0].defaults.checkerArgs)
+    text += fmt::format("    compare: {}\n", package::comparisonText(test.checkerArgs));
+  if (test.timeSeconds) text += fmt::format("    time_limit: {}\n", *test.timeSeconds);
+  if (test.memoryBytes)
+    text += fmt::format("    memory_limit: {}\n", static_cast<double>(*test.memoryBytes) / kMiB);
+  std::vector<std::string> needs;
+  for (const package::TestCase& other : problem.tests) {
+    const bool isHandedOut = !other.secret && std::holds_alternative<package::CommandTest>(other.kind);
+    if (isHandedOut && isOneOf(other.name, test.needs)) needs.push_back(other.name);
+  }
+  return needs.empty() ? text : text + fmt::format("    needs: {}\n", yamlList(needs));
+}
+
+std::string dialogueText(const std::vector<package::DialogueStep>& steps) {
+  std::string text = steps.empty() ? "" : "    dialogue:\n";
+  for (const auto& [kind, words] : steps) {
+    const bool hasWords = kind == package::DialogueStep::Send || kind == package::DialogueStep::Expect;
+    text +=
+        fmt::format("      - {}: {}\n", package::kDialogueKeys.at(kind), hasWords ? yamlText(words) : "true");
+  }
+  return text;
 }
 
 std::string listedTest(const package::TestCase& test, const package::CommandTest& command,
@@ -55,11 +85,18 @@ std::string listedTest(const package::TestCase& test, const package::CommandTest
       lines += fmt::format("      {}: {}\n", yamlText(name), stored(fmt::format("{}/{}", key, name), file));
     return lines;
   };
-  std::string text = fmt::format("  - name: {}\n    args: {}\n    points: {}\n", yamlText(test.name),
-                                 yamlList(test.args), test.points > 0 ? test.points : 1);
+  const std::string start =
+      command.shellLine.empty() ? "args: " + yamlList(test.args) : "run: " + yamlText(command.shellLine);
+  std::string text = fmt::format("  - name: {}\n    {}\n    points: {}\n{}", yamlText(test.name), start,
+                                 test.points > 0 ? test.points : 1, dialogueText(command.dialogue));
   if (!fs::is_empty(test.input)) text += fmt::format("    stdin_file: {}\n", stored("stdin", test.input));
   if (command.comparesOutput) text += fmt::format("    stdout_file: {}\n", stored("stdout", test.answer));
   if (command.exitCode) text += fmt::format("    exit_code: {}\n", *command.exitCode);
+  if (command.takesAnyExitCode) text += "    exit_code: any\n";
+  if (!command.outputHolds.empty())
+    text += fmt::format("    stdout_contains: {}\n", yamlList(command.outputHolds));
+  if (!command.outputMatches.empty())
+    text += fmt::format("    stdout_matches: {}\n", yamlList(command.outputMatches));
   if (command.errorOutput) text += fmt::format("    stderr: {}\n", yamlText(*command.errorOutput));
   if (!command.errorOutputHolds.empty())
     text += fmt::format("    stderr_contains: {}\n", yamlList(command.errorOutputHolds));
@@ -215,11 +252,14 @@ Export exportForStudents(const package::Problem& problem, bool withChecker, cons
   for (const package::TestCase& test : problem.tests) {
     const auto* command = std::get_if<package::CommandTest>(&test.kind);
     if (command != nullptr && !test.secret)
-      listed += listedTest(test, *command, fmt::format("listed/{}/", ++out.tests), out);
+      listed += listedTest(test, *command, fmt::format("listed/{}/", ++out.tests), out) +
+                conditionsOf(problem, test);
   }
   if (!listed.empty()) rules += "tests:\n" + listed;
   if (problem.rules.unitTests) rules += visibleUnitRules(prepared().problem(), out);
   out.add(package::kGradingFile, rules);
+  if (problem.rules.grader)
+    out.warnings.emplace_back("the grader is left out, since its files hold the secret tests too");
   if (out.tests == 0) out.warnings.emplace_back("no test is visible, so students have none to run");
   return out;
 }

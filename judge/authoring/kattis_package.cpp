@@ -149,6 +149,15 @@ class PackageWriter {
     if (traits.effects.exitCode.value_or(0) != 0) keys.emplace_back("exit_code");
     if (traits.effects.errorOutput) keys.emplace_back("stderr");
     if (!traits.effects.errorOutputHolds.empty()) keys.emplace_back("stderr_contains");
+    if (!traits.effects.shellLine.empty()) keys.emplace_back("run");
+    if (!traits.effects.dialogue.empty()) keys.emplace_back("dialogue");
+    if (!traits.effects.outputHolds.empty()) keys.emplace_back("stdout_contains");
+    if (!traits.effects.outputMatches.empty()) keys.emplace_back("stdout_matches");
+    if (traits.effects.takesAnyExitCode) keys.emplace_back("exit_code");
+    if (!test.needs.empty()) keys.emplace_back("needs");
+    if (test.timeSeconds || test.memoryBytes) keys.emplace_back("limits of its own");
+    if (!traits.isFilePair && test.checkerArgs != source_.groups[0].defaults.checkerArgs)
+      keys.emplace_back("compare");
     if (!traits.effects.expectedFiles.empty()) keys.emplace_back("expect_files");
     if (!traits.isFilePair && !traits.comparesOutput && keys.empty())
       keys.emplace_back("an output that is not compared");
@@ -169,6 +178,7 @@ class PackageWriter {
       prepared_();
 
     std::vector<std::string> misfits;
+    if (rules.grader) misfits.emplace_back("grader");
     if (rules.unitTests) misfits.emplace_back("unit_tests");
     for (const TestCase& test : problem_.tests) {
       if (misfitOf(test).empty()) continue;
@@ -178,7 +188,7 @@ class PackageWriter {
     if (dropped_.size() == problem_.tests.size())
       refuse(joined(misfits, ", ") + ", and the problem has no other tests");
     for (const std::string& misfit : misfits) lose(misfit + "; left out");
-    if (!rules.madeProgram.empty()) lose("'build'; sources are compiled as usual");
+    if (rules.recipe.isProject()) lose("'build'; sources are compiled as usual");
     if (rules.deductions.any()) lose("deductions");
     if (!rules.extraLimits.languages.empty()) lose("'extra_limits'; all languages get the same limits");
     if (!problem_.checkers.empty() && problem_.checkers[0].seesRuns)

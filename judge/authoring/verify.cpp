@@ -11,6 +11,7 @@
 #include "base/yaml.hpp"
 #include "grading/checker.hpp"
 #include "grading/deductions.hpp"
+#include "grading/grader_verdict.hpp"
 #include "grading/scorer.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
@@ -237,6 +238,18 @@ ExampleResult runExample(const grading::PreparedProblem& prepared, const package
   return result;
 }
 
+/// A problem with a grader has no example but its reference solution.
+ExampleResult runByGrader(const grading::PreparedProblem& prepared, const package::ExampleSubmission& example,
+                          const build::Program& program) {
+  ExampleResult result = resultOf(example, grading::verdictByGrader(prepared, program, ""));
+  for (const TestResult& test : result.verdict.tests) {
+    if (test.verdict != Result::AC)
+      result.brokenPromises.push_back(
+          fmt::format("fails the test {}: {}", test.name, shortened(test.message, 600)));
+  }
+  return result;
+}
+
 void runExamples(const grading::PreparedProblem& prepared, const std::function<void()>& onExample,
                  Verification& verification) {
   const std::vector<package::ExampleSubmission>& examples = prepared.problem().examples;
@@ -253,7 +266,9 @@ void runExamples(const grading::PreparedProblem& prepared, const std::function<v
     } catch (const JudgeError& error) {
       results[index] = resultOf(example, {.message = error.what()});
     }
-    if (program != nullptr) results[index] = runExample(prepared, example, *program);
+    if (program != nullptr)
+      results[index] =
+          (prepared.problem().rules.grader ? runByGrader : runExample)(prepared, example, *program);
     onExample();
   });
   for (std::size_t index = 0; index < examples.size(); ++index) {
@@ -321,6 +336,11 @@ Verification verifyProblem(grading::ExecutionContext& execution, const package::
   attempt([&] { checkInputs(prepared, findings); });
   attempt([&] { checkAnswers(prepared, findings); });
   for (const package::TestCase& test : prepared.problem().tests) verification.tests.push_back(test.name);
+  if (const auto& reported = prepared.referenceResults()) {
+    for (const grading::ReportedTest& test : reported->tests) {
+      if (!test.isSkipped) verification.tests.push_back(test.name);
+    }
+  }
   verification.timeLimitSeconds = prepared.limits().cpuSeconds;
   if (attempt([&] { runExamples(prepared, onExample, verification); }))
     checkTimeMargin(problem, verification);

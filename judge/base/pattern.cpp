@@ -2,13 +2,35 @@
 
 #include <unicode/regex.h>
 
+#include <chrono>
+
 #include "base/error.hpp"
 
 namespace judge::inline base {
 namespace {
 
-/// In ICU's steps of about a millisecond. Students write the text, so no search may run away.
-constexpr int kSearchStepLimit = 5000;
+/// ICU counts a step for backtracking, but not for scanning. So the clock stops what the steps do not.
+class SearchBudget {
+ public:
+  explicit SearchBudget(int& steps)
+      : steps_(steps), deadline_(now() + 4 * std::chrono::milliseconds(steps) + std::chrono::seconds(1)) {}
+
+  static UBool takeStep(const void* self, std::int32_t /*steps*/) {
+    const auto& budget = *static_cast<const SearchBudget*>(self);
+    return static_cast<UBool>(--budget.steps_ >= 0 && now() < budget.deadline_);
+  }
+  static UBool tryNextPlace(const void* self, std::int64_t /*place*/) {
+    const auto& budget = *static_cast<const SearchBudget*>(self);
+    return static_cast<UBool>(++budget.places_ % 256 != 0 || now() < budget.deadline_);
+  }
+
+ private:
+  static std::chrono::steady_clock::time_point now() { return std::chrono::steady_clock::now(); }
+
+  int& steps_;
+  std::chrono::steady_clock::time_point deadline_;
+  mutable unsigned places_ = 0;
+};
 
 }  // namespace
 
@@ -49,12 +71,11 @@ std::vector<Pattern::Match> Pattern::findUpTo(std::size_t count, std::string_vie
   const icu::LocalUTextPointer input(utext_openUTF8(nullptr, text.data(), text.size(), &status));
   const std::unique_ptr<icu::RegexMatcher> matcher(compiled_->pattern->matcher(status));
   if (U_FAILURE(status)) throw JudgeError("cannot search text: {}", u_errorName(status));
-  int own = kSearchStepLimit;
+  int own = kSearchSteps;
   if (steps == nullptr) steps = &own;
-  const auto takeStep = [](const void* left, std::int32_t) -> UBool {
-    return --**static_cast<int* const*>(left) >= 0;
-  };
-  matcher->reset(input.getAlias()).setMatchCallback(takeStep, static_cast<const void*>(&steps), status);
+  const SearchBudget budget(*steps);
+  matcher->reset(input.getAlias()).setMatchCallback(SearchBudget::takeStep, &budget, status);
+  matcher->setFindProgressCallback(SearchBudget::tryNextPlace, &budget, status);
   std::vector<Match> matches;
   while (matches.size() < count && matcher->find(status) != 0) {
     Match& match = matches.emplace_back();

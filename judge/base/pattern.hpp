@@ -19,6 +19,9 @@ class Pattern {
     Groups groups;
   };
 
+  /// In ICU's steps of about a millisecond. Students write the text, so no search may run away.
+  static constexpr int kSearchSteps = 5000;
+
   explicit Pattern(std::string_view expression);
 
   /// A search that runs away ends with what it has found. To learn of that, give it `steps`, of under a

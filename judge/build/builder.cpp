@@ -65,7 +65,7 @@ void Builder::requireWorking(const Language& language, const sandbox::Limits& li
         if (outcome.succeeded()) return true;
         throw JudgeError("{} cannot start within {:g} s and {} MiB here: an empty program {}. {}",
                          language.name, limits.cpuSeconds, limits.memoryBytes / kMiB,
-                         endingInWords(outcome, limits),
+                         job::endingInWords(outcome, limits),
                          printableLine(shortened(outcome.errorOutput + outcome.output.text(300), 300)));
       });
 }
@@ -108,7 +108,7 @@ job::Outcome Builder::compile(const Toolchain& tools, const BuildRequest& reques
 }
 
 FastBuild::PchCandidates Builder::pchCandidatesOf(const BuildRequest& request) {
-  if (request.language == nullptr || !request.madeProgram.empty()) return {};
+  if (request.language == nullptr || request.recipe.isProject()) return {};
   const Toolchain& tools = toolchain(*request.language);
   if (tools.compile.empty() || runner_.isCached(tools.compileJob(request.files, request.limits))) return {};
   return fast_.pchCandidatesOf(tools, request);
@@ -116,7 +116,8 @@ FastBuild::PchCandidates Builder::pchCandidatesOf(const BuildRequest& request) {
 
 Program Builder::build(const BuildRequest& request) {
   if (request.language == nullptr) return buildByScript(request);
-  if (!request.madeProgram.empty()) return buildProject(request);
+  if (request.recipe.isAsIs()) return takeAsIs(request);
+  if (request.recipe.isProject()) return buildProject(request);
   const Language& language = *request.language;
   const Toolchain& tools = toolchain(language);
   Program program{&language};

@@ -36,6 +36,7 @@ class Builder {
  private:
   Program buildByScript(const BuildRequest& request);
   Program buildProject(const BuildRequest& request);
+  static Program takeAsIs(const BuildRequest& request);
   job::Outcome compile(const Toolchain& tools, const BuildRequest& request);
   void requireWorkingCompiler(const Toolchain& tools);
 

@@ -18,18 +18,6 @@ namespace {
 
 constexpr std::size_t kCompilerMessageBytes = 8 * kKiB;
 
-std::string signalInWords(int signal) {
-  const std::map<int, const char*> causes{
-      {SIGSEGV, "segmentation fault: an invalid memory access"},       {SIGBUS, "an invalid memory access"},
-      {SIGFPE, "an arithmetic error, such as division by zero"},       {SIGABRT, "aborted"},
-      {SIGILL, "an illegal instruction, often from a missing return"}, {SIGPIPE, "wrote to a closed pipe"}};
-  const char* name = sigabbrev_np(signal);
-  const auto cause = causes.find(signal);
-  return fmt::format("was ended by {}{}",
-                     name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal),
-                     cause != causes.end() ? fmt::format(" ({})", cause->second) : "");
-}
-
 /// The rest of the last line that holds `marker`, or nothing.
 std::optional<std::string> lineAfter(const std::string& text, std::string_view marker) {
   const std::size_t at = text.rfind(marker);
@@ -97,30 +85,6 @@ void requireFreeAddresses() {
 
 }  // namespace
 
-std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& limits) {
-  switch (outcome.ending) {
-    case sandbox::Ending::Exited:
-      return fmt::format("ended with exit code {}", outcome.exitCode);
-    case sandbox::Ending::Signalled:
-      return signalInWords(outcome.signal);
-    case sandbox::Ending::CpuLimit:
-      return fmt::format("went over the limit of {:g} s of CPU time", limits.cpuSeconds);
-    case sandbox::Ending::WallLimit:
-      return fmt::format("was still sleeping or waiting after {:g} s", limits.wallSeconds());
-    case sandbox::Ending::MemoryLimit:
-      return fmt::format("went over the limit of {} MiB of memory", limits.memoryBytes / kMiB);
-    case sandbox::Ending::OutputLimit:
-      return fmt::format("went over the limit of {:g} MiB of output",
-                         static_cast<double>(limits.outputBytes) / kMiB);
-    case sandbox::Ending::ScratchLimit:
-      return "went over the limit on the size or number of its files";
-    case sandbox::Ending::TaskLimit:
-      return fmt::format("went over the limit of {} threads and processes", sandbox::kMaxTasks);
-    default:
-      return "was stopped";
-  }
-}
-
 std::string refusalInWords(const job::Outcome& outcome) {
   const sandbox::Refusal& refusal = outcome.refusal;
   if (!refusal) return "";
@@ -153,7 +117,7 @@ CompileResult compileResultOf(const job::Outcome& outcome, const job::Job& job) 
         "{} MiB. A large array with an initialiser is the usual cause.",
         sandbox::SandboxKind{.isTool = true}.scratchBytes() / kMiB);
   } else if (outcome.ending != sandbox::Ending::Exited || result.message.empty()) {
-    result.message.insert(0, "the compiler " + endingInWords(outcome, job.limits) + "\n");
+    result.message.insert(0, "the compiler " + job::endingInWords(outcome, job.limits) + "\n");
   }
   if (outcome.refusal) result.message.insert(0, refusalInWords(outcome) + "\n");
   return result;
@@ -169,7 +133,7 @@ bool reportsNoMemory(const job::Outcome& outcome, const Program& program) {
 std::optional<Failure> failureOf(const job::Outcome& outcome, const Program& program,
                                  const sandbox::Limits& limits) {
   if (outcome.succeeded()) return std::nullopt;
-  const std::string ending = endingInWords(outcome, limits);
+  const std::string ending = job::endingInWords(outcome, limits);
   if (outcome.ending == sandbox::Ending::CpuLimit || outcome.ending == sandbox::Ending::WallLimit)
     return Failure{Result::TLE, ending};
   if (outcome.ending == sandbox::Ending::OutputLimit || outcome.ending == sandbox::Ending::ScratchLimit) {
@@ -180,7 +144,7 @@ std::optional<Failure> failureOf(const job::Outcome& outcome, const Program& pro
   const bool isSegfault = outcome.signal == SIGSEGV;
   if (outcome.ending == sandbox::Ending::MemoryLimit || reportsNoMemory(outcome, program) ||
       (isSegfault && isTooLargeToLoad(program))) {
-    return Failure{Result::MLE, endingInWords({{.ending = sandbox::Ending::MemoryLimit}}, limits)};
+    return Failure{Result::MLE, job::endingInWords({.ending = sandbox::Ending::MemoryLimit}, limits)};
   }
   if (isSegfault) requireEnoughStack(outcome, limits);
   const std::string cause = printableLine(shortened(lastWords(outcome.errorOutput), 300));

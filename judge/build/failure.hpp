@@ -1,11 +1,9 @@
 #pragma once
 
 #include "build/program.hpp"
+#include "job/ending.hpp"
 
 namespace judge::build {
-
-/// How a run ended, as the end of a sentence such as "the checker ...".
-std::string endingInWords(const job::Outcome& outcome, const sandbox::Limits& limits);
 
 /// The call that the sandbox refused in a run, with the setting that allows it, if there is one. Empty if it
 /// refused none.

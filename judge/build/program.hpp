@@ -28,6 +28,7 @@ struct Program {
   job::Job unitStart;         ///< The same as `start` for its unit tests, if it was built with any.
   job::Job visibleUnitStart;  ///< The same again without the secret tests, if some are secret and some not.
   job::Blob source;           ///< Of its main file, where a checker may ask for it.
+  job::Blobs tree;  ///< The work as a folder, with what its build made, for the teacher's own commands.
 
   const Family& family() const { return language != nullptr ? *language->family : kOtherFamily; }
   double timeFactor() const { return language != nullptr ? language->timeFactor : 1; }

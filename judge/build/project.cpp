@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "build/builder.hpp"
 #include "build/failure.hpp"
+#include "build/shell.hpp"
 #include "sandbox/process.hpp"
 #include "source/facts.hpp"
 #include "source/project_files.hpp"
@@ -120,11 +121,8 @@ job::Job projectJob(const Toolchain& tools, const BuildRequest& request, const s
                             tool == Tool::Command ? request.recipe.command : buildFileOf(request)});
   job.files["project.sh"] = job::Blob(std::string(dataFile("build/project.sh")));
   for (const char* name : {"make", "cmake", "cc", "c++", "clang"}) job.toolchain += installedIdentity(name);
-  // A build may call any installed program, so one that failed for want of it must be made again.
-  job.toolchain += std::to_string(fs::last_write_time("/usr/bin").time_since_epoch().count());
-  for (const char* data :
-       {"cmake*", "*/cmake", "pkgconfig", "bison", "autoconf", "automake*", "aclocal*", "libtool", "perl*"})
-    job.readable.push_back(fmt::format("/usr/share/{}", data));
+  job.toolchain += installedProgramsIdentity();
+  std::ranges::copy(dataOfBuildTools(), std::back_inserter(job.readable));
   const std::string compilerFolder = tools.compile.empty() ? "" : fs::path(tools.compile[0]).parent_path();
   job.environment.emplace("PATH",
                           (compilerFolder.starts_with('/') ? compilerFolder + ":" : "") + "/usr/bin:/bin");
@@ -253,7 +251,34 @@ job::Job startOf(const std::string& path, const Toolchain& tools, const BuildReq
   return start;
 }
 
+void addFolders(job::Blobs& files, const ProjectTree& tree) {
+  for (const std::string& name : tree.folders) {
+    if (!name.starts_with("../") && job::isFree(files, name)) files[name + "/"] = job::Blob();
+  }
+}
+
 }  // namespace
+
+Program Builder::takeAsIs(const BuildRequest& request) {
+  if (const std::vector<std::string>& leftOut = request.tree.leftOut; !leftOut.empty()) {
+    throw JudgeError(
+        "the tests may need {}, which could not be read or went over the limit on a project's files",
+        printableLine(shortened(joined(leftOut, ", "), 300)));
+  }
+  Program program{request.language, {.ok = true, .cached = true}};
+  for (const SourceFiles* files : {&request.tree.files, &request.dataFiles, &request.files}) {
+    for (const SourceFile& file : *files) {
+      if (!file.name.starts_with("../")) job::putFile(program.tree, file.name, job::Blob(file.text));
+    }
+  }
+  // A link becomes a copy, so that none can lead to a file of the teacher's.
+  for (const auto& [name, target] : request.tree.links) {
+    const auto file = program.tree.find((fs::path(name).parent_path() / target).lexically_normal());
+    if (file != program.tree.end() && job::isFree(program.tree, name)) program.tree[name] = file->second;
+  }
+  addFolders(program.tree, request.tree);
+  return program;
+}
 
 Program Builder::buildProject(const BuildRequest& request) {
   const Toolchain& tools = toolchain(*request.language);
@@ -301,6 +326,8 @@ Program Builder::buildProject(const BuildRequest& request) {
                                        printableLine(request.madeProgram)));
   }
   program.start = startOf(path, tools, request, files, std::move(made));
+  program.tree = std::move(files);
+  addFolders(program.tree, request.tree);
   return program;
 }
 

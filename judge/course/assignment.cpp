@@ -121,8 +121,10 @@ Assignment Assignment::fittedTo(const std::vector<ClassOutline::ProblemEntry>& g
     if (problem == graded.end())
       throw OperatorError("{}: the problem '{}' was not graded", item.where, item.name);
     if (!(problem->maxScore > 0.0) && !file.empty())
-      throw OperatorError("{}: the problem '{}' has no maximum score, so it cannot be scaled to points",
-                          item.where, item.name);
+      throw OperatorError(
+          "{}: the problem '{}' has no maximum score, so it cannot be scaled to points; if it has a grader, "
+          "give that a 'max_score'",
+          item.where, item.name);
     if (!item.points) item.points = problem->maxScore.value_or(INFINITY);
   }
   return fitted;

@@ -23,8 +23,11 @@ MarkItem itemOf(const Assignment::Item& item, const StudentOverrides::Entry& ent
   if (item.isManual) return line;
   const auto found = work.results.find(item.name);
   line.result = found == work.results.end() ? AttemptResult() : found->second;
-  if (const std::optional<double> share = line.result ? shareOf(*line.result) : std::nullopt)
-    line.earned = tidy(*share * (line.result->maxScore > 0.0 ? line.maxPoints : 1));
+  if (line.result && line.result->score) {
+    // A grader's results may have a maximum where the problem has none.
+    const bool isScaled = line.result->maxScore > 0.0 && std::isfinite(line.maxPoints);
+    line.earned = tidy(isScaled ? shareOf(*line.result).value() * line.maxPoints : *line.result->score);
+  }
   line.by = entry.points ? MarkItem::By::Override : MarkItem::By::Judge;
   if (!entry.points) line.points = line.earned;
   return line;

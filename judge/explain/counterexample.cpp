@@ -32,7 +32,7 @@ void addPicture(Counterexample& example, const FreshInputs& inputs, const Failed
                                              data, output, files);
     const job::Outcome outcome = prepared.execution().runner.run(job);
     if (!outcome.succeeded())
-      return inputs.warn(visualizer->name + " " + build::endingInWords(outcome, job.limits));
+      return inputs.warn(visualizer->name + " " + job::endingInWords(outcome, job.limits));
     if (outcome.output.size() <= kLargestTextPicture) example.pictureText = printable(outcome.output.text());
     files = outcome.files;
   }

@@ -374,7 +374,11 @@ Explainer::Explainer(const grading::PreparedProblem& prepared, ExplainOptions op
 
 void Explainer::explain(std::vector<GradedWork>& works, const std::function<void()>& onEach,
                         const std::stop_token& stop) {
-  if (options_.enabled) ClassReview(*this, works, stop).run(onEach);
+  if (!options_.enabled) return;
+  // What the course's own commands build and run is hidden from us.
+  const package::GradingRules& rules = prepared_.problem().rules;
+  if (!rules.grader && !rules.recipe.isAsIs()) return ClassReview(*this, works, stop).run(onEach);
+  for (std::size_t left = works.size(); left > 0 && onEach; --left) onEach();
 }
 
 }  // namespace judge::explain

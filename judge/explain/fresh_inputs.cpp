@@ -162,7 +162,7 @@ std::optional<Candidates> FreshInputs::askShrinker(const job::Blob& input, Budge
   const job::Outcome outcome = prepared_.execution().runner.run(job);
   budget.charge(shrinker, outcome.output.size(), outcome);
   if (!outcome.succeeded()) {
-    warn_(fmt::format("{} {}", kit_.shrinker->name, build::endingInWords(outcome, job.limits)));
+    warn_(fmt::format("{} {}", kit_.shrinker->name, job::endingInWords(outcome, job.limits)));
     return std::nullopt;
   }
   const auto text = std::make_shared<const std::string>(outcome.output.text());

@@ -97,7 +97,7 @@ std::string coverageListing(const Symptoms& symptoms) {
 
 bool canSanitize(const package::Problem& problem, const build::BuildRequest& request) {
   return request.language != nullptr && request.language->family->isNative &&
-         problem.rules.madeProgram.empty();
+         !problem.rules.recipe.isProject();
 }
 
 build::Program sanitizedBuild(const grading::ProblemSetup& setup, build::BuildRequest request) {

@@ -61,7 +61,7 @@ bool printsItsAnswer(const package::Problem& problem, const grading::TestData& d
 bool isInputAlone(const grading::TestData& data) {
   const package::TestTraits traits = data.test.traits();
   return data.test.args.empty() && data.files.empty() && !traits.effects.asksAny() &&
-         (traits.isFilePair || traits.comparesOutput);
+         traits.effects.shellLine.empty() && (traits.isFilePair || traits.comparesOutput);
 }
 
 std::unique_ptr<const ShapedInputs> ShapedInputs::of(const grading::PreparedProblem& prepared,

@@ -181,7 +181,7 @@ Judgement judgementOf(const job::Outcome& outcome, const build::Program& checker
   if (!judgement) {
     const std::string said =
         checkerMessage(outcome.fileText("judgemessage.txt", kCheckerMessageBytes) + outcome.errorOutput);
-    throw JudgeError("the checker {}{}{}{}", build::endingInWords(outcome, limits),
+    throw JudgeError("the checker {}{}{}{}", job::endingInWords(outcome, limits),
                      isKattis && outcome.ending == sandbox::Ending::Exited ? ", not 42 or 43" : "",
                      said.empty() ? "" : ": ", said);
   }

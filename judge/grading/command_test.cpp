@@ -1,16 +1,26 @@
-// Runs an entry of `tests` in grading.yaml, which asks for an exit code, stdout, stderr and files.
+// Runs an entry of `tests` in grading.yaml, which asks for a dialogue, an exit code, stdout, stderr and
+// files.
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "grading/evidence.hpp"
+#include "grading/expectations.hpp"
+#include "grading/shell_line.hpp"
 #include "grading/test_kinds.hpp"
 
 namespace judge::grading {
 namespace {
 
 std::optional<Judgement> wrongEnding(const TestContext& context, const job::Outcome& outcome,
-                                     std::optional<int> named) {
-  if (!named || outcome.ending != sandbox::Ending::Exited) return context.failureOf(outcome);
+                                     const package::CommandTest& command) {
+  const bool hasExited = outcome.ending == sandbox::Ending::Exited;
+  const std::optional<int> named =
+      command.takesAnyExitCode && hasExited ? outcome.exitCode : command.exitCode;
+  if (outcome.ending == sandbox::Ending::WaitsForInput) {
+    if (!named && command.expectedFiles.empty()) return std::nullopt;
+    return Judgement{Result::WA, "the program should have ended, but was still waiting for input"};
+  }
+  if (!named || !hasExited) return context.failureOf(outcome);
   // An exit code may also be that of a runtime that cannot start, or has run out of memory.
   if (outcome.exitCode != *named || !context.program.family().isNative) {
     if (auto failure = context.failureOf(outcome); failure && failure->verdict != Result::RTE) return failure;
@@ -62,19 +72,9 @@ Judged judgeErrorOutput(const TestContext& context, const std::string& text, con
   return {outcome, {Result::WA, "in stderr, " + difference->message}, evidence};
 }
 
-}  // namespace
-
-Judged runAs(const package::CommandTest& command, const TestContext& context) {
+Judged judgeCommand(const package::CommandTest& command, const TestContext& context,
+                    const job::Outcome& outcome) {
   const TestData& data = context.data;
-  job::Job job = context.programJob();
-  job.keepScratch = !command.expectedFiles.empty();
-  // A file that was handed in ready-made was not written by the program.
-  std::erase_if(job.scratch, [&](const auto& file) {
-    const auto& provided = context.setup.problem().rules.provided;
-    return command.expectedFiles.contains(file.first) && !data.files.contains(file.first) &&
-           !hasFile(provided, file.first);
-  });
-  const job::Outcome outcome = context.setup.execution().runner.run(job);
   const auto failed = [&](const Judgement& judgement) {
     Judged judged{outcome, judgement,
                   evidenceOf(data.input, data.answer, outcome.output, judgement.difference)};
@@ -82,10 +82,17 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
     return judged;
   };
 
-  if (const auto ending = wrongEnding(context, outcome, command.exitCode)) return failed(*ending);
+  const std::optional<Judgement> ending = wrongEnding(context, outcome, command);
+  // That a program ended too early says more than its exit code.
+  if (!ending || outcome.ending == sandbox::Ending::Exited) {
+    if (const auto turn = wrongTurnIn(command.dialogue, outcome))
+      return failed({ending ? ending->verdict : Result::WA, *turn});
+  }
+  if (ending) return failed(*ending);
   Judgement judgement{Result::AC};
   if (command.comparesOutput) judgement = checkOutput(context.setup, data, outcome.output);
   if (judgement.verdict != Result::AC) return failed(judgement);
+  if (const auto missing = missingFromOutput(command, outcome.output)) return failed({Result::WA, *missing});
   if (command.errorOutput) {
     Judged errors = judgeErrorOutput(context, *command.errorOutput, outcome);
     if (errors.judgement.verdict != Result::AC) return errors;
@@ -99,6 +106,31 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
     if (file.judgement.verdict != Result::AC) return file;
   }
   return {outcome, judgement};
+}
+
+}  // namespace
+
+Judged runAs(const package::CommandTest& command, const TestContext& context) {
+  const TestData& data = context.data;
+  job::Job job = context.programJob();
+  job.keepScratch = !command.expectedFiles.empty();
+  // A file that was handed in ready-made was not written by the program.
+  std::erase_if(job.scratch, [&](const auto& file) {
+    const auto& provided = context.setup.problem().rules.provided;
+    return command.expectedFiles.contains(file.first) && !data.files.contains(file.first) &&
+           !hasFile(provided, file.first);
+  });
+  const job::Outcome outcome = context.setup.execution().runner.run(job);
+  Judged judged = judgeCommand(command, context, outcome);
+  if (judged.judgement.verdict == Result::AC) return judged;
+  if (!command.shellLine.empty()) requireCommands(command.shellLine, job, outcome);
+  if (!command.dialogue.empty()) {
+    Evidence& evidence = judged.evidence ? *judged.evidence : judged.evidence.emplace();
+    evidence.conversation = conversationOf(command.dialogue, outcome);
+    evidence.input.reset();
+    if (!evidence.expected) evidence.output.reset();
+  }
+  return judged;
 }
 
 }  // namespace judge::grading

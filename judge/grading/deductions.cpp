@@ -54,9 +54,9 @@ class Inspection {
   std::vector<Breach> warnings(const CompileResult& compile) const {
     // A Makefile that turns no warnings on must not be the safer one.
     const std::string said =
-        request_.madeProgram.empty()
-            ? compile.message
-            : buildWithFlags(prepared_, request_, {"-Wall", "-Wno-error"}).compile.message;
+        request_.recipe.isProject()
+            ? buildWithFlags(prepared_, request_, {"-Wall", "-Wno-error"}).compile.message
+            : compile.message;
     std::vector<Breach> breaches;
     for (const source::Diagnostic& diagnostic : source::diagnosticsIn(said)) {
       const std::optional<Place> place = ownPlace(diagnostic.place);

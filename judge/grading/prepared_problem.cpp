@@ -6,6 +6,8 @@
 #include "base/error.hpp"
 #include "grading/checker.hpp"
 #include "grading/extra_limits.hpp"
+#include "grading/grader_verdict.hpp"
+#include "grading/needs.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
 #include "grading/unit_listing.hpp"
@@ -86,6 +88,11 @@ PreparedProblem::PreparedProblem(ExecutionContext& execution, const package::Pro
   problem_.warnings.clear();  // Those of loading it have been told.
   checkExtraLimits(*this);
   if (problem_.rules.unitTests) addUnitTests(*this, problem_);
+  if (problem_.rules.grader) referenceResults_ = referenceResultsOf(*this, problem_.warnings);
+  checkNeeds(problem_);
+  // Even a test with no points can then change the score.
+  if (std::ranges::any_of(problem_.tests, [](const auto& test) { return !test.needs.empty(); }))
+    skipsTests_ = false;
   const std::size_t checkers = problem_.checkers.size();
   tests_.resize(problem_.tests.size());
   execution.pool.forEach(checkers + tests_.size(), [&](std::size_t index) {

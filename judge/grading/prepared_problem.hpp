@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grading/grader_results.hpp"
 #include "grading/problem_setup.hpp"
 
 namespace judge::grading {
@@ -26,10 +27,13 @@ class PreparedProblem : public ProblemSetup {
 
   const std::vector<TestData>& tests() const { return tests_; }
   bool skipsTests() const { return skipsTests_; }
+  /// What the course's own grader reports for the reference solution, if the problem has both.
+  const std::optional<GraderResults>& referenceResults() const { return referenceResults_; }
 
  private:
   std::vector<TestData> tests_;
   bool skipsTests_;
+  std::optional<GraderResults> referenceResults_;
 };
 
 }  // namespace judge::grading

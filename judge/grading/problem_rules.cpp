@@ -58,18 +58,22 @@ std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules
   return names;
 }
 
-WordSet buildWordsOf(const package::GradingRules& rules) {
-  if (rules.madeProgram.empty()) return {};
+WordSet buildWordsOf(const package::Problem& problem) {
+  const package::GradingRules& rules = problem.rules;
+  if (!rules.recipe.isProject()) return {};
   std::string text = fmt::format("{}\n{}\n", rules.recipe.command, joined(rules.submit, " "));
   for (const SourceFile& file : rules.provided) {
     const bool builds =
         source::isBuildFile(file.name) || source::isOtherBuildInput(file.name) || file.text.starts_with("#!");
     text += fmt::format("{}\n{}\n", file.name, builds ? file.text : "");
   }
+  if (rules.recipe.isAsIs()) {
+    for (const package::TestCase& test : problem.tests) text += test.traits().effects.shellLine + "\n";
+  }
   WordSet words = source::wordsOfBuild(text);
   // Students name the folder round their project after the program.
-  if (const std::string program = bareNameOf(rules.madeProgram); !contains(lowerAscii(text), program + "/"))
-    words.erase(program);
+  const std::string program = bareNameOf(rules.madeProgram.empty() ? problem.name : rules.madeProgram);
+  if (!contains(lowerAscii(text), program + "/")) words.erase(program);
   return words;
 }
 
@@ -117,8 +121,8 @@ SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem
           .provided = namesOfTeachersFiles(rules),
           .tool = rules.recipe.tool,
           .providesBuildFile = providesBuildFile(rules),
-          .buildWords = buildWordsOf(rules),
-          .maxBytes = problem.limits.codeBytes * (rules.madeProgram.empty() ? 1 : kProjectCodeFactor),
+          .buildWords = buildWordsOf(problem),
+          .maxBytes = problem.limits.codeBytes * (rules.recipe.isProject() ? kProjectCodeFactor : 1),
           .sourceExtensions = build::extensionsOf(languages),
           .fallbackExtensions = build::fallbackExtensionsOf(languages),
           .encoding = settings.encoding,
@@ -129,9 +133,11 @@ SubmissionSpec submissionSpecOf(const Settings& settings, const package::Problem
 const build::Language* languageOfWork(const SourceFiles& files, const package::Problem& problem,
                                       const std::vector<build::Language>& languages) {
   const package::GradingRules& rules = problem.rules;
-  if (!rules.madeProgram.empty()) {
+  if (rules.recipe.isProject()) {
+    static const build::Language noLanguage{.name = "these files"};
     const bool hasSource =
         std::ranges::any_of(languages, [&](const auto& one) { return !one.sourcesAmong(files).empty(); });
+    if (rules.recipe.isAsIs() && !hasSource) return &noLanguage;
     return languageOfProject(hasSource || rules.provided.empty() ? files : rules.provided, problem,
                              languages);
   }

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "build/shell.hpp"
 #include "grading/problem_rules.hpp"
 #include "grading/provided_files.hpp"
+#include "grading/shell_line.hpp"
 #include "grading/unit_build.hpp"
 #include "package/load.hpp"
 #include "source/facts.hpp"
@@ -108,11 +111,18 @@ build::Program buildWhole(const ProblemSetup& setup, const build::BuildRequest& 
   if (!program.compile.ok || request.language == nullptr) return program;
   if (setup.problem().format == package::Format::Dmoj && !request.files.empty())
     program.source = job::Blob(request.files[0].text);
+  if (!request.recipe.isProject() && hasShellLines(setup.problem())) {
+    program.tree = build::blobsOf(setup.problem().rules.provided);
+    for (const SourceFile& file : request.files) {
+      if (!hasFile(request.workingFiles, file.name))
+        job::putFile(program.tree, file.name, job::Blob(file.text));
+    }
+  }
   // The problem's code may give answers away. Only an interpreter still needs it.
   for (const SourceFile& file : request.workingFiles) {
     if (!isCode(file.name, setup.execution().settings)) continue;
     // A project's script may look for it in the working folder.
-    const bool isProject = !request.madeProgram.empty();
+    const bool isProject = request.recipe.isProject();
     const bool isNative = request.language->family->isNative;
     if (!isProject || isNative) program.start.scratch.erase(file.name);
     // A driver forks to give each part of the program a memory of its own.
@@ -168,6 +178,29 @@ const build::Program& ProblemSetup::tool(const package::PackageProgram& program)
   return built;
 }
 
+const job::Job& ProblemSetup::shellJob() const {
+  return shellJob_.get(
+      "", [&] { return build::shellJob(execution_.builder, languages(), problem_.rules.readable); });
+}
+
+const job::Blobs& ProblemSetup::graderFiles() const {
+  return graderFiles_.get("", [&] {
+    job::Blobs files;
+    for (const auto& [name, path] : problem_.rules.grader.value().files) {
+      if (fs::is_directory(path)) {
+        files[name + "/"] = job::Blob();
+        continue;
+      }
+      job::Blob& file = files[name] = job::Blob::ofFile(path);
+      // A script that was saved on Windows would not start.
+      const std::string start = file.text(kKiB);
+      const bool isScript = start.starts_with("#!") || name.ends_with(".sh");
+      if (isScript && contains(start, "\r\n")) file = job::Blob(withLineFeeds(file.text()));
+    }
+    return files;
+  });
+}
+
 build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, const build::Language& language,
                                source::EntryPointHints hints, SourceFiles dataFiles, ProjectTree tree) {
   // A whole project takes longer than the one file that the limit is for.
@@ -180,7 +213,7 @@ build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, con
   request.recipe = problem.rules.recipe;
   request.tree = std::move(tree);
   makeWayFor(package::readIncludedFiles(problem, language.code), problem.rules, request);
-  if (!request.madeProgram.empty()) {
+  if (request.recipe.isProject()) {
     request.limits.cpuSeconds *= kProjectTimeFactor;
     request.files.insert(request.files.end(), request.workingFiles.begin(), request.workingFiles.end());
     return request;
@@ -194,7 +227,7 @@ build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, con
 
 build::BuildRequest requestForExample(const ProblemSetup& setup, const package::PackageProgram& example) {
   const std::vector<build::Language>& languages = setup.languages();
-  const bool isProject = !setup.problem().rules.madeProgram.empty();
+  const bool isProject = setup.problem().rules.recipe.isProject();
   SourceFiles files = package::readProgram(setup.problem(), example);
   const auto isMavens = [](const SourceFile& file) { return file.name.starts_with("src/main/java/"); };
   const bool leavesTestsOut = !isProject && std::ranges::any_of(files, isMavens);
@@ -243,7 +276,7 @@ build::Program buildWithFlags(const ProblemSetup& setup, build::BuildRequest req
 std::string faultOf(const package::PackageProgram& program, const job::Outcome& outcome,
                     const job::Job& job) {
   const std::string said = printable(shortened(trimmed(outcome.errorOutput), 600));
-  return fmt::format("{} {}{}{}{}", program.name, build::endingInWords(outcome, job.limits),
+  return fmt::format("{} {}{}{}{}", program.name, job::endingInWords(outcome, job.limits),
                      outcome.refusal ? " after " + build::refusalInWords(outcome) : "",
                      said.empty() ? "" : ": ", said);
 }

@@ -35,6 +35,11 @@ class ProblemSetup {
   /// Any other program of the package, built once. One that does not compile is an OperatorError.
   const build::Program& tool(const package::PackageProgram& program) const;
 
+  /// What every job of a teacher's shell line starts from.
+  const job::Job& shellJob() const;
+  /// The files of the course's own grader, read once.
+  const job::Blobs& graderFiles() const;
+
  protected:
   package::Problem problem_;
   sandbox::Limits limits_;
@@ -42,6 +47,8 @@ class ProblemSetup {
  private:
   ExecutionContext& execution_;
   mutable Memo<build::Program> programs_;
+  mutable Memo<job::Job> shellJob_;
+  mutable Memo<job::Blobs> graderFiles_;
 };
 
 /// What to build for a submission, with the problem's included files.

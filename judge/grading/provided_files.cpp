@@ -20,6 +20,7 @@ const SourceFile* replacementIn(const SourceFiles& provided, const SourceFile& f
                                 const package::GradingRules& rules) {
   const SourceFile* other = source::replacementOf(file, own, provided);
   if (other == nullptr || other->name == file.name) return other;
+  if (rules.recipe.isAsIs()) return nullptr;
   // Beside its copy of main.c, a project may have a tests/main.c that is its own.
   const bool isSecond = keepsLayout(rules) && isCompiledAlone(file.name) && hasFile(own, other->name);
   return isSecond || isOneOf(file.name, rules.submit) ? nullptr : other;
@@ -71,18 +72,18 @@ void removeWhatMisleadsBuild(const SourceFiles& provided, const package::Grading
 }  // namespace
 
 bool providesBuildFile(const package::GradingRules& rules) {
-  return rules.recipe.tool != BuildRecipe::Tool::None &&
-         std::ranges::any_of(rules.provided, [&](const SourceFile& file) {
+  return rules.recipe.isProject() && std::ranges::any_of(rules.provided, [&](const SourceFile& file) {
            return source::startsBuild(file.name, rules.recipe.tool);
          });
 }
 
 bool keepsLayout(const package::GradingRules& rules) {
-  return rules.recipe.tool != BuildRecipe::Tool::None && (rules.submit.empty() || !providesBuildFile(rules));
+  return rules.recipe.isProject() &&
+         (rules.recipe.isAsIs() || rules.submit.empty() || !providesBuildFile(rules));
 }
 
 void makeWayFor(SourceFiles provided, const package::GradingRules& rules, build::BuildRequest& request) {
-  const bool isProject = rules.recipe.tool != BuildRecipe::Tool::None;
+  const bool isProject = rules.recipe.isProject();
   if (isProject) removeReadyMadeProgram(rules, request);
   SourceFiles copies;
   WordSet moved;

@@ -46,8 +46,7 @@ package::Graded runOwnGrader(const ProblemSetup& setup, const package::TestGroup
 
 }  // namespace
 
-Verdict verdictOf(const PreparedProblem& prepared, const build::Program& program,
-                  const std::vector<TestRun>& runs) {
+Verdict verdictBeforeTests(const PreparedProblem& prepared, const build::Program& program) {
   const package::Problem& problem = prepared.problem();
   const sandbox::Limits limits = withExtraLimits(prepared, program, prepared.limits());
   Verdict verdict{.problem = problem.name,
@@ -63,8 +62,15 @@ Verdict verdictOf(const PreparedProblem& prepared, const build::Program& program
   if (!program.compile.ok) {
     verdict.verdict = Result::CE;
     verdict.score = 0;
-    return verdict;
   }
+  return verdict;
+}
+
+Verdict verdictOf(const PreparedProblem& prepared, const build::Program& program,
+                  const std::vector<TestRun>& runs) {
+  const package::Problem& problem = prepared.problem();
+  Verdict verdict = verdictBeforeTests(prepared, program);
+  if (!program.compile.ok) return verdict;
   std::vector<package::TestCredit> credits;
   for (const TestRun& run : runs) {
     credits.push_back(run.credit);

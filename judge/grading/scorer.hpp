@@ -4,6 +4,9 @@
 
 namespace judge::grading {
 
+/// A CE, or a verdict that still lacks its tests and its score.
+Verdict verdictBeforeTests(const PreparedProblem& prepared, const build::Program& program);
+
 /// Scores what runTests() gave: all of a verdict but the student, the sources and the deductions.
 Verdict verdictOf(const PreparedProblem& prepared, const build::Program& program,
                   const std::vector<TestRun>& runs);

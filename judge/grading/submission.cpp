@@ -8,6 +8,7 @@
 #include "build/failure.hpp"
 #include "grading/deductions.hpp"
 #include "grading/extra_limits.hpp"
+#include "grading/grader_verdict.hpp"
 #include "grading/problem_rules.hpp"
 #include "grading/provided_files.hpp"
 #include "grading/scorer.hpp"
@@ -35,12 +36,14 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
   const std::vector<std::string>& allowed = problem.languages;
   if (language == nullptr) {
     refusal = "no source file: the judge knows " + joined(build::extensionsOf(languages), " ");
-  } else if (!allowed.empty() && std::ranges::count(allowed, language->code) == 0) {
+  } else if (!allowed.empty() && !language->code.empty() &&
+             std::ranges::count(allowed, language->code) == 0) {
     refusal = fmt::format("this problem does not allow {}, only {}", language->name, joined(allowed, ", "));
   } else {
     SourceFiles files = work.submitted.files;
-    work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits,
-                                      keepsLayout(problem.rules));
+    if (!problem.rules.recipe.isAsIs())
+      work.habits = source::treatHabits(files, language->code, prepared.execution().settings.lenientHabits,
+                                        keepsLayout(problem.rules));
     work.request = requestFor(prepared, std::move(files), *language, {.start = work.submitted.start},
                               work.submitted.dataFiles, work.submitted.tree);
   }
@@ -55,7 +58,7 @@ void leaveHostOfTests(build::Program& program) {
 /// A project may need a library or a tool that this machine lacks, and then nobody's builds.
 void requireBuiltReference(const PreparedProblem& prepared) {
   const package::Problem& problem = prepared.problem();
-  if (problem.rules.madeProgram.empty() || !problem.reference) return;
+  if (!problem.rules.recipe.isProject() || !problem.reference) return;
   if (prepared.example(*problem.reference).compile.ok) return;
   throw JudgeError("the reference solution does not build either; `judge verify {}` shows why", problem.name);
 }
@@ -86,7 +89,8 @@ bool mayBeNoProgram(const SourceFiles& files) {
 std::string refusalOf(const PreparedProblem& prepared, const SubmittedFiles& submitted) try {
   ReadWork work{submitted};
   readWork(prepared, work);
-  const bool needsStart = work.request.language != nullptr && !prepared.problem().rules.unitTests;
+  const bool needsStart = work.request.language != nullptr && !prepared.problem().rules.unitTests &&
+                          !work.request.recipe.isAsIs();
   if (needsStart) build::requireOneStart(work.request);
   return work.submitted.refusal;
 } catch (const JudgeError& unclear) {
@@ -110,7 +114,7 @@ build::Program buildSubmission(const PreparedProblem& prepared, const SubmittedF
 bool takesOwnInput(const package::Problem& problem) {
   const bool hidesFiles =
       fs::exists(problem.root / "include") && std::ranges::all_of(problem.tests, &package::TestCase::secret);
-  return !problem.interactive && !problem.rules.unitTests && !hidesFiles;
+  return !problem.interactive && !problem.rules.unitTests && !problem.rules.recipe.isAsIs() && !hidesFiles;
 }
 
 OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitted,
@@ -122,7 +126,7 @@ OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitt
   const job::Outcome outcome = prepared.execution().runner.runUncached(job);
   const std::string refusal = outcome.refusal ? build::refusalInWords(outcome) + "; " : "";
   return {outcome.output, outcome.errorOutput,
-          outcome.succeeded() ? "" : refusal + build::endingInWords(outcome, job.limits)};
+          outcome.succeeded() ? "" : refusal + job::endingInWords(outcome, job.limits)};
 }
 
 Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& submitted) {
@@ -130,11 +134,13 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   ReadWork work{submitted};
   try {
     graded.program = buildWork(prepared, work);
-    graded.verdict = verdictOf(prepared, graded.program, runTests(prepared, graded.program));
+    graded.verdict = prepared.problem().rules.grader
+                         ? verdictByGrader(prepared, graded.program, submitted.author)
+                         : verdictOf(prepared, graded.program, runTests(prepared, graded.program));
     deduct(prepared, withoutReplaced(work.submitted.files, prepared.problem().rules), work.request,
            graded.verdict);
   } catch (const std::exception& error) {
-    graded.verdict = verdictOf(prepared, {}, {});
+    graded.verdict = verdictBeforeTests(prepared, {});
     graded.verdict.verdict = Result::JE;
     graded.verdict.score.reset();
     graded.verdict.message = printable(error.what());
@@ -147,7 +153,9 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   for (const SourceFile& file : work.submitted.files) {
     verdict.sources.push_back({printableLine(file.name), printable(file.text)});
   }
-  graded.holdsProgram = work.request.language != nullptr && !areBlank(submitted.files) &&
+  const bool isBlank =
+      areBlank(submitted.files) && (!work.request.recipe.isAsIs() || areBlank(submitted.tree.files));
+  graded.holdsProgram = work.request.language != nullptr && !isBlank &&
                         (graded.program.compile.ok || !mayBeNoProgram(submitted.files));
   graded.request = std::move(work.request);
   return graded;

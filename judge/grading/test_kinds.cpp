@@ -14,7 +14,7 @@ namespace {
 
 void requireWorkingRuntime(const TestContext& context) {
   const build::Language* language = context.program.language;
-  if (language != nullptr && !language->family->isNative)
+  if (language != nullptr && !language->family->isNative && !context.setup.problem().rules.recipe.isAsIs())
     context.setup.execution().builder.requireWorking(*language, context.limits);
 }
 

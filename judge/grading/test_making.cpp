@@ -121,7 +121,9 @@ Answer makeAnswer(const ProblemSetup& setup, const package::PackageProgram& solu
   job::Job job = submissionJob(setup, program, data, limits);
   job.keepScratch = true;
   const job::Outcome outcome = setup.execution().runner.run(job);
-  const bool endedWell = outcome.exitedWith(data.test.traits().effects.exitCode.value_or(0)) &&
+  const package::SideEffects& effects = data.test.traits().effects;
+  const int code = effects.takesAnyExitCode ? outcome.exitCode : effects.exitCode.value_or(0);
+  const bool endedWell = (outcome.exitedWith(code) || outcome.ending == sandbox::Ending::WaitsForInput) &&
                          !wentOnWithoutCall(setup, solution, outcome);
   Answer answer{outcome.output, endedWell ? "" : faultOf(solution, outcome, job), outcome, outcome.files};
   std::erase_if(answer.files, [&](const auto& file) {

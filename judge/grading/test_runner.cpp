@@ -7,7 +7,10 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "grading/expectations.hpp"
 #include "grading/extra_limits.hpp"
+#include "grading/needs.hpp"
+#include "grading/shell_line.hpp"
 #include "grading/test_kinds.hpp"
 #include "grading/unit_together.hpp"
 
@@ -79,10 +82,22 @@ TestRun resultOf(const TestContext& context, Judged judged) {
     if (evidence) {
       for (const std::string& argument : context.data.test.args)
         evidence->arguments.push_back(printableLine(argument));
+      evidence->command =
+          printable(shortened(trimmed(context.data.test.traits().effects.shellLine), kShownErrorBytes));
     }
     result.evidence = std::move(evidence);
   }
   return {result, judgement.credit, outcome, judgement.feedback, runsWithOthers};
+}
+
+/// A caller that asks for more or less than the problem's limits gets that share of the test's own.
+sandbox::Limits limitsOfTest(const ProblemSetup& setup, const package::TestCase& test,
+                             sandbox::Limits asked) {
+  if (test.timeSeconds) asked.cpuSeconds = *test.timeSeconds * (asked.cpuSeconds / setup.limits().cpuSeconds);
+  if (test.memoryBytes)
+    asked.memoryBytes =
+        *test.memoryBytes + std::max<std::int64_t>(0, asked.memoryBytes - setup.limits().memoryBytes);
+  return asked;
 }
 
 TestRun runOnce(const TestContext& context) {
@@ -176,6 +191,12 @@ job::Job submissionJob(const ProblemSetup& setup, const build::Program& program,
                        const sandbox::Limits& limits) {
   const package::Problem& problem = setup.problem();
   job::Job job = program.job(job::JobKind::Submission, limits, data.test.args);
+  const package::SideEffects& effects = data.test.traits().effects;
+  if (!effects.shellLine.empty()) job = shellLineJob(setup, program, job, effects.shellLine);
+  if (!effects.dialogue.empty()) {
+    job.typed = typedIn(effects.dialogue);
+    job.warmStart = nullptr;
+  }
   (problem.inputFile.empty() ? job.input : job.scratch[problem.inputFile]) = data.input;
   if (problem.takesAnswers && program.language != nullptr &&
       program.language->code == package::kAnswersLanguage) {
@@ -191,13 +212,14 @@ job::Job submissionJob(const ProblemSetup& setup, const build::Program& program,
   if (problem.limits.passes > 1) job.warmStart = nullptr;
   job.outputFile = problem.outputFile;
   job.scratch.erase(job.outputFile == problem.inputFile ? "" : job.outputFile);
-  for (const auto& [name, blob] : data.files) job.scratch[name] = blob;
+  for (const auto& [name, blob] : data.files) job::putFile(job.scratch, name, blob);
   return job;
 }
 
 TestRun runTest(const ProblemSetup& setup, const build::Program& program, const TestData& data,
                 const std::optional<sandbox::Limits>& limits) {
-  const sandbox::Limits within = withExtraLimits(setup, program, limits.value_or(setup.limits()));
+  const sandbox::Limits within =
+      withExtraLimits(setup, program, limitsOfTest(setup, data.test, limits.value_or(setup.limits())));
   TestRun run;
   try {
     run = runOnce({setup, program, data, within});
@@ -255,6 +277,7 @@ std::vector<TestRun> runTests(const PreparedProblem& prepared, const build::Prog
     if (isNew && !std::exchange(ranAhead, true)) runAhead(index + 1, tally);
   }
   overruleByRunOfAll(prepared, program, runs);
+  applyNeeds(prepared.problem(), runs);
   return runs;
 }
 

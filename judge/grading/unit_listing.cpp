@@ -1,6 +1,5 @@
 #include "grading/unit_listing.hpp"
-
-#include <fnmatch.h>
+#include "grading/test_names.hpp"
 
 #include <algorithm>
 #include <map>
@@ -242,17 +241,11 @@ class UnitLister {
   std::vector<TestCase*> testsMatching(std::string_view key, const std::string& pattern) {
     if (const auto named = std::ranges::find(tests_, pattern, &TestCase::name); named != tests_.end())
       return {&*named};
-    const std::string glob = replaced(replaced(pattern, "\\", "\\\\"), "[", "\\[");
-    const std::string bare = glob.ends_with("()") ? glob.substr(0, glob.size() - 2) : glob;
-    const std::string dotted = replaced(bare, "#", ".");
-    for (const std::vector<std::string>& globs :
-         {std::vector{glob}, {dotted, "*[.:]" + dotted, dotted + "\\[*", "*[.:]" + dotted + "\\[*"}}) {
+    for (const auto matches : {matchesWholeName, matchesEndOfName}) {
       std::vector<TestCase*> matching;
       for (std::size_t index = 0; index < tests_.size(); ++index) {
-        const auto matches = [&](const std::string& one) {
-          return fnmatch(one.c_str(), tests_[index].name.c_str(), 0) == 0 || pattern == records_[index].title;
-        };
-        if (std::ranges::any_of(globs, matches)) matching.push_back(&tests_[index]);
+        if (matches(pattern, tests_[index].name) || pattern == records_[index].title)
+          matching.push_back(&tests_[index]);
       }
       if (!matching.empty()) return matching;
     }

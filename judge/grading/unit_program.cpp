@@ -72,7 +72,7 @@ job::Outcome UnitProgram::runStep(const job::Job& job, Saw saw) {
     result.message = printable(UnitMessages(tests_, reference_).ofCompiler(said, own_));
     if (!result.ok && (result.message.empty() || outcome.ending != sandbox::Ending::Exited))
       result.message +=
-          fmt::format("error: on the tests, the compiler {}\n", build::endingInWords(outcome, job.limits));
+          fmt::format("error: on the tests, the compiler {}\n", job::endingInWords(outcome, job.limits));
   }
   for (const auto& [built, submitted] : request_.submittedNames)
     result.message = replaced(result.message, built + ":", printable(submitted) + ":");

@@ -71,7 +71,7 @@ void UnitReference::addTestsOf(const std::string& executable, std::vector<Listed
   if (!run.outcome.succeeded() || !run.ended) {
     refuseUnitTests(
         setup_,
-        fmt::format("{} {} while it ran the tests{}\n{}", name_, build::endingInWords(run.outcome, limits),
+        fmt::format("{} {} while it ran the tests{}\n{}", name_, job::endingInWords(run.outcome, limits),
                     run.records.empty() ? "" : ", after " + printableLine(run.records.back().name),
                     printable(shortened(run.outcome.errorOutput, kKiB)) + refusalLine(run)));
   }
@@ -116,8 +116,7 @@ void UnitReference::locate(package::UnitCase& unit, const UnitRecord& record) co
 
 std::string UnitReference::faultIn(const DriverRun& run, const package::UnitCase& unit) const {
   const UnitRecord* record = run.recordOf(unit);
-  if (!run.outcome.succeeded())
-    return "it " + build::endingInWords(run.outcome, run.limits) + refusalLine(run);
+  if (!run.outcome.succeeded()) return "it " + job::endingInWords(run.outcome, run.limits) + refusalLine(run);
   return (record != nullptr ? messageOf(setup_, *record, unit) : "the framework did not run it") +
          refusalLine(run);
 }

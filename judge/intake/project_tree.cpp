@@ -83,7 +83,7 @@ class TreeGatherer {
     static const Pattern outside(R"((?<![\w./)}])(?:-[IL])?((?:\.\./)++[\w+-][\w.+/-]*))");
     words_.insert(file.facts.includes.begin(), file.facts.includes.end());
     words_.insert(file.facts.namedFiles.begin(), file.facts.namedFiles.end());
-    if (file.isCode() || !file.isReadable()) return;
+    if (file.isCode() || !file.isReadable() || spec_.tool == BuildRecipe::Tool::AsIs) return;
     const std::string text = printable(readStart(file.path, kLongestBuildFile));
     words_.merge(source::wordsOfBuild(text));
     for (const Pattern::Match& match : outside.findAll(text))

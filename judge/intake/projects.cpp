@@ -56,7 +56,51 @@ class ProjectFinder {
     return projectsAt(roots, false);
   }
 
+  /// Work that is taken as it is needs no build file, and no source in a language that we know. Each archive
+  /// is one version of it, and so is what lies in none.
+  std::vector<Claim> asHandedIn() const {
+    std::map<fs::path, Parts> versions;
+    for (const HandedFile& file : files_) {
+      const bool isForIt = problems_.names().size() == 1 || file.folderDepth > 0 ||
+                           file.handin->problem == problem_ || file.byName.problems.contains(problem_) ||
+                           file.hasAnyName(wanted_.submit);
+      if (isForIt && file.fault.empty() && !file.isElsewhere(problem_) && file.kind != FileKind::Project)
+        versions[file.archiveDepth > 0 ? file.root : fs::path()].push_back(&file);
+    }
+    std::set<Folder> roots;
+    int best = 0;
+    for (const auto& [archive, version] : versions) {
+      const HandedFile& lead = *std::ranges::max(version, {}, [&](const HandedFile* file) {
+        return std::tuple(worthOf(*file), file->folderDepth > 0, -std::ssize(file->folders));
+      });
+      if (worthOf(lead) > best) roots.clear();
+      best = std::max(best, worthOf(lead));
+      if (worthOf(lead) == best) roots.insert(rootOfVersion(version, lead));
+    }
+    return projectsAt(roots, false);
+  }
+
  private:
+  int worthOf(const HandedFile& file) const {
+    return file.hasAnyName(wanted_.submit) ? 2 : file.isCode() ? 1 : 0;
+  }
+
+  /// Where `submit` puts it, or else the problem's own folder, or else the innermost folder that holds it
+  /// all.
+  Folder rootOfVersion(const Parts& version, const HandedFile& lead) const {
+    for (const std::string& name : wanted_.submit) {
+      const auto below = std::ranges::count(name, '/');
+      if (lead.hasName(name) &&
+          below <= std::ssize(lead.folders) - static_cast<std::ptrdiff_t>(lead.archiveDepth))
+        return {lead.folders.begin(), lead.folders.end() - below};
+    }
+    std::size_t depth = lead.folders.size();
+    for (const HandedFile* file : version) depth = std::min(depth, file->sharedDepth(lead));
+    const bool isInOwnFolder =
+        lead.folderDepth > 0 && !wanted_.buildWords.contains(lowerAscii(lead.folders[lead.folderDepth - 1]));
+    return rootAbove(lead, isInOwnFolder ? std::max(depth, lead.folderDepth) : depth);
+  }
+
   bool marksRoot(const HandedFile& file) const {
     const std::string name = file.firstName();
     const bool isInCommand = wanted_.tool == BuildRecipe::Tool::Command && file.kind == FileKind::Other &&
@@ -106,7 +150,8 @@ class ProjectFinder {
     for (const HandedFile& file : files_) {
       const bool isInput =
           file.isCode() || source::isBuildFile(file.firstName()) || source::isOtherBuildInput(file.name);
-      if (isInput && file.fault.empty() && liesUnder(file.folders, root)) inputs.push_back(&file);
+      const bool isAsIs = wanted_.tool == BuildRecipe::Tool::AsIs && file.kind != FileKind::Project;
+      if ((isInput || isAsIs) && file.fault.empty() && liesUnder(file.folders, root)) inputs.push_back(&file);
     }
     const auto isSource = [&](const HandedFile* file) {
       return (file->kind == FileKind::Source && !extensionOf(file->name).empty()) ||
@@ -129,7 +174,8 @@ class ProjectFinder {
                 file->byName.problems.contains(problem_);
       hasWantedFile = hasWantedFile || file->hasAnyName(wanted_.submit);
     }
-    if (claim.parts.empty() || !isSource(&claim.start())) return {};
+    if (claim.parts.empty() || (!isSource(&claim.start()) && wanted_.tool != BuildRecipe::Tool::AsIs))
+      return {};
     // Another lab of the same repository has a Makefile too.
     const HandedFile& start = claim.start();
     const bool isInOwnFolder = start.folderDepth > 0 && start.byFolder.fit == Fit::Whole;
@@ -157,6 +203,7 @@ class ProjectFinder {
 std::vector<Claim> projectsAmong(const std::vector<HandedFile>& files, const std::vector<Claim>& programs,
                                  const std::string& problem, const ProblemIndex& problems) {
   const ProjectFinder finder(files, problem, problems);
+  if (problems.wanted().at(problem).tool == BuildRecipe::Tool::AsIs) return finder.asHandedIn();
   const std::vector<Claim> projects = finder.byBuildFiles();
   return projects.empty() ? finder.byPrograms(programs) : projects;
 }

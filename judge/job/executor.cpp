@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
+#include "job/as_student.hpp"
 #include "sandbox/machine.hpp"
 
 namespace judge::job {
@@ -185,7 +186,41 @@ void Executor::warmUp(const Job& job) {
   warm_.prepare(*warm);
 }
 
+/// A command's streams cannot be played again, so the whole grader is, if any command deserves it.
+Outcome Executor::runGrader(const Job& job) {
+  for (bool alone = false;; alone = true) {
+    const Turn turn(*this, alone);
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      throw JudgeError("cannot make a socket: {}", lastError());
+    sandbox::Channel door{UniqueFd(ends[0])};
+    std::unique_ptr<Worker> worker;
+    {
+      const UniqueFd gradersEnd(ends[1]);
+      worker = takeWorker(job);
+      worker->start(job, alone, {}, gradersEnd.get());
+    }
+    StudentCommands commands(*job.asStudent,
+                             {[this](const Job& command) { return takeWorker(command); },
+                              [this](std::unique_ptr<Worker> used) { giveBack(std::move(used)); }},
+                             alone);
+    commands.serve(std::move(door));
+    Outcome outcome = worker->finish(job);
+    giveBack(std::move(worker));
+    bool isInDoubt = false;
+    for (const sandbox::Usage& command : commands.usages()) {
+      isInDoubt = isInDoubt || deservesSecondRun(command, job.asStudent->limits);
+      outcome.waitedMs += command.waitedMs;
+      if (alone) requireSoundMachine(command);
+    }
+    if (!alone && (isInDoubt || deservesSecondRun(outcome, job.limits))) continue;
+    requireSoundMachine(outcome);
+    return outcome;
+  }
+}
+
 Outcome Executor::run(const Job& job) {
+  if (job.asStudent) return runGrader(job);
   if (std::optional<Outcome> outcome = runWarm(job)) return std::move(*outcome);
   const auto attempt = [&](bool alone) {
     const Turn turn(*this, alone);

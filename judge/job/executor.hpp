@@ -28,6 +28,7 @@ class Executor {
  private:
   class Turn;
 
+  Outcome runGrader(const Job& job);
   std::optional<WarmJob> warmJobOf(const Job& job) const;
   std::unique_ptr<Worker> takeWorker(const Job& job);
   /// A worker that threw is not given back.

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,9 @@ using Blobs = std::map<std::string, Blob>;
 /// Whether no file lies at `path`, below it, or in the place of one of its folders.
 bool isFree(const Blobs& files, const std::string& path);
 
+/// Puts a file in the place of whatever is in its way.
+void putFile(Blobs& files, const std::string& path, const Blob& content);
+
 enum class JobKind {
   Build,
   Tool,       ///< A checker, validator, generator or other program of a package.
@@ -36,7 +40,7 @@ struct Job {
   std::vector<std::string> command;  ///< Starts with an absolute path.
   std::map<std::string, std::string> environment;
   Blobs files;    ///< In kFilesFolder.
-  Blobs scratch;  ///< In kScratchFolder at the start.
+  Blobs scratch;  ///< In kScratchFolder at the start. A name that ends in a slash is an empty folder.
   Blob input;
   std::string outputFile;  ///< If set, the outcome's output is this file of kScratchFolder, and not stdout.
   sandbox::Limits limits;
@@ -51,6 +55,12 @@ struct Job {
   bool isSecret = false;  ///< Jobs that differ in it share no host that has run either. Not in the key.
   /// Says how a runtime that has started already can run the job, if one can.
   std::function<std::optional<WarmStart>(const Job&)> warmStart;
+  std::string keptPath;  ///< If set, `keepScratch` keeps only this file or folder.
+  /// If set, the job runs on a terminal, where each of these is typed when it reads. That is all its input,
+  /// and the outcome's output is all that it printed.
+  std::optional<std::vector<std::string>> typed;
+  /// If set, the job is a course's grader, and what it gives to `as-student` runs like this job.
+  std::shared_ptr<const Job> asStudent;
 };
 
 /// How to run a job without starting its runtime again. A host, which is a runtime that has started, runs it
@@ -77,9 +87,10 @@ struct WarmStart {
 /// How a job ended, what it used and what it wrote. It holds no verdict.
 struct Outcome : sandbox::Usage {
   Blob output;
-  std::string errorOutput;  ///< Its start and its end.
-  Blobs files;              ///< Its regular files, also under the names of links to them.
-  bool cached = false;      ///< Whether an earlier judge ran it.
+  std::string errorOutput;            ///< Its start and its end.
+  Blobs files;                        ///< Its regular files, also under the names of links to them.
+  bool cached = false;                ///< Whether an earlier judge ran it.
+  std::vector<std::int64_t> readsAt;  ///< How much it had printed each time that it waited at its terminal.
 
   bool succeeded() const { return exitedWith(0); }
   /// The start of a file that it left, or nothing.

@@ -14,16 +14,6 @@ namespace {
 
 const std::string kInputFile = ".stdin";
 
-/// Seekable like a file, but the program cannot change it, even by opening it again through /proc.
-UniqueFd sealedCopyOf(std::string_view bytes) {
-  UniqueFd fd(memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-  if (!fd || pwrite(fd.get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes) ||
-      fcntl(fd.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0) {
-    throw JudgeError("cannot prepare the input: {}", lastError());
-  }
-  return fd;
-}
-
 /// Well over the memory limit, so that deep recursion and large local arrays meet that limit first. It is
 /// also the size of each thread's stack, which the kernel must be willing to reserve.
 std::int64_t stackBytesOf(const Job& job) {
@@ -64,9 +54,18 @@ void addLinkedFiles(Blobs& files, const std::map<std::string, fs::path>& links) 
 
 }  // namespace
 
+UniqueFd sealedCopyOf(std::string_view bytes) {
+  UniqueFd fd(memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (!fd || pwrite(fd.get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes) ||
+      fcntl(fd.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0) {
+    throw JudgeError("cannot prepare the input: {}", lastError());
+  }
+  return fd;
+}
+
 sandbox::SandboxKind sandboxKindOf(const Job& job) {
   const bool isTool = job.kind != JobKind::Submission;
-  return {isTool, isTool || job.mayFork, job.readable};
+  return {isTool, isTool || job.mayFork, job.readable, false, job.asStudent != nullptr};
 }
 
 std::int64_t Worker::bytesInPlace(const Job& job) const {
@@ -115,22 +114,28 @@ sandbox::Request Worker::requestFor(const Job& job, bool alone) {
           .limits = job.limits,
           .stackBytes = stackBytesOf(job),
           .hugePages = job.kind == JobKind::Build,
-          .spareTasks = spareTasks};
+          .spareTasks = spareTasks,
+          .onTerminal = job.typed.has_value(),
+          .typed = job.typed.value_or(std::vector<std::string>())};
 }
 
 void Worker::placeScratch(const Job& job) {
   for (const auto& [name, blob] : job.scratch) {
+    if (name.ends_with('/')) {
+      fs::create_directories(sandbox_.scratchFolder() / name);
+      continue;
+    }
     blob.saveAs(sandbox_.scratchFolder() / name);
     fs::permissions(sandbox_.scratchFolder() / name, fs::perms::owner_all);
   }
 }
 
-void Worker::start(const Job& job, bool alone, std::vector<int> streams) {
+void Worker::start(const Job& job, bool alone, std::vector<int> streams, int door) {
   placeScratch(job);
-  begin(job, requestFor(job, alone), std::move(streams));
+  begin(job, requestFor(job, alone), std::move(streams), door);
 }
 
-void Worker::begin(const Job& job, sandbox::Request request, std::vector<int> streams) {
+void Worker::begin(const Job& job, sandbox::Request request, std::vector<int> streams, int door) {
   Blobs files = job.files;
   UniqueFd input;
   if (streams.empty() && job.input.file().empty()) {
@@ -140,11 +145,13 @@ void Worker::begin(const Job& job, sandbox::Request request, std::vector<int> st
     files.insert_or_assign(kInputFile, job.input);
     request.inputFile = kFilesFolder + "/" + kInputFile;
   }
+  request.hasDoor = door >= 0;
+  if (request.hasDoor) streams.push_back(door);
   placeFiles(files);
   sandbox_.start(std::move(request), streams);
 }
 
-Blobs Worker::collectScratch() const {
+Blobs Worker::collectScratch(const std::string& only) const {
   const fs::path& folder = sandbox_.scratchFolder();
   Blobs files;
   std::map<std::string, fs::path> links;
@@ -154,6 +161,7 @@ Blobs Worker::collectScratch() const {
     const fs::path name = entry.path().lexically_relative(folder);
     const fs::file_status status = entry.symlink_status();
     if (fs::is_directory(status)) fs::permissions(entry.path(), fs::perms::owner_all);
+    if (!only.empty() && !isWithin(name, only)) continue;
     if (fs::is_regular_file(status)) files.emplace(name, takeFile(entry.path()));
     if (!fs::is_symlink(status)) continue;
     const fs::path inside = sandbox_.scratchFolderInside();
@@ -169,15 +177,17 @@ Outcome Worker::outcomeOf(const Job& job, sandbox::Report report) const {
   Outcome outcome{report.usage,
                   report.outputInFile ? takeFile(sandbox_.outputFile()) : Blob(std::move(report.output)),
                   std::move(report.errorOutput)};
+  outcome.readsAt = std::move(report.readsAt);
   if ((job.keepScratch || !job.outputFile.empty()) && outcome.ending == sandbox::Ending::Exited)
-    outcome.files = collectScratch();
+    outcome.files = collectScratch(job.keptPath);
   if (!job.outputFile.empty()) outcome.output = outcome.files[job.outputFile];
   if (!job.keepScratch) outcome.files.clear();
   return outcome;
 }
 
-Outcome Worker::finish(const Job& job) {
+Outcome Worker::finish(const Job& job, const std::function<void(const Outcome&)>& inspect) {
   Outcome outcome = outcomeOf(job, sandbox_.finish());
+  if (inspect) inspect(outcome);
   sandbox_.clearScratch();
   return outcome;
 }

@@ -11,12 +11,15 @@
 
 namespace judge::inline model {
 
-/// How a project is built. With no tool, the judge compiles the sources itself.
+/// How a project is built. With no tool, the judge compiles the sources itself. AsIs is `build: none`.
 struct BuildRecipe {
-  enum class Tool { None, Make, CMake, Command };
+  enum class Tool { None, Make, CMake, Command, AsIs };
 
   Tool tool = Tool::None;
   std::string command;  ///< The teacher's shell line.
+
+  bool isProject() const { return tool != Tool::None; }
+  bool isAsIs() const { return tool == Tool::AsIs; }
 };
 
 /// What a project holds beside its code. A name starts with "../" if the build reaches out of its folder.
@@ -55,6 +58,7 @@ struct SubmittedFiles {
   std::string refusal;  ///< The student's fault, and a `CE`: no source, a link that leads out, too much code.
   std::string doubt;    ///< What the operator must settle first, and a `JE`.
   ProjectTree tree;
+  std::string author;  ///< As results call the student. Only a course's own grader is told.
 };
 
 /// One file of a program, which a course site may have stored under another name.

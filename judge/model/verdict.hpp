@@ -43,8 +43,10 @@ struct Evidence {
   std::optional<Excerpt> expected;
   std::optional<Excerpt> output;
   std::vector<std::string> arguments;
-  std::string file;        ///< The one that was compared, if it is not stdout.
-  bool byChecker = false;  ///< Then outputs other than `expected` may be right too.
+  std::string file;                     ///< The one that was compared, if it is not stdout.
+  bool byChecker = false;               ///< Then outputs other than `expected` may be right too.
+  std::string command;                  ///< The teacher's shell line.
+  std::optional<Excerpt> conversation;  ///< What the terminal showed, with the input in its place.
 
   bool operator==(const Evidence&) const = default;
 };
@@ -66,6 +68,9 @@ struct TestResult {
   bool partial = false;                    ///< Whether the checker accepted it for only a part of its points.
   std::optional<std::string> teamMessage;  ///< What the student reads in the place of `message`.
   std::string title;                       ///< What its author calls it, if that is not its name.
+  std::optional<double> score;             ///< These three come only from a course's own grader.
+  std::optional<double> maxScore;
+  std::string visibility;  ///< Gradescope's word, if it is not "visible". Then even the name is secret.
 
   bool operator==(const TestResult&) const = default;
 };
@@ -117,6 +122,8 @@ struct Verdict {
   std::vector<TestResult> tests;
   std::vector<Annotation> annotations;
   std::optional<TestGap> testGap;
+  std::string graderOutput;  ///< What a course's own grader says to the student, beside its tests.
+  std::string graderLog;     ///< What else it said, for the teacher alone.
 
   /// Null if it has none of this kind. Only habits and deductions come in numbers.
   const Annotation* first(Annotation::Kind kind) const {

@@ -277,8 +277,10 @@ void readBareFolder(Reading& reading) {
   // A problem from DOMjudge keeps the comparison that it had there.
   if (problem.checkers.empty() && !fs::exists(problem.root / kDomjudgeFile))
     reading.checkerArgs = bareFolderFlags();
+  // A grader's inputs and answers are its own business.
   const std::vector<BareFile> files =
-      withoutNamedFiles(listBareFiles(problem.root, taken), problem.rules.namedFiles);
+      problem.rules.grader ? std::vector<BareFile>()
+                           : withoutNamedFiles(listBareFiles(problem.root, taken), problem.rules.namedFiles);
   Pairing pairing(files);
   std::vector<TestCase> tests;
   for (const BareFile& file : files) {
@@ -295,7 +297,7 @@ void readBareFolder(Reading& reading) {
       !(reading.unfinished && hasReference)) {
     if (!problem.rules.file.empty()) {
       throw OperatorError(
-          "{}: has no 'tests' or 'unit_tests', and its folder has no tests such as 1.in with 1.out",
+          "{}: has no 'tests', 'unit_tests' or 'grader', and its folder has no tests such as 1.in with 1.out",
           problem.rules.file);
     }
     throw OperatorError("{}: not a problem: it has no problem.yaml, and no tests such as 1.in with 1.out",

@@ -4,7 +4,7 @@
 
 namespace judge::package {
 
-/// Reads the keys `build` and `program` of grading.yaml.
-void readBuildKeys(GradingRules& rules, const Yaml& build, const Yaml& program);
+/// Reads the keys `build` and `program` of grading.yaml. Tests with `run` need no `build` to use `program`.
+void readBuildKeys(GradingRules& rules, const Yaml& build, const Yaml& program, bool hasShellLines);
 
 }  // namespace judge::package

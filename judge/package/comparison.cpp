@@ -77,22 +77,4 @@ void applyComparison(Reading& reading) {
   }
 }
 
-void readErrorOutputKeys(const Yaml& entry, SideEffects& effects) {
-  // The sandbox keeps only the start and the end of a longer one.
-  constexpr std::size_t kLongestErrorOutput = 16 * kKiB;
-  for (const auto& [key, value] : entry.entries()) {
-    if (key == "stderr") {
-      if (!value) value.fail(R"(needs a text; write "" if the program must print nothing there)");
-      if (value.text().size() > kLongestErrorOutput)
-        value.fail("is over the limit of {} KiB; name parts of it in stderr_contains",
-                   kLongestErrorOutput / kKiB);
-      effects.errorOutput = value.text();
-    } else if (key == "stderr_contains") {
-      effects.errorOutputHolds = value.texts();
-      if (effects.errorOutputHolds.empty() || isOneOf("", effects.errorOutputHolds))
-        value.fail(R"(an empty text checks nothing; if stderr must be empty, write stderr: "")");
-    }
-  }
-}
-
 }  // namespace judge::package

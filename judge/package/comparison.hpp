@@ -14,6 +14,12 @@ struct Comparison {
   std::optional<bool> caseSensitive;
   std::string tolerance;  ///< Empty for none.
 
+  /// What a test says, with what it leaves open taken from the problem.
+  Comparison over(const Comparison& problems) const {
+    if (!mode.empty()) return *this;
+    return {problems.mode, caseSensitive ? caseSensitive : problems.caseSensitive,
+            tolerance.empty() ? problems.tolerance : tolerance};
+  }
   /// As flags of the default comparison, for a problem that would otherwise have `own`.
   std::vector<std::string> flagsOver(const std::vector<std::string>& own) const;
 };

@@ -6,56 +6,12 @@
 
 #include "base/text.hpp"
 #include "package/build_keys.hpp"
-#include "package/reading.hpp"
+#include "package/grading_keys.hpp"
 
 namespace judge::package {
 namespace {
 
 constexpr double kDefaultPoints = 100;
-constexpr double kMostPoints = 1e6;
-
-using FilesByName = std::map<std::string, fs::path>;
-
-double numberUpTo(const Yaml& value, double most, const char* unit) {
-  if (value.number() < 0 || value.number() > most) {
-    value.fail("expected 0 to {:.0f} {}, got '{}'", most, unit, value.text());
-  }
-  return value.number();
-}
-
-double positiveUpTo(const Yaml& value, double most, const char* unit) {
-  value.positiveNumber();
-  return numberUpTo(value, most, unit);
-}
-
-std::size_t indexOfChoice(const Yaml& value, const std::vector<std::string>& choices) {
-  return std::ranges::find(choices, value.choice(choices)) - choices.begin();
-}
-
-/// A list, or one value that stands for a list of one.
-std::vector<Yaml> oneOrMany(const Yaml& value) {
-  return value.isScalar() ? std::vector{value} : value.items();
-}
-
-fs::path relativePath(const Yaml& value, const std::string& text) {
-  fs::path path = fs::path(replaced(text, "\\", "/")).lexically_normal();
-  if (!path.has_filename()) path = path.parent_path();
-  if (path.is_absolute() || path.empty() || path == ".") {
-    value.fail("expected a relative path such as poem.txt, got '{}'", text);
-  }
-  return path;
-}
-
-bool leadsOut(const fs::path& path) {
-  return *path.begin() == "..";
-}
-
-/// The name of a file in a program's own folder.
-std::string innerName(const Yaml& value, const std::string& text) {
-  const fs::path path = relativePath(value, text);
-  if (leadsOut(path)) value.fail("'{}' leads out of the program's folder", text);
-  return path.string();
-}
 
 Cost readCost(const Yaml& value) {
   std::string text = value.text();
@@ -111,170 +67,33 @@ ExtraLimits readExtraLimits(const Yaml& given) {
   return extra;
 }
 
-/// Reads the keys that name files or tests.
-class GradingFileReader {
- public:
-  explicit GradingFileReader(Reading& reading)
-      : reading_(reading), problem_(reading.problem), rules_(reading.problem.rules) {}
-
-  SourceFiles sourcesNamed(const Yaml& given) {
-    SourceFiles sources;
-    for (const auto& [name, path] : entriesNamed(given)) {
-      // As in Git, an empty file stands for an empty folder. That way it also reaches an export.
-      sources.push_back(fs::is_directory(path) ? SourceFile{fs::path(name) / ".gitkeep", ""}
-                                               : readSource(problem_, path, name));
-    }
-    return sources;
+UnitTests readUnitTests(Problem& problem, const Yaml& given) {
+  given.requireKnownKeys({"framework", "files", "points", "visible", "skipped", "list"});
+  UnitTests tests{static_cast<Framework>(indexOfChoice(given["framework"], kFrameworkNames)),
+                  sourcesNamed(problem, given["files"])};
+  if (tests.files.empty() && tests.framework != Framework::PythonDoctest)
+    given.fail("needs 'files', which hold the tests");
+  for (const auto& [pattern, points] : given["points"].entries()) {
+    tests.points.emplace_back(pattern, numberUpTo(points, kMostPoints, "points"));
   }
-
-  UnitTests readUnitTests(const Yaml& given) {
-    given.requireKnownKeys({"framework", "files", "points", "visible", "skipped", "list"});
-    UnitTests tests{static_cast<Framework>(indexOfChoice(given["framework"], kFrameworkNames)),
-                    sourcesNamed(given["files"])};
-    if (tests.files.empty() && tests.framework != Framework::PythonDoctest)
-      given.fail("needs 'files', which hold the tests");
-    for (const auto& [pattern, points] : given["points"].entries()) {
-      tests.points.emplace_back(pattern, numberUpTo(points, kMostPoints, "points"));
-    }
-    tests.visible = given["visible"].texts();
-    if (const Yaml skipped = given["skipped"])
-      tests.skipped = skipped.choice({"ignore", "run"}) == "run" ? Skipped::Run : Skipped::Ignore;
-    for (const Yaml& entry : given["list"].items()) {
-      entry.requireKnownKeys({"name", "selector", "file", "executable", "title", "passes"});
-      const std::string name = entry["name"].text();
-      UnitCase unit{.executable = entry["executable"].textOr(""),
-                    .selector = entry["selector"].textOr(name),
-                    .file = entry["file"].textOr(""),
-                    .firstLine = 1,
-                    .lastLine = std::numeric_limits<int>::max(),
-                    .title = entry["title"].textOr("")};
-      if (const Yaml passes = entry["passes"])
-        unit.company = static_cast<Company>(indexOfChoice(passes, kCompanyNames));
-      tests.stated.emplace_back(name, unit);
-    }
-    return tests;
+  tests.visible = given["visible"].texts();
+  if (const Yaml skipped = given["skipped"])
+    tests.skipped = skipped.choice({"ignore", "run"}) == "run" ? Skipped::Run : Skipped::Ignore;
+  for (const Yaml& entry : given["list"].items()) {
+    entry.requireKnownKeys({"name", "selector", "file", "executable", "title", "passes"});
+    const std::string name = entry["name"].text();
+    UnitCase unit{.executable = entry["executable"].textOr(""),
+                  .selector = entry["selector"].textOr(name),
+                  .file = entry["file"].textOr(""),
+                  .firstLine = 1,
+                  .lastLine = std::numeric_limits<int>::max(),
+                  .title = entry["title"].textOr("")};
+    if (const Yaml passes = entry["passes"])
+      unit.company = static_cast<Company>(indexOfChoice(passes, kCompanyNames));
+    tests.stated.emplace_back(name, unit);
   }
-
-  void readTests(const Yaml& given) {
-    std::set<std::string> names;
-    for (const Yaml& entry : given.items()) {
-      reading_.faults.attempt([&] {
-        TestCase test = readTest(entry, fmt::format("test-{}", names.size() + 1));
-        if (!names.insert(test.name).second) entry.fail("two tests are named '{}'", test.name);
-        reading_.changes.tests.push_back(std::move(test));
-      });
-    }
-  }
-
- private:
-  /// `mayBeMissing` is for an answer that `gen` has yet to make.
-  fs::path pathNamed(const Yaml& value, bool mayBeMissing = false) {
-    fs::path path = problem_.root / relativePath(value, value.text());
-    if (!fs::exists(path) && !mayBeMissing) {
-      std::vector<std::string> beside;
-      for (const fs::path& entry : listFolderIfAny(path.parent_path())) beside.push_back(entry.filename());
-      value.fail("there is no file '{}'{}", value.text(), didYouMean(path.filename().string(), beside));
-    }
-    return path;
-  }
-
-  fs::path fileNamed(const Yaml& value, bool mayBeMissing = false) {
-    const fs::path path = pathNamed(value, mayBeMissing);
-    if (fs::is_directory(path)) value.fail("'{}' is a folder, not a file", value.text());
-    return *rules_.namedFiles.insert(path).first;
-  }
-
-  FilesByName filesNamed(const Yaml& given) {
-    FilesByName files = entriesNamed(given);
-    std::erase_if(files, [](const auto& entry) { return fs::is_directory(entry.second); });
-    return files;
-  }
-
-  /// A list of files and folders, or a map from the name that each should get to its path. Gives the files
-  /// and the empty folders.
-  FilesByName entriesNamed(const Yaml& given) {
-    FilesByName files;
-    const auto add = [&](const fs::path& name, const Yaml& value) {
-      const fs::path path = pathNamed(value);
-      for (const fs::path& file : fs::is_directory(path) ? wholeTreeOf(path) : std::vector{path}) {
-        const std::string inner = file == path ? name : name / file.lexically_relative(path);
-        if (files.emplace(inner, file).first->second != file) {
-          value.fail("two files would be named '{}'", inner);
-        }
-        if (!fs::is_directory(file)) rules_.namedFiles.insert(file);
-      }
-    };
-    if (given.isMap()) {
-      for (const auto& [name, value] : given.entries()) add(innerName(value, name), value);
-      return files;
-    }
-    for (const Yaml& value : oneOrMany(given)) {
-      const fs::path path = relativePath(value, value.text());
-      add(leadsOut(path) ? path.filename() : path, value);
-    }
-    return files;
-  }
-
-  /// Puts a text from grading.yaml into a file, so that it is an input or an answer like any other.
-  fs::path fileHolding(const std::string& text) {
-    fs::path file = madeFile(problem_, fmt::format("text-{}", texts_++));
-    writeFile(file, text);
-    return file;
-  }
-
-  void readStream(const Yaml& entry, const std::string& key, fs::path& used, fs::path& stored) {
-    const Yaml text = entry[key];
-    const Yaml file = entry[key + "_file"];
-    if (text && file) file.fail("a test has {0} or {0}_file, not both", key);
-    if (file) stored = fileNamed(file, reading_.unfinished && key == "stdout");
-    used = file ? stored : fileHolding(text.textOr(""));
-  }
-
-  TestCase readTest(const Yaml& entry, const std::string& defaultName) {
-    entry.requireKnownKeys({"name", "args", "files", "stdin", "stdin_file", "stdout", "stdout_file",
-                            "exit_code", "stderr", "stderr_contains", "expect_files", "points", "visible"});
-    TestCase test{.name = entry["name"].textOr(defaultName)};
-    if (trimmed(test.name).empty()) entry["name"].fail("cannot be empty");
-    const Yaml args = entry["args"];
-    test.args = args.isScalar() ? splitWords(args.text()) : args.texts();
-    if (args.isScalar() && args.text().find_first_of("\"'<>|") != std::string::npos) {
-      args.fail("no shell reads this; list each argument, as in [-m, \"two words\"]");
-    }
-    readStream(entry, "stdin", test.input, test.storedInput);
-    readStream(entry, "stdout", test.answer, test.storedAnswer);
-    if (const Yaml points = entry["points"]) test.points = numberUpTo(points, kMostPoints, "points");
-    if (const Yaml visible = entry["visible"]) test.secret = !visible.flag();
-    test.kind = readCommand(entry, test.name);
-    return test;
-  }
-
-  CommandTest readCommand(const Yaml& entry, const std::string& name) {
-    CommandTest command{{.files = filesNamed(entry["files"])}, entry["stdout"] || entry["stdout_file"]};
-    readErrorOutputKeys(entry, command);
-    // A listed inputs/poem.txt is poem.txt too: a test's arguments may name it either way.
-    for (const Yaml& value : entry["files"].isMap() ? std::vector<Yaml>() : oneOrMany(entry["files"])) {
-      const fs::path path = pathNamed(value);
-      if (!fs::is_directory(path)) command.files.emplace(path.filename(), path);
-    }
-    if (const Yaml code = entry["exit_code"]) {
-      command.exitCode = static_cast<int>(numberUpTo(code, 255, "as an exit code"));
-      if (*command.exitCode != code.number()) code.fail("expected a whole number");
-    }
-    for (const auto& [written, value] : entry["expect_files"].entries()) {
-      command.expectedFiles[innerName(value, written)] = fileNamed(value, reading_.unfinished);
-    }
-    if (!command.comparesOutput && !command.exitCode && !command.asksAny()) {
-      reading_.warn("{}: the test '{}' expects nothing, so a program that does nothing passes it",
-                    entry.where(), name);
-    }
-    return command;
-  }
-
-  Reading& reading_;
-  Problem& problem_;
-  GradingRules& rules_;
-  int texts_ = 0;
-};
+  return tests;
+}
 
 void readLanguageKey(Reading& reading, const Yaml& given) {
   std::vector<std::string>& codes = reading.changes.languages;
@@ -299,9 +118,15 @@ void refuseContradictions(const GradingRules& rules, const Yaml& root) {
       root["provide"].fail("'{}' is in 'submit' too, and would replace the student's", file.name);
     }
   }
-  if (rules.unitTests && !rules.madeProgram.empty()) {
+  if (rules.unitTests && root["build"]) {
     root["build"].fail("the judge builds unit tests itself, so they cannot go with 'build'");
   }
+  for (const char* key : {"tests", "unit_tests", "compare"}) {
+    if (rules.grader && root[key]) root[key].fail("cannot go with 'grader', which decides all tests itself");
+  }
+  if (rules.recipe.isAsIs() && (rules.deductions.leaks || rules.deductions.warnings))
+    root["deductions"].fail("'leaks' and 'warnings' need a program that the judge builds");
+  if (rules.grader && rules.deductions.leaks) root["deductions"].fail("'leaks' cannot go with 'grader'");
 }
 
 /// A package's examples promise scores on the package's own scale.
@@ -337,6 +162,16 @@ void prepareForPoints(Problem& problem) {
   }
 }
 
+/// The problem's limits are those of one `as-student` command, which may well be a compiler.
+void settleGraderDefaults(Problem& problem, bool statesTime) {
+  constexpr double kCommandSeconds = 10;
+  const CourseGrader& grader = problem.rules.grader.value();
+  if (!statesTime) problem.limits.timeSeconds = std::min(kCommandSeconds, grader.timeSeconds / 2);
+  // Gradescope's results come in points, which stay as they are.
+  if (grader.maxScore || grader.format == ResultsFormat::Gradescope)
+    problem.groups[0].maxScore = grader.maxScore;
+}
+
 /// Whatever has no numbers agrees with such an answer, an empty output too.
 void warnOfAnswersWithoutNumbers(Reading& reading) {
   for (const TestCase& test : reading.problem.tests) {
@@ -353,6 +188,13 @@ void refuseWhatCannotApply(const Reading& reading) {
   const GradingChanges& changes = reading.changes;
   const GradingRules& rules = problem.rules;
   const auto refuse = [&](std::string_view cause) { throw OperatorError("{}: {}", rules.file, cause); };
+  if (rules.grader && (!problem.tests.empty() || !problem.checkers.empty() || problem.format != Format::Bare))
+    refuse("'grader' decides all tests itself, so the folder cannot be a package or have tests or a checker");
+  const auto startsProgram = [](const TestCase& test) { return test.traits().effects.shellLine.empty(); };
+  if (rules.recipe.isAsIs() && (!problem.tests.empty() || std::ranges::any_of(changes.tests, startsProgram)))
+    refuse("with 'build: none' there is no program to start, so every test needs 'run'");
+  if (!changes.ownComparisons.empty() && !problem.checkers.empty())
+    refuse("a test's 'compare' has no effect, since the problem has a checker; remove one of them");
   const bool addsTests = reading.hasListedTests();
   if (addsTests && !hasPlainOutput(problem)) {
     refuse("an interactive or multi-pass problem cannot have 'tests' or 'unit_tests'");
@@ -390,19 +232,17 @@ void readGradingFile(Reading& reading) {
   GradingChanges& changes = reading.changes;
   rules.file = problem.root / kGradingFile;
   const Yaml root = Yaml::load(rules.file, problem.encoding);
-  reading.faults.messages = root.unknownKeys(
-      {"was", "points", "time_limit", "memory_limit", "feedback", "compare", "languages", "submit", "provide",
-       "build", "program", "tests", "unit_tests", "deductions", "checker_scale", "extra_limits"});
+  reading.faults.messages =
+      root.unknownKeys({"was", "points", "time_limit", "memory_limit", "feedback", "compare", "languages",
+                        "submit", "provide", "build", "program", "tests", "unit_tests", "deductions",
+                        "checker_scale", "extra_limits", "grader", "readable"});
   const auto read = [&](const char* key, const std::function<void(const Yaml&)>& take) {
     if (const Yaml value = root[key]) reading.faults.attempt([&] { take(value); });
   };
-  GradingFileReader reader(reading);
   read("points", [&](const Yaml& value) { rules.points = positiveUpTo(value, kMostPoints, "points"); });
   read("was", [&](const Yaml& value) { rules.was = value.text(); });
-  read("time_limit", [&](const Yaml& value) { changes.timeSeconds = positiveUpTo(value, 3600, "seconds"); });
-  read("memory_limit", [&](const Yaml& value) {
-    changes.memoryBytes = std::llround(positiveUpTo(value, 1 << 20, "MiB") * kMiB);
-  });
+  read("time_limit", [&](const Yaml& value) { changes.timeSeconds = readTimeLimit(value); });
+  read("memory_limit", [&](const Yaml& value) { changes.memoryBytes = readMemoryLimit(value); });
   read("extra_limits", [&](const Yaml& value) { rules.extraLimits = readExtraLimits(value); });
   read("feedback", [&](const Yaml& value) {
     rules.feedback = static_cast<Feedback>(indexOfChoice(value, {"samples", "all", "none"}));
@@ -415,11 +255,22 @@ void readGradingFile(Reading& reading) {
   read("submit", [&](const Yaml& value) {
     for (const Yaml& item : oneOrMany(value)) rules.submit.push_back(innerName(item, item.text()));
   });
-  read("provide", [&](const Yaml& value) { rules.provided = reader.sourcesNamed(value); });
-  read("tests", [&](const Yaml& value) { reader.readTests(value); });
-  read("unit_tests", [&](const Yaml& value) { rules.unitTests = reader.readUnitTests(value); });
+  read("provide", [&](const Yaml& value) { rules.provided = sourcesNamed(problem, value); });
+  read("tests", [&](const Yaml& value) { readListedTests(reading, value); });
+  read("unit_tests", [&](const Yaml& value) { rules.unitTests = readUnitTests(problem, value); });
+  read("grader", [&](const Yaml& value) { rules.grader = readCourseGrader(problem, value); });
+  read("readable", [&](const Yaml& value) {
+    rules.readable = value.texts();
+    for (const std::string& path : rules.readable) {
+      if (!path.starts_with('/')) value.fail("expected a full path such as /opt/tool, got '{}'", path);
+    }
+  });
   read("deductions", [&](const Yaml& value) { rules.deductions = readDeductions(value); });
-  reading.faults.attempt([&] { readBuildKeys(rules, root["build"], root["program"]); });
+  reading.faults.attempt([&] {
+    const auto hasShellLine = [](const Yaml& test) { return test.isMap() && test["run"]; };
+    readBuildKeys(rules, root["build"], root["program"],
+                  root["tests"].isList() && std::ranges::any_of(root["tests"].items(), hasShellLine));
+  });
   reading.faults.attempt([&] { refuseContradictions(rules, root); });
 }
 
@@ -441,9 +292,11 @@ void applyGradingFile(Reading& reading) {
   }
 
   if (changes.timeSeconds) problem.limits.timeSeconds = changes.timeSeconds;
+  if (problem.rules.grader) problem.limits.memoryBytes = problem.rules.grader->memoryBytes;
   if (changes.memoryBytes) problem.limits.memoryBytes = *changes.memoryBytes;
   if (!changes.languages.empty()) problem.languages = changes.languages;
   if (problem.rules.points) scalePromises(problem, *problem.rules.points / *problem.groups[0].maxScore);
+  if (problem.rules.grader) settleGraderDefaults(problem, changes.timeSeconds.has_value());
   applyComparison(reading);
   for (TestGroup& group : problem.groups) applyFeedback(problem.rules.feedback, group.defaults);
   for (auto* tests : {&problem.tests, &problem.invalidOutputs, &problem.validOutputs}) {
@@ -451,6 +304,9 @@ void applyGradingFile(Reading& reading) {
   }
   for (TestCase& test : changes.tests) {
     test.checkerArgs = problem.groups[0].defaults.checkerArgs;
+    if (const auto own = changes.ownComparisons.find(test.name); own != changes.ownComparisons.end())
+      test.checkerArgs =
+          own->second.over(changes.comparison.value_or(Comparison())).flagsOver(test.checkerArgs);
     allowOutputOf(problem, test.answer);
   }
   addTests(problem, std::move(changes.tests));

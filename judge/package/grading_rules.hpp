@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/source_file.hpp"
+#include "base/units.hpp"
 #include "base/yaml.hpp"
 #include "model/submission.hpp"
 #include "package/test_kind.hpp"
@@ -43,6 +44,23 @@ struct UnitTests {
   /// A PreparedProblem sets these: the skipped tests, and `files` without the secret tests if only some are.
   std::vector<UnitCase> ignored;
   std::optional<SourceFiles> visibleFiles;
+};
+
+enum class ResultsFormat { Gradescope, JUnit, Tap };
+
+/// In the order of ResultsFormat.
+inline const std::vector<std::string> kResultsFormatNames{"gradescope", "junit", "tap"};
+
+/// A course's own script, which tests a whole submission and reports on each test.
+struct CourseGrader {
+  std::string shellLine;
+  std::map<std::string, fs::path> files;  ///< With empty folders, by their names in its working folder.
+  ResultsFormat format = ResultsFormat::Gradescope;
+  std::string resultsFile;  ///< Or a folder of JUnit's files. Empty for stdout.
+  double timeSeconds = 120;
+  std::int64_t memoryBytes = 2 * kGiB;
+  std::optional<double> maxScore;    ///< What its own score is out of.
+  std::vector<std::string> visible;  ///< Names or wildcards.
 };
 
 /// A number of points, or a percentage of the problem's.
@@ -86,13 +104,15 @@ struct GradingRules {
   std::vector<std::string> submit;
   SourceFiles provided;
   BuildRecipe recipe;
-  std::string madeProgram;  ///< With `build`, the file that it must make; else empty.
+  std::string madeProgram;  ///< What `program` says: the file that `build` makes and `run` finds. Or empty.
   std::optional<UnitTests> unitTests;
+  std::optional<CourseGrader> grader;
+  std::vector<std::string> readable;  ///< Paths of this machine that shell lines and graders need.
   DeductionRules deductions;
   std::set<fs::path> namedFiles;  ///< Every file that it names. They may lie outside the problem's folder.
 
   /// A deduction for warnings needs the compiler to give some. A Makefile is run a second time for them.
-  bool needsWarnings() const { return deductions.warnings && madeProgram.empty(); }
+  bool needsWarnings() const { return deductions.warnings && !recipe.isProject(); }
 };
 
 }  // namespace judge::package

@@ -51,6 +51,9 @@ struct TestCase {
   bool needsAnswer = false;
   std::vector<std::string> answerNames;  ///< Under which an answer to it can be handed in.
   TestKind kind;
+  std::optional<double> timeSeconds;  ///< These two are in the place of the problem's.
+  std::optional<std::int64_t> memoryBytes;
+  std::vector<std::string> needs;  ///< The tests that must pass for it to earn anything.
 
   TestTraits traits() const {
     return std::visit([](const auto& one) { return one.traits(); }, kind);

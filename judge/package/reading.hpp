@@ -47,6 +47,7 @@ struct GradingChanges {
   std::optional<Comparison> comparison;
   std::vector<std::string> languages;
   std::vector<TestCase> tests;
+  std::map<std::string, Comparison> ownComparisons;  ///< By the names of those.
 };
 
 /// A problem while it is being read.
@@ -60,7 +61,9 @@ struct Reading {
   GradingChanges changes;
 
   /// Whether grading.yaml brings tests, so that the folder needs none of its own.
-  bool hasListedTests() const { return !changes.tests.empty() || problem.rules.unitTests; }
+  bool hasListedTests() const {
+    return !changes.tests.empty() || problem.rules.unitTests || problem.rules.grader;
+  }
 
   template <class... Args>
   void warn(fmt::format_string<Args...> format, Args&&... args) {
@@ -75,8 +78,6 @@ void applyGradingFile(Reading& reading);
 
 /// Gives every test the comparison that grading.yaml asks for.
 void applyComparison(Reading& reading);
-/// Reads `stderr` and `stderr_contains` of an entry of `tests`.
-void readErrorOutputKeys(const Yaml& entry, SideEffects& effects);
 
 void readMetadata(Reading& reading);
 void readDomjudgeFiles(Reading& reading);

@@ -10,17 +10,33 @@
 
 namespace judge::package {
 
-/// What a run is given and must do, beyond its arguments, stdin and stdout.
+struct DialogueStep {
+  enum Kind { Send, Waits, Expect, EndInput };
+
+  Kind kind;
+  std::string text;  ///< The line to send, or the pattern to expect.
+};
+
+/// The keys of grading.yaml, in the order of DialogueStep::Kind.
+inline const std::vector<std::string> kDialogueKeys{"send", "waits", "expect", "end_input"};
+
+/// What a run is given and must do, beyond its arguments, its stdin and the whole of its stdout.
 struct SideEffects {
   std::map<std::string, fs::path> files;  ///< By their names in the working folder.
   std::optional<int> exitCode;
   std::optional<std::string> errorOutput;  ///< The whole of it.
   std::vector<std::string> errorOutputHolds;
   std::map<std::string, fs::path> expectedFiles;  ///< By the names under which the program must leave them.
+  bool takesAnyExitCode = false;
+  std::vector<std::string> outputHolds;
+  std::vector<std::string> outputMatches;
+  std::string shellLine;  ///< The teacher's, which runs in the place of the program; or empty.
+  std::vector<DialogueStep> dialogue;
 
   /// Whether it takes more than ending well.
   bool asksAny() const {
-    return exitCode.value_or(0) != 0 || errorOutput || !errorOutputHolds.empty() || !expectedFiles.empty();
+    return exitCode.value_or(0) != 0 || errorOutput || !errorOutputHolds.empty() || !expectedFiles.empty() ||
+           !outputHolds.empty() || !outputMatches.empty() || !dialogue.empty();
   }
 };
 inline const SideEffects kNoSideEffects{};

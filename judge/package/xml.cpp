@@ -33,8 +33,10 @@ std::string xmlTextOf(const fs::path& file, std::size_t maxBytes, const std::str
 
 }  // namespace
 
-XmlFile::XmlFile(fs::path file, std::size_t maxBytes, const std::string& encoding)
-    : file_(std::move(file)), text_(xmlTextOf(file_, maxBytes, encoding)) {
+XmlFile::XmlFile(const fs::path& file, std::size_t maxBytes, const std::string& encoding)
+    : XmlFile(file, xmlTextOf(file, maxBytes, encoding)) {}
+
+XmlFile::XmlFile(fs::path name, std::string text) : file_(std::move(name)), text_(std::move(text)) {
   static std::once_flag once;
   std::call_once(once, pugi::set_memory_management_functions, allocateForXml, std::free);
   xmlBytesLeft = std::ssize(text_) + kLargestXmlTree;

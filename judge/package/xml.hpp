@@ -11,7 +11,9 @@ namespace judge::package {
 class XmlFile {
  public:
   /// One whose elements take over 32 MiB, without their text, is an OperatorError.
-  XmlFile(fs::path file, std::size_t maxBytes, const std::string& encoding);
+  XmlFile(const fs::path& file, std::size_t maxBytes, const std::string& encoding);
+  /// The same for UTF-8 text that is in no file. Messages call it `name`.
+  XmlFile(fs::path name, std::string text);
 
   pugi::xml_node root() const { return document_.document_element(); }
   /// "file:line".

@@ -1,11 +1,16 @@
 #include "report/student_view.hpp"
 
+#include <fmt/core.h>
+
 namespace judge::report {
 namespace {
 
 /// A program can put a secret input into its output, exit code, time or memory. A title may quote it.
-TestResult allowedPartOf(const TestResult& test) {
-  if (test.secret) return {.name = test.name, .verdict = test.verdict, .partial = test.partial};
+TestResult allowedPartOf(const TestResult& test, std::size_t index) {
+  if (test.secret)
+    return {.name = test.visibility.empty() ? test.name : fmt::format("hidden-{}", index + 1),
+            .verdict = test.verdict,
+            .partial = test.partial};
   return {.name = test.name,
           .verdict = test.verdict,
           .secret = false,
@@ -19,7 +24,9 @@ TestResult allowedPartOf(const TestResult& test) {
           .cached = test.cached,
           .evidence = test.evidence,
           .partial = test.partial,
-          .title = test.title};
+          .title = test.title,
+          .score = test.score,
+          .maxScore = test.maxScore};
 }
 
 Annotation allowedPartOf(const Annotation& annotation) {
@@ -54,12 +61,13 @@ Verdict studentView(const Verdict& verdict, Reader reader) {
   }
   shown.message = verdict.message;
   shown.score = verdict.score;
+  shown.graderOutput = verdict.graderOutput;
   shown.passed = verdict.passed;
   shown.cached = verdict.cached;
   shown.compile = {verdict.compile.ok, verdict.compile.message, verdict.compile.cached};
   for (const GroupResult& group : verdict.groups)
     shown.groups.push_back({group.name, group.verdict, group.score, group.maxScore});
-  for (const TestResult& test : verdict.tests) shown.tests.push_back(allowedPartOf(test));
+  for (const TestResult& test : verdict.tests) shown.tests.push_back(allowedPartOf(test, shown.tests.size()));
   for (const Annotation& annotation : verdict.annotations) {
     if (annotation.audience() == Audience::Student) shown.annotations.push_back(allowedPartOf(annotation));
   }

@@ -55,6 +55,9 @@ std::string argumentsText(const std::vector<std::string>& arguments) {
 
 void addEvidence(PageData& page, const Evidence& evidence, const PageStyle& style) {
   page.text("arguments", shownText(argumentsText(evidence.arguments))).text("file", evidence.file);
+  page.text("shell_line", evidence.command);
+  if (evidence.conversation)
+    page.text("conversation", evidence.conversation->text).flag("has_conversation", true);
   page.flag("by_checker", evidence.byChecker && evidence.expected);
   if (evidence.input) page.markup("input", style.shared(inputHtml(*evidence.input)));
   if (evidence.expected) page.markup("expected", style.shared(outputHtml(*evidence.expected)));
@@ -104,9 +107,14 @@ void addTests(PageData& page, const Verdict& verdict, const PageStyle& style) {
     addShortResult(row, group.verdict, meaningOf(group.verdict, group.score, group.maxScore), style.language);
     row.text("score", group.score ? scoreText(group.score, group.maxScore) : "");
   }
+  const auto isTimed = [](const TestResult& test) { return !timeText(test).empty(); };
+  const bool hasScores =
+      std::ranges::any_of(verdict.tests, [](const TestResult& test) { return test.score.has_value(); });
+  page.flag("has_test_scores", hasScores).flag("has_times", std::ranges::any_of(verdict.tests, isTimed));
   for (const TestResult& test : verdict.tests) {
     PageData& row = page.item("tests").text("name", test.name).text("title", test.title);
     addShortResult(row, test.verdict, meaningOf(test), style.language);
+    if (test.score) row.text("test_score", scoreText(test.score, test.maxScore));
     if (const std::string time = timeText(test); !time.empty())
       row.markup("time", time).markup("memory", memoryText(test));
     if (!test.message.empty() && !hasFailed(test))
@@ -187,6 +195,7 @@ std::string submissionHtml(const Verdict& verdict, const PageStyle& style) {
   page.number("passed", verdict.passed).number("total", verdict.total);
   page.text("message", shownMessage(verdict.message, style.language));
   page.text("compiler", shownMessage(verdict.compile.message, style.language));
+  page.text("grader_output", verdict.graderOutput).text("grader_log", verdict.graderLog);
   if (!verdict.language.empty() && verdict.timeLimitMs > 0) {
     page.text("language", verdict.language).number("memory_limit", verdict.memoryLimitKib / kKiB);
     page.text("time_limit", decimalText(static_cast<double>(verdict.timeLimitMs) / 1000, 3));

@@ -73,6 +73,15 @@ std::string firstErrorOutput(const Verdict& verdict) {
   return "";
 }
 
+std::string firstConversation(const Verdict& verdict) {
+  for (const TestResult& test : verdict.tests) {
+    if (test.evidence && test.evidence->conversation)
+      return quotedBlock("the conversation in " + printableLine(test.name),
+                         test.evidence->conversation->text);
+  }
+  return "";
+}
+
 std::string annotationText(const Annotation& note) {
   const std::string place = printableLine(placeText(note.place));
   const std::string at = place.empty() ? "" : ", at " + place;
@@ -113,7 +122,9 @@ std::string verdictNotes(const Verdict& verdict) {
   for (const Annotation& annotation : verdict.annotations)
     notes[annotation.kind] += annotationText(annotation);
   return paragraphs({quotedBlock("compiler", verdict.compile.message), notes[Annotation::Habit],
-                     notes[Annotation::Deduction], firstErrorOutput(verdict),
+                     notes[Annotation::Deduction], firstErrorOutput(verdict), firstConversation(verdict),
+                     quotedBlock("the grader says", verdict.graderOutput),
+                     quotedBlock("the grader printed", verdict.graderLog),
                      quotedBlock(meaningOf(verdict.verdict), verdict.message), notes[Annotation::Explanation],
                      notes[Annotation::Repair], notes[Annotation::Luck],
                      verdict.testGap ? testGapText(*verdict.testGap) : ""});

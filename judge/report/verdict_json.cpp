@@ -19,15 +19,18 @@ static void listFields(JsonFields& json, Evidence& evidence) {
   json.optional("input", evidence.input).optional("expected", evidence.expected);
   json.optional("output", evidence.output).optional("args", evidence.arguments);
   json.optional("file", evidence.file).optional("by_checker", evidence.byChecker);
+  json.optional("command", evidence.command).optional("conversation", evidence.conversation);
 }
 
 static void listFields(JsonFields& json, TestResult& test) {
   json.required("name", test.name).optional("title", test.title);
   json.required("verdict", test.verdict).optional("partial", test.partial);
+  json.optional("score", test.score).optional("max_score", test.maxScore);
   json.usual("cpu_ms", test.cpuMs).usual("wall_ms", test.wallMs).usual("memory_kib", test.memoryKib);
   json.usual("exit_code", test.exitCode).usual("signal", test.signal).usual("message", test.message);
   json.optional("team_message", test.teamMessage).optional("stderr", test.errorOutput);
   json.usual("secret", test.secret).usual("cached", test.cached).optional("evidence", test.evidence);
+  json.optional("visibility", test.visibility);
 }
 
 static void listFields(JsonFields& json, GroupResult& group) {
@@ -136,6 +139,7 @@ static void listFields(JsonFields& json, Verdict& verdict) {
   json.optional("test_gap", verdict.testGap);
   listAnnotations(json, "luck", verdict, Annotation::Luck);
   listAnnotations(json, "repair", verdict, Annotation::Repair);
+  json.optional("grader_output", verdict.graderOutput).optional("grader_log", verdict.graderLog);
   json.required("source", source);
 }
 

@@ -11,7 +11,7 @@
 
 namespace judge::sandbox {
 
-/// Records, each with up to two file descriptors, over a Unix stream socket.
+/// Records, each with up to three file descriptors, over a Unix stream socket.
 class Channel {
  public:
   explicit Channel(UniqueFd socket) : socket_(std::move(socket)) {}
@@ -41,20 +41,22 @@ class Channel {
     return true;
   }
 
-  /// Nothing if the other side is gone.
+  /// Nothing if the other side is gone, or its record is over `mostBytes`.
   template <class Value>
-  std::optional<Value> receive(std::vector<UniqueFd>& fds) {
+  std::optional<Value> receive(std::vector<UniqueFd>& fds, std::size_t mostBytes = std::string::npos) {
     std::size_t size = 0;
     iovec part{&size, sizeof size};
     Control control{};
     msghdr message{
         .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
-    if (recvmsg(fd(), &message, MSG_WAITALL | MSG_CMSG_CLOEXEC) != sizeof size) return std::nullopt;
-    for (std::size_t at = 0; CMSG_LEN(at) < control.header.cmsg_len; at += sizeof(int)) {
+    const ssize_t got = recvmsg(fd(), &message, MSG_WAITALL | MSG_CMSG_CLOEXEC);
+    const bool hasFds = control.header.cmsg_level == SOL_SOCKET && control.header.cmsg_type == SCM_RIGHTS;
+    for (std::size_t at = 0; hasFds && CMSG_LEN(at) < control.header.cmsg_len; at += sizeof(int)) {
       int received = -1;
       std::memcpy(&received, CMSG_DATA(&control.header) + at, sizeof received);
       fds.emplace_back(received);
     }
+    if (got != sizeof size || size > mostBytes) return std::nullopt;
     std::string bytes(size, '\0');
     for (std::size_t filled = 0; filled < size;) {
       const ssize_t count = recv(fd(), bytes.data() + filled, size - filled, 0);
@@ -66,7 +68,7 @@ class Channel {
 
  private:
   union Control {
-    std::array<char, CMSG_SPACE(2 * sizeof(int))> space;
+    std::array<char, CMSG_SPACE(3 * sizeof(int))> space;
     cmsghdr header;
   };
 

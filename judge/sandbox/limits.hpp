@@ -25,6 +25,8 @@ constexpr double kCpuMargin = 1.2;
 /// A program is given up as starved at this multiple of its wall limit.
 constexpr double kStarvedFactor = 10;
 constexpr int kMaxTasks = 256;
+/// What a student's program may keep in its folders.
+constexpr std::int64_t kScratchBytes = 64 * kMiB;
 constexpr int kMaxScratchEntries = 1024;
 
 enum class Ending {
@@ -37,7 +39,8 @@ enum class Ending {
   ScratchLimit,
   TaskLimit,
   Starved,
-  Cancelled
+  Cancelled,
+  WaitsForInput  ///< It read from its terminal when all had been typed.
 };
 
 /// What the machine could not give just after a run, and so may have refused the program.

@@ -42,6 +42,8 @@ struct Setup {
   std::vector<std::string> masked;    ///< Canonical paths under those, to cover up.
   std::vector<PathAlias> aliases;     ///< Other names of readable paths.
   std::int64_t scratchBytes = 0;
+  int scratchEntries = kMaxScratchEntries;
+  std::string scratchAlias;  ///< Another path of the scratch folder, or empty.
   int landlockAbi = 0;
   std::string syscallFilter;  ///< A BPF program, or empty.
   bool mayFork = false;
@@ -52,7 +54,8 @@ struct Setup {
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
     io(self.isolation, self.box, self.readable, self.masked, self.aliases, self.scratchBytes,
-       self.landlockAbi, self.syscallFilter, self.mayFork, self.ownsNetwork, self.keepsHosts);
+       self.scratchEntries, self.scratchAlias, self.landlockAbi, self.syscallFilter, self.mayFork,
+       self.ownsNetwork, self.keepsHosts);
   }
 };
 
@@ -67,7 +70,8 @@ struct Ready {
   }
 };
 
-/// Comes with a descriptor for stdin unless `inputFile` is set, and then maybe one for stdout.
+/// Comes with a descriptor for stdin unless `inputFile` is set, and then maybe those for stdout and stderr.
+/// The door of grader_calls.hpp comes last.
 struct Request {
   enum Purpose { Run, Cancel, EndHosts };
 
@@ -82,11 +86,15 @@ struct Request {
   int hosts = 0;          ///< How many stay. If there is any, the last starts the run.
   bool mayStay = false;   ///< Whether the run's process may become a host.
   bool isShared = false;  ///< Whether it will have run no code of a student's by then.
+  bool hasDoor = false;
+  bool onTerminal = false;         ///< Then a terminal is all of its streams.
+  std::vector<std::string> typed;  ///< There, each when it reads.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
     io(self.purpose, self.command, self.environment, self.inputFile, self.limits, self.stackBytes,
-       self.hugePages, self.spareTasks, self.hosts, self.mayStay, self.isShared);
+       self.hugePages, self.spareTasks, self.hosts, self.mayStay, self.isShared, self.hasDoor,
+       self.onTerminal, self.typed);
   }
 };
 
@@ -100,13 +108,14 @@ struct Report {
   /// Whether the run ended by offering to be a host. Then `usage` has the CPU time
   /// and the memory of the process's whole life.
   bool offered = false;
-  bool lostHost = false;  ///< Whether nothing ran, because the host was gone.
-  int hosts = 0;          ///< How many there are now.
+  bool lostHost = false;              ///< Whether nothing ran, because the host was gone.
+  int hosts = 0;                      ///< How many there are now.
+  std::vector<std::int64_t> readsAt;  ///< How much it had printed each time that it waited at its terminal.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
     io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall,
-       self.offered, self.lostHost, self.hosts);
+       self.offered, self.lostHost, self.hosts, self.readsAt);
   }
 };
 

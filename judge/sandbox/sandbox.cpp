@@ -9,13 +9,14 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
+#include "sandbox/grader_folder.hpp"
 #include "sandbox/machine.hpp"
 #include "sandbox/syscall_filter.hpp"
 #include "sandbox/visibility.hpp"
 
 namespace judge::sandbox {
 
-/// The build embeds the supervisor and the library for hosts, so that the judge is one file.
+/// The build embeds the supervisor and what else runs in a sandbox, so that the judge is one file.
 const std::map<std::string_view, std::string_view>& supervisorFiles();
 
 namespace {
@@ -51,6 +52,14 @@ std::string_view hostLibrary() {
   return supervisorFiles().at("libjudge-host.so");
 }
 
+std::string_view asStudentProgram() {
+  return supervisorFiles().at("judge-as-student");
+}
+
+std::string_view graderFolderLibrary() {
+  return supervisorFiles().at("libjudge-grader-folder.so");
+}
+
 Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden)
     : isolation_(isolation),
       kind_(kind),
@@ -59,6 +68,8 @@ Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::p
   Setup setup{.isolation = isolation,
               .box = box_.path(),
               .scratchBytes = kind.scratchBytes(),
+              .scratchEntries = kind.scratchEntries(),
+              .scratchAlias = kind.isGrader ? kGraderFolder : "",
               .landlockAbi = landlockAbi(),
               .mayFork = kind.mayFork || isolation == Isolation::None,
               .ownsNetwork = isolation == Isolation::Namespaces && kind.mayFork && !kind.isTool,

@@ -20,13 +20,19 @@ struct SandboxKind {
   bool mayFork = false;
   std::vector<std::string> readable;  ///< Beyond the system's toolchain.
   bool keepsHosts = false;  ///< Whether processes may stay between runs, as host_calls.hpp describes.
+  bool isGrader = false;    ///< For a course's own grader, as grader_calls.hpp describes.
 
-  std::int64_t scratchBytes() const { return (isTool ? 256 : 64) * kMiB; }
+  std::int64_t scratchBytes() const { return (isTool || isGrader ? 4 : 1) * kScratchBytes; }
+  int scratchEntries() const { return (isGrader ? 16 : 1) * kMaxScratchEntries; }
   bool operator==(const SandboxKind&) const = default;
 };
 
 /// The shared library that makes a runtime a host.
 std::string_view hostLibrary();
+/// The program `as-student`.
+std::string_view asStudentProgram();
+/// The shared library that a grader needs under Landlock, to find its folder by Gradescope's name.
+std::string_view graderFolderLibrary();
 
 /// One supervisor and its folders, set up once and used for one run after another.
 class Sandbox {

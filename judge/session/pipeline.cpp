@@ -118,6 +118,7 @@ grading::Graded Pipeline::gradeAttempt(const store::Store& store, const Work& wo
   } catch (const std::exception& error) {
     files.doubt = error.what();
   }
+  files.author = work.student;
   grading::Graded graded = grading::gradeSubmission(prepared(problem), files);
   graded.verdict.student = work.student;
   return graded;

@@ -45,7 +45,7 @@ std::vector<const build::Language*> likelyLanguagesOf(const grading::PreparedPro
 Builds likelyBuildsOf(const grading::PreparedProblem& prepared, const build::Language& language) {
   const package::Problem& problem = prepared.problem();
   const bool isNative = language.family->isNative;
-  if (!problem.rules.madeProgram.empty()) return {};  // A project is built by commands of its own.
+  if (problem.rules.recipe.isProject()) return {};  // A project is built by commands of its own.
   build::Builder& builder = prepared.execution().builder;
   const build::Toolchain& tools = builder.toolchain(language);
   // Of the headers, unit tests gain only from their framework's, which the reference's build has asked for.

@@ -51,12 +51,17 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
     const bool isSample =
         !isShownAnyway || test.name.starts_with("sample/") || package::isBareSample(test.name);
     const package::TestTraits traits = test.traits();
-    if (test.secret || !isSample || !traits.hasInput || samples.size() == kMostSamples) continue;
+    // A pattern or a dialogue has no output to show.
+    const bool hasNoExample =
+        !traits.effects.dialogue.empty() || (!traits.comparesOutput && !traits.effects.outputMatches.empty());
+    if (test.secret || !isSample || !traits.hasInput || hasNoExample || samples.size() == kMostSamples)
+      continue;
     report::PageData sample;
     sample.text("dialogue", shownPart(test, ".interaction", {}));
     if (!problem.interactive) {
       sample.text("input", shownPart(test, ".in.statement", test.input))
-          .text("arguments", joined(test.args, " "));
+          .text("arguments", joined(test.args, " "))
+          .text("command", traits.effects.shellLine);
       if (traits.comparesOutput)
         sample.text("output",
                     shownPart(test, ".ans.statement", test.output.empty() ? test.answer : test.output));
@@ -69,6 +74,7 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
       for (const auto& [name, path] : traits.effects.expectedFiles)
         sample.item("made", std::move(report::PageData().text("name", name).text("text", shownFile(path))));
       if (traits.effects.exitCode) sample.number("exit_code", *traits.effects.exitCode);
+      sample.text("output_part", joined(traits.effects.outputHolds, "\n"));
       sample.text("errors",
                   traits.effects.errorOutput.value_or(joined(traits.effects.errorOutputHolds, "\n")));
     }

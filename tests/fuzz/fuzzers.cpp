@@ -2,6 +2,7 @@
 // input. Any other exception, a sanitizer's report or a broken promise ends the run.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <set>
@@ -13,6 +14,7 @@
 #include "course/mark_sheet.hpp"
 #include "explain/diagnosis.hpp"
 #include "grading/compare.hpp"
+#include "grading/grader_results.hpp"
 #include "grading/unit_driver.hpp"
 #include "grading/unit_python_imports.hpp"
 #include "grading/unit_source.hpp"
@@ -205,6 +207,19 @@ void fuzzUnitTests(const std::string& bytes) {
   }
 }
 
+/// The results of a course's own grader, in the format that their first byte suggests.
+void fuzzGraderResults(const std::string& bytes) try {
+  const auto read = bytes.starts_with('{')   ? grading::readGradescopeResults
+                    : bytes.starts_with('<') ? grading::readJUnitResults
+                                             : grading::readTapResults;
+  const grading::GraderResults results = read(bytes);
+  promise(std::isfinite(results.earned()) && std::isfinite(results.possible()), "a score is a number");
+  promise(bytes.starts_with('{') || results.earned() <= results.possible(),
+          "a test earns at most its weight");
+} catch (const JudgeError&) {
+  return;  // That is a JE.
+}
+
 }  // namespace
 }  // namespace judge
 
@@ -213,7 +228,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const std::map<std::string, void (*)(const std::string&)> targets{
       {"lexer", fuzzLexer},         {"layouts", fuzzLayouts},       {"roster", fuzzRoster},
       {"gradebook", fuzzGradebook}, {"comparison", fuzzComparison}, {"crash", fuzzCrash},
-      {"form", fuzzForm},           {"unit", fuzzUnitTests}};
+      {"form", fuzzForm},           {"unit", fuzzUnitTests},        {"grader", fuzzGraderResults}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));

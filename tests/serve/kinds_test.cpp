@@ -165,6 +165,27 @@ std::vector<KindOfProblem> kindsOfProblem() {
        {addsFile("2"), "AC 20"},
        {addsFile("0"), "WA 15"}},
 
+      {"ShellLinesAndADialogue",
+       {{"grading.yaml",
+         "points: 20\ntests:\n- {name: piped, run: 'echo 1 2 | ./sum | rev', stdout: '3', points: 3}\n"
+         "- {dialogue: [{send: 40 5}, {expect: '^45$'}], needs: piped}\n"}},
+       {pythonPrinting(sum), "AC 20"},
+       {pythonPrinting(dropsTens), "WA 15"}},
+
+      {"WorkAsItIs",
+       {{"grading.yaml",
+         "build: none\ntests: [{run: cat a/1.txt, stdout: '3'}, {run: cat 2.txt, stdout: '45'}]\n"}},
+       {{{"a/1.txt", "3\n"}, {"2.txt", "45\n"}}, "AC 100"},
+       {{{"a/1.txt", "3\n"}, {"2.txt", "5\n"}}, "WA 50"},
+       true},
+
+      {"GraderOfItsOwn",
+       {{"grading.yaml",
+         "grader: {run: sh grade.sh, files: [grade.sh], results: gradescope, max_score: 50}\n"},
+        {"grade.sh", "echo '{\"score\":' $(echo 40 10 | as-student python3 sum.py) '}'\n"}},
+       {pythonPrinting(sum), "AC 50"},
+       {pythonPrinting(dropsTens), "WA 10"}},
+
       {"PythonUnitTests",
        {{"grading.yaml",
          "points: 20\nsubmit: [add.py]\n"

@@ -34,6 +34,10 @@ bool canInstallListener() {
 
 }  // namespace
 
+bool readMemory(pid_t task, __u64 address, void* ours, std::size_t size) {
+  return transfer(process_vm_readv, task, address, ours, size) == static_cast<ssize_t>(size);
+}
+
 std::optional<Call> Call::receive(int listener) {
   Call call;
   call.listener_ = listener;
@@ -73,7 +77,7 @@ std::optional<std::string> Call::textAt(__u64 address) const {
 }
 
 bool Call::read(__u64 address, void* ours, std::size_t size) const {
-  return transfer(process_vm_readv, task(), address, ours, size) == static_cast<ssize_t>(size);
+  return readMemory(task(), address, ours, size);
 }
 
 bool Call::write(__u64 address, void* ours, std::size_t size) const {

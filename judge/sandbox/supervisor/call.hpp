@@ -27,6 +27,8 @@ struct Answer {
   long value = 0;
 };
 
+bool readMemory(pid_t task, __u64 address, void* ours, std::size_t size);
+
 /// A system call that the filter has passed to the supervisor. Its task waits until we reply, but other
 /// threads can change its memory and its descriptors meanwhile.
 class Call {

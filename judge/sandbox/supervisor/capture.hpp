@@ -16,12 +16,16 @@ class Capture {
   UniqueFd outputEnd;
   UniqueFd errorEnd;
 
+  /// Takes the output from a terminal, and not from its own pipe.
+  void readFrom(UniqueFd terminal) { outputPipe_ = std::move(terminal); }
+
   /// -1 once the stream has ended.
   int outputPipe() const { return outputPipe_.get(); }
   int errorPipe() const { return errorPipe_.get(); }
 
   /// Takes what is waiting, up to about a pipe's worth of each stream, and returns its size.
   std::int64_t drain();
+  std::int64_t totalBytes() const { return totalBytes_; }
   bool isOverLimit() const { return totalBytes_ > limitBytes_; }
   void moveInto(Report& report);
 

@@ -142,7 +142,8 @@ Answer FileBroker::open(const GivenPath& path, const PathCall& form) {
 }
 
 Answer FileBroker::changeEntry(const GivenPath& path, const PathCall& form) const {
-  if (!view_.isRedirected(path.text)) return Answer::proceed();
+  const std::string target = form.kind == PathCall::Symlink ? path.call.textAt(form.value).value_or("") : "";
+  if (!view_.isRedirected(path.text) && !view_.nameInScratch(target)) return Answer::proceed();
   const FileView::Entry entry = view_.entryOf(path);
   if (!entry.parent) return Answer::error(errno);
   const int parent = entry.parent.get();
@@ -150,7 +151,7 @@ Answer FileBroker::changeEntry(const GivenPath& path, const PathCall& form) cons
   if (!own_.hold(parent)) return Answer::error(EACCES);
   if (form.kind == PathCall::Remove) return Answer::of(unlinkat(parent, name, static_cast<int>(form.flags)));
   if (form.kind == PathCall::Symlink)
-    return Answer::of(symlinkat(path.call.textAt(form.value).value_or("").c_str(), parent, name));
+    return Answer::of(symlinkat(view_.linkTargetFrom(parent, target).c_str(), parent, name));
   const CallersMask mask(path.call);
   return Answer::of(form.kind == PathCall::MakeFolder ? mkdirat(parent, name, form.value)
                                                       : mknodat(parent, name, form.value, 0));

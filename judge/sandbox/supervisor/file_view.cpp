@@ -29,7 +29,9 @@ UniqueFd openWithin(int folder, const std::string& name, int flags, mode_t mode,
 }
 
 FileView::FileView(const Setup& setup)
-    : setup_(setup), privateRoot_(::open(privateRootOf(setup).c_str(), O_PATH | O_CLOEXEC)) {}
+    : setup_(setup),
+      privateRoot_(::open(privateRootOf(setup).c_str(), O_PATH | O_CLOEXEC)),
+      scratch_(::open((setup.box + "/work").c_str(), O_PATH | O_CLOEXEC)) {}
 
 bool FileView::leadsToReadable(const std::string& path) const {
   const auto isAlong = [&](const std::string& root) { return isUnder(path, root) || isUnder(root, path); };
@@ -48,13 +50,30 @@ std::optional<std::string> FileView::privateName(const std::string& path) const 
   return std::nullopt;
 }
 
+std::optional<std::string> FileView::nameInScratch(const std::string& path) const {
+  if (setup_.scratchAlias.empty() || !isUnder(path, setup_.scratchAlias)) return std::nullopt;
+  return "." + path.substr(setup_.scratchAlias.size());
+}
+
+std::string FileView::linkTargetFrom(int folder, const std::string& target) const {
+  const std::optional<std::string> name = nameInScratch(target);
+  const std::string scratch = setup_.box + "/work";
+  const std::string place = targetOf(linkTo(folder));
+  if (!name || !isUnder(place, scratch)) return target;
+  std::string way;
+  for (auto depth = std::ranges::count(place.substr(scratch.size()), '/'); depth > 0; --depth) way += "../";
+  return way + *name;
+}
+
 bool FileView::isRedirected(const std::string& path) const {
-  return path.starts_with(kTerminalFolder) || privateName(path).has_value();
+  return path.starts_with(kTerminalFolder) || nameInScratch(path) || privateName(path).has_value();
 }
 
 UniqueFd FileView::open(const std::string& path, int flags, mode_t mode) const {
   if (const auto name = privateName(path))
     return openWithin(privateRoot_.get(), *name, flags, mode, RESOLVE_IN_ROOT);
+  if (const auto name = nameInScratch(path))
+    return openWithin(scratch_.get(), *name, flags, mode, RESOLVE_IN_ROOT);
   const auto terminal = terminals_.find(path);
   if (terminal == terminals_.end()) return noFile(ENOENT);
   const int plain = (flags & ~O_NOFOLLOW) | O_NOCTTY | O_CLOEXEC;
@@ -88,7 +107,8 @@ UniqueFd FileView::find(const GivenPath& given, bool followsLink) const {
 
 FileView::Entry FileView::entryOf(const GivenPath& path) const {
   const std::string& text = path.text;
-  if (const auto name = privateName(text); name == "tmp" || name == "tmp/") return {find(path, true), "."};
+  const std::optional<std::string> name = nameInScratch(text) ? nameInScratch(text) : privateName(text);
+  if (name == "tmp" || name == "tmp/" || name == "." || name == "./") return {find(path, true), "."};
   const std::size_t slash = text.rfind('/', text.find_last_not_of('/'));
   const std::size_t nameStart = slash == std::string::npos ? 0 : slash + 1;
   return {find({path.call, path.folder, text.substr(0, nameStart)}, true), text.substr(nameStart)};

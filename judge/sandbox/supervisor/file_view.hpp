@@ -15,8 +15,8 @@ struct GivenPath {
 };
 
 /// What a program's paths lead to under Landlock, which gives it no file system of its own. Names under /tmp
-/// and /dev/shm lead to a folder of the run's, /dev/pts holds only the run's terminals, and what the program
-/// may not read is not found. Whatever fails sets `errno`.
+/// and /dev/shm lead to a folder of the run's, /dev/pts holds only the run's terminals, the scratch folder
+/// may have an alias, and what the program may not read is not found. Whatever fails sets `errno`.
 class FileView {
  public:
   struct Entry {
@@ -36,6 +36,11 @@ class FileView {
   /// Opens a path that is redirected.
   UniqueFd open(const std::string& path, int flags, mode_t mode) const;
 
+  /// The target for a new link in `folder`. The kernel follows links, and does not know the alias.
+  std::string linkTargetFrom(int folder, const std::string& target) const;
+  /// The path's name in the scratch folder, if it starts with the alias.
+  std::optional<std::string> nameInScratch(const std::string& path) const;
+
   /// Opens /dev/ptmx.
   UniqueFd makeTerminal(int flags);
 
@@ -47,6 +52,7 @@ class FileView {
 
   const Setup& setup_;
   UniqueFd privateRoot_;
+  UniqueFd scratch_;
   std::map<std::string, UniqueFd> terminals_;  ///< A handle dies with its terminal, whose name is used again.
 };
 

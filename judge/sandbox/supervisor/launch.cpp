@@ -157,7 +157,9 @@ bool applyFilter(Launch& launch) {
 
 /// Returns the step that failed.
 const char* confineAndExecute(Launch& launch) {
-  if (setpgid(0, 0) != 0 || !setLimits(launch)) return "set the limits of";
+  if (launch.request.onTerminal && (setsid() < 0 || ioctl(launch.streams[0], TIOCSCTTY, 0) != 0))
+    return "give a terminal to";
+  if ((!launch.request.onTerminal && setpgid(0, 0) != 0) || !setLimits(launch)) return "set the limits of";
   // Fixed addresses and small pages make a faulty program, and its memory, the same from run to run.
   personality(ADDR_NO_RANDOMIZE);
   prctl(PR_SET_THP_DISABLE, launch.request.hugePages ? 0 : 1, 0, 0, 0);

@@ -115,10 +115,14 @@ void buildRoot(const Setup& setup) {
   for (const std::string& folder : {work, temporary, root + "/tmp"}) makeParents(folder + "/");
   const int shared = symlink("/tmp", (root + "/dev/shm").c_str());
   if (errno != EEXIST) check(shared, "link /dev/shm");
+  if (!setup.scratchAlias.empty()) {
+    const std::string scratch = std::string(kBoxFolder) + "/work";
+    check(symlink(scratch.c_str(), (root + setup.scratchAlias).c_str()), "link " + setup.scratchAlias);
+  }
   makeReadOnly(root);
   // A little over the limits, so that the watch sees them passed.
   const std::string options = "mode=700,size=" + std::to_string(setup.scratchBytes + kMiB) +
-                              ",nr_inodes=" + std::to_string(kMaxScratchEntries + 64);
+                              ",nr_inodes=" + std::to_string(setup.scratchEntries + 64);
   mountFresh("tmpfs", work, options);
   mountFresh("tmpfs", temporary, options);
   const auto showsAllOfTmp = [](const std::string& path) { return isUnder("/tmp", path); };

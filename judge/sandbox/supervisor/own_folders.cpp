@@ -19,7 +19,7 @@ constexpr std::size_t kMaxPathBytes = 3 * kKiB;
 
 struct Allowance {
   std::int64_t bytes;
-  int entries = kMaxScratchEntries;
+  int entries;
   std::optional<dev_t> onlyDevice;
 };
 
@@ -94,7 +94,7 @@ bool OwnFolders::hold(int fd) const {
 }
 
 bool OwnFolders::areOverLimit() const {
-  Allowance left{setup_.scratchBytes};
+  Allowance left{setup_.scratchBytes, setup_.scratchEntries};
   if (!fitsIn(left, scratch(), 0, 0)) return true;
   if (setup_.isolation == Isolation::Namespaces) left.onlyDevice = deviceOf(temporary());
   return !fitsIn(left, temporary(), 0, 0);

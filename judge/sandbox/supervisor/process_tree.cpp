@@ -58,6 +58,13 @@ std::vector<pid_t> ProcessTree::descendants() const {
   return ids;
 }
 
+std::vector<std::string> ProcessTree::tasks() const {
+  std::vector<std::string> all;
+  for (const pid_t process : descendants())
+    std::ranges::move(tasksOf(std::to_string(process)), std::back_inserter(all));
+  return all;
+}
+
 /// A group dies at one stroke, however fast it forks.
 void ProcessTree::killDescendants() const {
   for (const pid_t process : descendants()) {

@@ -50,6 +50,9 @@ class ProcessTree {
   bool holds(std::int64_t task) const;
   bool holdsGroup(std::int64_t group) const;
 
+  /// The folder in /proc of each of its threads.
+  std::vector<std::string> tasks() const;
+
   /// What the whole tree uses now.
   Sample sample();
 

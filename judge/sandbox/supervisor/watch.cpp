@@ -8,12 +8,14 @@
 #include <ctime>
 #include <optional>
 
+#include "sandbox/grader_calls.hpp"
 #include "sandbox/host_calls.hpp"
 #include "sandbox/supervisor/broker.hpp"
 #include "sandbox/supervisor/capture.hpp"
 #include "sandbox/supervisor/hosts.hpp"
 #include "sandbox/supervisor/proc.hpp"
 #include "sandbox/supervisor/process_tree.hpp"
+#include "sandbox/supervisor/terminal.hpp"
 
 namespace judge::sandbox {
 namespace {
@@ -60,8 +62,11 @@ class Watch {
   Report run(std::vector<UniqueFd> streams) {
     const bool usesDisk = setup_.isolation != Isolation::Namespaces;
     const std::int64_t writtenBefore = usesDisk ? ProcessTree::bytesWritten() : 0;
-    const int output = streams.size() > 1 ? streams[1].get() : capture_.outputEnd.get();
-    const pid_t program = start({streams.at(0).get(), output, capture_.errorEnd.get()});
+    if (request_.hasDoor) {
+      door_ = std::move(streams.back());
+      streams.pop_back();
+    }
+    const pid_t program = start(streamsAmong(streams));
     if (program == 0) return {.lostHost = true};
     if (request_.mayStay) input_ = std::move(streams[0]);
     streams.clear();
@@ -84,12 +89,48 @@ class Watch {
     usage_.shortage =
         shortageAfter(setup_, request_, usage_,
                       {program, countsWrites ? ProcessTree::bytesWritten() - writtenBefore : 0}, places_.box);
-    Report report{.usage = usage_, .refusedCall = broker_.refusedCall(), .offered = offeredWith_.has_value()};
+    Report report{.usage = usage_,
+                  .refusedCall = broker_.refusedCall(),
+                  .offered = offeredWith_.has_value(),
+                  .readsAt = std::move(readsAt_)};
     capture_.moveInto(report);
     return report;
   }
 
  private:
+  Hosts::Streams streamsAmong(const std::vector<UniqueFd>& given) {
+    if (!request_.onTerminal) {
+      const auto givenOr = [&](std::size_t fd, const UniqueFd& own) {
+        return (fd < given.size() ? given[fd] : own).get();
+      };
+      return {given.at(0).get(), givenOr(1, capture_.outputEnd), givenOr(2, capture_.errorEnd)};
+    }
+    if (!setup_.asksSupervisor && setup_.isolation != Isolation::None)
+      throw std::runtime_error(
+          "this machine does not let the judge see when a program reads; see `judge doctor`");
+    Terminal& terminal = terminal_.emplace();
+    capture_.readFrom(terminal.outputEnd());
+    return {terminal.programEnd(), terminal.programEnd(), terminal.programEnd()};
+  }
+
+  /// Types the next line if the program waits for one. Returns false if there is none left.
+  bool converse(Terminal& terminal) {
+    if (!terminal.isBeingRead(tree_.tasks(), clock_.elapsedMs())) return true;
+    while (capture_.drain() > 0) {
+    }
+    readsAt_.push_back(capture_.totalBytes());
+    if (readsAt_.size() > request_.typed.size()) return false;
+    terminal.type(request_.typed[readsAt_.size() - 1]);
+    return true;
+  }
+
+  Answer giveDoor(const Call& call) const {
+    struct stat output {};
+    fstat(capture_.outputPipe(), &output);
+    return call.write(call[2], &output.st_ino, sizeof output.st_ino) ? call.give(door_, true)
+                                                                     : Answer::error(EFAULT);
+  }
+
   /// Returns the program's process, or 0 if its host is lost.
   pid_t start(const Hosts::Streams& streams) {
     Hosts& hosts = places_.hosts;
@@ -107,6 +148,10 @@ class Watch {
 
   /// Returns whether the run ends with this call.
   bool answer(const Call& call) {
+    if (door_ && call.number() == SYS_ioctl && call[1] == kAskForDoor) {
+      call.reply(giveDoor(call));
+      return false;
+    }
     if (!setup_.keepsHosts || !Hosts::isOffer(call)) {
       broker_.answer(call);
       return false;
@@ -136,7 +181,7 @@ class Watch {
                                     {listener, POLLIN},
                                     {capture_.outputPipe(), POLLIN},
                                     {capture_.errorPipe(), POLLIN}}};
-      poll(events.data(), restPipes ? 3 : 5, restPipes ? 1 : kSampleEveryMs);
+      poll(events.data(), restPipes ? 3 : 5, restPipes || terminal_ ? 1 : kSampleEveryMs);
       if (events[0].revents != 0) return std::nullopt;
       if (events[1].revents != 0) return Ending::Cancelled;
       if ((events[2].revents & POLLIN) != 0) {
@@ -147,8 +192,10 @@ class Watch {
         listener = -1;
       }
       const std::int64_t drained = capture_.drain();
-      restPipes = drained > 0 && drained < 16 * kKiB;
+      restPipes = drained > 0 && drained < 16 * kKiB && !terminal_;
       if (capture_.isOverLimit()) return Ending::OutputLimit;
+      if (terminal_ && drained == 0 && !converse(*terminal_))
+        return passedLimit().value_or(Ending::WaitsForInput);
       if (clock_.elapsedMs() < sampledAtMs_ + kSampleEveryMs) continue;
       if (const auto passed = passedLimit()) return passed;
     }
@@ -169,7 +216,9 @@ class Watch {
     if (usage_.cpuMs > limits_.cpuSeconds * 1000 * kCpuMargin) return Ending::CpuLimit;
     if (sampledAtMs_ - usage_.waitedMs > wallLimitMs && now.tasks > 0) return Ending::WallLimit;
     if (sampledAtMs_ > wallLimitMs * kStarvedFactor) return Ending::Starved;
-    if (places_.own.areOverLimit()) return Ending::ScratchLimit;
+    // Larger folders take longer to look through, so that is done less often.
+    const bool looks = ++samples_ % (setup_.scratchEntries / kMaxScratchEntries) == 0;
+    if (looks && places_.own.areOverLimit()) return Ending::ScratchLimit;
     return std::nullopt;
   }
 
@@ -196,6 +245,10 @@ class Watch {
   Broker broker_;
   UniqueFd input_;                  ///< Shows how much of it the program has read.
   std::optional<int> offeredWith_;  ///< A status as from wait, if the run ended by offering to be a host.
+  UniqueFd door_;
+  std::optional<Terminal> terminal_;
+  std::vector<std::int64_t> readsAt_;
+  int samples_ = 0;
   Usage usage_;
   Stopwatch clock_;
   double sampledAtMs_ = 0;

@@ -65,6 +65,10 @@ phrases:
   Compiler: 编译信息
   Failed tests: 未通过的测试点
   "Arguments:": 命令行参数：
+  Command: 命令
+  The conversation: 对话过程
+  What the grader says: 评分脚本的说明
+  What the grader printed, which students do not see: 评分脚本的输出（学生看不到）
   Input: 输入
   Expected output: 期望输出
   One right output: 一种正确的输出
@@ -98,6 +102,17 @@ messages:
   # Tests of a whole program.
   "expected exit code {}, got {}": 退出码应为 {}，实为 {}
   "expected stderr to contain '{}'": 错误输出中应当含有“{}”
+  "expected the output to contain '{}'": 输出中应当含有“{}”
+  "expected the output to match '{}'": 输出应当匹配“{}”
+  "after the input '{}', {*}": 输入“{}”之后，{}
+  "after the end of the input, {*}": 输入结束之后，{}
+  the program ended without reading any input: 程序没有读取任何输入就结束了
+  the program ended, and did not ask for more input: 程序结束了，没有再次要求输入
+  the program should have ended, but was still waiting for input: 程序本应结束，却仍在等待输入
+  "it counts only once the test '{}' passes": 通过测试“{}”之后，本测试才计分
+  the grader did not report this test: 评分脚本没有报告这个测试
+  the test was skipped: 该测试被跳过了
+  "with this work, the run of all tests {*}": 评测这份作业时，整轮测试{}
   "in stderr, {*}": 错误输出中，{}
   "the program did not write the file {}": 程序没有写出文件 {}
   "the bytes of the file {} are not the expected ones": 文件 {} 的内容与期望的不同

@@ -1,0 +1,106 @@
+#include "build/shell.hpp"
+
+#include <algorithm>
+
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "sandbox/process.hpp"
+
+namespace judge::build {
+namespace {
+
+/// What the programs of Debian's packages need in order to run, beyond what a build does.
+const std::vector<std::string> kDataOfPrograms{
+    "/usr/share/java",   "/usr/share/maven*", "/etc/maven",      "/usr/share/ant",      "/usr/share/python*",
+    "/usr/share/awk",    "/usr/share/dict",   "/usr/share/misc", "/usr/share/terminfo", "/usr/share/tcltk",
+    "/usr/share/octave", "/usr/share/R",      "/etc/R",          "/usr/local/bin"};
+
+/// The folder of a language's own program, if that lies outside the system's.
+void addToolchain(job::Job& job, std::vector<std::string>& folders, const Toolchain& tools) {
+  job.toolchain += tools.identity;
+  std::ranges::copy(tools.readable, std::back_inserter(job.readable));
+  job.environment.insert(tools.language->environment.begin(), tools.language->environment.end());
+  const fs::path program = (tools.compile.empty() ? tools.run : tools.compile).at(0);
+  const std::string folder = program.parent_path();
+  if (!program.is_absolute() || isOneOf(folder, {"/usr/bin", "/bin"}) || isOneOf(folder, folders)) return;
+  folders.push_back(folder);
+  // It holds what pip installed, such as pytest.
+  if (fs::exists(program.parent_path().parent_path() / "pyvenv.cfg")) job.readable.push_back(folder);
+}
+
+}  // namespace
+
+std::vector<std::string> dataOfBuildTools() {
+  std::vector<std::string> paths;
+  for (const char* data :
+       {"cmake*", "*/cmake", "pkgconfig", "bison", "autoconf", "automake*", "aclocal*", "libtool", "perl*"})
+    paths.push_back(fmt::format("/usr/share/{}", data));
+  return paths;
+}
+
+std::string installedProgramsIdentity() {
+  std::string identity;
+  std::error_code absent;
+  for (const char* path : {"/usr/bin", "/usr/local/bin", "/var/lib/dpkg/status"})
+    identity += fmt::format("{}\n", fs::last_write_time(path, absent).time_since_epoch().count());
+  return identity;
+}
+
+job::Job shellJob(Builder& builder, const std::vector<Language>& languages,
+                  const std::vector<std::string>& readable) {
+  job::Job job{.kind = job::JobKind::Submission,
+               .environment = {{"LSAN_OPTIONS", "detect_leaks=0"}, {"USER", "student"}},
+               .mayFork = true,
+               .readable = dataOfBuildTools(),
+               .toolchain = installedProgramsIdentity()};
+  std::ranges::copy(kDataOfPrograms, std::back_inserter(job.readable));
+  std::ranges::copy(readable, std::back_inserter(job.readable));
+  std::vector<std::string> folders;
+  for (const Language& language : languages) {
+    const std::vector<fs::path> found = sandbox::findExecutables(language.compiler);
+    if (found.empty()) continue;
+    std::ranges::copy(language.readable, std::back_inserter(job.readable));
+    // Finding a toolchain runs it, which those in /usr/bin do not need. Python's libraries may lie elsewhere.
+    if (language.family != &kPythonFamily && fs::equivalent(found[0].parent_path(), "/usr/bin")) continue;
+    try {
+      addToolchain(job, folders, builder.toolchain(language));
+    } catch (const UnavailableLanguage&) {
+      continue;  // A line that needs it says so.
+    }
+  }
+  std::ranges::sort(job.readable);
+  job.readable.erase(std::unique(job.readable.begin(), job.readable.end()), job.readable.end());
+  for (const std::string& path : readable) {
+    if (fs::is_directory(path)) folders.push_back(fs::is_directory(path + "/bin") ? path + "/bin" : path);
+  }
+  folders.insert(folders.end(), {"/usr/bin", "/bin", "/usr/local/bin", job::kFilesFolder + "/.bin"});
+  job.environment["PATH"] = joined(folders, ":");
+  // Most machines that such lines were written for have it.
+  job.files[".bin/python"] = job::Blob("#!/bin/sh\nexec python3 \"$@\"\n");
+  return job;
+}
+
+std::optional<std::string> missingCommand(const std::string& script, const job::Job& job,
+                                          const job::Outcome& outcome) {
+  static const Pattern unknown(R"(([\w.+-]{1,64}): (?:command )?not found$)");
+  static const Pattern call(
+      R"((?:^|[|;&(`]|\b(?:then|do|else|if|exec|time|as-student)\h)\h*+([\w.+-]++)(?![=(]))");
+  const std::vector<Pattern::Match> complaints = unknown.findAll(printable(outcome.errorOutput));
+  if (complaints.empty()) return std::nullopt;
+  const std::vector<std::string> folders = splitLines(replaced(job.environment.at("PATH"), ":", "\n"));
+  for (const Pattern::Match& called : call.findAll(printable(script))) {
+    const std::string& name = called.groups[1];
+    const auto holdsIt = [&](const std::string& folder) { return fs::exists(fs::path(folder) / name); };
+    const auto namesIt = [&](const Pattern::Match& complaint) { return complaint.groups[1] == name; };
+    static const WordSet builtIn = wordSet(
+        "if then else elif fi for while until do done case esac in function time exec cd exit export set "
+        "unset read eval source . local return shift trap wait ulimit umask pushd popd declare let type "
+        "command");
+    if (std::ranges::any_of(complaints, namesIt) && std::ranges::none_of(folders, holdsIt) &&
+        !job.files.contains(".bin/" + name) && !builtIn.contains(name))
+      return name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace judge::build

@@ -1,0 +1,233 @@
+#include "grading/grader_verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "build/failure.hpp"
+#include "grading/grader_run.hpp"
+#include "grading/scorer.hpp"
+#include "grading/test_names.hpp"
+
+namespace judge::grading {
+namespace {
+
+using package::ResultsFormat;
+
+const package::CourseGrader& graderOf(const ProblemSetup& setup) {
+  return setup.problem().rules.grader.value();
+}
+
+/// A page links to a test by its name, so each needs one of its own.
+void settleNames(GraderResults& results) {
+  constexpr std::size_t kLongestName = 200;
+  std::map<std::string, int> uses;
+  for (std::size_t at = 0; at < results.tests.size(); ++at) {
+    std::string& name = results.tests[at].name;
+    const std::string given = printableLine(shortened(trimmed(name), kLongestName));
+    const std::string base = name = given.empty() ? fmt::format("test-{}", at + 1) : given;
+    while (uses[name] > 0) name = fmt::format("{} ({})", base, ++uses[base]);
+    uses[name] = 1;
+  }
+}
+
+ReportedTest unreported(const ReportedTest& listed) {
+  return {listed.name,      false, false, "the grader did not report this test", 0, listed.maxScore,
+          listed.visibility};
+}
+
+/// Exactly the reference's tests count. So work cannot gain by ending a run early, by skipping a test or by
+/// adding easy ones. TAP's names may depend on the outcome, so its tests go by their numbers.
+void keepToListedTests(GraderResults& results, const GraderResults& reference, bool byNumber) {
+  std::map<std::string, std::size_t> left;
+  const auto keyOf = [&](const GraderResults& of, std::size_t at) {
+    return byNumber ? std::to_string(at) : of.tests[at].name;
+  };
+  for (std::size_t at = 0; at < results.tests.size(); ++at) left[keyOf(results, at)] = at;
+  std::vector<ReportedTest> tests;
+  for (std::size_t at = 0; at < reference.tests.size(); ++at) {
+    const auto own = left.extract(keyOf(reference, at));
+    if (!reference.tests[at].isSkipped)
+      tests.push_back(own ? results.tests[own.mapped()] : unreported(reference.tests[at]));
+  }
+  // Such a failure, as in loading the student's code, says why the others are missing.
+  for (const auto& [key, at] : left) {
+    if (results.tests[at].passed || results.tests[at].isSkipped) continue;
+    tests.insert(tests.begin(), results.tests[at])->maxScore = 0;
+  }
+  results.tests = std::move(tests);
+}
+
+/// Gradescope's scores stand as they are, so this only shows where points went.
+void addUnreportedTests(GraderResults& results, const GraderResults& reference) {
+  if (results.score || results.possible() >= reference.possible() - package::kScoreSlack) return;
+  std::set<std::string> names;
+  for (const ReportedTest& test : results.tests) names.insert(test.name);
+  double missing = reference.possible() - results.possible();
+  for (const ReportedTest& listed : reference.tests) {
+    if (names.contains(listed.name) || listed.maxScore.value_or(0) > missing + package::kScoreSlack) continue;
+    missing -= listed.maxScore.value_or(0);
+    results.tests.push_back(unreported(listed));
+  }
+}
+
+/// What the grader's own score is out of, or 0 if nothing says.
+double totalOf(const PreparedProblem& prepared, const GraderResults& results) {
+  const package::CourseGrader& grader = graderOf(prepared);
+  const std::optional<GraderResults>& reference = prepared.referenceResults();
+  if (grader.maxScore) return *grader.maxScore;
+  if (reference && grader.format != ResultsFormat::Gradescope) return results.possible();
+  if (reference) return reference->possible() > 0 ? reference->possible() : reference->earned();
+  const std::optional<double> points = package::maxScore(prepared.problem());
+  if (points && results.possible() <= 0) return *points;
+  // A test that could not be loaded has no weight, and takes with it the tests that were to follow.
+  const auto isUnweighed = [](const ReportedTest& test) { return !test.passed && !test.maxScore; };
+  const bool mayLackTests =
+      !results.hasEnd || (!results.maxScore && std::ranges::any_of(results.tests, isUnweighed));
+  if (points && mayLackTests && results.earned() > 0) {
+    throw JudgeError(
+        "the grader's results do not show how many tests there are{}; add a reference solution, or "
+        "'max_score' "
+        "under 'grader'",
+        results.hasEnd ? "" : ", since they have no plan such as 1..4");
+  }
+  return results.possible();
+}
+
+bool isSecret(const ProblemSetup& setup, const ReportedTest& test) {
+  const package::Feedback feedback = setup.problem().rules.feedback;
+  if (feedback != package::Feedback::Samples) return feedback == package::Feedback::None;
+  if (graderOf(setup).format == ResultsFormat::Gradescope) return !test.visibility.empty();
+  return std::ranges::none_of(graderOf(setup).visible, [&](const std::string& pattern) {
+    return matchesWholeName(pattern, test.name) || matchesEndOfName(pattern, test.name);
+  });
+}
+
+TestResult resultOfReported(const ProblemSetup& setup, const ReportedTest& test) {
+  TestResult result{
+      .name = test.name,
+      .verdict = test.passed ? Result::AC : Result::WA,
+      .secret = isSecret(setup, test),
+      .message = printable(trimmed(test.isSkipped ? "the test was skipped\n" + test.message : test.message))};
+  if (graderOf(setup).format != ResultsFormat::Gradescope) return result;
+  result.partial = test.passed && test.score && test.score < test.maxScore;
+  result.score = test.score;
+  result.maxScore = test.maxScore;
+  if (result.secret) result.visibility = test.visibility;
+  return result;
+}
+
+void addTestsAndScore(const PreparedProblem& prepared, GraderResults results, Verdict& verdict) {
+  const ResultsFormat format = graderOf(prepared).format;
+  settleNames(results);
+  if (const std::optional<GraderResults>& reference = prepared.referenceResults()) {
+    format == ResultsFormat::Gradescope
+        ? addUnreportedTests(results, *reference)
+        : keepToListedTests(results, *reference, format == ResultsFormat::Tap);
+  }
+  const double total = totalOf(prepared, results);
+  const double earned = std::max(0.0, results.earned());
+  const auto rounded = [](double score) { return std::round(score * 1e6) / 1e6; };
+  if (verdict.maxScore) {
+    verdict.score = rounded(total > 0 ? std::min(1.0, earned / total) * *verdict.maxScore : 0);
+  } else {
+    verdict.score = rounded(earned);
+    if (total > 0) verdict.maxScore = rounded(std::max(total, earned));
+  }
+  if (results.tests.empty()) {
+    results.tests.push_back(
+        {.name = "score", .passed = earned > 0 && earned >= total - package::kScoreSlack, .score = earned});
+    if (total > 0) results.tests[0].maxScore = total;
+  }
+  for (const ReportedTest& test : results.tests) verdict.tests.push_back(resultOfReported(prepared, test));
+  verdict.total = static_cast<int>(verdict.tests.size());
+  verdict.passed = static_cast<int>(std::ranges::count(verdict.tests, Result::AC, &TestResult::verdict));
+  verdict.verdict = verdict.passed == verdict.total ? Result::AC : Result::WA;
+}
+
+/// The limit is the student's to answer for only if the grader keeps within it on other work: on the
+/// reference solution, or else on none at all.
+void blameLimit(const PreparedProblem& prepared, const build::Program& program, const GraderRun& run,
+                Verdict& verdict) {
+  const std::string ending = job::endingInWords(run.outcome, run.limits);
+  const auto stopsAnyway = [&] {
+    try {
+      return !runGrader(prepared, {}, "").results;
+    } catch (const JudgeError&) {
+      return false;  // Many graders give up if there is no work.
+    }
+  };
+  if (!prepared.referenceResults() && stopsAnyway())
+    throw JudgeError("the grader {}, and does not finish on an empty submission either\n{}", ending, run.log);
+  verdict.verdict = build::failureOf(run.outcome, program, run.limits).value().verdict;
+  verdict.score = 0;
+  verdict.total = 1;
+  verdict.tests = {{.name = "grader",
+                    .verdict = verdict.verdict,
+                    .secret = prepared.problem().rules.feedback == package::Feedback::None,
+                    .message = "with this work, the run of all tests " + ending}};
+}
+
+void addOutput(const PreparedProblem& prepared, const GraderRun& run, Verdict& verdict) {
+  constexpr std::size_t kLongestOutput = 16 * kKiB;
+  const package::Feedback feedback = prepared.problem().rules.feedback;
+  const auto add = [&](const std::string& text, bool isShown) {
+    std::string& place =
+        isShown && feedback != package::Feedback::None ? verdict.graderOutput : verdict.graderLog;
+    place = trimmed(place + "\n" + printable(shortened(text, kLongestOutput)));
+  };
+  if (run.results) add(run.results->output, run.results->showsOutput);
+  add(run.log, run.results && run.results->showsLog);
+}
+
+}  // namespace
+
+std::optional<GraderResults> referenceResultsOf(const ProblemSetup& setup,
+                                                std::vector<std::string>& warnings) {
+  const package::Problem& problem = setup.problem();
+  if (!problem.reference) return std::nullopt;
+  const auto fault = [&](const std::string& cause) {
+    return fmt::format("{}: with the reference solution {}, {}", problem.rules.file, problem.reference->name,
+                       cause);
+  };
+  try {
+    const build::Program& program = setup.example(*problem.reference);
+    if (!program.compile.ok) throw JudgeError("the build fails:\n{}", program.compile.message);
+    GraderRun run = runGrader(setup, program, "");
+    if (!run.results)
+      throw JudgeError("the grader {}\n{}", job::endingInWords(run.outcome, run.limits), run.log);
+    std::vector<ReportedTest>& tests = run.results->tests;
+    settleNames(*run.results);
+    const auto failed =
+        std::ranges::find_if(tests, [](const ReportedTest& test) { return !test.passed && !test.isSkipped; });
+    const std::string failure = failed == tests.end()
+                                    ? ""
+                                    : fmt::format("; the test '{}' fails: {}", failed->name,
+                                                  printable(shortened(trimmed(failed->message), 600)));
+    // It may lack a library, and then so would everybody's work.
+    if (run.results->earned() <= 0) throw JudgeError("the grader gives no points{}\n{}", failure, run.log);
+    if (!failure.empty())
+      warnings.push_back(
+          fault("the grader does not pass everything" + failure.substr(0, failure.find('\n'))));
+    return run.results;
+  } catch (const JudgeError& error) {
+    throw OperatorError("{}", trimmed(fault(error.what())));
+  }
+}
+
+Verdict verdictByGrader(const PreparedProblem& prepared, const build::Program& program,
+                        const std::string& author) {
+  Verdict verdict = verdictBeforeTests(prepared, program);
+  if (!program.compile.ok) return verdict;
+  const GraderRun run = runGrader(prepared, program, author);
+  run.results ? addTestsAndScore(prepared, *run.results, verdict)
+              : blameLimit(prepared, program, run, verdict);
+  addOutput(prepared, run, verdict);
+  verdict.timeLimitMs = std::llround(run.limits.cpuSeconds * 1000);
+  verdict.memoryLimitKib = run.limits.memoryBytes / kKiB;
+  verdict.cached = verdict.cached && run.outcome.cached;
+  for (TestResult& test : verdict.tests) test.cached = run.outcome.cached;
+  return verdict;
+}
+
+}  // namespace judge::grading
