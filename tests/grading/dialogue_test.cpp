@@ -61,8 +61,7 @@ TEST_P(OnATerminal, SleepingOrWorkingIsNotAsking) {
             "AC 100: AC");
   EXPECT_EQ(grade({{"a.py", "input('Cents: ')\nwhile True: pass\n"}}), "TLE 0: TLE");
   EXPECT_EQ(at("/tests/0/evidence/conversation/text"), "Cents: -1\n");
-  EXPECT_EQ(grade({{"a.py", "input()\nwhile True: print('again' * 999)\n"}}).substr(1),
-            "LE 0: " + at("/verdict"));
+  EXPECT_EQ(grade({{"a.py", "input()\nwhile True: print('again' * 999)\n"}}), "OLE 0: OLE");
   EXPECT_EQ(grade({{"a.py", "input()\ninput()\nprint(4)\n1 / 0\n"}}), "RTE 0: RTE");
 }
 
