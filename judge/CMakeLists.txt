@@ -51,6 +51,7 @@ judge_library(sandbox judge_base judge_supervisor_image Boost::filesystem ${SECC
 judge_library(job judge_sandbox)
 judge_library(source judge_model)
 judge_library(package judge_source pugixml::pugixml)
+judge_library(importers judge_package nlohmann_json::nlohmann_json)
 judge_library(people judge_model)
 judge_library(course judge_people)
 judge_library(intake judge_people judge_source)
@@ -67,7 +68,7 @@ judge_library(session judge_explain judge_intake judge_report judge_similar judg
 judge_library(cluster judge_session)
 judge_library(serve judge_session judge_statement ${URIPARSER_LIBRARY})
 # Objects and not an archive, from which the linker would drop the commands that only register themselves.
-judge_library(cli OBJECT judge_authoring judge_cluster judge_serve CLI11::CLI11)
+judge_library(cli OBJECT judge_authoring judge_cluster judge_importers judge_serve CLI11::CLI11)
 
 target_compile_definitions(judge_base PUBLIC JUDGE_VERSION="${PROJECT_VERSION}")
 target_link_options(judge_base INTERFACE -Wl,--build-id=sha1) # For buildIdentity().

@@ -1,4 +1,4 @@
-#include "package/import.hpp"
+#include "importers/import.hpp"
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -14,8 +14,8 @@ struct ImportFlags {
 };
 
 int importSource(const ImportFlags& flags) {
-  const package::Import result =
-      package::importProblems(flags.source, flags.shared.out, flags.shared.open().settings.encoding);
+  const importers::Import result =
+      importers::importProblems(flags.source, flags.shared.out, flags.shared.open().settings.encoding);
   for (const std::string& warning : result.warnings) flags.shared.console.warn(warning);
   for (const fs::path& problem : result.problems) {
     if (!flags.shared.quiet()) report::printUntrusted(stdout, printableLine(problem.string()) + "\n");

@@ -1,6 +1,6 @@
 #pragma once
 
-// The steps of loadProblem. Nothing outside this folder needs them.
+// The steps of loadProblem. Outside this folder, only importers/ needs any of it.
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "package/import.hpp"
+#include "importers/import.hpp"
 #include "package/sample_package.hpp"
 #include "support/packing.hpp"
 
@@ -13,9 +13,9 @@ std::string timesOver(const std::string& text, int count) {
 
 /// The error, or else the first refusal.
 std::string faultOfImport(const fs::path& file) {
-  Import result;
+  importers::Import result;
   const std::string error =
-      operatorErrorOf([&] { result = importProblems(file, file.string() + ".out", ""); });
+      operatorErrorOf([&] { result = importers::importProblems(file, file.string() + ".out", ""); });
   return result.refusals.empty() ? error : result.refusals[0];
 }
 

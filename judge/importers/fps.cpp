@@ -1,25 +1,22 @@
 // FPS, the "free problem set", is the XML that HUSTOJ and QingdaoU export.
 
-#include "package/import.hpp"
-
-#include <cctype>
 #include <cstring>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "importers/format.hpp"
 #include "package/reading.hpp"
 #include "package/xml.hpp"
 
-namespace judge::package {
+namespace judge::importers {
 namespace {
+
+using package::XmlFile;
 
 constexpr std::size_t kMostFpsProblems = 5000;
 constexpr std::ptrdiff_t kMostPartsOfProblem = 2500;
 constexpr std::size_t kMostPictures = 200;
 constexpr std::size_t kLongestTitle = 500;
-/// XML is read into memory, so a small zip must not bring much of it.
-constexpr std::uintmax_t kXmlInAnyZip = 16 * kMiB;
-constexpr std::uintmax_t kXmlPerPackedByte = 200;
 
 /// HUSTOJ's judge.conf gives these to each language that runs in an interpreter or a virtual machine.
 const std::string kHustojExtraLimits =
@@ -35,21 +32,12 @@ std::string textOfElement(pugi::xml_node element) {
   return text;
 }
 
-std::string folderNameOf(const std::string& title) {
-  constexpr std::size_t kLongestName = 48;
-  std::string spaced = lowerAscii(shortened(title, kLongestName));
-  std::ranges::replace_if(
-      spaced, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
-  const std::string name = joined(splitWords(spaced), "-");
-  return name.empty() ? "problem" : name;
-}
-
 class FpsItem {
  public:
-  FpsItem(const XmlFile& xml, pugi::xml_node item, std::vector<std::string>& warnings)
+  FpsItem(const XmlFile& xml, pugi::xml_node item, Output& output)
       : xml_(xml),
         item_(item),
-        warnings_(warnings),
+        output_(output),
         title_(joined(splitWords(shortened(trimmed(text("title")), kLongestTitle)), " ")) {}
 
   const std::string& title() const { return title_; }
@@ -69,7 +57,7 @@ class FpsItem {
         fmt::format("time_limit: {}\nmemory_limit: {}\n{}", limit("time_limit", "s", "ms", 1000),
                     limit("memory_limit", "mb", "kb", 1024), hasChecker ? "" : "compare: lines\n");
     files_["grading.yaml"] += kHustojExtraLimits + languages;
-    files_[kDomjudgeFile] = fmt::format("name = \"{}\"\n", replaced(title(), "\"", "'"));
+    files_[package::kDomjudgeFile] = fmt::format("name = \"{}\"\n", replaced(title(), "\"", "'"));
     files_["statement.html"] = statement();
     addPrograms("solution", "solution");
     addPrograms("template", "starter/main");
@@ -83,7 +71,7 @@ class FpsItem {
     xml_.fail(item_, "'{}' was not imported: {}", title(), cause);
   }
 
-  void warn(const std::string& what) const { warnings_.push_back(fmt::format("'{}': {}", title(), what)); }
+  void warn(const std::string& what) const { output_.warn("'{}': {}", title(), what); }
 
   double limit(const char* key, const char* unit, const char* smallUnit, double ratio) const {
     const std::string given = lowerAscii(item_.child(key).attribute("unit").as_string(unit));
@@ -201,82 +189,41 @@ class FpsItem {
 
   const XmlFile& xml_;
   pugi::xml_node item_;
-  std::vector<std::string>& warnings_;
+  Output& output_;
   std::string title_;
   FileTexts files_;
 };
 
-/// Writes each problem that loads into a numbered folder of `into`.
-void convertFps(const std::vector<fs::path>& files, const fs::path& into, const std::string& encoding,
-                Import& result) {
-  std::size_t number = 0;
-  for (const fs::path& file : files) {
-    const XmlFile xml(file, kGiB, encoding);
+bool isFpsFile(const fs::path& file) {
+  return lowerExtension(file) == ".xml" &&
+         (file.filename() != package::kPolygonFile || contains(readStart(file, kKiB), "<fps"));
+}
+
+bool isFps(const Source& source) {
+  return (source.isFile || source.isZip) && !source.files.empty() &&
+         std::ranges::all_of(source.files, isFpsFile);
+}
+
+void convertFps(const Source& source, Output& output) {
+  refuseSwollenXml(source);
+  for (const fs::path& file : source.files) {
+    const XmlFile xml(file, kGiB, source.encoding);
     if (xml.root().name() != std::string("fps"))
       xml.fail(xml.root(), "expected <fps>, as HUSTOJ and QingdaoU export it");
     const auto items = xml.root().children("item");
-    if (number + std::distance(items.begin(), items.end()) > kMostFpsProblems)
+    if (output.count() + std::distance(items.begin(), items.end()) > kMostFpsProblems)
       xml.fail(xml.root(), "is over the limit of {} problems in one import", kMostFpsProblems);
     for (const pugi::xml_node node : items) {
-      FpsItem item(xml, node, result.warnings);
-      const fs::path folder = into / fmt::format("{:02}-{}", ++number, folderNameOf(item.title()));
-      try {
+      FpsItem item(xml, node, output);
+      output.addProblem(item.title(), [&](const fs::path& folder) {
         for (const auto& [name, text] : item.files()) writeFile(folder / name, text);
-        loadProblem(folder);
-        result.problems.push_back(folder);
-      } catch (const OperatorError& error) {
-        result.refusals.push_back(replaced(error.what(), folder.string() + "/",
-                                           fmt::format("'{}' was not imported: ", item.title())));
-        removeTree(folder);
-      }
+      });
     }
   }
-  if (number == 0) throw OperatorError("{}: holds no problem", files[0]);
 }
 
 }  // namespace
 
-Import importProblems(const fs::path& source, const fs::path& out, const std::string& encoding) {
-  requireNewOrEmptyFolder(out);
-  const TempFolder scratch;
-  const auto isFps = [](const fs::path& file) {
-    return lowerExtension(file) == ".xml" &&
-           (file.filename() != kPolygonFile || readStart(file, kKiB).find("<fps") != std::string::npos);
-  };
-  std::vector<fs::path> fpsFiles{source};
-  if (lowerExtension(source) == ".zip" && !fs::is_directory(source)) {
-    fs::create_directory(scratch.path() / "zip");
-    unpackArchive(source, scratch.path() / "zip", kPackageArchiveLimits, {.encoding = encoding});
-    fpsFiles = filesUnder(scratch.path() / "zip");
-  }
+const Format kFps{isFps, convertFps};
 
-  Import result;
-  fs::path made = scratch.path() / "made";
-  std::optional<Problem> other;
-  if (!fpsFiles.empty() && std::ranges::all_of(fpsFiles, isFps)) {
-    std::uintmax_t bytes = 0;
-    for (const fs::path& file : fpsFiles) bytes += file == source ? 0 : fs::file_size(file);
-    if (bytes > kXmlInAnyZip && bytes - kXmlInAnyZip > kXmlPerPackedByte * fs::file_size(source)) {
-      throw OperatorError(
-          "{}: unpacks to over {} times its size; if you trust it, unpack it and import the XML", source,
-          kXmlPerPackedByte);
-    }
-    convertFps(fpsFiles, made, encoding, result);
-    if (result.problems.size() == 1 && result.refusals.empty()) made = result.problems[0];
-  } else {
-    const bool isMainFile = isOneOf(source.filename().string(), {kDmojFile, kPolygonFile});
-    other = loadProblem(isMainFile ? fs::absolute(source).parent_path() : source, encoding);
-    result = {{other->root}, other->warnings};
-    made = other->root;
-  }
-  if (result.problems.empty()) return result;
-  for (const fs::path& file : filesUnder(made)) {
-    const fs::path copy = out / file.lexically_relative(made);
-    fs::create_directories(copy.parent_path());
-    fs::copy_file(file, copy);
-  }
-  for (fs::path& problem : result.problems) problem = problem == made ? out : out / problem.filename();
-  return result;
-}
-
-}  // namespace judge::package
+}  // namespace judge::importers
