@@ -30,6 +30,22 @@ void Output::addProblem(const std::string& title, const std::function<void(const
   }
 }
 
+std::string listed(const std::vector<std::string>& names) {
+  constexpr std::size_t kMostNames = 30;
+  constexpr std::size_t kLongestName = 120;
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < std::min(names.size(), kMostNames); ++i)
+    shown.push_back(printableLine(shortened(names[i], kLongestName)));
+  return joined(shown, ", ") +
+         (names.size() > kMostNames ? fmt::format(" and {} more", names.size() - kMostNames) : "");
+}
+
+void warnOfLeftOut(const std::vector<fs::path>& links, Output& output) {
+  if (!links.empty())
+    output.warn("left out {}: a link must lead to a file or a folder in the source",
+                listed({links.begin(), links.end()}));
+}
+
 void refuseSwollenXml(const Source& source) {
   constexpr std::uintmax_t kXmlInAnyZip = 16 * kMiB;
   constexpr std::uintmax_t kXmlPerPackedByte = 200;

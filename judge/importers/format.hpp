@@ -52,9 +52,18 @@ struct Format {
 };
 
 extern const Format kFps;
+extern const Format kGradescope;
+extern const Format kClassroom;
+extern const Format kOstep;
 
 /// The words of a title in lower case, joined by hyphens: a name for a folder or a test. It may be empty.
 std::string slugOf(const std::string& title);
+
+/// For a message: with commas between them, and only the first of very many.
+std::string listed(const std::vector<std::string>& names);
+
+/// Names the links of a tree that were not followed.
+void warnOfLeftOut(const std::vector<fs::path>& links, Output& output);
 
 /// XML is read into memory, so a small zip that brings much of it is an OperatorError.
 void refuseSwollenXml(const Source& source);

@@ -2,8 +2,8 @@
 
 #include "base/files.hpp"
 
-// importers/ turns what other systems export into problems of our own. It runs nothing. `format.hpp` says
-// what a format has to give.
+// importers/ turns what other systems export into problems of our own. It runs nothing of theirs.
+// `format.hpp` says what a format has to give.
 
 namespace judge::importers {
 

@@ -1,5 +1,7 @@
 #include "importers/tree.hpp"
 
+#include "base/encoding.hpp"
+#include "base/units.hpp"
 #include "package/reading.hpp"
 #include "source/project_files.hpp"
 
@@ -58,7 +60,9 @@ class TreeReader {
 }  // namespace
 
 Tree readTree(const fs::path& folder) {
-  return TreeReader(folder).take();
+  Tree tree = TreeReader(folder).take();
+  std::ranges::sort(tree.files);
+  return tree;
 }
 
 void copyFile(const fs::path& from, const fs::path& to) {
@@ -71,6 +75,22 @@ void copyFile(const fs::path& from, const fs::path& to) {
 void copyTree(const fs::path& from, const Tree& tree, const fs::path& to) {
   for (const fs::path& file : tree.files) copyFile(from / file, to / file);
   for (const fs::path& folder : tree.emptyFolders) fs::create_directories(to / folder);
+}
+
+bool SourceTree::has(const fs::path& file) const {
+  return std::ranges::binary_search(files, file);
+}
+
+std::string SourceTree::textOf(const fs::path& file) const {
+  if (!has(file) || fs::file_size(root / file) > kMiB) return "";
+  const std::string text = lossyText(readFile(root / file), encoding);
+  return text.find('\0') == std::string::npos ? text : "";
+}
+
+void writeScript(const fs::path& file, const std::string& text) {
+  writeFile(file, text);
+  fs::permissions(file, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
 }
 
 }  // namespace judge::importers

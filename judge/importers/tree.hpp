@@ -21,4 +21,20 @@ void copyFile(const fs::path& from, const fs::path& to);
 
 void copyTree(const fs::path& from, const Tree& tree, const fs::path& to);
 
+/// A tree to look things up in, so that no name in a command reaches a file outside it.
+struct SourceTree : Tree {
+  SourceTree(const fs::path& folder, std::string statedEncoding)
+      : Tree(readTree(folder)), root(folder), encoding(std::move(statedEncoding)) {}
+
+  bool has(const fs::path& file) const;
+  /// The file as text with LF line ends, to be searched. Empty if it is missing, binary or over 1 MiB.
+  std::string textOf(const fs::path& file) const;
+
+  fs::path root;
+  std::string encoding;
+};
+
+/// Writes a file that may be run.
+void writeScript(const fs::path& file, const std::string& text);
+
 }  // namespace judge::importers
