@@ -26,8 +26,9 @@ int importSource(const ImportFlags& flags) {
 
 Subcommand::Action defineImport(CLI::App& command) {
   const auto flags = std::make_shared<ImportFlags>();
-  addPathOption(command, "SOURCE", flags->source,
-                "An FPS file or a zip of them, or a DMOJ or Polygon problem")
+  addPathOption(
+      command, "SOURCE", flags->source,
+      "A Gradescope autograder, a Classroom template, OSTEP tests, an FPS file, or a DMOJ or Polygon problem")
       ->required();
   addSharedFlags(command, flags->shared,
                  "--problems --jobs --cache --cache-size --no-cache --time-limit --memory-limit --all "
@@ -36,7 +37,7 @@ Subcommand::Action defineImport(CLI::App& command) {
   return [flags] { return importSource(*flags); };
 }
 
-const Subcommand kImportCommand{"import", "Bring in problems that another judge exported",
+const Subcommand kImportCommand{"import", "Bring in a grader or problems from another system",
                                 "judge import fps-export.xml --out problems", defineImport};
 
 }  // namespace

@@ -47,6 +47,11 @@ bool isCompiler(const ShellCommand& command) {
   return name.find(command.program()) || (command.program() == "cmake" && isOneOf("--build", command.words));
 }
 
+bool makesTests(const ShellCommand& command) {
+  static const Pattern target(R"(\Amake .*(?:test|check|run|grade))");
+  return target.find(joined(command.words, " ")).has_value();
+}
+
 bool arrangesFiles(const ShellCommand& command) {
   return isOneOf(command.program(), {"mkdir", "cp", "mv", "ln", "chmod", "unzip", "tar", "cmake"}) &&
          !isCompiler(command);
@@ -56,14 +61,24 @@ bool hasCommand(const std::string& script, const std::function<bool(const ShellC
   return std::ranges::any_of(commandsOf(script), isWanted);
 }
 
+/// A setup that downloads the tests first removes the student's copy, which is the teacher's here.
 std::string withoutFetching(const std::string& script) {
-  return withoutCommands(script, [](const ShellCommand& one) { return isInstall(one) || usesNetwork(one); });
+  const bool fetches = hasCommand(script, usesNetwork);
+  return withoutCommands(script, [&](const ShellCommand& one) {
+    return isInstall(one) || usesNetwork(one) || (fetches && one.program() == "rm");
+  });
 }
 
 bool doesAnything(const std::string& script) {
   return hasCommand(script, [](const ShellCommand& one) {
     return !isOneOf(one.words[0], {"true", "set", "["});
   });
+}
+
+/// For a command that judges, which must not come to pass for doing nothing.
+std::string withoutInstalls(const std::string& script) {
+  std::string kept = withoutCommands(script, isInstall);
+  return doesAnything(kept) ? kept : script;
 }
 
 /// Classroom runs each command in an `sh` of its own, whose `echo` differs from that of bash.
@@ -116,25 +131,27 @@ class ClassroomWriter {
   void takeOutInstalls() {
     Installs installs(tree_, "/");
     std::set<std::string> fetches;
-    const auto cleaned = [&](const std::string& script) {
+    const auto note = [&](const std::string& script) {
       installs.add(script);
       for (const ShellCommand& command : commandsOf(script)) {
         if (usesNetwork(command)) fetches.insert(joined(command.words, " "));
       }
-      return withoutFetching(script);
     };
     for (ClassroomTest& test : tests_) {
-      for (std::string* script : {&test.steps, &test.setup, &test.command}) {
-        for (const fs::path& file : filesRunBy(*script, tree_)) {
-          if (!files_.teachers.contains(file) || !isShellScript(tree_, file)) continue;
+      for (const std::string& script : {test.steps, test.setup, test.command}) {
+        note(script);
+        for (const fs::path& file : filesRunBy(script, tree_)) {
+          if (scripts_.contains(file) || !files_.teachers.contains(file) || !isShellScript(tree_, file))
+            continue;
           const std::string text = tree_.textOf(file);
-          if (!text.empty()) scripts_[file] = cleaned(text);
+          note(text);
+          if (!text.empty())
+            scripts_[file] = script == test.command ? withoutInstalls(text) : withoutFetching(text);
         }
-        // A test whose command fetches must not pass for that being left out.
-        const std::string without = cleaned(*script);
-        const bool isOnlyInstall = script == &test.command && !doesAnything(without);
-        if (!isOnlyInstall) *script = script == &test.command ? withoutCommands(*script, isInstall) : without;
       }
+      test.steps = withoutFetching(test.steps);
+      test.setup = withoutFetching(test.setup);
+      test.command = withoutInstalls(test.command);
     }
     installs.report("commands that install are left out. They", output_);
     if (!fetches.empty())
@@ -190,13 +207,18 @@ class ClassroomWriter {
     return lines;
   }
 
-  /// On Classroom a test finds what earlier ones left. Here it has a folder of its own, so it repeats how
-  /// they arranged files and, unless it compiles by itself, their other setup and their compilers.
+  /// On Classroom a test finds what earlier ones left. Here it has a folder of its own, so it repeats what
+  /// they did that it may need: their setups, their compilers, and how they arranged files.
   std::string repeatedLines(std::size_t index) const {
     const ClassroomTest& test = tests_[index];
-    const bool compiles = hasCommand(test.setup + "\n" + test.command, isCompiler);
+    const bool callsCompiler = hasCommand(test.setup + "\n" + test.command, isCompiler);
+    // A target of make may as well only start the program.
+    const bool compiles =
+        hasCommand(test.setup, isCompiler) || hasCommand(test.command, [](const ShellCommand& one) {
+          return isCompiler(one) && one.program() != "make";
+        });
     const auto isRepeated = [&](const ShellCommand& one) {
-      return arrangesFiles(one) || (!compiles && isCompiler(one));
+      return arrangesFiles(one) || (!compiles && isCompiler(one) && !(callsCompiler && makesTests(one)));
     };
     std::vector<std::string> scripts;
     const auto repeat = [&](const std::string& script, bool isWhole) {
@@ -209,7 +231,7 @@ class ClassroomWriter {
     };
     for (std::size_t earlier = 0; earlier < index; ++earlier) {
       if (tests_[earlier].job != test.job) continue;
-      repeat(tests_[earlier].setup, !compiles);
+      repeat(tests_[earlier].setup, !compiles || !doesAnything(test.setup));
       if (tests_[earlier].command != test.command) repeat(tests_[earlier].command, false);
     }
     std::string lines;
@@ -295,6 +317,9 @@ class ClassroomWriter {
         "in starter/: {}\n"
         "  To change that, move the file and edit `provide` in grading.yaml",
         names(files_.teachers), names(files_.starters));
+    if (!files_.hasStarterCode && std::ranges::any_of(files_.teachers, isProgramSource))
+      output_.warn(
+          "all code was taken as yours; if students are to write one of those files, move it to starter/");
     std::vector<std::string> selfJudged;
     for (const ClassroomTest& test : tests_) {
       const std::vector<fs::path> run = filesRunBy(test.command, tree_);

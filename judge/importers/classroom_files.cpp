@@ -34,12 +34,6 @@ bool isTeachersByName(const fs::path& file) {
          source::isBuildFile(file) || settings.find(file.string());
 }
 
-bool isProgramSource(const fs::path& file) {
-  static const WordSet extensions = wordSet(
-      ".c .cc .cpp .cxx .h .hpp .py .java .js .ts .rb .go .rs .cs .kt .php .r .hs .ml .sql .s .asm .ipynb");
-  return extensions.contains(lowerExtension(file));
-}
-
 /// A tool's files, by which a student's own could change what the teacher's do.
 struct Overruling {
   const char* sign;  ///< In the name of a file of the teacher's.
@@ -47,6 +41,12 @@ struct Overruling {
 };
 
 }  // namespace
+
+bool isProgramSource(const fs::path& file) {
+  static const WordSet extensions = wordSet(
+      ".c .cc .cpp .cxx .h .hpp .py .java .js .ts .rb .go .rs .cs .kt .php .r .hs .ml .sql .s .asm .ipynb");
+  return extensions.contains(lowerExtension(file));
+}
 
 bool isShellScript(const SourceTree& tree, const fs::path& file) {
   static const Pattern firstLine(R"(\A#!.*\b(?:ba|da)?sh\b)");
@@ -75,7 +75,7 @@ TemplateFiles sortTemplate(const SourceTree& tree, const std::vector<ClassroomTe
       (isTeachersByName(file) ? files.teachers : files.starters).insert(file);
   }
   // Where students get no other code, a shell script is what they are to write.
-  const bool hasCode = std::ranges::any_of(files.starters, isProgramSource);
+  files.hasStarterCode = std::ranges::any_of(files.starters, isProgramSource);
   std::set<fs::path> run;
   for (const ClassroomTest& test : tests) {
     for (const fs::path& file : filesRunBy(test.steps + test.setup, tree)) {
@@ -85,7 +85,8 @@ TemplateFiles sortTemplate(const SourceTree& tree, const std::vector<ClassroomTe
     for (const fs::path& file : filesRunBy(test.command, tree)) {
       const bool isNamedSo =
           hasWordOf(file.stem(), judgingWords) && wordsOf(file.stem().string()).size() == 1;
-      if (isShellScript(tree, file) ? hasCode || isNamedSo : judgesItself && isNamedSo) run.insert(file);
+      if (isShellScript(tree, file) ? files.hasStarterCode || isNamedSo : judgesItself && isNamedSo)
+        run.insert(file);
     }
   }
   for (const fs::path& file : run) files.teachers.insert(files.starters.extract(file));

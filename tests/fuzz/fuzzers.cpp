@@ -10,12 +10,17 @@
 #include "base/error.hpp"
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
+#include "base/yaml.hpp"
 #include "course/mark_sheet.hpp"
 #include "explain/diagnosis.hpp"
 #include "grading/compare.hpp"
 #include "grading/unit_driver.hpp"
 #include "grading/unit_python_imports.hpp"
 #include "grading/unit_source.hpp"
+#include "importers/grading_file.hpp"
+#include "importers/import.hpp"
+#include "importers/installs.hpp"
+#include "importers/js_pattern.hpp"
 #include "intake/layouts.hpp"
 #include "people/roster.hpp"
 #include "report/gradebook.hpp"
@@ -72,6 +77,38 @@ void fuzzLexer(const std::string& bytes) {
                     {syntax == source::Syntax::C ? "sub/b.h" : "b" + extension, second}};
   source::treatHabits(files, syntax == source::Syntax::C ? "cpp" : "java", true);
   source::prepare(files, {{extension}});
+}
+
+/// A shell script, which also serves as a pattern and as a text in grading.yaml.
+void fuzzShell(const std::string& bytes) {
+  static const TempFolder folder;
+  const std::string script = lossyText(bytes, "windows-1252");
+  std::size_t end = 0;
+  for (const importers::ShellCommand& command : importers::commandsOf(script)) {
+    promise(end <= command.begin && command.begin <= command.programBegin &&
+                command.programBegin < command.end && command.end <= script.size(),
+            "commands come in order");
+    promise(std::cmp_less_equal(command.line, splitLines(script).size()), "a command is on a line");
+    end = command.end;
+  }
+  importers::withoutCommands(script, importers::isInstall);
+  importers::Installs(importers::SourceTree(folder.path(), ""), "/").add(script);
+  importers::patternFromJavaScript(script);
+  promise(importers::commandsOf("echo " + importers::shellWord(script)).at(0).words.back() == script,
+          "a quoted text is one word");
+  importers::writeGradingFile(folder.path(), {{"run", script}, {"points", 1}});
+  promise(Yaml::load(folder.path() / "grading.yaml")["run"].text() == script,
+          "a text is read back as it was");
+}
+
+/// A Classroom workflow, and then autograding.json.
+void fuzzClassroom(const std::string& bytes) {
+  const TempFolder folder;
+  const auto [workflow, tests] = halvesOf(bytes);
+  writeFile(folder.path() / "template/.github/workflows/classroom.yml", workflow);
+  writeFile(folder.path() / "template/.github/classroom/autograding.json", tests);
+  writeFile(folder.path() / "template/a_test.py", "");
+  importers::importProblems(folder.path() / "template", folder.path() / "lab", "");
 }
 
 /// One name on each line, a folder's with a slash after it.
@@ -211,9 +248,10 @@ void fuzzUnitTests(const std::string& bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace judge;
   static const std::map<std::string, void (*)(const std::string&)> targets{
-      {"lexer", fuzzLexer},         {"layouts", fuzzLayouts},       {"roster", fuzzRoster},
-      {"gradebook", fuzzGradebook}, {"comparison", fuzzComparison}, {"crash", fuzzCrash},
-      {"form", fuzzForm},           {"unit", fuzzUnitTests}};
+      {"shell", fuzzShell},           {"classroom", fuzzClassroom}, {"lexer", fuzzLexer},
+      {"layouts", fuzzLayouts},       {"roster", fuzzRoster},       {"gradebook", fuzzGradebook},
+      {"comparison", fuzzComparison}, {"crash", fuzzCrash},         {"form", fuzzForm},
+      {"unit", fuzzUnitTests}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));
