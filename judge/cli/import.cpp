@@ -1,4 +1,4 @@
-#include "package/import.hpp"
+#include "importers/import.hpp"
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -14,8 +14,8 @@ struct ImportFlags {
 };
 
 int importSource(const ImportFlags& flags) {
-  const package::Import result =
-      package::importProblems(flags.source, flags.shared.out, flags.shared.open().settings.encoding);
+  const importers::Import result =
+      importers::importProblems(flags.source, flags.shared.out, flags.shared.open().settings.encoding);
   for (const std::string& warning : result.warnings) flags.shared.console.warn(warning);
   for (const fs::path& problem : result.problems) {
     if (!flags.shared.quiet()) report::printUntrusted(stdout, printableLine(problem.string()) + "\n");
@@ -26,8 +26,9 @@ int importSource(const ImportFlags& flags) {
 
 Subcommand::Action defineImport(CLI::App& command) {
   const auto flags = std::make_shared<ImportFlags>();
-  addPathOption(command, "SOURCE", flags->source,
-                "An FPS file or a zip of them, or a DMOJ or Polygon problem")
+  addPathOption(
+      command, "SOURCE", flags->source,
+      "A Gradescope autograder, a Classroom template, OSTEP tests, an FPS file, or a DMOJ or Polygon problem")
       ->required();
   addSharedFlags(command, flags->shared,
                  "--problems --jobs --cache --cache-size --no-cache --time-limit --memory-limit --all "
@@ -36,7 +37,7 @@ Subcommand::Action defineImport(CLI::App& command) {
   return [flags] { return importSource(*flags); };
 }
 
-const Subcommand kImportCommand{"import", "Bring in problems that another judge exported",
+const Subcommand kImportCommand{"import", "Bring in a grader or problems from another system",
                                 "judge import fps-export.xml --out problems", defineImport};
 
 }  // namespace
