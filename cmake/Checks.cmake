@@ -5,7 +5,7 @@
 add_custom_target(each_file)
 get_property(folders GLOBAL PROPERTY JUDGE_COMPILED_FOLDERS)
 list(TRANSFORM folders PREPEND judge_ OUTPUT_VARIABLE libraries)
-foreach(target ${libraries} judge-supervisor judge-as-student judge-host judge-grader-folder
+foreach(target ${libraries} judge-supervisor judge-as-student judge-host judge-real-paths
                test_support base_tests job_tests session_tests)
   get_target_property(sources ${target} SOURCES)
   judge_compile_like(${target}_each_file ${target} ${sources})

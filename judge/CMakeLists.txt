@@ -45,15 +45,15 @@ function(judge_sandbox_library target folder)
   target_compile_options(${target} PRIVATE -O1 -fno-sanitize=all -fno-exceptions)
   target_link_options(${target} PRIVATE -fno-sanitize=all -s -Wl,--as-needed,-z,now)
 endfunction()
-judge_sandbox_library(judge-grader-folder sandbox/grader_folder)
+judge_sandbox_library(judge-real-paths sandbox/real_paths)
 # In Python and Java it lies far from where the loader puts the others, so that every address stays as it is.
 judge_sandbox_library(judge-host sandbox/host)
 target_compile_options(judge-host PRIVATE -fvisibility=hidden)
 target_link_options(judge-host PRIVATE -Wl,-Ttext-segment=0x2000000000)
-set(inside judge-supervisor judge-as-student libjudge-host.so libjudge-grader-folder.so)
+set(inside judge-supervisor judge-as-student libjudge-host.so libjudge-real-paths.so)
 list(TRANSFORM inside PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 judge_embed(judge_supervisor_image NAMESPACE judge::sandbox FUNCTION supervisorFiles ROOT ${CMAKE_CURRENT_BINARY_DIR}
-            FILES ${inside} DEPENDS judge-supervisor judge-as-student judge-host judge-grader-folder)
+            FILES ${inside} DEPENDS judge-supervisor judge-as-student judge-host judge-real-paths)
 
 # Which folder uses which. A folder can include only what its row names, and what that uses.
 judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArchive::LibArchive

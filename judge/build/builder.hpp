@@ -30,6 +30,7 @@ class Builder {
 
   /// What a build could gain from: nothing if it is cached.
   FastBuild::PchCandidates pchCandidatesOf(const BuildRequest& request);
+  sandbox::Isolation isolation() const { return runner_.isolation(); }
   FastBuild& fast() { return fast_; }
   WarmStarts& warm() { return warm_; }
 

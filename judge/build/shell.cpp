@@ -5,6 +5,8 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "sandbox/process.hpp"
+#include "sandbox/real_paths.hpp"
+#include "sandbox/sandbox.hpp"
 
 namespace judge::build {
 namespace {
@@ -26,6 +28,17 @@ void addToolchain(job::Job& job, std::vector<std::string>& folders, const Toolch
   folders.push_back(folder);
   // It holds what pip installed, such as pytest.
   if (fs::exists(program.parent_path().parent_path() / "pyvenv.cfg")) job.readable.push_back(folder);
+}
+
+/// By default it is the working folder, which a script may list or hand back.
+void addTemporaryFolder(job::Job& job, sandbox::Isolation isolation) {
+  static const job::Blob library{std::string(sandbox::realPathsLibrary())};
+  if (isolation != sandbox::Isolation::None) job.environment["TMPDIR"] = "/tmp";
+  if (isolation != sandbox::Isolation::Landlock) return;
+  job.files[".bin/real-paths.so"] = library;
+  job.environment["LD_PRELOAD"] = job::kFilesFolder + "/.bin/real-paths.so";
+  job.environment[sandbox::kOwnTmpVariable] = job::kScratchFolder + sandbox::kOwnTmpFromScratch;
+  job.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0";  // Or it refuses to start behind a library.
 }
 
 }  // namespace
@@ -74,10 +87,23 @@ job::Job shellJob(Builder& builder, const std::vector<Language>& languages,
     if (fs::is_directory(path)) folders.push_back(fs::is_directory(path + "/bin") ? path + "/bin" : path);
   }
   folders.insert(folders.end(), {"/usr/bin", "/bin", "/usr/local/bin", job::kFilesFolder + "/.bin"});
+  if (!sandbox::findExecutables("java").empty()) {
+    // A JVM sizes its heap by the machine's memory unless it is told of the limit, as a container tells it.
+    folders.insert(folders.begin(), job::kFilesFolder + "/.java");
+    job.files[".java/java"] = job::Blob(R"(#!/bin/sh
+PATH=${PATH#*/.java:} exec java ${JUDGE_MEMORY:+-XX:MaxRAM=$JUDGE_MEMORY -XX:MaxRAMPercentage=60} "$@"
+)");
+  }
+  addTemporaryFolder(job, builder.isolation());
   job.environment["PATH"] = joined(folders, ":");
   // Most machines that such lines were written for have it.
   job.files[".bin/python"] = job::Blob("#!/bin/sh\nexec python3 \"$@\"\n");
   return job;
+}
+
+void setShellLimits(job::Job& job, const sandbox::Limits& limits) {
+  job.limits = limits;
+  job.environment["JUDGE_MEMORY"] = std::to_string(limits.memoryBytes);
 }
 
 std::optional<std::string> missingCommand(const std::string& script, const job::Job& job,

@@ -15,6 +15,8 @@ std::string installedProgramsIdentity();
 job::Job shellJob(Builder& builder, const std::vector<Language>& languages,
                   const std::vector<std::string>& readable);
 
+void setShellLimits(job::Job& job, const sandbox::Limits& limits);
+
 /// A command that `script` calls, that the shell says it did not find, and that the job's PATH does lack; or
 /// nothing. A program can print the same words, so they alone decide nothing.
 std::optional<std::string> missingCommand(const std::string& script, const job::Job& job,

@@ -50,7 +50,7 @@ std::optional<double> scoreIn(const Json& object, const char* key) {
   const std::string text = textIn(object, key);
   const std::optional<double> score = parseNumber(trimmed(text));
   if (!score || std::abs(*score) > kLargestScore)
-    throw JudgeError("have '{}' as a '{}'", printableLine(shortened(text, 40)), key);
+    throw JudgeError("have a '{}' that is no number\n{}", key, printableLine(shortened(text, 40)));
   return score;
 }
 
@@ -98,7 +98,7 @@ class TapReader {
     static const Pattern plan(R"(\A1\.\.(\d{1,9})\h*+(?:#|\z))");
     static const Pattern point(R"(\A(not )?ok(?:\h++(\d{1,9}))?(?:\h++(?:-\h*+)?(.*+))?\z)");
     if (lowerAscii(line.substr(0, 9)) == "bail out!")
-      throw JudgeError("end with '{}'", printableLine(shortened(line, 200)));
+      throw JudgeError("bail out\n{}", printableLine(shortened(line, 200)));
     if (const auto found = line.starts_with("1..") ? plan.find(line) : std::nullopt) {
       if (planned_) throw JudgeError("have two plans");
       planned_ = std::stoul(found->groups[1]);
@@ -189,7 +189,7 @@ GraderResults readGradescopeResults(const std::string& json) try {
   for (const Json& test : tests) readGradescopeTest(test, visibility, addTest(results));
   return results;
 } catch (const Json::exception& error) {
-  throw JudgeError("are not JSON: {}", printableLine(shortened(error.what(), 300)));
+  throw JudgeError("are not JSON\n{}", printableLine(shortened(error.what(), 300)));
 }
 
 GraderResults readJUnitResults(const std::string& xml) try {

@@ -3,7 +3,7 @@
 #include "model/verdict.hpp"
 
 // Reads what a course's own grader reports. Results that are malformed or unfinished throw JudgeError, whose
-// message follows the words "the grader's results".
+// message follows the words "the grader's results", and quotes them only after its first line.
 
 namespace judge::grading {
 

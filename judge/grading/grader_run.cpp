@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "build/failure.hpp"
+#include "build/shell.hpp"
 #include "grading/extra_limits.hpp"
 #include "grading/shell_line.hpp"
 #include "package/scoring.hpp"
@@ -60,19 +61,13 @@ std::string scriptsOf(const ProblemSetup& setup) {
 
 void addAsStudent(const ProblemSetup& setup, job::Job& job) {
   static const job::Blob asStudent{std::string(sandbox::asStudentProgram())};
-  static const job::Blob folderLibrary{std::string(sandbox::graderFolderLibrary())};
   const package::Problem& problem = setup.problem();
   const sandbox::Isolation isolation = setup.execution().runner.isolation();
   job.environment[sandbox::kGraderFolderVariable] = job::kScratchFolder;
   job.environment[sandbox::kResultsVariable] = problem.rules.grader.value().resultsFile;
   job.environment[sandbox::kStudentOutputVariable] = std::to_string(problem.limits.outputBytes);
   job.files[".bin/as-student"] = asStudent;
-  if (isolation == sandbox::Isolation::Landlock) {
-    job.files[".bin/grader-folder.so"] = folderLibrary;
-    job.environment["LD_PRELOAD"] = job::kFilesFolder + "/.bin/grader-folder.so";
-    // AddressSanitizer would refuse to start behind it.
-    job.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0";
-  } else if (isolation == sandbox::Isolation::None) {
+  if (isolation == sandbox::Isolation::None) {
     job.files[".bin/as-student"] = job::Blob(fmt::format(
         "#!/bin/sh\ncd \"${}/{}\" && exec timeout --foreground {:g} \"$@\"\n", sandbox::kGraderFolderVariable,
         sandbox::kSubmissionFolder, job.asStudent->limits.wallSeconds()));
@@ -85,11 +80,12 @@ job::Job graderJob(const ProblemSetup& setup, const build::Program& program, con
       program.job(job::JobKind::Submission, withExtraLimits(setup, program, setup.limits()));
   job::Job job = setup.shellJob();
   const job::Blobs work = folderOfWork(setup, program, start, job);
-  job.limits = start.limits;
+  build::setShellLimits(job, start.limits);
   job.asStudent = std::make_shared<const job::Job>(job);
   addAsStudent(setup, job);
   job.command = {"/bin/bash", "-c", grader.shellLine, "grader"};
-  job.limits = {grader.timeSeconds, grader.memoryBytes};
+  job.isRoomy = true;
+  build::setShellLimits(job, {grader.timeSeconds, grader.memoryBytes});
   job.scratch = setup.graderFiles();
   const std::string submission = std::string(sandbox::kSubmissionFolder) + "/";
   job.scratch[submission] = job::Blob();
@@ -172,11 +168,13 @@ GraderRun readRun(const ProblemSetup& setup, const job::Job& job, const job::Out
   } catch (const JudgeError& fault) {
     const bool lacksFolder = setup.execution().runner.isolation() == sandbox::Isolation::None &&
                              contains(run.log, sandbox::kGraderFolder);
-    throw JudgeError("the grader's results {}; it {}{}{}{}", fault.what(),
+    const std::string cause = fault.what();
+    const std::size_t end = std::min(cause.find('\n'), cause.size());
+    throw JudgeError("the grader's results {}; it {}{}{}{}\n{}", cause.substr(0, end),
                      job::endingInWords(outcome, job.limits),
                      outcome.refusal ? " after " + build::refusalInWords(outcome) : "",
-                     lacksFolder ? "; without isolation there is no /autograder" : "",
-                     run.log.empty() ? "" : "\n" + run.log);
+                     lacksFolder ? "; without isolation there is no /autograder" : "", cause.substr(end),
+                     run.log);
   }
   if (!std::ranges::all_of(run.results->tests, &ReportedTest::passed) || run.results->tests.empty())
     requireCommands(scriptsOf(setup), job, outcome);

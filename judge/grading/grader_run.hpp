@@ -14,7 +14,7 @@ struct GraderRun {
 };
 
 /// Runs the problem's grader on a program that was built. One that crashes, or reports nothing that can be
-/// read, throws JudgeError.
+/// read, throws JudgeError. Only the first line of its message is free of what the grader printed.
 GraderRun runGrader(const ProblemSetup& setup, const build::Program& program, const std::string& author);
 
 }  // namespace judge::grading

@@ -158,7 +158,7 @@ void blameLimit(const PreparedProblem& prepared, const build::Program& program, 
     }
   };
   if (!prepared.referenceResults() && stopsAnyway())
-    throw JudgeError("the grader {}, and does not finish on an empty submission either\n{}", ending, run.log);
+    throw JudgeError("the grader {}, and does not finish on an empty submission either", ending);
   verdict.verdict = build::failureOf(run.outcome, program, run.limits).value().verdict;
   verdict.score = 0;
   verdict.total = 1;
@@ -219,14 +219,22 @@ Verdict verdictByGrader(const PreparedProblem& prepared, const build::Program& p
                         const std::string& author) {
   Verdict verdict = verdictBeforeTests(prepared, program);
   if (!program.compile.ok) return verdict;
-  const GraderRun run = runGrader(prepared, program, author);
-  run.results ? addTestsAndScore(prepared, *run.results, verdict)
-              : blameLimit(prepared, program, run, verdict);
-  addOutput(prepared, run, verdict);
-  verdict.timeLimitMs = std::llround(run.limits.cpuSeconds * 1000);
-  verdict.memoryLimitKib = run.limits.memoryBytes / kKiB;
-  verdict.cached = verdict.cached && run.outcome.cached;
-  for (TestResult& test : verdict.tests) test.cached = run.outcome.cached;
+  try {
+    const GraderRun run = runGrader(prepared, program, author);
+    addOutput(prepared, run, verdict);
+    verdict.timeLimitMs = std::llround(run.limits.cpuSeconds * 1000);
+    verdict.memoryLimitKib = run.limits.memoryBytes / kKiB;
+    run.results ? addTestsAndScore(prepared, *run.results, verdict)
+                : blameLimit(prepared, program, run, verdict);
+    verdict.cached = verdict.cached && run.outcome.cached;
+    for (TestResult& test : verdict.tests) test.cached = run.outcome.cached;
+  } catch (const JudgeError& error) {
+    // What the grader printed may quote a secret test, and a JE's cause can be public.
+    const std::string cause = printable(error.what());
+    verdict.message = cause.substr(0, cause.find('\n'));
+    verdict.graderLog = trimmed(verdict.graderLog + cause.substr(verdict.message.size()));
+    verdict.cached = false;
+  }
   return verdict;
 }
 

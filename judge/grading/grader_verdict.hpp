@@ -11,7 +11,7 @@ namespace judge::grading {
 std::optional<GraderResults> referenceResultsOf(const ProblemSetup& setup,
                                                 std::vector<std::string>& warnings);
 
-/// All of a verdict but the student, the sources and the deductions. The grader's failure throws JudgeError.
+/// All of a verdict but the student, the sources and the deductions. The grader's failure is a JE.
 Verdict verdictByGrader(const PreparedProblem& prepared, const build::Program& program,
                         const std::string& author);
 

@@ -54,7 +54,8 @@ job::Job shellLineJob(const ProblemSetup& setup, const build::Program& program, 
                       const std::string& line) {
   job::Job job = setup.shellJob();
   job.command = {"/bin/bash", "-c", line, "bash"};
-  job.limits = start.limits;
+  job.isRoomy = true;
+  build::setShellLimits(job, start.limits);
   job.scratch = folderOfWork(setup, program, start, job);
   return job;
 }

@@ -22,7 +22,7 @@ UniqueFd harmlessInput(UniqueFd given) {
   struct stat status {};
   if (fstat(given.get(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) return given;
   const off_t start = std::max<off_t>(0, lseek(given.get(), 0, SEEK_CUR));
-  const off_t most = sandbox::SandboxKind{.isGrader = true}.scratchBytes();
+  const off_t most = sandbox::SandboxKind{.isRoomy = true}.scratchBytes();
   std::string bytes(std::clamp<off_t>(status.st_size - start, 0, most), '\0');
   bytes.resize(std::max<ssize_t>(0, pread(given.get(), bytes.data(), bytes.size(), start)));
   return sealedCopyOf(bytes);

@@ -29,7 +29,7 @@ std::string keyOf(const Job& job) {
   for (const auto& [name, blob] : job.scratch) key.add("scratch", name).add("content", blob.hash());
   for (const std::string& path : job.readable) key.add("readable", path);
   for (const std::string& line : job.typed.value_or(std::vector<std::string>())) key.add("typed", line);
-  key.add("terminal", job.typed.has_value()).add("kept path", job.keptPath);
+  key.add("terminal", job.typed.has_value()).add("kept path", job.keptPath).add("roomy", job.isRoomy);
   if (job.asStudent) key.add("as student", keyOf(*job.asStudent));
   return key.add("cpu", job.limits.cpuSeconds)
       .add("wall", job.limits.wallSeconds())

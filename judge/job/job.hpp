@@ -55,6 +55,7 @@ struct Job {
   bool isSecret = false;  ///< Jobs that differ in it share no host that has run either. Not in the key.
   /// Says how a runtime that has started already can run the job, if one can.
   std::function<std::optional<WarmStart>(const Job&)> warmStart;
+  bool isRoomy = false;  ///< Whether it may keep more files than a student's program.
   std::string keptPath;  ///< If set, `keepScratch` keeps only this file or folder.
   /// If set, the job runs on a terminal, where each of these is typed when it reads. That is all its input,
   /// and the outcome's output is all that it printed.

@@ -18,6 +18,8 @@ const std::string kInputFile = ".stdin";
 /// also the size of each thread's stack, which the kernel must be willing to reserve.
 std::int64_t stackBytesOf(const Job& job) {
   if (job.kind == JobKind::Build) return 64 * kMiB;
+  // As at home: a student's endless recursion must end one test, and not take all of the grader's memory.
+  if (job.asStudent) return 8 * kMiB;
   return std::min(std::max(4 * job.limits.memoryBytes, 2 * kGiB), sandbox::machineMemoryBytes() / 2);
 }
 
@@ -65,7 +67,7 @@ UniqueFd sealedCopyOf(std::string_view bytes) {
 
 sandbox::SandboxKind sandboxKindOf(const Job& job) {
   const bool isTool = job.kind != JobKind::Submission;
-  return {isTool, isTool || job.mayFork, job.readable, false, job.asStudent != nullptr};
+  return {isTool, isTool || job.mayFork, job.readable, false, job.asStudent != nullptr, job.isRoomy};
 }
 
 std::int64_t Worker::bytesInPlace(const Job& job) const {

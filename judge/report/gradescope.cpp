@@ -36,6 +36,8 @@ OrderedJson visibleTests(const Verdict& shown, double scale) {
         std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
     tests.push_back(gradescopeTest(test.title.empty() ? test.name : test.title,
                                    test.verdict == Result::AC && !test.partial, output));
+    if (test.score) tests.back()["score"] = jsonNumber(test.score);
+    if (test.maxScore) tests.back()["max_score"] = jsonNumber(test.maxScore);
   }
   for (const Annotation& deduction : shown.all(Annotation::Deduction))
     tests.push_back(gradescopeTest("deduction: " + deduction.name, false, annotationLine(deduction)));

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sandbox/folder_copy.hpp"
-#include "sandbox/grader_folder.hpp"
+#include "sandbox/real_paths.hpp"
 
 // How a course's grader has a command run as the student. The program in as_student/ asks its supervisor for
 // the door, which is a socket to the judge, and passes one end of a new connection through it. On that it

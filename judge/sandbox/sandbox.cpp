@@ -9,8 +9,8 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
-#include "sandbox/grader_folder.hpp"
 #include "sandbox/machine.hpp"
+#include "sandbox/real_paths.hpp"
 #include "sandbox/syscall_filter.hpp"
 #include "sandbox/visibility.hpp"
 
@@ -56,8 +56,8 @@ std::string_view asStudentProgram() {
   return supervisorFiles().at("judge-as-student");
 }
 
-std::string_view graderFolderLibrary() {
-  return supervisorFiles().at("libjudge-grader-folder.so");
+std::string_view realPathsLibrary() {
+  return supervisorFiles().at("libjudge-real-paths.so");
 }
 
 Sandbox::Sandbox(Isolation isolation, const SandboxKind& kind, std::vector<fs::path> hidden)

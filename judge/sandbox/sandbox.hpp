@@ -21,9 +21,10 @@ struct SandboxKind {
   std::vector<std::string> readable;  ///< Beyond the system's toolchain.
   bool keepsHosts = false;  ///< Whether processes may stay between runs, as host_calls.hpp describes.
   bool isGrader = false;    ///< For a course's own grader, as grader_calls.hpp describes.
+  bool isRoomy = false;
 
-  std::int64_t scratchBytes() const { return (isTool || isGrader ? 4 : 1) * kScratchBytes; }
-  int scratchEntries() const { return (isGrader ? 16 : 1) * kMaxScratchEntries; }
+  std::int64_t scratchBytes() const { return (isTool || isRoomy ? 4 : 1) * kScratchBytes; }
+  int scratchEntries() const { return (isRoomy ? 16 : 1) * kMaxScratchEntries; }
   bool operator==(const SandboxKind&) const = default;
 };
 
@@ -31,8 +32,8 @@ struct SandboxKind {
 std::string_view hostLibrary();
 /// The program `as-student`.
 std::string_view asStudentProgram();
-/// The shared library that a grader needs under Landlock, to find its folder by Gradescope's name.
-std::string_view graderFolderLibrary();
+/// The shared library that a teacher's script needs under Landlock, for the folders of real_paths.hpp.
+std::string_view realPathsLibrary();
 
 /// One supervisor and its folders, set up once and used for one run after another.
 class Sandbox {

@@ -94,6 +94,16 @@ verdict test "$(timeout 0.3 as-student sleep 100; echo $?)" = 124
       << verdict.dump(1);
 }
 
+TEST_P(OwnGrader, AnEndlessRecursionEndsOnlyItsOwnProcess) {
+  setGrader(R"(echo 1..2
+cc submission/deep.c -o /tmp/deep && mkdir /tmp/run && cd /tmp/run || exit
+/tmp/deep && echo ok || echo not ok
+touch here && test -f /tmp/run/here && echo ok
+)",
+            "results: tap, memory_limit: 200");
+  EXPECT_EQ(grade({{"deep.c", "int main() { return main() + 1; }\n"}}), "WA 50: WA AC") << verdict.dump(1);
+}
+
 TEST_P(OwnGrader, FindsGradescopesFolders) {
   setLab({{"grading.yaml",
            "grader: {run: ./run_autograder, files: [run_autograder, source], results: gradescope, "
@@ -120,7 +130,7 @@ TEST_P(GradersResults, ItsOwnFailureIsAJudgeErrorAndAStudentsLoopIsNot) {
   const std::vector<std::pair<std::string, std::string>> failures{
       {"true", "wrote nothing to stdout"},
       {"echo 1..2; echo ok; echo oh dear >&2; exit 3",
-       "plan 2 tests but report 1; it ended with exit code 3\noh dear"},
+       "plan 2 tests but report 1; it ended with exit code 3"},
       {"echo 1..1; echo ok; kill -SEGV $$", "SIGSEGV"},
       {"echo 1..1; no-such-tool && echo ok || echo not ok", "`no-such-tool`, which is not installed"},
       {"echo 1..1; as-student || echo not ok", "as-student: needs a command"},
@@ -130,6 +140,10 @@ TEST_P(GradersResults, ItsOwnFailureIsAJudgeErrorAndAStudentsLoopIsNot) {
     EXPECT_EQ(grade(kAdds), "JE null:") << script;
     EXPECT_THAT(at("/message"), HasSubstr(cause));
   }
+  setGrader("echo the answer is 45 >&2; echo Bail out! 45\n");
+  EXPECT_EQ(grade(kAdds), "JE null:");
+  EXPECT_EQ(at("/grader_log"), "Bail out! 45\nthe answer is 45");
+  EXPECT_THAT(run(kAdds, {"--public"}).out, Not(HasSubstr("45")));
   setGrader("python3 submission/add.py; echo 1..1; echo ok\n", "results: tap, time_limit: 0.5");
   EXPECT_EQ(grade({{"add.py", "while True: pass\n"}}), "TLE 0: TLE");
   setGrader("exit 1\n", "results: tap", {{"solution/add.py", "pass\n"}});

@@ -66,6 +66,15 @@ tests:
   EXPECT_EQ(grade({{"notes/answer.txt", "1\n"}}), "WA 50: WA AC");
 }
 
+TEST_P(ListedTest, JavaThatALineStartsKnowsTheMemoryLimit) {
+  setLab({{"grading.yaml", "time_limit: 10\nmemory_limit: 64\ntests: [{run: java Litter, stdout: done}]\n"}});
+  EXPECT_EQ(
+      grade({{"Litter.java",
+              "class Litter { static Object last; public static void main(String[] a) { "
+              "for (int i = 0; i < 100000; i++) last = new byte[10000]; System.out.println(\"done\"); } }"}}),
+      "AC 100: AC");
+}
+
 TEST_P(ListedTest, ACommandThatThisMachineLacksIsOurFailure) {
   setLab({{"grading.yaml", "tests: [{run: './lab | no-such-filter', stdout: '3'}]\n"}});
   EXPECT_EQ(grade({{"a.py", "print(3)\n"}}), "JE null: JE");

@@ -1,6 +1,6 @@
-// Under Landlock a grader has no mount for /autograder. Its supervisor answers the calls on paths for it, but
-// cannot change a process's folder or program. So this library is loaded into the grader's processes, and
-// gives those calls the real path.
+// Under Landlock there are no mounts for /autograder and for a run's own /tmp. The supervisor answers the
+// calls on such paths, but cannot change a process's folder or program. So this library is loaded into the
+// processes of a teacher's script, and gives those calls the real path.
 
 #include <dlfcn.h>
 #include <spawn.h>
@@ -12,7 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "sandbox/grader_folder.hpp"
+#include "sandbox/real_paths.hpp"
 
 namespace {
 
@@ -20,16 +20,24 @@ namespace {
 class RealPath {
  public:
   explicit RealPath(const char* path) : path_(path) {
-    const std::size_t size = std::strlen(judge::sandbox::kGraderFolder);
-    const char* folder = std::getenv(judge::sandbox::kGraderFolderVariable);
-    if (folder == nullptr || std::strncmp(path, judge::sandbox::kGraderFolder, size) != 0) return;
-    if (path[size] != '/' && path[size] != '\0') return;
-    std::snprintf(buffer_.data(), buffer_.size(), "%s%s", folder, path + size);
-    path_ = buffer_.data();
+    if (!mapFrom(judge::sandbox::kGraderFolder, judge::sandbox::kGraderFolderVariable))
+      mapFrom("/tmp", judge::sandbox::kOwnTmpVariable);
   }
   const char* get() const { return path_; }
 
  private:
+  /// What is not in the run's own /tmp may be in the machine's, as the scratch folder is.
+  bool mapFrom(const char* alias, const char* variable) {
+    const std::size_t size = std::strlen(alias);
+    const char* folder = std::getenv(variable);
+    if (folder == nullptr || std::strncmp(path_, alias, size) != 0) return false;
+    if (path_[size] != '/' && path_[size] != '\0') return false;
+    std::snprintf(buffer_.data(), buffer_.size(), "%s%s", folder, path_ + size);
+    if (access(buffer_.data(), F_OK) != 0) return false;
+    path_ = buffer_.data();
+    return true;
+  }
+
   std::array<char, PATH_MAX> buffer_;
   const char* path_;
 };
