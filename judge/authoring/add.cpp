@@ -200,6 +200,8 @@ AddedTest addTest(grading::ExecutionContext& execution, const package::Problem& 
         "{}: a test can be added only to a bare folder or a Kattis package; `judge export` makes one",
         problem.origin);
   }
+  if (problem.rules.grader || problem.rules.recipe.isAsIs())
+    throw OperatorError("{}: its tests are your own commands, so add the new one there", problem.origin);
   if (!problem.reference) {
     throw OperatorError("{}: has no solution to answer a test with; add {}", problem.origin,
                         problem.format == package::Format::Bare ? "one, such as solution.cpp"

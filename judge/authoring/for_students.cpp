@@ -31,15 +31,18 @@ std::string publicRules(const package::Problem& problem, bool hasChecker, Export
   const Yaml own = Yaml::load(rules.file, problem.encoding);
   std::string text;
   for (const std::string key : {"points", "compare", "checker_scale", "extra_limits", "languages", "submit",
-                                "build", "program", "deductions", "readable"}) {
-    const bool namesUnusedProgram = key == "program" && !own["build"] &&
-                                    std::ranges::none_of(problem.tests, [](const package::TestCase& test) {
-                                      return !test.secret && !test.traits().effects.shellLine.empty();
-                                    });
-    if (!own[key] || namesUnusedProgram || (key == "checker_scale" && !hasChecker)) continue;
+                                "build", "deductions", "readable"}) {
+    if (!own[key] || (key == "checker_scale" && !hasChecker)) continue;
     const std::string value = replaced(std::string(trimmed(own[key].dump())), "\n", "\n  ");
     text += fmt::format("{}:{}{}\n", key, own[key].isScalar() ? " " : "\n  ", value);
   }
+  // The copy has another name than the problem, by which a shell line may call the program.
+  const auto showsLine = [](const package::TestCase& test) {
+    return !test.secret && !test.traits().effects.shellLine.empty();
+  };
+  if (!rules.recipe.isAsIs() && (own["build"] || std::ranges::any_of(problem.tests, showsLine)))
+    text +=
+        fmt::format("program: {}\n", yamlText(rules.madeProgram.empty() ? problem.name : rules.madeProgram));
   std::vector<std::string> names;
   names.reserve(rules.provided.size());
   for (const SourceFile& file : rules.provided) names.push_back(file.name);

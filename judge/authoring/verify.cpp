@@ -285,6 +285,7 @@ void runExamples(const grading::PreparedProblem& prepared, const std::function<v
 }
 
 void checkTimeMargin(const package::Problem& problem, Verification& verification) {
+  if (problem.rules.grader) return;  // Its tests have no times.
   for (const ExampleResult& example : verification.examples) {
     if (example.barelyTimesOut) {
       verification.findings.warnings.push_back(

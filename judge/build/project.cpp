@@ -260,11 +260,6 @@ void addFolders(job::Blobs& files, const ProjectTree& tree) {
 }  // namespace
 
 Program Builder::takeAsIs(const BuildRequest& request) {
-  if (const std::vector<std::string>& leftOut = request.tree.leftOut; !leftOut.empty()) {
-    throw JudgeError(
-        "the tests may need {}, which could not be read or went over the limit on a project's files",
-        printableLine(shortened(joined(leftOut, ", "), 300)));
-  }
   Program program{request.language, {.ok = true, .cached = true}};
   for (const SourceFiles* files : {&request.tree.files, &request.dataFiles, &request.files}) {
     for (const SourceFile& file : *files) {

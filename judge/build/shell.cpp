@@ -21,7 +21,6 @@ const std::vector<std::string> kDataOfPrograms{
 void addToolchain(job::Job& job, std::vector<std::string>& folders, const Toolchain& tools) {
   job.toolchain += tools.identity;
   std::ranges::copy(tools.readable, std::back_inserter(job.readable));
-  job.environment.insert(tools.language->environment.begin(), tools.language->environment.end());
   const fs::path program = (tools.compile.empty() ? tools.run : tools.compile).at(0);
   const std::string folder = program.parent_path();
   if (!program.is_absolute() || isOneOf(folder, {"/usr/bin", "/bin"}) || isOneOf(folder, folders)) return;
@@ -39,6 +38,36 @@ void addTemporaryFolder(job::Job& job, sandbox::Isolation isolation) {
   job.environment["LD_PRELOAD"] = job::kFilesFolder + "/.bin/real-paths.so";
   job.environment[sandbox::kOwnTmpVariable] = job::kScratchFolder + sandbox::kOwnTmpFromScratch;
   job.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0";  // Or it refuses to start behind a library.
+}
+
+/// By a shell, or by a program that starts another, such as `timeout`.
+WordSet commandsSaidToBeMissing(const std::string& printed) {
+  static const Pattern complaint(
+      R"((?:^|\h)([\w.+-]{1,64}): (?:command )?not found$|)"
+      R"((?:(?:run command|env:) ['‘]([\w.+-]{1,64})['’]|(?:^|\h)(/(?:usr|bin|opt)/\S{1,200}?)): (?:No such file|not found))");
+  WordSet names;
+  for (const Pattern::Match& match : complaint.findAll(printed))
+    names.insert(match.groups[1] + match.groups[2] + match.groups[3]);
+  return names;
+}
+
+/// The words that stand where a command does, also in a substitution or behind such a program.
+std::vector<std::string> commandsCalledBy(const std::string& script) {
+  static const Pattern arithmetic(R"(\(\(.{0,200}?\)\))");
+  static const Pattern call(
+      R"((?:^|[|;&(`!]|\b(?:then|do|else|if|elif|while|until)\h)\h*+)"
+      R"((?:(?:\w++=\S*+|timeout|env|exec|time|nice|stdbuf|xargs|as-student|if|then|do|else|-\S++|[\d.]++s?)\h++)*+)"
+      R"(([\w./+-]++)(?!\(|\h*+=))");
+  static const WordSet builtIn = wordSet(
+      "elif fi for while until done case esac function cd exit export set unset read eval source . local "
+      "return "
+      "shift trap wait ulimit umask pushd popd declare let type command");
+  std::vector<std::string> names;
+  for (const Pattern::Match& match :
+       call.findAll(arithmetic.replaceAll(script, [](const Pattern::Groups&) { return "0"; }))) {
+    if (!builtIn.contains(match.groups[1])) names.push_back(match.groups[1]);
+  }
+  return names;
 }
 
 }  // namespace
@@ -73,6 +102,7 @@ job::Job shellJob(Builder& builder, const std::vector<Language>& languages,
     const std::vector<fs::path> found = sandbox::findExecutables(language.compiler);
     if (found.empty()) continue;
     std::ranges::copy(language.readable, std::back_inserter(job.readable));
+    job.environment.insert(language.environment.begin(), language.environment.end());
     // Finding a toolchain runs it, which those in /usr/bin do not need. Python's libraries may lie elsewhere.
     if (language.family != &kPythonFamily && fs::equivalent(found[0].parent_path(), "/usr/bin")) continue;
     try {
@@ -84,6 +114,7 @@ job::Job shellJob(Builder& builder, const std::vector<Language>& languages,
   std::ranges::sort(job.readable);
   job.readable.erase(std::unique(job.readable.begin(), job.readable.end()), job.readable.end());
   for (const std::string& path : readable) {
+    job.toolchain += identityOfMatches({path, path + "/*", path + "/*/*", path + "/*/*/*"});
     if (fs::is_directory(path)) folders.push_back(fs::is_directory(path + "/bin") ? path + "/bin" : path);
   }
   folders.insert(folders.end(), {"/usr/bin", "/bin", "/usr/local/bin", job::kFilesFolder + "/.bin"});
@@ -108,22 +139,17 @@ void setShellLimits(job::Job& job, const sandbox::Limits& limits) {
 
 std::optional<std::string> missingCommand(const std::string& script, const job::Job& job,
                                           const job::Outcome& outcome) {
-  static const Pattern unknown(R"(([\w.+-]{1,64}): (?:command )?not found$)");
-  static const Pattern call(
-      R"((?:^|[|;&(`]|\b(?:then|do|else|if|exec|time|as-student)\h)\h*+([\w.+-]++)(?![=(]))");
-  const std::vector<Pattern::Match> complaints = unknown.findAll(printable(outcome.errorOutput));
-  if (complaints.empty()) return std::nullopt;
+  const WordSet unknown =
+      commandsSaidToBeMissing(printable(outcome.output.text(64 * kKiB) + "\n" + outcome.errorOutput));
+  if (unknown.empty()) return std::nullopt;
   const std::vector<std::string> folders = splitLines(replaced(job.environment.at("PATH"), ":", "\n"));
-  for (const Pattern::Match& called : call.findAll(printable(script))) {
-    const std::string& name = called.groups[1];
-    const auto holdsIt = [&](const std::string& folder) { return fs::exists(fs::path(folder) / name); };
-    const auto namesIt = [&](const Pattern::Match& complaint) { return complaint.groups[1] == name; };
-    static const WordSet builtIn = wordSet(
-        "if then else elif fi for while until do done case esac in function time exec cd exit export set "
-        "unset read eval source . local return shift trap wait ulimit umask pushd popd declare let type "
-        "command");
-    if (std::ranges::any_of(complaints, namesIt) && std::ranges::none_of(folders, holdsIt) &&
-        !job.files.contains(".bin/" + name) && !builtIn.contains(name))
+  for (const std::string& name : commandsCalledBy(printable(script))) {
+    const auto holdsIt = [&](const std::string& folder) {
+      std::error_code unreadable;
+      return fs::exists(fs::path(folder) / name, unreadable);
+    };
+    if (unknown.contains(name) && std::ranges::none_of(folders, holdsIt) &&
+        !job.files.contains(".bin/" + name))
       return name;
   }
   return std::nullopt;

@@ -85,12 +85,7 @@ std::string librariesIdentity(const Toolchain& toolchain) {
     for (const char* below : {"", "/*", "/*-packages/*", "/python3*/*-packages/*"})
       patterns.push_back(path + below);
   }
-  std::string listing;
-  std::error_code unreadable;
-  for (const fs::path& path : sandbox::existingMatches(patterns)) {
-    listing += fs::is_regular_file(path, unreadable) ? fileIdentity(path) : path.string() + "\n";
-  }
-  return sha256(listing);
+  return identityOfMatches(patterns);
 }
 
 }  // namespace
@@ -110,6 +105,15 @@ std::string installedIdentity(const std::string& name) {
   for (const fs::path& program : sandbox::findExecutables(name))
     identity += fileIdentity(fs::canonical(program));
   return identity;
+}
+
+std::string identityOfMatches(const std::vector<std::string>& patterns) {
+  std::string listing;
+  std::error_code unreadable;
+  for (const fs::path& path : sandbox::existingMatches(patterns)) {
+    listing += fs::is_regular_file(path, unreadable) ? fileIdentity(path) : path.string() + "\n";
+  }
+  return sha256(listing);
 }
 
 Toolchain findToolchain(job::Runner& runner, const Language& language) {

@@ -41,6 +41,9 @@ job::Blobs blobsOf(const SourceFiles& files);
 /// A student's file name in a form that does not read as a flag or a response file.
 std::string asArgument(const std::string& name);
 
+/// Changes when a path that matches comes or goes, or is a file and changes.
+std::string identityOfMatches(const std::vector<std::string>& patterns);
+
 /// Changes when a program of this name on PATH is replaced.
 std::string installedIdentity(const std::string& name);
 

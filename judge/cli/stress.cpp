@@ -90,6 +90,9 @@ void requireRealSearch(const explain::FreshInputs& inputs, const explain::Failur
   const std::string problem = inputs.prepared().problem().origin;
   if (grading::hasOnlyUnitTests(inputs.prepared().problem()))
     throw OperatorError("{}: has only unit tests, and stress needs tests with an input", problem);
+  if (const package::GradingRules& rules = inputs.prepared().problem().rules;
+      rules.grader || rules.recipe.isAsIs())
+    throw OperatorError("{}: its tests are your own commands, and stress needs tests with an input", problem);
   if (!inputs.kit().solution || (inputs.shaped() && !inputs.shaped()->hasSolution())) {
     throw OperatorError("{}: stress needs an accepted solution and input validators that build", problem);
   }

@@ -3,6 +3,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "build/failure.hpp"
 #include "grading/evidence.hpp"
 #include "grading/expectations.hpp"
 #include "grading/shell_line.hpp"
@@ -72,6 +73,21 @@ Judged judgeErrorOutput(const TestContext& context, const std::string& text, con
   return {outcome, {Result::WA, "in stderr, " + difference->message}, evidence};
 }
 
+/// The test's line, and the teacher's shell scripts beside it.
+std::string scriptsOfTest(const package::CommandTest& command, const TestContext& context) {
+  return command.shellLine + shellScriptsAmong(context.data.files) +
+         shellScriptsAmong(build::blobsOf(context.setup.problem().rules.provided));
+}
+
+/// A line may need a library, a file or a call that this machine does not give, and then nobody can pass.
+void requireSoundLine(const TestContext& context, const Judged& judged) {
+  const std::optional<TestRun> reference = context.runOfReference();
+  if (reference && reference->result.verdict != Result::AC)
+    throw JudgeError("the reference solution fails this test too: {}", reference->result.message);
+  if (!reference && judged.outcome.refusal.needsNamespaces && !context.setup.problem().reference)
+    throw JudgeError("{}", build::refusalInWords(judged.outcome));
+}
+
 Judged judgeCommand(const package::CommandTest& command, const TestContext& context,
                     const job::Outcome& outcome) {
   const TestData& data = context.data;
@@ -120,10 +136,18 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
     return command.expectedFiles.contains(file.first) && !data.files.contains(file.first) &&
            !hasFile(provided, file.first);
   });
-  const job::Outcome outcome = context.setup.execution().runner.run(job);
+  job::Outcome outcome = context.setup.execution().runner.run(job);
+  if (!command.dialogue.empty()) outcome = asSeenOnTerminal(command.dialogue, std::move(outcome));
+  // Bash becomes a line's only command, so it is not there to turn a signal into an exit code.
+  if (!command.shellLine.empty() && outcome.ending == sandbox::Ending::Signalled &&
+      (command.takesAnyExitCode || command.exitCode == 128 + outcome.signal)) {
+    outcome.ending = sandbox::Ending::Exited;
+    outcome.exitCode = 128 + std::exchange(outcome.signal, 0);
+  }
+  if (!command.shellLine.empty()) requireCommands(scriptsOfTest(command, context), job, outcome);
   Judged judged = judgeCommand(command, context, outcome);
   if (judged.judgement.verdict == Result::AC) return judged;
-  if (!command.shellLine.empty()) requireCommands(command.shellLine, job, outcome);
+  if (!command.shellLine.empty()) requireSoundLine(context, judged);
   if (!command.dialogue.empty()) {
     Evidence& evidence = judged.evidence ? *judged.evidence : judged.evidence.emplace();
     evidence.conversation = conversationOf(command.dialogue, outcome);

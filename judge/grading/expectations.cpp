@@ -22,9 +22,19 @@ std::string searchable(std::string output) {
   return replaced(std::move(output), "\r\n", "\n");
 }
 
+/// Without colours, movements of the cursor, and carriage returns at the end of a line.
+std::string withoutControls(const std::string& text) {
+  static const Pattern control(R"(\e\[[0-?]{0,32}+[ -/]?[@-~]|\e[()][0-~]|\e[=>]|\r{1,2}(?=\n))");
+  return control.replaceAll(text, [](const Pattern::Groups&) { return ""; });
+}
+
 bool matches(const std::string& pattern, const std::string& text) {
+  // It changes nothing in a search, but makes it take the square of the time.
+  static const Pattern leadingAny(R"(\A(\(\?[a-z]++\))?+\.\*\??+(?![+*?{]))");
+  const std::string needed =
+      leadingAny.replaceAll(pattern, [](const Pattern::Groups& groups) { return groups[1]; });
   int steps = Pattern::kSearchSteps;
-  if (Pattern(pattern).find(text, &steps)) return true;
+  if (Pattern(needed).find(text, &steps)) return true;
   if (steps < 0)
     throw JudgeError("the pattern '{}' takes too long on this output; make it simpler", quotedPart(pattern));
   return false;
@@ -32,9 +42,9 @@ bool matches(const std::string& pattern, const std::string& text) {
 
 /// What the program printed after `sent` lines, and before it read again.
 std::string printedAfter(std::size_t sent, const std::string& output,
-                         const std::vector<std::int64_t>& readsAt) {
+                         const std::vector<sandbox::TerminalRead>& reads) {
   const auto placeOf = [&](std::size_t read) {
-    return read < readsAt.size() ? std::min<std::size_t>(readsAt[read], output.size()) : output.size();
+    return read < reads.size() ? std::min<std::size_t>(reads[read].printed, output.size()) : output.size();
   };
   const std::size_t start = sent == 0 ? 0 : placeOf(sent - 1);
   return output.substr(start, placeOf(sent) - start);
@@ -73,6 +83,22 @@ std::vector<std::string> typedIn(const std::vector<Step>& steps) {
   return typed;
 }
 
+job::Outcome asSeenOnTerminal(const std::vector<Step>& steps, job::Outcome outcome) {
+  const std::string output = outcome.output.text();
+  const std::vector<sandbox::TerminalRead> reads = outcome.reads;
+  const std::vector<std::string> typed = typedIn(steps);
+  std::string seen;
+  for (std::size_t sent = 0; sent <= reads.size(); ++sent) {
+    const std::string part = withoutControls(printedAfter(sent, output, reads));
+    const bool echoes =
+        sent > 0 && sent <= typed.size() && reads[sent - 1].isRaw && part.starts_with(typed[sent - 1]);
+    seen.append(part, echoes ? typed[sent - 1].size() : 0);
+    if (sent < reads.size()) outcome.reads[sent].printed = std::ssize(seen);
+  }
+  outcome.output = job::Blob(std::move(seen));
+  return outcome;
+}
+
 std::optional<std::string> wrongTurnIn(const std::vector<Step>& steps, const job::Outcome& outcome) {
   if (steps.empty()) return std::nullopt;
   const std::string output = outcome.output.text();
@@ -80,10 +106,10 @@ std::optional<std::string> wrongTurnIn(const std::vector<Step>& steps, const job
   std::string after;
   for (const Step& step : steps) {
     if (step.kind == Step::Expect) {
-      if (matches(step.text, searchable(printedAfter(sent, output, outcome.readsAt)))) continue;
+      if (matches(step.text, printedAfter(sent, output, outcome.reads))) continue;
       return fmt::format("{}expected the output to match '{}'", after, quotedPart(step.text));
     }
-    if (sent == outcome.readsAt.size())
+    if (sent == outcome.reads.size())
       return after + (sent == 0 ? "the program ended without reading any input"
                                 : "the program ended, and did not ask for more input");
     if (step.kind == Step::Waits) continue;
@@ -98,12 +124,12 @@ Excerpt conversationOf(const std::vector<Step>& steps, const job::Outcome& outco
   constexpr std::size_t kMostBytes = 16 * kKiB;
   const std::string output = outcome.output.text();
   const std::vector<std::string> typed = typedIn(steps);
-  const std::size_t turns = std::min(typed.size(), outcome.readsAt.size());
+  const std::size_t turns = std::min(typed.size(), outcome.reads.size());
   // Only a conversation that is too long as a whole loses anything.
   const std::size_t room = output.size() <= kMostBytes ? kMostBytes : kMostBytes / (turns + 1);
   std::string shown;
   for (std::size_t sent = 0; sent <= turns; ++sent) {
-    shown += abridged(printedAfter(sent, output, outcome.readsAt), room);
+    shown += abridged(printedAfter(sent, output, outcome.reads), room);
     if (sent < turns) shown += typed[sent] == kEndOfInput ? "^D\n" : typed[sent];
   }
   return {printable(shown)};

@@ -15,6 +15,10 @@ std::optional<std::string> missingFromOutput(const package::SideEffects& effects
 /// What the steps type, each when the program reads.
 std::vector<std::string> typedIn(const std::vector<package::DialogueStep>& steps);
 
+/// The outcome with only the text that the program printed: no control sequences, and no echo of its input.
+/// The next two functions take this.
+job::Outcome asSeenOnTerminal(const std::vector<package::DialogueStep>& steps, job::Outcome outcome);
+
 std::optional<std::string> wrongTurnIn(const std::vector<package::DialogueStep>& steps,
                                        const job::Outcome& outcome);
 

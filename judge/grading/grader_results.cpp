@@ -61,6 +61,22 @@ std::string visibilityIn(const Json& object, const char* key, const std::string&
   return isOneOf(word, {"after_due_date", "after_published"}) ? word : "hidden";
 }
 
+/// Python writes a byte that is not UTF-8 as half a pair, which is no character.
+std::string withoutLoneSurrogates(std::string json) {
+  const auto isHalf = [&](std::size_t at, std::string_view digits) {
+    return at + 6 <= json.size() && lowerAscii(json.substr(at, 3)) == "\\ud" &&
+           contains(digits, lowerAscii(json.substr(at + 3, 1)));
+  };
+  for (std::size_t at = 0; (at = json.find('\\', at)) != std::string::npos; at += 2) {
+    if (isHalf(at, "89ab") && isHalf(at + 6, "cdef")) {
+      at += 6;
+    } else if (isHalf(at, "89abcdef")) {
+      json.replace(at + 2, 4, "fffd");
+    }
+  }
+  return json;
+}
+
 void readGradescopeTest(const Json& given, const std::string& visibility, ReportedTest& test) {
   if (!given.is_object()) throw JudgeError("have a test that is no object");
   test = {.name = textIn(given, "name", textIn(given, "number")),
@@ -120,6 +136,9 @@ class TapReader {
  private:
   void readPoint(const Pattern::Groups& groups) {
     static const Pattern directive(R"((?i)(?:\A|\h)#\h*+(skip|todo)\S*+\h*+(.*+))");
+    // Among numbered tests, a bare "ok" is a harness's summary or a program's chatter.
+    if (hasNumbers_ && groups[0] == "ok") return;
+    hasNumbers_ = !groups[2].empty();
     ReportedTest& test = addTest(results_);
     if (!groups[2].empty() && std::stoul(groups[2]) != results_.tests.size())
       throw JudgeError("have test {} in the place of test {}", groups[2], results_.tests.size());
@@ -151,6 +170,7 @@ class TapReader {
   std::optional<std::size_t> planned_;
   std::string subtests_;
   bool isInYaml_ = false;
+  bool hasNumbers_ = false;
 };
 
 }  // namespace
@@ -176,7 +196,7 @@ GraderResults readGradescopeResults(const std::string& json) try {
     return true;
   };
   // A script may have pasted in whatever bytes a student's program printed.
-  const Json given = Json::parse(lossyText(json, "UTF-8"), bounded);
+  const Json given = Json::parse(withoutLoneSurrogates(lossyText(json, "UTF-8")), bounded);
   if (!given.is_object()) throw JudgeError("are no JSON object");
   const std::string visibility = visibilityIn(given, "visibility", "");
   GraderResults results{.score = scoreIn(given, "score"),

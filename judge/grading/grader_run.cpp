@@ -17,7 +17,6 @@ namespace judge::grading {
 namespace {
 
 constexpr std::int64_t kLargestResults = 32 * kMiB;
-constexpr std::size_t kLongestScript = 256 * kKiB;
 
 /// The work is always just on time, and the first of its author's. Lateness and attempts are the assignment's
 /// business, and must not count twice.
@@ -45,18 +44,6 @@ std::string gradescopeMetadata(const package::Problem& problem, const std::strin
                         {"users", nlohmann::json::array({user})},
                         {"previous_submissions", nlohmann::json::array()}}
       .dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-/// The teacher's shell line and scripts.
-std::string scriptsOf(const ProblemSetup& setup) {
-  std::string scripts = setup.problem().rules.grader.value().shellLine;
-  for (const auto& [name, file] : setup.graderFiles()) {
-    const std::string start = file.text(80);
-    const bool isShell = name.ends_with(".sh") ||
-                         (start.starts_with("#!") && contains(start.substr(0, start.find('\n')), "sh"));
-    if (isShell) scripts += "\n" + file.text(kLongestScript);
-  }
-  return scripts;
 }
 
 void addAsStudent(const ProblemSetup& setup, job::Job& job) {
@@ -135,6 +122,10 @@ GraderResults readResults(const job::Outcome& outcome, const package::CourseGrad
                                                           : readGradescopeResults)(file.text());
     }
   }
+  // As when pytest is interrupted.
+  if (grader.format == package::ResultsFormat::JUnit && outcome.exitCode != 0)
+    all.hasEnd = !std::ranges::all_of(all.tests,
+                                      [](const ReportedTest& test) { return test.passed || test.isSkipped; });
   if (all.tests.empty() && !all.score) throw JudgeError("have no test and no score");
   const auto decides = [](const ReportedTest& test) { return test.score || !test.passed; };
   if (!all.score && std::ranges::none_of(all.tests, decides)) throw JudgeError("have no score");
@@ -176,8 +167,11 @@ GraderRun readRun(const ProblemSetup& setup, const job::Job& job, const job::Out
                      lacksFolder ? "; without isolation there is no /autograder" : "", cause.substr(end),
                      run.log);
   }
-  if (!std::ranges::all_of(run.results->tests, &ReportedTest::passed) || run.results->tests.empty())
-    requireCommands(scriptsOf(setup), job, outcome);
+  // What is missing may be why a test failed.
+  if (std::ranges::all_of(run.results->tests, &ReportedTest::passed) && !run.results->tests.empty())
+    return run;
+  requireCommands(grader.shellLine + shellScriptsAmong(setup.graderFiles()), job, outcome);
+  if (outcome.refusal.needsNamespaces) throw JudgeError("{}", build::refusalInWords(outcome));
   return run;
 }
 

@@ -36,19 +36,33 @@ ReportedTest unreported(const ReportedTest& listed) {
           listed.visibility};
 }
 
+/// What finds each test again in another run. Parameters may be drawn at random, and TAP's names may depend
+/// on the outcome, so those go by their order.
+std::vector<std::string> keysOf(const GraderResults& results, ResultsFormat format) {
+  std::vector<std::string> keys;
+  std::map<std::string, int> uses;
+  for (const ReportedTest& test : results.tests) {
+    const std::string stem = format == ResultsFormat::Tap ? "" : test.name.substr(0, test.name.find('['));
+    keys.push_back(fmt::format("{} {}", uses[stem]++, stem));
+  }
+  return keys;
+}
+
 /// Exactly the reference's tests count. So work cannot gain by ending a run early, by skipping a test or by
-/// adding easy ones. TAP's names may depend on the outcome, so its tests go by their numbers.
-void keepToListedTests(GraderResults& results, const GraderResults& reference, bool byNumber) {
+/// adding easy ones.
+void keepToListedTests(GraderResults& results, const GraderResults& reference, ResultsFormat format) {
   std::map<std::string, std::size_t> left;
-  const auto keyOf = [&](const GraderResults& of, std::size_t at) {
-    return byNumber ? std::to_string(at) : of.tests[at].name;
-  };
-  for (std::size_t at = 0; at < results.tests.size(); ++at) left[keyOf(results, at)] = at;
+  for (const std::string& key : keysOf(results, format)) left.emplace(key, left.size());
+  const std::vector<std::string> listed = keysOf(reference, format);
   std::vector<ReportedTest> tests;
-  for (std::size_t at = 0; at < reference.tests.size(); ++at) {
-    const auto own = left.extract(keyOf(reference, at));
-    if (!reference.tests[at].isSkipped)
-      tests.push_back(own ? results.tests[own.mapped()] : unreported(reference.tests[at]));
+  for (std::size_t at = 0; at < listed.size(); ++at) {
+    const auto own = left.extract(listed[at]);
+    if (reference.tests[at].isSkipped) continue;
+    ReportedTest& test =
+        tests.emplace_back(own ? results.tests[own.mapped()] : unreported(reference.tests[at]));
+    if (format != ResultsFormat::Tap || test.name == reference.tests[at].name) continue;
+    test.message.insert(0, test.name + "\n");
+    test.name = reference.tests[at].name;
   }
   // Such a failure, as in loading the student's code, says why the others are missing.
   for (const auto& [key, at] : left) {
@@ -81,15 +95,15 @@ double totalOf(const PreparedProblem& prepared, const GraderResults& results) {
   const std::optional<double> points = package::maxScore(prepared.problem());
   if (points && results.possible() <= 0) return *points;
   // A test that could not be loaded has no weight, and takes with it the tests that were to follow.
-  const auto isUnweighed = [](const ReportedTest& test) { return !test.passed && !test.maxScore; };
+  const auto isUnweighed = [](const ReportedTest& test) {
+    return !test.passed && !test.maxScore && !test.score;
+  };
   const bool mayLackTests =
       !results.hasEnd || (!results.maxScore && std::ranges::any_of(results.tests, isUnweighed));
   if (points && mayLackTests && results.earned() > 0) {
     throw JudgeError(
-        "the grader's results do not show how many tests there are{}; add a reference solution, or "
-        "'max_score' "
-        "under 'grader'",
-        results.hasEnd ? "" : ", since they have no plan such as 1..4");
+        "the grader's results do not show that there are no more tests; add a reference solution, or "
+        "'max_score' under 'grader'");
   }
   return results.possible();
 }
@@ -109,11 +123,14 @@ TestResult resultOfReported(const ProblemSetup& setup, const ReportedTest& test)
       .verdict = test.passed ? Result::AC : Result::WA,
       .secret = isSecret(setup, test),
       .message = printable(trimmed(test.isSkipped ? "the test was skipped\n" + test.message : test.message))};
+  // Parameters in a name may be the input and the answer.
+  if (result.secret && test.name.find_first_of("[(") != std::string::npos && !test.name.ends_with("()"))
+    result.visibility = "hidden";
   if (graderOf(setup).format != ResultsFormat::Gradescope) return result;
   result.partial = test.passed && test.score && test.score < test.maxScore;
   result.score = test.score;
   result.maxScore = test.maxScore;
-  if (result.secret) result.visibility = test.visibility;
+  if (result.secret && !test.visibility.empty()) result.visibility = test.visibility;
   return result;
 }
 
@@ -121,9 +138,8 @@ void addTestsAndScore(const PreparedProblem& prepared, GraderResults results, Ve
   const ResultsFormat format = graderOf(prepared).format;
   settleNames(results);
   if (const std::optional<GraderResults>& reference = prepared.referenceResults()) {
-    format == ResultsFormat::Gradescope
-        ? addUnreportedTests(results, *reference)
-        : keepToListedTests(results, *reference, format == ResultsFormat::Tap);
+    format == ResultsFormat::Gradescope ? addUnreportedTests(results, *reference)
+                                        : keepToListedTests(results, *reference, format);
   }
   const double total = totalOf(prepared, results);
   const double earned = std::max(0.0, results.earned());
@@ -142,7 +158,7 @@ void addTestsAndScore(const PreparedProblem& prepared, GraderResults results, Ve
   for (const ReportedTest& test : results.tests) verdict.tests.push_back(resultOfReported(prepared, test));
   verdict.total = static_cast<int>(verdict.tests.size());
   verdict.passed = static_cast<int>(std::ranges::count(verdict.tests, Result::AC, &TestResult::verdict));
-  verdict.verdict = verdict.passed == verdict.total ? Result::AC : Result::WA;
+  verdict.verdict = verdict.passed == verdict.total && earned > 0 ? Result::AC : Result::WA;
 }
 
 /// The limit is the student's to answer for only if the grader keeps within it on other work: on the
@@ -185,6 +201,14 @@ void addOutput(const PreparedProblem& prepared, const GraderRun& run, Verdict& v
 std::optional<GraderResults> referenceResultsOf(const ProblemSetup& setup,
                                                 std::vector<std::string>& warnings) {
   const package::Problem& problem = setup.problem();
+  const package::CourseGrader& grader = graderOf(setup);
+  if (!problem.reference && !grader.maxScore && grader.format != ResultsFormat::Tap &&
+      package::maxScore(problem)) {
+    warnings.push_back(
+        fmt::format("{}: each score is out of the tests that the grader reports for that student; add a "
+                    "reference solution or 'max_score', so that tests which drop out count too",
+                    problem.rules.file));
+  }
   if (!problem.reference) return std::nullopt;
   const auto fault = [&](const std::string& cause) {
     return fmt::format("{}: with the reference solution {}, {}", problem.rules.file, problem.reference->name,

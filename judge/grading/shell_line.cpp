@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "build/shell.hpp"
 
 namespace judge::grading {
@@ -58,6 +59,18 @@ job::Job shellLineJob(const ProblemSetup& setup, const build::Program& program, 
   build::setShellLimits(job, start.limits);
   job.scratch = folderOfWork(setup, program, start, job);
   return job;
+}
+
+std::string shellScriptsAmong(const job::Blobs& files) {
+  constexpr std::size_t kLongestScript = 256 * kKiB;
+  std::string scripts;
+  for (const auto& [name, file] : files) {
+    const std::string start = file.text(80);
+    if (name.ends_with(".sh") ||
+        (start.starts_with("#!") && contains(start.substr(0, start.find('\n')), "sh")))
+      scripts += "\n" + file.text(kLongestScript);
+  }
+  return scripts;
 }
 
 void requireCommands(const std::string& script, const job::Job& job, const job::Outcome& outcome) {

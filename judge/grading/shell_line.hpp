@@ -18,7 +18,10 @@ job::Blobs folderOfWork(const ProblemSetup& setup, const build::Program& program
 job::Job shellLineJob(const ProblemSetup& setup, const build::Program& program, const job::Job& start,
                       const std::string& line);
 
-/// Throws JudgeError if the job failed because this machine lacks a command of the teacher's `script`.
+/// Their texts, each after a line end.
+std::string shellScriptsAmong(const job::Blobs& files);
+
+/// Throws JudgeError if this machine lacked a command of the teacher's `script`.
 void requireCommands(const std::string& script, const job::Job& job, const job::Outcome& outcome);
 
 }  // namespace judge::grading

@@ -63,6 +63,14 @@ void requireBuiltReference(const PreparedProblem& prepared) {
   throw JudgeError("the reference solution does not build either; `judge verify {}` shows why", problem.name);
 }
 
+/// Work that is taken as it is may have failed for a file that we kept from it.
+void requireWholeWork(const build::BuildRequest& request) {
+  if (!request.recipe.isAsIs() || request.tree.leftOut.empty()) return;
+  throw JudgeError(
+      "a test failed, and may need {}, which could not be read or went over the limit on a project's files",
+      printableLine(shortened(joined(request.tree.leftOut, ", "), 300)));
+}
+
 build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   readWork(prepared, work);
   build::Program program{.compile = {.message = printable(work.submitted.refusal)}};
@@ -137,6 +145,7 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
     graded.verdict = prepared.problem().rules.grader
                          ? verdictByGrader(prepared, graded.program, submitted.author)
                          : verdictOf(prepared, graded.program, runTests(prepared, graded.program));
+    if (graded.verdict.verdict != Result::AC) requireWholeWork(work.request);
     deduct(prepared, withoutReplaced(work.submitted.files, prepared.problem().rules), work.request,
            graded.verdict);
   } catch (const std::exception& error) {

@@ -18,22 +18,6 @@ void requireWorkingRuntime(const TestContext& context) {
     context.setup.execution().builder.requireWorking(*language, context.limits);
 }
 
-/// The reference runs only once a program has failed after a refused call, so other problems pay nothing.
-void requireReferenceIsAllowed(const TestContext& context) {
-  const std::optional<package::PackageProgram>& source = context.setup.problem().reference;
-  if (!source) return;
-  const build::Program* reference = nullptr;
-  try {
-    reference = &context.setup.example(*source);
-  } catch (const build::UnavailableLanguage&) {
-    return;
-  }
-  if (reference == &context.program || !reference->compile.ok) return;
-  const TestRun run = runTest(context.setup, *reference, context.data, context.limits);
-  if (run.result.verdict != Result::AC && run.outcome.refusal)
-    throw JudgeError("the reference solution fails this test too: {}", build::refusalInWords(run.outcome));
-}
-
 Evidence evidenceOfRun(const TestContext& context, const job::Outcome& outcome,
                        std::optional<Difference> difference) {
   const TestData& data = context.data;
@@ -95,9 +79,20 @@ std::optional<Judgement> TestContext::failureOf(const job::Outcome& outcome) con
   return Judgement{failure->verdict, failure->message};
 }
 
+std::optional<TestRun> TestContext::runOfReference() const try {
+  if (!setup.problem().reference) return std::nullopt;
+  const build::Program& reference = setup.example(*setup.problem().reference);
+  if (&reference == &program || !reference.compile.ok) return std::nullopt;
+  return runTest(setup, reference, data);
+} catch (const build::UnavailableLanguage&) {
+  return std::nullopt;
+}
+
 void TestContext::nameRefusal(const job::Outcome& outcome, Judgement& judgement) const {
   if (!outcome.refusal || judgement.verdict == Result::AC || judgement.verdict == Result::JE) return;
-  requireReferenceIsAllowed(*this);
+  // The reference runs only once a program has failed after a refused call, so other problems pay nothing.
+  if (const auto run = runOfReference(); run && run->result.verdict != Result::AC && run->outcome.refusal)
+    throw JudgeError("the reference solution fails this test too: {}", build::refusalInWords(run->outcome));
   const std::string refusal = build::refusalInWords(outcome);
   const auto putBefore = [&](std::string& message) {
     message = message.empty() ? refusal : fmt::format("{}; {}", refusal, message);

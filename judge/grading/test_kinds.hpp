@@ -1,6 +1,7 @@
 #pragma once
 
 #include "grading/checker.hpp"
+#include "grading/test_runner.hpp"
 
 // How each kind in package/test_kind.hpp runs. Only the runner of tests calls these.
 
@@ -17,6 +18,8 @@ struct TestContext {
   job::Job programJob() const;
   /// The TLE, MLE, OLE or RTE of a run that did not end well.
   std::optional<Judgement> failureOf(const job::Outcome& outcome) const;
+  /// The reference solution on the same test. Nothing if there is none that runs here, or it is the program.
+  std::optional<TestRun> runOfReference() const;
   /// Puts a call that the sandbox refused before the message of a failed test. Throws JudgeError if the
   /// reference solution fails that way too, since then no program could pass.
   void nameRefusal(const job::Outcome& outcome, Judgement& judgement) const;

@@ -13,10 +13,11 @@ using Parts = std::vector<const HandedFile*>;
 /// A program's claim to be the answer to a problem. What cannot be read has a claim too, as it may hide one.
 struct Claim {
   Parts parts;
-  std::set<std::string> problems;    ///< More than one if that is in doubt.
-  Fit fit = Fit::None;               ///< None if nothing names the problem, but it can be no other.
-  std::optional<Folder> root;        ///< Of a project, whose `parts` are its code and its build files.
-  std::vector<Folder> staleFolders;  ///< Those in a project that an earlier build filled.
+  std::set<std::string> problems;         ///< More than one if that is in doubt.
+  Fit fit = Fit::None;                    ///< None if nothing names the problem, but it can be no other.
+  std::optional<Folder> root;             ///< Of a project, whose `parts` are its code and its build files.
+  std::vector<Folder> staleFolders;       ///< Those in a project that an earlier build filled.
+  std::set<const HandedFile*> strangers;  ///< Files that lie in a project, and are no part of it.
 
   const HandedFile& start() const { return *parts.front(); }
   bool isUnread() const { return !start().fault.empty(); }

@@ -67,22 +67,52 @@ class ProjectFinder {
       if (isForIt && file.fault.empty() && !file.isElsewhere(problem_) && file.kind != FileKind::Project)
         versions[file.archiveDepth > 0 ? file.root : fs::path()].push_back(&file);
     }
-    std::set<Folder> roots;
+    std::vector<Claim> claims;
     int best = 0;
     for (const auto& [archive, version] : versions) {
       const HandedFile& lead = *std::ranges::max(version, {}, [&](const HandedFile* file) {
         return std::tuple(worthOf(*file), file->folderDepth > 0, -std::ssize(file->folders));
       });
-      if (worthOf(lead) > best) roots.clear();
+      if (worthOf(lead) > best) claims.clear();
       best = std::max(best, worthOf(lead));
-      if (worthOf(lead) == best) roots.insert(rootOfVersion(version, lead));
+      if (worthOf(lead) == best) claims.push_back(claimOfVersion(version, lead));
     }
-    return projectsAt(roots, false);
+    return claims;
   }
 
  private:
+  /// How surely a file is the work, and not something that came along.
   int worthOf(const HandedFile& file) const {
-    return file.hasAnyName(wanted_.submit) ? 2 : file.isCode() ? 1 : 0;
+    static const WordSet documents = wordSet(".pdf .doc .docx .odt .rtf .txt .md .png .jpg .jpeg");
+    if (file.hasAnyName(wanted_.submit)) return 3;
+    if (file.isCode() || wanted_.buildWords.contains(file.firstName())) return 2;
+    return documents.contains(lowerExtension(file.name)) ? 0 : 1;
+  }
+
+  Claim claimOfVersion(const Parts& version, const HandedFile& lead) const {
+    Claim claim{
+        .parts = {&lead}, .problems = {problem_}, .fit = Fit::Whole, .root = rootOfVersion(version, lead)};
+    claim.staleFolders = staleFoldersIn(*claim.root);
+    // Among the files of several problems, a program that this one does not use may be another's.
+    source::Candidates all;
+    for (const HandedFile& file : files_) all.push_back(&file);
+    const source::Candidates needed = source::neededBy({version.begin(), version.end()}, all);
+    const std::set<const source::Candidate*> own(needed.begin(), needed.end());
+    for (const HandedFile& file : files_) {
+      if (file.kind == FileKind::Source && file.folders == *claim.root && !own.contains(&file))
+        claim.strangers.insert(&file);
+    }
+    for (const HandedFile* file : version) {
+      if (file != &lead && isInProject(*file, claim, problem_)) claim.parts.push_back(file);
+    }
+    return claim;
+  }
+
+  std::vector<Folder> staleFoldersIn(const Folder& root) const {
+    std::vector<Folder> folders;
+    std::ranges::copy_if(stale_, std::back_inserter(folders),
+                         [&](const Folder& folder) { return folder != root && liesUnder(folder, root); });
+    return folders;
   }
 
   /// Where `submit` puts it, or else the problem's own folder, or else the innermost folder that holds it
@@ -142,16 +172,12 @@ class ProjectFinder {
   }
 
   Claim projectAt(const Folder& root, bool hasBuildFile) const {
-    Claim claim{.fit = Fit::Whole, .root = root};
-    for (const Folder& folder : stale_) {
-      if (folder != root && liesUnder(folder, root)) claim.staleFolders.push_back(folder);
-    }
+    Claim claim{.fit = Fit::Whole, .root = root, .staleFolders = staleFoldersIn(root)};
     Parts inputs;
     for (const HandedFile& file : files_) {
       const bool isInput =
           file.isCode() || source::isBuildFile(file.firstName()) || source::isOtherBuildInput(file.name);
-      const bool isAsIs = wanted_.tool == BuildRecipe::Tool::AsIs && file.kind != FileKind::Project;
-      if ((isInput || isAsIs) && file.fault.empty() && liesUnder(file.folders, root)) inputs.push_back(&file);
+      if (isInput && file.fault.empty() && liesUnder(file.folders, root)) inputs.push_back(&file);
     }
     const auto isSource = [&](const HandedFile* file) {
       return (file->kind == FileKind::Source && !extensionOf(file->name).empty()) ||
@@ -174,8 +200,7 @@ class ProjectFinder {
                 file->byName.problems.contains(problem_);
       hasWantedFile = hasWantedFile || file->hasAnyName(wanted_.submit);
     }
-    if (claim.parts.empty() || (!isSource(&claim.start()) && wanted_.tool != BuildRecipe::Tool::AsIs))
-      return {};
+    if (claim.parts.empty() || !isSource(&claim.start())) return {};
     // Another lab of the same repository has a Makefile too.
     const HandedFile& start = claim.start();
     const bool isInOwnFolder = start.folderDepth > 0 && start.byFolder.fit == Fit::Whole;
@@ -209,7 +234,7 @@ std::vector<Claim> projectsAmong(const std::vector<HandedFile>& files, const std
 }
 
 bool isInProject(const HandedFile& file, const Claim& project, const std::string& problem) {
-  if (!project.root) return false;
+  if (!project.root || project.strangers.contains(&file)) return false;
   const Folder& root = *project.root;
   const HandedFile& start = project.start();
   const auto holdsIt = [&](const Folder& folder) { return liesUnder(file.folders, folder); };

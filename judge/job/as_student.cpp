@@ -31,7 +31,7 @@ UniqueFd harmlessInput(UniqueFd given) {
 sandbox::StudentResult studentResultOf(const sandbox::Usage& usage, const sandbox::Limits& limits) {
   using sandbox::Ending;
   if (usage.ending == Ending::Exited) return {usage.exitCode};
-  if (usage.ending == Ending::Signalled) return {128 + usage.signal};
+  if (usage.ending == Ending::Signalled) return {.status = 128 + usage.signal, .signal = usage.signal};
   const bool isLate = usage.ending == Ending::CpuLimit || usage.ending == Ending::WallLimit;
   return {isLate ? kTimedOut : 128 + SIGKILL, endingInWords(usage, limits)};
 }

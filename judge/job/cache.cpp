@@ -30,11 +30,11 @@ struct Cache::StoredOutcome {
   StoredBlob output;
   std::string errorOutput;
   std::vector<StoredBlob> files;
-  std::vector<std::int64_t> readsAt;
+  std::vector<sandbox::TerminalRead> reads;
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.writer, self.usage, self.output, self.errorOutput, self.files, self.readsAt);
+    io(self.writer, self.usage, self.output, self.errorOutput, self.files, self.reads);
   }
 };
 
@@ -138,7 +138,7 @@ std::vector<Outcome> Cache::load(const std::string& key) const {
     for (StoredOutcome& stored : fromRecord<std::vector<StoredOutcome>>(record)) {
       Outcome outcome{stored.usage, loadBlob(stored.output), std::move(stored.errorOutput)};
       for (const StoredBlob& file : stored.files) outcome.files.emplace(file.name, loadBlob(file));
-      outcome.readsAt = std::move(stored.readsAt);
+      outcome.reads = std::move(stored.reads);
       outcome.cached = stored.writer != writer_;
       outcomes.push_back(std::move(outcome));
     }
@@ -158,7 +158,7 @@ void Cache::store(const std::string& key, const std::vector<Outcome>& outcomes) 
                         storeBlob("", outcome.output),
                         outcome.errorOutput,
                         {},
-                        outcome.readsAt});
+                        outcome.reads});
       for (const auto& [name, blob] : outcome.files) stored.back().files.push_back(storeBlob(name, blob));
     }
     const std::string record = toRecord(stored);

@@ -211,6 +211,7 @@ Outcome Executor::runGrader(const Job& job) {
     for (const sandbox::Usage& command : commands.usages()) {
       isInDoubt = isInDoubt || deservesSecondRun(command, job.asStudent->limits);
       outcome.waitedMs += command.waitedMs;
+      if (command.refusal.needsNamespaces) outcome.refusal = command.refusal;
       if (alone) requireSoundMachine(command);
     }
     if (!alone && (isInDoubt || deservesSecondRun(outcome, job.limits))) continue;

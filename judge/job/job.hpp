@@ -88,10 +88,10 @@ struct WarmStart {
 /// How a job ended, what it used and what it wrote. It holds no verdict.
 struct Outcome : sandbox::Usage {
   Blob output;
-  std::string errorOutput;            ///< Its start and its end.
-  Blobs files;                        ///< Its regular files, also under the names of links to them.
-  bool cached = false;                ///< Whether an earlier judge ran it.
-  std::vector<std::int64_t> readsAt;  ///< How much it had printed each time that it waited at its terminal.
+  std::string errorOutput;  ///< Its start and its end.
+  Blobs files;              ///< Its regular files, also under the names of links to them.
+  bool cached = false;      ///< Whether an earlier judge ran it.
+  std::vector<sandbox::TerminalRead> reads;
 
   bool succeeded() const { return exitedWith(0); }
   /// The start of a file that it left, or nothing.

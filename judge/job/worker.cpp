@@ -179,7 +179,7 @@ Outcome Worker::outcomeOf(const Job& job, sandbox::Report report) const {
   Outcome outcome{report.usage,
                   report.outputInFile ? takeFile(sandbox_.outputFile()) : Blob(std::move(report.output)),
                   std::move(report.errorOutput)};
-  outcome.readsAt = std::move(report.readsAt);
+  outcome.reads = std::move(report.reads);
   if ((job.keepScratch || !job.outputFile.empty()) && outcome.ending == sandbox::Ending::Exited)
     outcome.files = collectScratch(job.keptPath);
   if (!job.outputFile.empty()) outcome.output = outcome.files[job.outputFile];

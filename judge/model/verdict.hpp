@@ -68,7 +68,7 @@ struct TestResult {
   bool partial = false;                    ///< Whether the checker accepted it for only a part of its points.
   std::optional<std::string> teamMessage;  ///< What the student reads in the place of `message`.
   std::string title;                       ///< What its author calls it, if that is not its name.
-  std::optional<double> score;             ///< These three come only from a course's own grader.
+  std::optional<double> score;             ///< These two come only from a course's own grader.
   std::optional<double> maxScore;
   std::string visibility;  ///< Gradescope's word, if it is not "visible". Then even the name is secret.
 

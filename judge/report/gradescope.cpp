@@ -36,6 +36,7 @@ OrderedJson visibleTests(const Verdict& shown, double scale) {
         std::string(meaningOf(test)) + (test.message.empty() ? "" : "\n" + test.message);
     tests.push_back(gradescopeTest(test.title.empty() ? test.name : test.title,
                                    test.verdict == Result::AC && !test.partial, output));
+    if (!test.visibility.empty()) tests.back()["visibility"] = test.visibility;
     if (test.score) tests.back()["score"] = jsonNumber(test.score);
     if (test.maxScore) tests.back()["max_score"] = jsonNumber(test.maxScore);
   }

@@ -10,7 +10,8 @@ TestResult allowedPartOf(const TestResult& test, std::size_t index) {
   if (test.secret)
     return {.name = test.visibility.empty() ? test.name : fmt::format("hidden-{}", index + 1),
             .verdict = test.verdict,
-            .partial = test.partial};
+            .partial = test.partial,
+            .visibility = test.visibility};
   return {.name = test.name,
           .verdict = test.verdict,
           .secret = false,

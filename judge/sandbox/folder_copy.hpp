@@ -102,6 +102,14 @@ inline FolderCopy copyOfFolder(const std::filesystem::path& folder) {
   return copy;
 }
 
+inline void setModeAndTime(const std::filesystem::path& file, const CopiedEntry& entry) {
+  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file))) return;
+  const timespec written{entry.seconds, entry.nanoseconds};
+  const std::array<timespec, 2> times{written, written};
+  checkCopying(chmod(file.c_str(), entry.mode & ACCESSPERMS), file);
+  checkCopying(utimensat(AT_FDCWD, file.c_str(), times.data(), 0), file);
+}
+
 /// Makes in `folder` the changes that turn `before` into `after`, and leaves all else in it alone.
 inline void applyChanges(const std::filesystem::path& folder, const FolderCopy& before,
                          const FolderCopy& after) {
@@ -112,7 +120,11 @@ inline void applyChanges(const std::filesystem::path& folder, const FolderCopy& 
     const auto now = left.find(old.name);
     if (now == left.end()) {
       fs::remove_all(folder / old.name);
-    } else if (*now->second == old) {
+    } else if (const CopiedEntry& entry = *now->second; entry == old) {
+      left.erase(now);
+    } else if (S_ISREG(old.mode) && S_ISREG(entry.mode) && entry.content == old.content) {
+      // The grader may have written to it meanwhile.
+      setModeAndTime(folder / entry.name, entry);
       left.erase(now);
     }
   }
@@ -121,6 +133,7 @@ inline void applyChanges(const std::filesystem::path& folder, const FolderCopy& 
     const fs::path path = folder / entry.name;
     if (S_ISDIR(entry.mode) && fs::is_directory(fs::symlink_status(path))) continue;
     fs::remove_all(path);
+    fs::create_directories(path.parent_path());  // Another command may have removed it.
     if (S_ISDIR(entry.mode)) fs::create_directory(path);
     if (S_ISLNK(entry.mode)) fs::create_symlink(entry.content, path);
     if (!S_ISREG(entry.mode)) continue;
@@ -128,10 +141,7 @@ inline void applyChanges(const std::filesystem::path& folder, const FolderCopy& 
         checkCopying(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR), path)));
     for (std::string_view rest = entry.content; !rest.empty();)
       rest.remove_prefix(checkCopying(write(file.get(), rest.data(), rest.size()), path));
-    const timespec written{entry.seconds, entry.nanoseconds};
-    const std::array<timespec, 2> times{written, written};
-    checkCopying(fchmod(file.get(), entry.mode & ACCESSPERMS), path);
-    checkCopying(futimens(file.get(), times.data()), path);
+    setModeAndTime(path, entry);
   }
 }
 

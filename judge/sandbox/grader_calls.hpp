@@ -42,10 +42,11 @@ struct StudentResult {
   int status = 0;    ///< As a shell gives it.
   std::string note;  ///< The limit that stopped it, in words.
   FolderCopy files;  ///< What the submission's folder holds now.
+  int signal = 0;    ///< That ended it.
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
-    io(self.status, self.note, self.files);
+    io(self.status, self.note, self.files, self.signal);
   }
 };
 

@@ -55,6 +55,12 @@ struct Refusal {
   explicit operator bool() const { return call[0] != '\0'; }
 };
 
+/// A time when a program waited at its terminal.
+struct TerminalRead {
+  std::int64_t printed = 0;  ///< How many bytes, until then.
+  bool isRaw = false;        ///< Whether it edits the line itself, and so may echo it.
+};
+
 /// How a run ended and what it used, with all its threads and children.
 struct Usage {
   Ending ending = Ending::Exited;

@@ -108,14 +108,14 @@ struct Report {
   /// Whether the run ended by offering to be a host. Then `usage` has the CPU time
   /// and the memory of the process's whole life.
   bool offered = false;
-  bool lostHost = false;              ///< Whether nothing ran, because the host was gone.
-  int hosts = 0;                      ///< How many there are now.
-  std::vector<std::int64_t> readsAt;  ///< How much it had printed each time that it waited at its terminal.
+  bool lostHost = false;  ///< Whether nothing ran, because the host was gone.
+  int hosts = 0;          ///< How many there are now.
+  std::vector<TerminalRead> reads;
 
   template <class Self, class Io>
   static void members(Self& self, Io& io) {
     io(self.error, self.usage, self.output, self.outputInFile, self.errorOutput, self.refusedCall,
-       self.offered, self.lostHost, self.hosts, self.readsAt);
+       self.offered, self.lostHost, self.hosts, self.reads);
   }
 };
 

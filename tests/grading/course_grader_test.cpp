@@ -104,6 +104,44 @@ touch here && test -f /tmp/run/here && echo ok
   EXPECT_EQ(grade({{"deep.c", "int main() { return main() + 1; }\n"}}), "WA 50: WA AC") << verdict.dump(1);
 }
 
+TEST_P(OwnGrader, CommandsMayOverlapCrashAndChangeModes) {
+  setGrader(R"sh(#!/bin/bash
+echo 1..3
+verdict() { "$@" && echo ok || echo not ok; }
+for n in 1 2 3 4 5 6; do as-student "echo $n > shared; echo $n > own-$n" & done; wait
+verdict test "$(cat submission/own-* | tr -d '\n')" = 123456
+as-student 'chmod 700 out; echo said' > submission/out
+verdict grep -q said submission/out
+verdict python3 -c "import subprocess; assert subprocess.call(['as-student', 'kill -SEGV \$\$']) == -11"
+)sh");
+  EXPECT_EQ(grade(kAdds), "AC 100: AC AC AC") << verdict.dump(1);
+}
+
+TEST_P(GradersResults, WaitingForTheStudentDoesNotUseUpItsTime) {
+  setGrader("echo 1..2; as-student sleep 1.7 && as-student sleep 1.7 && echo ok; echo ok\n",
+            "results: tap, time_limit: 0.5");
+  EXPECT_EQ(grade(kAdds), "AC 100: AC AC");
+}
+
+TEST_P(GradersResults, TheWorkKeepsAFolderThatTheGraderNames) {
+  setGrader("echo 1..1; test -f /autograder/submission/app/add.py && echo ok || echo not ok\n");
+  EXPECT_EQ(grade({{"app/add.py", "pass\n"}}), "AC 100: AC");
+  EXPECT_EQ(grade({{"submission/app/add.py", "pass\n"}}), "AC 100: AC");
+}
+
+TEST_P(GradersResults, ASecretTestsParametersStaySecret) {
+  const auto junit = [](const std::string& parameters) {
+    return "<testsuite><testcase name='sums[" + parameters + "]'/><testcase name='starts'/></testsuite>";
+  };
+  setEcho("results: junit", {{"solution/says", junit("1-2-3")}});
+  EXPECT_EQ(grade({{"says", junit("4711-5-4716")}}), "AC 100: AC AC");
+  const std::string shown = run({{"says", junit("4711-5-4716")}}, {"--json", "--public"}).out;
+  EXPECT_EQ(jsonAt(shown, "/tests/0/name") + " " + jsonAt(shown, "/tests/1/name"), "hidden-1 starts");
+  // An interrupted runner lists only the tests that it came to.
+  setGrader("cat submission/says; exit 2\n", "results: junit");
+  EXPECT_EQ(grade({{"says", junit("")}}), "JE null:");
+}
+
 TEST_P(OwnGrader, FindsGradescopesFolders) {
   setLab({{"grading.yaml",
            "grader: {run: ./run_autograder, files: [run_autograder, source], results: gradescope, "
@@ -170,6 +208,8 @@ TEST_P(GradersResults, GradescopesScoresAndVisibilityStand) {
       "nearlyhidden-2Well tried");
   EXPECT_EQ(grade({{"says", R"({"score": 7, "tests": [{"score": 1, "max_score": 10}]})"}}), "WA 7: WA");
   EXPECT_EQ(grade({{"says", R"({"score": 0, "output": "It does not compile"})"}}), "WA 0: WA");
+  EXPECT_EQ(grade({{"says", R"({"score": 1, "output": "\udcff \ud83d\ude00 \\udcff"})"}}), "AC 1: AC");
+  EXPECT_EQ(at("/grader_output"), "\uFFFD \U0001F600 \\udcff");
   for (const char* broken :
        {"{", "[]", "{}", R"({"score": "many"})", R"({"score": 1e999})", R"({"tests": [{"name": "a"}]})"})
     EXPECT_EQ(grade({{"says", broken}}), "JE null:") << broken;

@@ -52,6 +52,17 @@ TEST_P(OnATerminal, ShowsTheConversationAsTheStudentSawIt) {
   EXPECT_EQ(at("/tests/0/message"), R"(after the input '41', expected the output to match '\b4\b')");
 }
 
+TEST_P(OnATerminal, NeitherColoursNorAProgramsOwnEchoCount) {
+  setLab({{"grading.yaml", "tests: [{dialogue: [{send: 3 17 5}, {expect: '\\b17\\b'}], stdout: '> 17'}]\n"}});
+  const std::string edits =
+      "import sys, tty\ntty.setcbreak(0)\nprint('> ', end='', "
+      "flush=True)\nprint(sys.stdin.readline().strip(), end='\\r\\n')\n";
+  EXPECT_EQ(grade({{"a.py", edits + "print('\\x1b[32m17\\x1b[0m')\n"}}), "AC 100: AC");
+  EXPECT_EQ(grade({{"a.py", edits}}), "WA 0: WA");
+  EXPECT_EQ(at("/tests/0/evidence/conversation/text"), "> 3 17 5\n");
+  EXPECT_THAT(at("/tests/0/message"), HasSubstr("to match"));
+}
+
 TEST_P(OnATerminal, SleepingOrWorkingIsNotAsking) {
   setCoinsLab();
   EXPECT_EQ(grade({{"a.py", "import time\ninput('Cents: ')\ntime.sleep(0.7)\nprint(4)\n"}}), "WA 0: WA");

@@ -1,4 +1,5 @@
 #include "grading/lab.hpp"
+#include "support/packing.hpp"
 
 namespace judge::grading {
 
@@ -84,6 +85,51 @@ TEST_P(ListedTest, ACommandThatThisMachineLacksIsOurFailure) {
                     "import sys\nfor n in 'cat', 'poem', 'lab':\n  print(n + ': command not found', "
                     "file=sys.stderr)\n"}}),
             "WA 0: WA");
+}
+
+TEST_P(ListedTest, AMissingCommandIsFoundHoweverItIsCalled) {
+  setLab({{"grading.yaml", R"(
+tests:
+  - {run: "no-such 2>&1"}
+  - {run: "LC_ALL=C timeout 5 no-such"}
+  - {run: "/usr/bin/no-such"}
+  - {run: "! no-such | grep ."}
+  - {run: "test -z \"$(no-such)\""}
+  - {run: "sh check.sh", files: [check.sh]}
+  - {run: "command -v no-such && no-such; echo $((count + 1)); ./lab"}
+)"},
+          {"check.sh", "if no-such; then :; fi\n"}});
+  EXPECT_EQ(grade({{"a.py", "import sys\nsys.exit('count: command not found')\n"}}),
+            "JE null: JE JE JE JE JE JE RTE");
+}
+
+TEST_P(ListedTest, ALineThatTheReferenceFailsIsOurFailure) {
+  setLab({{"grading.yaml",
+           "tests: [{run: ./lab && python3 -c 'import no_such_library'}, {run: ./lab, stdout: a}]\n"},
+          {"solution.py", "print('a')\n"}});
+  EXPECT_EQ(grade({{"a.py", "print('b')\n"}}), "JE null: JE WA");
+}
+
+TEST_P(ListedTest, AChangedToolIsRunAgain) {
+  const TempFolder tools;
+  setLab({{"grading.yaml", fmt::format("readable: {0}\ntests: [{{run: cat {0}/data/word, stdout: a}}]\n",
+                                       tools.path().string())}});
+  writeTree(tools.path(), {{"data/word", "a"}});
+  EXPECT_EQ(grade({{"a.py", "pass\n"}}), "AC 100: AC");
+  writeTree(tools.path(), {{"data/word", "other"}});
+  EXPECT_EQ(grade({{"a.py", "pass\n"}}), "WA 0: WA");
+}
+
+TEST_P(ListedTest, WorkAsItIsIsToldFromWhatCameAlong) {
+  setLab({{"grading.yaml", "build: none\ntests: [{run: cat q.sql, stdout: a}]\n"}});
+  EXPECT_EQ(grade({{"hw.zip", packed({{"q.sql", "a"}})}, {"report.pdf", "%PDF"}}), "AC 100: AC");
+  EXPECT_EQ(grade({{"old.zip", packed({{"notes.txt", "b"}})}, {"q.sql", "a"}}), "AC 100: AC");
+  setLab({{"grading.yaml", "build: none\nsubmit: [q.sql]\ntests: [{run: cat q.sql, stdout: a}]\n"}});
+  EXPECT_EQ(grade({{"Q.SQL.txt", "a"}}), "AC 100: AC");
+  course.addSumProblem();
+  course.write({{"class/right/q.sql", "a"}, {"class/right/unnamed.c", sumProgram()}});
+  EXPECT_THAT(course.judge({"grade", "class"}).out, HasSubstr("unnamed.c"));
+  EXPECT_EQ(jsonAt(verdictFile(course, "right", "lab"), "/score"), "100");
 }
 
 TEST_P(ListedTest, OtherCommandsOfALineAreNotSearchedForLeaks) {
@@ -186,10 +232,9 @@ TEST_P(ListedTest, AMistakeInItIsNamed) {
 
 TEST_P(ListedTest, KeepsItsKeysInTheCopyForStudents) {
   setLab({{"grading.yaml", R"(
-program: say
 feedback: all
 tests:
-  - {name: a, run: "./say | rev", stdin: "ab\n", stdout: "BA", compare: words, time_limit: 3}
+  - {name: a, run: "./lab | rev", stdin: "ab\n", stdout: "BA", compare: words, time_limit: 3}
   - {name: b, stdin: "x\n", stdout_contains: y}
   - {name: c, stdin: "x\n", stdout_matches: x, needs: b, exit_code: any}
   - {name: d, dialogue: [{send: "1"}, {waits: true}]}

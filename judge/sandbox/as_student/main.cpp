@@ -1,6 +1,7 @@
 // `as-student COMMAND`, which a course's grader calls inside its sandbox. grader_calls.hpp says how it works.
 
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 
 #include <csignal>
@@ -137,7 +138,15 @@ std::string relocated(std::string text, const fs::path& submission) {
   return text;
 }
 
+/// Commands that run at once take turns at copying.
+UniqueFd lockOn(const fs::path& folder) {
+  UniqueFd lock(checked(open(folder.c_str(), O_RDONLY | O_DIRECTORY), "cannot open submission/"));
+  checked(flock(lock.get(), LOCK_EX), "cannot lock submission/");
+  return lock;
+}
+
 StudentCommand commandOf(char** words, const fs::path& submission) {
+  const UniqueFd lock = lockOn(submission);
   StudentCommand command{.files = copyOfFolder(submission)};
   for (char** word = words; *word != nullptr; ++word) command.words.push_back(relocated(*word, submission));
   for (char** entry = environ; *entry != nullptr; ++entry)
@@ -165,7 +174,12 @@ int runAsStudent(Door& door, char** words) {
   const std::optional<StudentResult> result = judge.receive<StudentResult>(none);
   if (!result) throw std::runtime_error("the judge could not run the command");
   if (!result->note.empty()) relay.say("the command " + result->note);
+  const UniqueFd lock = lockOn(submission);
   applyChanges(submission, command.files, result->files);
+  if (result->signal != 0) {
+    std::signal(result->signal, SIG_DFL);
+    std::raise(result->signal);
+  }
   return result->status;
 }
 

@@ -136,6 +136,11 @@ bool Terminal::isBeingRead(const std::vector<std::string>& tasks, double nowMs) 
   return nowMs - *idleSinceMs_ > kTimerPatienceMs;
 }
 
+bool Terminal::isRaw() const {
+  termios modes{};
+  return tcgetattr(slave_.get(), &modes) == 0 && (modes.c_lflag & ICANON) == 0;
+}
+
 void Terminal::type(const std::string& bytes) {
   idleSinceMs_.reset();
   check(write(master_.get(), bytes.data(), bytes.size()), "type on the terminal");

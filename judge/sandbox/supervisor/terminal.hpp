@@ -19,6 +19,7 @@ class Terminal {
   /// Whether all that was typed has been read, one of `tasks` waits for more, and none has work to do. The
   /// kernel shows in /proc which call each task is in, so this does not depend on the machine's speed.
   bool isBeingRead(const std::vector<std::string>& tasks, double nowMs);
+  bool isRaw() const;
   void type(const std::string& bytes);
 
  private:

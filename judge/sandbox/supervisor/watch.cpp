@@ -46,6 +46,8 @@ class Stopwatch {
 };
 
 constexpr int kSampleEveryMs = 10;
+/// A grader may wait for `as-student` this many times as long as its own wall limit.
+constexpr double kMostLentFactor = 4;
 
 class Watch {
  public:
@@ -92,7 +94,7 @@ class Watch {
     Report report{.usage = usage_,
                   .refusedCall = broker_.refusedCall(),
                   .offered = offeredWith_.has_value(),
-                  .readsAt = std::move(readsAt_)};
+                  .reads = std::move(reads_)};
     capture_.moveInto(report);
     return report;
   }
@@ -118,13 +120,14 @@ class Watch {
     if (!terminal.isBeingRead(tree_.tasks(), clock_.elapsedMs())) return true;
     while (capture_.drain() > 0) {
     }
-    readsAt_.push_back(capture_.totalBytes());
-    if (readsAt_.size() > request_.typed.size()) return false;
-    terminal.type(request_.typed[readsAt_.size() - 1]);
+    reads_.push_back({capture_.totalBytes(), terminal.isRaw()});
+    if (reads_.size() > request_.typed.size()) return false;
+    terminal.type(request_.typed[reads_.size() - 1]);
     return true;
   }
 
-  Answer giveDoor(const Call& call) const {
+  Answer giveDoor(const Call& call) {
+    doorUsers_.push_back(call.task());
     struct stat output {};
     fstat(capture_.outputPipe(), &output);
     return call.write(call[2], &output.st_ino, sizeof output.st_ino) ? call.give(door_, true)
@@ -211,10 +214,14 @@ class Watch {
     usage_.waitedMs = std::min(sampledAtMs_, now.waitedMs + diskMs_);
 
     const double wallLimitMs = limits_.wallSeconds() * 1000;
+    // A student's commands have limits of their own, and must not use up the time of the other tests.
+    std::erase_if(doorUsers_, [&](pid_t user) { return !tree_.holds(user); });
+    if (!doorUsers_.empty())
+      lentMs_ = std::min(lentMs_ + sampledAtMs_ - previousMs, kMostLentFactor * wallLimitMs);
     if (usage_.memoryKib * kKiB > limits_.memoryBytes) return Ending::MemoryLimit;
     if (now.tasks > kMaxTasks) return Ending::TaskLimit;
     if (usage_.cpuMs > limits_.cpuSeconds * 1000 * kCpuMargin) return Ending::CpuLimit;
-    if (sampledAtMs_ - usage_.waitedMs > wallLimitMs && now.tasks > 0) return Ending::WallLimit;
+    if (sampledAtMs_ - usage_.waitedMs - lentMs_ > wallLimitMs && now.tasks > 0) return Ending::WallLimit;
     if (sampledAtMs_ > wallLimitMs * kStarvedFactor) return Ending::Starved;
     // Larger folders take longer to look through, so that is done less often.
     const bool looks = ++samples_ % (setup_.scratchEntries / kMaxScratchEntries) == 0;
@@ -246,8 +253,10 @@ class Watch {
   UniqueFd input_;                  ///< Shows how much of it the program has read.
   std::optional<int> offeredWith_;  ///< A status as from wait, if the run ended by offering to be a host.
   UniqueFd door_;
+  std::vector<pid_t> doorUsers_;
+  double lentMs_ = 0;  ///< For which one of those waited.
   std::optional<Terminal> terminal_;
-  std::vector<std::int64_t> readsAt_;
+  std::vector<TerminalRead> reads_;
   int samples_ = 0;
   Usage usage_;
   Stopwatch clock_;

@@ -127,7 +127,6 @@ messages:
   "error: on the tests, the compiler {*}": "error: 编译测试时，编译器{}"
   "{}: error: `{}` belongs to the test framework; choose another name": "{}: error: `{}` 是测试框架使用的名字；请换一个"
   "this problem's {} tests cannot call a program in {}": 本题的 {} 测试无法调用 {} 程序
-  the test was skipped: 测试被跳过
   with this program, the test does not exist: 对这个程序，该测试不存在
   "the test gave {} of {} points": 该测试给了 {} 分，满分 {} 分
   The test passes when it runs alone, so an earlier test may have left something behind.: 该测试单独运行时能通过，可能是之前的测试留下了状态。
