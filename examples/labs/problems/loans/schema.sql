@@ -1,0 +1,2 @@
+CREATE TABLE members (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE loans (member INTEGER NOT NULL REFERENCES members, title TEXT NOT NULL, returned TEXT);

@@ -1,0 +1,2 @@
+.print north|2
+.print south|1
