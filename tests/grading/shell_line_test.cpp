@@ -128,7 +128,7 @@ TEST_P(ListedTest, WorkAsItIsIsToldFromWhatCameAlong) {
   EXPECT_EQ(grade({{"Q.SQL.txt", "a"}}), "AC 100: AC");
   course.addSumProblem();
   course.write({{"class/right/q.sql", "a"}, {"class/right/unnamed.c", sumProgram()}});
-  EXPECT_THAT(course.judge({"grade", "class"}).out, HasSubstr("unnamed.c"));
+  EXPECT_THAT(course.judge({"grade", "class"}).err, HasSubstr("unnamed.c"));
   EXPECT_EQ(jsonAt(verdictFile(course, "right", "lab"), "/score"), "100");
 }
 
