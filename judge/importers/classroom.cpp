@@ -211,14 +211,21 @@ class ClassroomWriter {
   /// they did that it may need: their setups, their compilers, and how they arranged files.
   std::string repeatedLines(std::size_t index) const {
     const ClassroomTest& test = tests_[index];
-    const bool callsCompiler = hasCommand(test.setup + "\n" + test.command, isCompiler);
+    // Repeating `make test` would run another test too, so that is only for want of any other build.
+    const auto onlyBuilds = [](const ShellCommand& one) { return isCompiler(one) && !makesTests(one); };
+    const bool hasOtherBuild =
+        hasCommand(test.command, isCompiler) ||
+        std::any_of(tests_.begin(), tests_.begin() + static_cast<std::ptrdiff_t>(index),
+                    [&](const ClassroomTest& earlier) {
+                      return hasCommand(earlier.setup + "\n" + earlier.command, onlyBuilds);
+                    });
     // A target of make may as well only start the program.
     const bool compiles =
         hasCommand(test.setup, isCompiler) || hasCommand(test.command, [](const ShellCommand& one) {
           return isCompiler(one) && one.program() != "make";
         });
     const auto isRepeated = [&](const ShellCommand& one) {
-      return arrangesFiles(one) || (!compiles && isCompiler(one) && !(callsCompiler && makesTests(one)));
+      return arrangesFiles(one) || (!compiles && isCompiler(one) && !(hasOtherBuild && makesTests(one)));
     };
     std::vector<std::string> scripts;
     const auto repeat = [&](const std::string& script, bool isWhole) {
@@ -333,8 +340,10 @@ class ClassroomWriter {
   }
 
   void reportPrograms() const {
+    // A test's shell has `python` wherever there is a `python3`.
     static const WordSet builtIn = wordSet(
-        ". : [[ cd command eval exec exit export local read set shift source trap type ulimit unset wait");
+        ". : [[ cd command eval exec exit export local python read set shift source trap type ulimit unset "
+        "wait");
     std::set<std::string> missing;
     std::set<std::string> downloading;
     for (const ClassroomTest& test : tests_) {
