@@ -15,6 +15,7 @@ namespace judge::importers {
 namespace {
 
 constexpr std::size_t kMostClassroomTests = 1000;
+constexpr std::size_t kLongestSteps = 16 * kKiB;
 
 const Pattern& graderAction() {
   static const Pattern action(
@@ -85,6 +86,8 @@ class WorkflowReader {
       } else {
         readOtherStep(*step);
       }
+      if (steps_.size() > kLongestSteps)
+        step->fail("the steps are over the limit of {} KiB", kLongestSteps / kKiB);
       if (tests_.size() > kMostClassroomTests)
         step->fail("is over the limit of {} tests", kMostClassroomTests);
     }

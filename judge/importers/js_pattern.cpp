@@ -25,7 +25,7 @@ std::string escapeFromJavaScript(const std::string& after, bool isInClass) {
 std::string classFromJavaScript(const std::string& text) {
   static const Pattern part(R"((?s)\\(x\p{AHex}{2}|u\p{AHex}{4}|c[A-Za-z]|.)(-?)|--|[\[&:{}$])");
   if (text == "[^]") return "[\\s\\S]";
-  if (text == "[]") return "(?!)";
+  if (text == "[]") return "[^\\s\\S]";
   return "[" + part.replaceAll(text.substr(1), [](const Pattern::Groups& groups) {
     if (groups[1].empty()) return groups[0] == "--" ? std::string("-\\-") : "\\" + groups[0];
     const bool isSet = contains("wWdDsS", groups[1]);
