@@ -155,7 +155,7 @@ class WorkflowReader {
   ClassroomTest testOf(const Yaml& step, const std::string& kind) const {
     const Yaml with = step["with"];
     const auto input = [&](const char* key) {
-      const std::string text(trimmed(with[key].textOr("")));
+      std::string text(trimmed(with[key].textOr("")));
       if (contains(text, "${{"))
         with[key].fail("only GitHub can work out ${{ }}; write the value in its place");
       return text;

@@ -190,7 +190,7 @@ class OstepProject {
     }
     if (!redirections.empty()) run = "eval " + shellWord(run) + redirections;
     if (tree_.has(fileOf(number, "post"))) after = quietly(lineOf(number, "post")) + after;
-    const std::string script = before + run + (after.empty() ? "" : "\nstatus=$?\n" + after + "exit $status");
+    std::string script = before + run + (after.empty() ? "" : "\nstatus=$?\n" + after + "exit $status");
     const bool needsFolder = contains(script, "tests-out") || contains(textOf("pre"), "tests-out") ||
                              tree_.has(fileOf(number, "other"));
     if (!needsFolder && !contains(script, "\n")) return script;
