@@ -35,7 +35,8 @@ bool isGradingWorkflow(const fs::path& file) {
 
 bool isClassroom(const Source& source) {
   if (source.isFile)
-    return source.named.filename() == kAutogradingFile.filename() || isGradingWorkflow(source.named);
+    return lowerAscii(source.named.filename().string()) == kAutogradingFile.filename() ||
+           isGradingWorkflow(source.named);
   return entryExists(source.root / kAutogradingFile) ||
          std::ranges::any_of(listFolderIfAny(source.root / kWorkflowFolder), isGradingWorkflow);
 }

@@ -218,6 +218,11 @@ std::vector<ClassroomTest> readAutogradingFile(const fs::path& file, const std::
   for (const nlohmann::json& entry : json["tests"]) {
     tests.push_back(AutogradingEntry(entry, fmt::format("{}: test {}", file, tests.size() + 1)).test());
     const ClassroomTest& test = tests.back();
+    if (const auto way = entry.find("comparison"); test.check == ClassroomTest::Check::Contains &&
+                                                   way != entry.end() && way->is_string() &&
+                                                   *way != "included")
+      output.warn("Classroom does not know the comparison of '{}', and so takes it for 'included'",
+                  test.name);
     if (test.check == ClassroomTest::Check::Regex && contains(test.expected, "\r\n"))
       output.warn("the pattern of '{}' has CRLF line ends, which no output matched on Classroom either",
                   test.name);

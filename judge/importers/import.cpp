@@ -64,6 +64,9 @@ Import convertSource(const Format& format, const Source& source, const fs::path&
 Import copyProblem(const Source& source, const fs::path& out) {
   const bool isMainFile =
       source.isFile && isOneOf(source.named.filename().string(), {package::kDmojFile, package::kPolygonFile});
+  if (source.isFile && !isMainFile && lowerExtension(source.named) != ".kpp")
+    throw OperatorError("{}: is in no format that can be imported; `judge import --help` lists them",
+                        source.named);
   const package::Problem problem =
       package::loadProblem(isMainFile ? source.root : source.named, source.encoding);
   const fs::path root = fs::canonical(problem.root);
