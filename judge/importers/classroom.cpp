@@ -102,11 +102,13 @@ class ClassroomWriter {
     for (const ClassroomTest& test : tests_) points += test.points;
     settings["points"] = settingOf(points);
     settings["build"] = "none";
+    settings["time_limit"] = secondsOf(tests_[0]);
     settings["memory_limit"] = kMemoryMiB;
     settings["feedback"] = "all";
     if (const Settings provided = writeFiles(folder); !provided.empty()) settings["provide"] = provided;
     if (tests_.size() == 1 && tests_[0].runner == ClassroomRunner::Pytest) {
       settings.erase("build");
+      settings.erase("time_limit");
       settings["grader"] = pytestGrader(tests_[0]);
     } else {
       for (std::size_t index = 0; index < tests_.size(); ++index) settings["tests"].push_back(entryOf(index));
@@ -312,7 +314,8 @@ class ClassroomWriter {
     if (test.check == ClassroomCheck::Contains) entry["stdout_contains"] = test.expected;
     if (test.check == ClassroomCheck::Regex) entry["stdout_matches"] = patternFromJavaScript(test.expected);
     if (test.check == ClassroomCheck::Exact) entry.update({{"stdout", test.expected}, {"compare", "exact"}});
-    entry.update({{"time_limit", secondsOf(test)}, {"points", settingOf(test.points)}});
+    if (test.minutes != tests_[0].minutes) entry["time_limit"] = secondsOf(test);
+    entry["points"] = settingOf(test.points);
     return entry;
   }
 
