@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/pattern.hpp"
+#include "importers/format.hpp"
 #include "importers/grading_file.hpp"
 #include "importers/shell.hpp"
 #include "importers/tree.hpp"
