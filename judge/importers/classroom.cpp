@@ -35,7 +35,8 @@ bool isGradingWorkflow(const fs::path& file) {
 
 bool isClassroom(const Source& source) {
   if (source.isFile)
-    return source.named.filename() == kAutogradingFile.filename() || isGradingWorkflow(source.named);
+    return lowerAscii(source.named.filename().string()) == kAutogradingFile.filename() ||
+           isGradingWorkflow(source.named);
   return entryExists(source.root / kAutogradingFile) ||
          std::ranges::any_of(listFolderIfAny(source.root / kWorkflowFolder), isGradingWorkflow);
 }
@@ -101,11 +102,13 @@ class ClassroomWriter {
     for (const ClassroomTest& test : tests_) points += test.points;
     settings["points"] = settingOf(points);
     settings["build"] = "none";
+    settings["time_limit"] = secondsOf(tests_[0]);
     settings["memory_limit"] = kMemoryMiB;
     settings["feedback"] = "all";
     if (const Settings provided = writeFiles(folder); !provided.empty()) settings["provide"] = provided;
     if (tests_.size() == 1 && tests_[0].runner == ClassroomRunner::Pytest) {
       settings.erase("build");
+      settings.erase("time_limit");
       settings["grader"] = pytestGrader(tests_[0]);
     } else {
       for (std::size_t index = 0; index < tests_.size(); ++index) settings["tests"].push_back(entryOf(index));
@@ -211,14 +214,21 @@ class ClassroomWriter {
   /// they did that it may need: their setups, their compilers, and how they arranged files.
   std::string repeatedLines(std::size_t index) const {
     const ClassroomTest& test = tests_[index];
-    const bool callsCompiler = hasCommand(test.setup + "\n" + test.command, isCompiler);
+    // Repeating `make test` would run another test too, so that is only for want of any other build.
+    const auto onlyBuilds = [](const ShellCommand& one) { return isCompiler(one) && !makesTests(one); };
+    const bool hasOtherBuild =
+        hasCommand(test.command, isCompiler) ||
+        std::any_of(tests_.begin(), tests_.begin() + static_cast<std::ptrdiff_t>(index),
+                    [&](const ClassroomTest& earlier) {
+                      return hasCommand(earlier.setup + "\n" + earlier.command, onlyBuilds);
+                    });
     // A target of make may as well only start the program.
     const bool compiles =
         hasCommand(test.setup, isCompiler) || hasCommand(test.command, [](const ShellCommand& one) {
           return isCompiler(one) && one.program() != "make";
         });
     const auto isRepeated = [&](const ShellCommand& one) {
-      return arrangesFiles(one) || (!compiles && isCompiler(one) && !(callsCompiler && makesTests(one)));
+      return arrangesFiles(one) || (!compiles && isCompiler(one) && !(hasOtherBuild && makesTests(one)));
     };
     std::vector<std::string> scripts;
     const auto repeat = [&](const std::string& script, bool isWhole) {
@@ -304,7 +314,8 @@ class ClassroomWriter {
     if (test.check == ClassroomCheck::Contains) entry["stdout_contains"] = test.expected;
     if (test.check == ClassroomCheck::Regex) entry["stdout_matches"] = patternFromJavaScript(test.expected);
     if (test.check == ClassroomCheck::Exact) entry.update({{"stdout", test.expected}, {"compare", "exact"}});
-    entry.update({{"time_limit", secondsOf(test)}, {"points", settingOf(test.points)}});
+    if (test.minutes != tests_[0].minutes) entry["time_limit"] = secondsOf(test);
+    entry["points"] = settingOf(test.points);
     return entry;
   }
 
@@ -333,8 +344,10 @@ class ClassroomWriter {
   }
 
   void reportPrograms() const {
+    // A test's shell has `python` wherever there is a `python3`.
     static const WordSet builtIn = wordSet(
-        ". : [[ cd command eval exec exit export local read set shift source trap type ulimit unset wait");
+        ". : [[ cd command eval exec exit export local python read set shift source trap type ulimit unset "
+        "wait");
     std::set<std::string> missing;
     std::set<std::string> downloading;
     for (const ClassroomTest& test : tests_) {

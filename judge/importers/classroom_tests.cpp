@@ -15,6 +15,7 @@ namespace judge::importers {
 namespace {
 
 constexpr std::size_t kMostClassroomTests = 1000;
+constexpr std::size_t kLongestSteps = 16 * kKiB;
 
 const Pattern& graderAction() {
   static const Pattern action(
@@ -85,6 +86,8 @@ class WorkflowReader {
       } else {
         readOtherStep(*step);
       }
+      if (steps_.size() > kLongestSteps)
+        step->fail("the steps are over the limit of {} KiB", kLongestSteps / kKiB);
       if (tests_.size() > kMostClassroomTests)
         step->fail("is over the limit of {} tests", kMostClassroomTests);
     }
@@ -152,7 +155,7 @@ class WorkflowReader {
   ClassroomTest testOf(const Yaml& step, const std::string& kind) const {
     const Yaml with = step["with"];
     const auto input = [&](const char* key) {
-      const std::string text(trimmed(with[key].textOr("")));
+      std::string text(trimmed(with[key].textOr("")));
       if (contains(text, "${{"))
         with[key].fail("only GitHub can work out ${{ }}; write the value in its place");
       return text;
@@ -215,6 +218,11 @@ std::vector<ClassroomTest> readAutogradingFile(const fs::path& file, const std::
   for (const nlohmann::json& entry : json["tests"]) {
     tests.push_back(AutogradingEntry(entry, fmt::format("{}: test {}", file, tests.size() + 1)).test());
     const ClassroomTest& test = tests.back();
+    if (const auto way = entry.find("comparison"); test.check == ClassroomTest::Check::Contains &&
+                                                   way != entry.end() && way->is_string() &&
+                                                   *way != "included")
+      output.warn("Classroom does not know the comparison of '{}', and so takes it for 'included'",
+                  test.name);
     if (test.check == ClassroomTest::Check::Regex && contains(test.expected, "\r\n"))
       output.warn("the pattern of '{}' has CRLF line ends, which no output matched on Classroom either",
                   test.name);

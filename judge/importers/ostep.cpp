@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/pattern.hpp"
+#include "importers/format.hpp"
 #include "importers/grading_file.hpp"
 #include "importers/shell.hpp"
 #include "importers/tree.hpp"
@@ -190,7 +191,7 @@ class OstepProject {
     }
     if (!redirections.empty()) run = "eval " + shellWord(run) + redirections;
     if (tree_.has(fileOf(number, "post"))) after = quietly(lineOf(number, "post")) + after;
-    const std::string script = before + run + (after.empty() ? "" : "\nstatus=$?\n" + after + "exit $status");
+    std::string script = before + run + (after.empty() ? "" : "\nstatus=$?\n" + after + "exit $status");
     const bool needsFolder = contains(script, "tests-out") || contains(textOf("pre"), "tests-out") ||
                              tree_.has(fileOf(number, "other"));
     if (!needsFolder && !contains(script, "\n")) return script;
