@@ -286,6 +286,7 @@ void runExamples(const grading::PreparedProblem& prepared, const std::function<v
 
 void checkTimeMargin(const package::Problem& problem, Verification& verification) {
   if (problem.rules.grader) return;  // Its tests have no times.
+  bool hasOwnLimits = false;
   for (const ExampleResult& example : verification.examples) {
     if (example.barelyTimesOut) {
       verification.findings.warnings.push_back(
@@ -294,6 +295,14 @@ void checkTimeMargin(const package::Problem& problem, Verification& verification
     }
     if (!example.accepted) continue;
     for (const TestResult& test : example.verdict.tests) {
+      const auto listed = std::ranges::find(problem.tests, test.name, &package::TestCase::name);
+      if (listed != problem.tests.end() && listed->timeSeconds) {
+        hasOwnLimits = true;
+        if (test.cpuMs * problem.limits.acceptedToLimit > *listed->timeSeconds * 1000)
+          verification.findings.warnings.push_back(
+              fmt::format("{} is close to the time limit of {}", example.name, test.name));
+        continue;
+      }
       const double ms = test.cpuMs * verification.timeLimitSeconds * 1000 /
                         std::max<double>(example.verdict.timeLimitMs, 1);
       if (ms < verification.slowestMs) continue;
@@ -302,7 +311,7 @@ void checkTimeMargin(const package::Problem& problem, Verification& verification
     }
   }
   Findings& findings = verification.findings;
-  if (verification.slowestRun.empty() && problem.reference)
+  if (verification.slowestRun.empty() && problem.reference && !hasOwnLimits)
     findings.errors.emplace_back("no accepted submission ran");
   if (verification.slowestMs * problem.limits.acceptedToLimit > verification.timeLimitSeconds * 1000) {
     findings.warnings.push_back(
