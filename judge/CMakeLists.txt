@@ -61,7 +61,7 @@ judge_library(base judge_data fmt::fmt OpenSSL::Crypto ICU::uc ICU::i18n LibArch
 judge_library(model INTERFACE judge_base)
 judge_library(sandbox judge_base judge_supervisor_image Boost::filesystem ${SECCOMP_LIBRARY})
 judge_library(job judge_sandbox)
-judge_library(source judge_model)
+judge_library(source judge_model nlohmann_json::nlohmann_json)
 judge_library(package judge_source pugixml::pugixml)
 judge_library(importers judge_package nlohmann_json::nlohmann_json)
 judge_library(people judge_model)

@@ -12,9 +12,11 @@
 #include "grading/checker.hpp"
 #include "grading/deductions.hpp"
 #include "grading/grader_verdict.hpp"
+#include "grading/notebooks.hpp"
 #include "grading/scorer.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
+#include "source/cells.hpp"
 
 namespace judge::authoring {
 namespace {
@@ -225,14 +227,19 @@ ExampleResult runExample(const grading::PreparedProblem& prepared, const package
   }
   Verdict verdict = grading::verdictOf(prepared, program, runs);
   const build::BuildRequest request = grading::requestForExample(prepared, example.program);
-  grading::deduct(prepared, request.files, request, verdict);
+  verdict.sources = request.files;
+  std::ranges::copy(request.notebooks, std::back_inserter(verdict.sources));
+  grading::deduct(prepared, verdict.sources, request, verdict);
+  grading::placeByCells(verdict);
   ExampleResult result = resultOf(example, verdict);
   const std::optional<package::PackageProgram>& reference = prepared.problem().reference;
   for (const Annotation& deduction : verdict.all(Annotation::Deduction)) {
     if (!reference || reference->name != example.program.name) break;
-    result.brokenPromises.push_back(fmt::format("the reference solution loses points for {}, at {}:{}: {}",
-                                                deduction.name, deduction.place.file, deduction.place.line,
-                                                deduction.text));
+    result.brokenPromises.push_back(
+        fmt::format("the reference solution loses points for {}, at {}: {}", deduction.name,
+                    source::withCellPlaces(fmt::format("{}:{}", deduction.place.file, deduction.place.line),
+                                           verdict.sources),
+                    deduction.text));
   }
   result.barelyTimesOut = result.brokenPromises.empty() && barelyTimesOut(prepared, example, program, runs);
   return result;

@@ -27,6 +27,15 @@ const std::string& sentenceFor(const std::string& key, const std::string& langua
   return entry->sentences.at(language);
 }
 
+/// In a notebook, a sentence gives a line with its cell.
+std::string sentenceOf(const Message& message, const std::string& language) {
+  std::string sentence = sentenceFor(message.key, language);
+  if (!message.values.contains("cell") || contains(sentence, "{cell}")) return sentence;
+  sentence = replaced(std::move(sentence), "line {line}", "cell {cell}, line {line}");
+  sentence = replaced(std::move(sentence), "Line {line}", "Cell {cell}, line {line}");
+  return replaced(std::move(sentence), "第 {line} 行", "第 {cell} 个单元格的第 {line} 行");
+}
+
 }  // namespace
 
 const std::vector<CatalogueEntry>& catalogue() {
@@ -37,7 +46,7 @@ const std::vector<CatalogueEntry>& catalogue() {
 std::string renderMessages(const std::vector<Message>& messages, const std::string& language) {
   std::vector<std::string> lines;
   for (const Message& message : messages) {
-    const std::string& sentence = sentenceFor(message.key, language);
+    const std::string sentence = sentenceOf(message, language);
     fmt::dynamic_format_arg_store<fmt::format_context> values;
     if (contains(sentence, "{previous}") && !lines.empty()) {
       values.push_back(fmt::arg("previous", lines.back()));
@@ -51,7 +60,7 @@ std::string renderMessages(const std::vector<Message>& messages, const std::stri
 
 std::vector<Message> withShownValues(std::vector<Message> messages) {
   for (Message& message : messages) {
-    const std::string& sentence = sentenceFor(message.key, kEnglish);
+    const std::string sentence = sentenceOf(message, kEnglish);
     std::erase_if(message.values,
                   [&](const auto& value) { return !contains(sentence, "{" + value.first + "}"); });
     for (auto& [name, value] : message.values) value = printableLine(value);

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "source/cells.hpp"
 
 namespace judge::build {
 namespace {
@@ -17,6 +18,7 @@ bool listed(const std::string& word, const std::vector<std::string>& words) {
 }
 
 std::string sourceExtension(const SourceFile& file) {
+  if (source::holdsCells(file)) return ".py";
   const std::string extension = fs::path(file.name).extension();
   // .C means C++ on Unix, but is plain C from Windows.
   const auto mentions = [&](const char* text) { return file.text.find(text) != std::string::npos; };
@@ -153,6 +155,10 @@ std::vector<std::string> codesOf(const std::vector<Language>& languages) {
 std::vector<std::string> extensionsOf(const std::vector<Language>& languages) {
   std::vector<std::string> all;
   for (const Language& language : languages) std::ranges::copy(language.extensions, std::back_inserter(all));
+  const auto readsNotebooks = [](const Language& language) {
+    return language.family == &kPythonFamily && listed(".py", language.extensions);
+  };
+  if (std::ranges::any_of(languages, readsNotebooks)) all.push_back(source::kNotebookExtension);
   return all;
 }
 

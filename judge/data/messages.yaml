@@ -82,6 +82,17 @@ habit-include-path:
   en: "Only Windows ignores letter case and reads \\ in a path; the file is {file}."
   zh: "只有 Windows 才不区分路径的大小写并接受 \\；文件名是 {file}。"
 
+# Notebooks. There, base/catalogue.cpp puts the cell before the {line} of any other sentence.
+cell-left-out:
+  en: "Cell {cell} is left out, because Python cannot read it: {error}"
+  zh: "第 {cell} 个单元格有语法错误，没有运行：{error}"
+cell-fails:
+  en: "Cell {cell} fails when the notebook runs by itself: {error}"
+  zh: "单独运行笔记本时，第 {cell} 个单元格出错：{error}"
+cell-endless:
+  en: "Cell {cell} is still running at the time limit when the notebook runs by itself."
+  zh: "单独运行笔记本时，到了时间限制，第 {cell} 个单元格仍未结束。"
+
 # Explanations of a program that does not build.
 compile-error:
   en: "The program does not compile. The first error is on line {line}."

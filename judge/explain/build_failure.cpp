@@ -46,6 +46,8 @@ Finding missingMainIn(const OwnSources& sources) {
 Finding buildFailureOf(const grading::Graded& graded) {
   const std::string& message = graded.verdict.compile.message;
   const OwnSources sources(graded);
+  if (const Annotation* cell = graded.verdict.first(Annotation::FailedCell))
+    return findingAt(cell->place, "compile-error");
   for (const auto& [level, named, words, text] : source::diagnosticsIn(message)) {
     if (level != source::Diagnostic::Error || named.file.empty() || !source::linkErrorsIn(words).empty())
       continue;

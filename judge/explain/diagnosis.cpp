@@ -46,7 +46,8 @@ std::optional<Finding> localFileIn(const Symptoms& symptoms) {
         continue;
       const bool isSilent = failure.verdict() == Result::WA && failure.output().size() == 0;
       if (writing.find(lines[index].substr(call->begin)) ? !isSilent : !ignoresItsInput(symptoms)) continue;
-      return findingAt({file, static_cast<int>(index) + 1}, "local-file", {{"name", name}});
+      return findingAt(symptoms.sources.placeAt(file, static_cast<int>(index) + 1), "local-file",
+                       {{"name", name}});
     }
   }
   return std::nullopt;

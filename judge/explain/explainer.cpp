@@ -11,6 +11,7 @@
 #include "explain/counterexample.hpp"
 #include "explain/cover.hpp"
 #include "explain/repair.hpp"
+#include "grading/notebooks.hpp"
 #include "source/diagnostics.hpp"
 
 namespace judge::explain {
@@ -89,6 +90,7 @@ class Explainer::ClassReview {
     forEachWork([&](std::size_t at) { explainOne(at); }, onEach);
     shareWithinCauses();
     findGaps();
+    for (GradedWork& work : works_) grading::placeByCells(work.graded.verdict);
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "source/lexer.hpp"
+#include "source/notebook_module.hpp"
 
 namespace judge::explain {
 
@@ -9,6 +10,10 @@ OwnSources::OwnSources(const grading::Graded& graded) {
   for (const SourceFile& file : graded.verdict.sources) {
     lines_[file.name] = splitLines(source::viewOf(file.text, source::syntaxOf(file.name)).text);
     filesByBuiltName_[file.name] = file.name;
+    std::vector<source::Cell>& cells = cells_[file.name];
+    if (!source::holdsCells(file)) continue;
+    for (const source::Cell& cell : source::cellsOf(file.text))
+      cells.push_back({cell.number, cell.headingLine});
   }
   for (const SourceFile& included : graded.request.workingFiles) filesByBuiltName_.erase(included.name);
   for (const auto& [built, submitted] : graded.request.submittedNames) {
@@ -28,7 +33,11 @@ std::optional<Place> OwnSources::placeOf(const Place& named) const {
   if (built.empty()) return std::nullopt;
   const std::string& file = filesByBuiltName_.at(built);
   if (named.line < 1 || named.line > std::ssize(lines_.at(file))) return std::nullopt;
-  return Place{file, named.line};
+  return placeAt(file, named.line);
+}
+
+Place OwnSources::placeAt(const std::string& file, int line) const {
+  return source::placeIn(file, cells_.at(file), line);
 }
 
 std::string OwnSources::codeAt(const std::string& file, int line) const {
@@ -49,8 +58,12 @@ std::optional<build::BuildRequest> withLineChanged(build::BuildRequest request, 
     const auto renumbering = std::find(lines.begin(), lines.end(), "#line 1");
     const std::size_t index =
         (renumbering == lines.end() ? 0 : renumbering - lines.begin() + 1) + place.line - 1;
-    if (index >= lines.size() || change(lines[index]) == lines[index]) break;
-    lines[index] = change(lines[index]);
+    if (index >= lines.size()) break;
+    const std::string changed = hasFile(request.notebooks, place.file)
+                                    ? source::changedModuleLine(lines[index], change)
+                                    : change(lines[index]);
+    if (changed == lines[index]) break;
+    lines[index] = changed;
     file.text = joined(lines, "\n") + "\n";
     return request;
   }

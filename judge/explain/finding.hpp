@@ -4,6 +4,7 @@
 
 #include "grading/submission.hpp"
 #include "model/annotation.hpp"
+#include "source/cells.hpp"
 
 namespace judge::explain {
 
@@ -20,7 +21,8 @@ struct Finding {
 /// The sentence may use the line, as well as `values`.
 inline Message sentenceAt(const Place& place, const std::string& key,
                           std::map<std::string, std::string> values = {}) {
-  values.emplace("line", std::to_string(place.line));
+  values.emplace("line", std::to_string(place.cell > 0 ? place.cellLine : place.line));
+  if (place.cell > 0) values.emplace("cell", std::to_string(place.cell));
   return {key, std::move(values)};
 }
 
@@ -42,6 +44,9 @@ class OwnSources {
   /// anything, so nothing of its path is kept.
   std::optional<Place> placeOf(const Place& named) const;
 
+  /// A line of one of the files, with its cell if it has one.
+  Place placeAt(const std::string& file, int line) const;
+
   /// A line without its comments; empty if there is no such line.
   std::string codeAt(const std::string& file, int line) const;
   /// Each file's lines, likewise.
@@ -50,6 +55,7 @@ class OwnSources {
  private:
   std::map<std::string, std::vector<std::string>> lines_;
   std::map<std::string, std::string> filesByBuiltName_;
+  std::map<std::string, std::vector<source::Cell>> cells_;  ///< With only their numbers and lines.
 };
 
 /// The request with one line of a student's file changed. Nothing if the change leaves the line as it is.

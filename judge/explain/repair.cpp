@@ -98,10 +98,10 @@ std::optional<Annotation> repairOf(const Symptoms& symptoms, const std::optional
     if (budget.isSpent()) break;
     // The first edits are of a line that is known to run, and often settle it.
     if (!notReached && rank.first > 0) notReached = linesNotReached(symptoms);
-    if (notReached && notReached->contains({file, edit.line})) continue;
+    if (notReached && notReached->contains(symptoms.sources.placeAt(file, edit.line))) continue;
     const SourceFile& shown = *std::ranges::find(symptoms.graded.verdict.sources, file, &SourceFile::name);
     Annotation repair{.kind = Annotation::Repair,
-                      .place = {file, edit.line},
+                      .place = symptoms.sources.placeAt(file, edit.line),
                       .before = splitLines(shown.text).at(edit.line - 1),
                       .after = edit.after};
     // A line that the judge adapted, or cannot show as it is, is left alone.

@@ -6,6 +6,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/provided_files.hpp"
+#include "source/cells.hpp"
 #include "source/project_files.hpp"
 
 namespace judge::grading {
@@ -36,14 +37,26 @@ void applyLanguageTable(const Yaml& table, std::vector<build::Language>& languag
 }
 
 std::string bareNameOf(const std::string& name) {
-  return lowerAscii(fs::path(name).filename().string());
+  return source::moduleNameOf(lowerAscii(fs::path(name).filename().string()));
 }
 
 /// .cc for .cpp, and .h for .hpp.
 std::string kindOfExtension(const std::string& name) {
-  const std::string extension = lowerAscii(extensionOf(name));
+  const std::string extension = lowerAscii(extensionOf(source::moduleNameOf(name)));
   if (extension == ".cc" || extension == ".cxx") return ".cpp";
   return extension == ".hpp" || extension == ".hh" ? ".h" : extension;
+}
+
+/// The name under which `file` is the wanted one. A notebook stays a notebook, and a module a module.
+std::string nameToMatch(const std::string& wanted, const SourceFile& file) {
+  const std::string module = source::moduleNameOf(wanted);
+  if (!source::isNotebookName(file.name) || !module.ends_with(".py")) return module;
+  return fs::path(module).replace_extension(source::kNotebookExtension);
+}
+
+bool hasWanted(const SourceFiles& files, const std::string& wanted) {
+  return std::ranges::any_of(files,
+                             [&](const SourceFile& file) { return file.name == nameToMatch(wanted, file); });
 }
 
 std::vector<std::string> namesOfTestFiles(const package::GradingRules& rules) {
@@ -108,7 +121,7 @@ const build::Language* languageOfProject(const SourceFiles& files, const package
     std::size_t bytes = 0;
     bool isPresent = false;
     for (const SourceFile& file : files) {
-      if (!isOneOf(lowerExtension(file.name), language.extensions)) continue;
+      if (!isOneOf(lowerExtension(source::moduleNameOf(file.name)), language.extensions)) continue;
       isPresent = true;
       if (!contains(lowerAscii(file.name), "test")) bytes += file.text.size() + 1;
     }
@@ -169,13 +182,17 @@ const build::Language* languageOfWork(const SourceFiles& files, const package::P
 void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std::string& start) {
   if (keepsLayout(rules)) return;
   for (const auto& keyOf : {bareNameOf, kindOfExtension}) {
-    const auto isMissing = [&](const std::string& name) { return !hasFile(files, name); };
+    const auto isMissing = [&](const std::string& name) { return !hasWanted(files, name); };
     for (const std::string& wanted : rules.submit) {
       const auto isRival = [&](const std::string& name) {
         return isMissing(name) && keyOf(name) == keyOf(wanted);
       };
       const auto fits = [&](const SourceFile& file) {
-        return keyOf(file.name) == keyOf(wanted) && std::ranges::count(rules.submit, file.name) == 0 &&
+        return keyOf(file.name) == keyOf(wanted) &&
+               std::ranges::none_of(rules.submit,
+                                    [&](const std::string& name) {
+                                      return hasWanted({{file.name, ""}}, name);
+                                    }) &&
                std::ranges::count(namesOfTeachersFiles(rules), file.name) == 0;
       };
       if (!isMissing(wanted) || std::ranges::count_if(rules.submit, isRival) != 1 ||
@@ -188,8 +205,8 @@ void nameAsSubmitted(SourceFiles& files, const package::GradingRules& rules, std
         return other.text.find(include) != std::string::npos;
       };
       const bool isKnown = kindOfExtension(wanted) == ".h" && std::ranges::any_of(files, includesIt);
-      if (start == file.name) start = wanted;
-      const std::string old = std::exchange(file.name, wanted);
+      if (start == file.name) start = nameToMatch(wanted, file);
+      const std::string old = std::exchange(file.name, nameToMatch(wanted, file));
       if (isKnown) files.push_back({old, fmt::format("#include \"{}\"\n", wanted)});
     }
   }
@@ -199,7 +216,8 @@ std::string missingFilesNote(const SourceFiles& files, const package::GradingRul
   std::string note;
   for (const std::string& name : rules.submit) {
     const auto isIt = [&](const SourceFile& file) {
-      return file.name == name || (keepsLayout(rules) && bareNameOf(file.name) == bareNameOf(name));
+      return file.name == nameToMatch(name, file) ||
+             (keepsLayout(rules) && bareNameOf(file.name) == bareNameOf(name));
     };
     if (std::ranges::any_of(files, isIt)) continue;
     note += fmt::format("this problem asks for the file {}, which was not handed in\n", printableLine(name));

@@ -7,11 +7,13 @@
 #include "base/text.hpp"
 #include "build/failure.hpp"
 #include "build/shell.hpp"
+#include "grading/notebooks.hpp"
 #include "grading/problem_rules.hpp"
 #include "grading/provided_files.hpp"
 #include "grading/shell_line.hpp"
 #include "grading/unit_build.hpp"
 #include "package/load.hpp"
+#include "source/cells.hpp"
 #include "source/facts.hpp"
 #include "source/lexer.hpp"
 #include "source/project_files.hpp"
@@ -214,6 +216,7 @@ build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, con
   request.tree = std::move(tree);
   makeWayFor(package::readIncludedFiles(problem, language.code), problem.rules, request);
   if (request.recipe.isProject()) {
+    std::erase_if(request.files, source::holdsCells);  // The tree has them as they were saved.
     request.limits.cpuSeconds *= kProjectTimeFactor;
     request.files.insert(request.files.end(), request.workingFiles.begin(), request.workingFiles.end());
     return request;
@@ -221,6 +224,7 @@ build::BuildRequest requestFor(const ProblemSetup& setup, SourceFiles files, con
   hints.extensions = language.extensions;
   hints.likelyName = problem.name;
   hints.provided = request.workingFiles;
+  hints.readsOnlyStdin = testsGiveOnlyStdin(problem);
   static_cast<source::Prepared&>(request) = source::prepare(std::move(request.files), hints);
   return request;
 }
@@ -236,6 +240,7 @@ build::BuildRequest requestForExample(const ProblemSetup& setup, const package::
     return isProject ? source::isBuildProduct(file.name, start)
                      : leavesTestsOut && file.name.starts_with("src/test/");
   });
+  if (!isProject) readNotebooksOf(setup, example, files);
   std::string start;
   nameAsSubmitted(files, setup.problem().rules, start);
   const bool hasSource =

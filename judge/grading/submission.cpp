@@ -9,10 +9,12 @@
 #include "grading/deductions.hpp"
 #include "grading/extra_limits.hpp"
 #include "grading/grader_verdict.hpp"
+#include "grading/notebooks.hpp"
 #include "grading/problem_rules.hpp"
 #include "grading/provided_files.hpp"
 #include "grading/scorer.hpp"
 #include "grading/unit_build.hpp"
+#include "source/cells.hpp"
 #include "source/habits.hpp"
 
 namespace judge::grading {
@@ -133,7 +135,7 @@ OwnRun runOnInput(const PreparedProblem& prepared, const SubmittedFiles& submitt
                                      withExtraLimits(prepared, program, prepared.limits()));
   const job::Outcome outcome = prepared.execution().runner.runUncached(job);
   const std::string refusal = outcome.refusal ? build::refusalInWords(outcome) + "; " : "";
-  return {outcome.output, outcome.errorOutput,
+  return {outcome.output, source::withCellPlaces(outcome.errorOutput, submitted.files),
           outcome.succeeded() ? "" : refusal + job::endingInWords(outcome, job.limits)};
 }
 
@@ -142,6 +144,7 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   ReadWork work{submitted};
   try {
     graded.program = buildWork(prepared, work);
+    std::ranges::copy(reviewCells(prepared, work.request, graded.program), std::back_inserter(work.habits));
     graded.verdict = prepared.problem().rules.grader
                          ? verdictByGrader(prepared, graded.program, submitted.author)
                          : verdictOf(prepared, graded.program, runTests(prepared, graded.program));
@@ -162,6 +165,7 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   for (const SourceFile& file : work.submitted.files) {
     verdict.sources.push_back({printableLine(file.name), printable(file.text)});
   }
+  placeByCells(verdict);
   const bool isBlank =
       areBlank(submitted.files) && (!work.request.recipe.isAsIs() || areBlank(submitted.tree.files));
   graded.holdsProgram = work.request.language != nullptr && !isBlank &&

@@ -34,7 +34,8 @@ std::vector<Complaint> complaintsIn(const std::string& said, const SourceFiles& 
   std::vector<Complaint> complaints;
   std::string context;
   for (Diagnostic& diagnostic : source::diagnosticsIn(said)) {
-    const auto [file, line] = diagnostic.place;
+    const std::string file = diagnostic.place.file;
+    const int line = diagnostic.place.line;
     if (file.empty()) continue;
     std::string testLine;
     if (const SourceFile* test = fileCalled(tests, file)) {

@@ -8,13 +8,16 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "intake/wanted_files.hpp"
+#include "source/cells.hpp"
 
 namespace judge::intake {
 namespace {
 
 bool isAloneInFolder(const Parts& program, const std::vector<Parts>& programs) {
   return std::ranges::none_of(programs, [&](const Parts& other) {
-    return &other != &program && !other.front()->isAsideFrom(*program.front()) &&
+    const bool isOnlyNotebook =
+        source::isNotebookName(other.front()->name) && !source::isNotebookName(program.front()->name);
+    return &other != &program && !isOnlyNotebook && !other.front()->isAsideFrom(*program.front()) &&
            other.front()->sharesProblemFolder(*program.front());
   });
 }
@@ -109,6 +112,10 @@ bool isOutdoneBy(const HandedFile& file, const HandedFile& other, const ProblemI
   const bool isNamedBeside =
       other.byName.fit == Fit::Whole && other.facts.canStart && other.sharesProblemFolder(file);
   if (file.byName.fit != Fit::Whole && isNamedBeside) return true;
+  // A report or a scratch pad, beside a program.
+  if (source::isNotebookName(file.name) && !source::isNotebookName(other.name) && other.facts.canStart &&
+      other.byName.fit >= file.byName.fit)
+    return true;
   const auto [path, order] = attemptOf(file, problems);
   const auto [otherPath, otherOrder] = attemptOf(other, problems);
   return path == otherPath && order < otherOrder;

@@ -44,7 +44,7 @@ std::vector<Offer> offersTo(const Claim& program, const Parts& files) {
   const std::size_t sourceRoot = start.sourceRootDepth();
   std::vector<Offer> offers;
   for (const HandedFile* file : files) {
-    if (file->isCode() || file->hidesFiles || file->isFolder) continue;
+    if (file->isCode() || !file->twin.empty() || file->hidesFiles || file->isFolder) continue;
     const std::size_t shared = file->sharedDepth(start);
     if (sourceRoot > 0 && shared >= sourceRoot - 1) {
       const std::string path = file->pathBelow(sourceRoot - 3, file->name);

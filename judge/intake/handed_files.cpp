@@ -10,6 +10,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "source/cells.hpp"
+#include "source/notebook_file.hpp"
 #include "source/source_text.hpp"
 
 namespace judge::intake {
@@ -166,8 +168,11 @@ void readFacts(std::vector<HandedFile>& files, const std::string& encoding) {
       file.fault = fmt::format("is among more than the limit of {} source files", kMaxCodeFiles);
     } else if (linkRefusal(file.path, file.root).empty()) {
       try {
+        const std::string bytes = readStart(
+            file.path, source::isNotebookName(file.name) ? source::kMostNotebookBytes : kBytesThatShowFacts);
+        const std::string text = source::lossySource(file.name, bytes, encoding);
         file.facts = source::factsOf(
-            {file.name, source::lossySource(file.name, readStart(file.path, kBytesThatShowFacts), encoding)});
+            {file.name, source::isNotebookName(file.name) ? text.substr(0, kBytesThatShowFacts) : text});
       } catch (const OperatorError& fault) {
         file.fault = "cannot be read: " + replaced(fault.what(), file.path.string() + ": ", "");
       }

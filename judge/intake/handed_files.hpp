@@ -29,6 +29,7 @@ struct HandedFile : source::Candidate {
   /// What only a project's tree has: a dot file, a folder, or an archive as the file that it is.
   bool isOnlyInTree = false;
   bool isFolder = false;
+  std::string twin;  ///< The notebook or the module of its name, as shown, if that counts in its place.
 
   /// In lower case, and for one that was handed in again, as "stack (2).c" or Canvas's "stack-1.c", as at
   /// first.

@@ -26,7 +26,8 @@ bool isVersionWord(const std::string& word) {
 
 bool saysAside(const std::string& text) {
   static const WordSet words = wordSet(
-      "test tests testing tester gen generator brute bruteforce stress checker old backup bak example "
+      "test tests testing tester gen generator brute bruteforce stress checker old backup bak checkpoint "
+      "example "
       "examples template starter vendor external extern thirdparty googletest 测试 測試 对拍 备份 備份 旧 "
       "舊");
   const std::vector<Word> parts = wordsOf(text);

@@ -9,15 +9,22 @@
 #include "base/units.hpp"
 #include "intake/project_tree.hpp"
 #include "intake/work.hpp"
+#include "source/cells.hpp"
+#include "source/notebook_file.hpp"
 #include "source/source_text.hpp"
 
 namespace judge::intake {
 namespace {
 
+std::string tooMuchCode(const SubmissionSpec& spec) {
+  return fmt::format("the source files together are over the limit of {} KiB", spec.maxBytes / kKiB);
+}
+
 AttemptFiles bytesOfProgram(const std::vector<ProgramFile>& program, const std::vector<ProgramFile>& data,
                             const SubmissionSpec& spec) {
   AttemptFiles read;
   std::int64_t room = spec.maxBytes;
+  std::int64_t notebookRoom = source::kMostNotebookBytes;
   for (const ProgramFile& file : program) {
     if (file.name.ends_with('/')) {
       read.program.push_back(storedEntryOf(file));
@@ -30,10 +37,13 @@ AttemptFiles bytesOfProgram(const std::vector<ProgramFile>& program, const std::
       read.program.push_back(storedEntryOf(file));
       continue;
     }
-    room -= std::ssize(read.program.emplace_back(SourceFile{file.name, readStart(file.path, room + 1)}).text);
-    if (room < 0)
-      return {.refusal = fmt::format("the source files together are over the limit of {} KiB",
-                                     spec.maxBytes / kKiB)};
+    // How much of a notebook is code shows when it is read.
+    std::int64_t& left = source::isNotebookName(file.name) ? notebookRoom : room;
+    left -= std::ssize(read.program.emplace_back(SourceFile{file.name, readStart(file.path, left + 1)}).text);
+    if (room < 0) return {.refusal = tooMuchCode(spec)};
+    if (notebookRoom < 0)
+      return {.refusal = fmt::format("{} is over the limit of {} MiB for notebooks; clear its outputs",
+                                     printableLine(file.name), source::kMostNotebookBytes / kMiB)};
   }
   for (const ProgramFile& file : data) read.data.push_back({file.name, readFile(file.path)});
   return read;
@@ -79,6 +89,20 @@ AttemptFiles programAmong(const SourceFiles& uploads, const std::string& problem
   return found;
 }
 
+/// A project's own tools may open a notebook, so its tree has the file too, whatever that holds.
+std::string scriptOf(const SourceFile& saved, const SubmissionSpec& spec, SubmittedFiles& read) {
+  source::Notebook notebook = source::readNotebook(saved.name, saved.text, spec.encoding);
+  if (!spec.isProject()) {
+    if (read.refusal.empty()) read.refusal = notebook.fault;
+    return std::move(notebook.script);
+  }
+  if (!hasFile(read.tree.files, saved.name)) read.tree.files.push_back(saved);
+  // One with only text in it is still an answer.
+  if (notebook.script.empty() && !saved.text.empty())
+    return source::cellText(1, "# " + (notebook.fault.empty() ? "It has no code." : notebook.fault));
+  return std::move(notebook.script);
+}
+
 SubmittedFiles decoded(AttemptFiles stored, const SubmissionSpec& spec) {
   if (!stored.refusal.empty() || !stored.doubt.empty())
     return {.refusal = stored.refusal, .doubt = stored.doubt};
@@ -87,14 +111,22 @@ SubmittedFiles decoded(AttemptFiles stored, const SubmissionSpec& spec) {
   FieldHasher hasher;
   if (spec.isProject()) read.tree = takeTree(stored.program, spec);
   for (const SourceFile& file : read.tree.files) hasher.add(file.name, file.text);
-  for (const auto& [name, bytes] : stored.program) {
-    const SourceFile file{name, source::decodeSource(name, bytes, spec.encoding)};
+  std::int64_t codeBytes = 0;
+  for (const SourceFile& saved : stored.program) {
+    const auto& [name, bytes] = saved;
+    const bool isNotebook = source::isNotebookName(name);
+    const SourceFile file{
+        name, isNotebook ? scriptOf(saved, spec, read) : source::decodeSource(name, bytes, spec.encoding)};
+    codeBytes += std::ssize(isNotebook ? file.text : bytes);
     if (!read.files.empty() && read.files.back() == file) continue;
     if (!read.files.empty() && read.files.back().name == name)
       throw OperatorError("{} was handed in twice with different content; keep one", printableLine(name));
     read.files.push_back(file);
     hasher.add(name, bytes);
   }
+  if (std::ranges::any_of(read.files, source::holdsCells) && codeBytes > spec.maxBytes)
+    read.refusal = tooMuchCode(spec);
+  if (!read.refusal.empty()) return {.refusal = read.refusal};
   read.sha256 = stored.program.size() == 1 && read.tree.files.empty() ? sha256(stored.program[0].text)
                                                                       : hasher.finish();
   return read;

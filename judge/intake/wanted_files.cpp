@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "intake/projects.hpp"
+#include "source/cells.hpp"
 
 namespace judge::intake {
 namespace {
@@ -23,7 +24,7 @@ class WantedFinder {
     std::vector<Claim> claims;
     for (const std::string& name : leadingNames()) {
       for (const HandedFile* lead : files_) {
-        if (!lead->hasName(name) || isLeftOver(*lead) || nearest(name, *lead) != lead) continue;
+        if (!standsFor(*lead, name) || isLeftOver(*lead) || nearest(name, *lead) != lead) continue;
         claims.push_back({partsAround(*lead), problemsWanting(*lead), Fit::Whole});
       }
       if (!claims.empty()) break;
@@ -32,6 +33,14 @@ class WantedFinder {
   }
 
  private:
+  /// A notebook and a module stand for each other, except to a project's own tools.
+  bool standsFor(const HandedFile& file, const std::string& name) const {
+    if (wanted_.isProject()) return file.hasName(name);
+    if (file.hasName(name)) return file.twin.empty() || source::isNotebookName(name);
+    const std::string module = source::moduleNameOf(lowerAscii(fs::path(name).filename().string()));
+    return file.kind == FileKind::Source && source::moduleNameOf(file.firstName()) == module;
+  }
+
   /// Such as a build's copy of a source.
   bool isLeftOver(const HandedFile& file) const {
     return file.kind == FileKind::Project && std::ranges::any_of(files_, [&](const HandedFile* other) {
@@ -44,7 +53,7 @@ class WantedFinder {
     std::vector<std::string> names = wanted_.submit;
     std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
       return std::ranges::any_of(files_, [&](const HandedFile* file) {
-        return file->kind == FileKind::Source && file->hasName(name);
+        return file->kind == FileKind::Source && standsFor(*file, name);
       });
     });
     return names;
@@ -53,11 +62,12 @@ class WantedFinder {
   /// The latest of the files of that name that lie closest to `lead`.
   const HandedFile* nearest(const std::string& name, const HandedFile& lead) const {
     const auto nearness = [&](const HandedFile* file) {
-      return std::tuple(file->hasName(name), file->sharedDepth(lead), file->folders == lead.folders,
-                        !file->isAsideFrom(lead), file->upload, resubmissionOf(stemOf(file->name)).number);
+      return std::tuple(standsFor(*file, name), file->sharedDepth(lead), file->folders == lead.folders,
+                        !file->isAsideFrom(lead), file->hasName(name), file->upload,
+                        resubmissionOf(stemOf(file->name)).number);
     };
     const HandedFile* best = std::ranges::max(files_, {}, nearness);
-    return best->hasName(name) ? best : nullptr;
+    return standsFor(*best, name) ? best : nullptr;
   }
 
   /// The wanted files, and those of the student's others that they need.

@@ -10,6 +10,7 @@
 #include "intake/data_files.hpp"
 #include "intake/project_tree.hpp"
 #include "intake/wanted_files.hpp"
+#include "source/cells.hpp"
 
 namespace judge::intake {
 namespace {
@@ -42,6 +43,23 @@ fs::path placeOf(const std::vector<ProgramFile>& files) {
   const fs::path name = files.size() == 1 ? "" : files.front().name;
   for (auto part = name.begin(); part != name.end(); ++part) place = place.parent_path();
   return place;
+}
+
+/// Of lab.ipynb and lab.py, the notebook is the work if the other was exported from it, as an export has
+/// calls that only IPython knows. Otherwise the notebook only tries the module out.
+void setTwinsAside(std::vector<HandedFile>& files) {
+  for (HandedFile& notebook : files) {
+    if (notebook.kind != FileKind::Source || !source::isNotebookName(notebook.name)) continue;
+    for (HandedFile& module : files) {
+      if (module.kind == FileKind::Source && module.folders == notebook.folders &&
+          module.firstName() == source::moduleNameOf(notebook.firstName()))
+        (module.facts.isExport ? module : notebook).twin =
+            module.facts.isExport ? notebook.shown : module.shown;
+    }
+  }
+  for (HandedFile& file : files) {
+    if (!file.twin.empty()) file.kind = FileKind::Other;
+  }
 }
 
 /// By attempt, the latest first.
@@ -84,6 +102,7 @@ class WorkFinder {
       if (file.isOnlyInTree) onlyInTrees_[file.handin->attempt].push_back(&file);
       if (!file.isOnlyInTree) attempts[file.handin->attempt].push_back(named(file));
     }
+    for (auto& [attempt, handed] : attempts) setTwinsAside(handed);
     ClaimsByAttempt claims;
     ClaimsByAttempt fallbacks;
     ClaimsByAttempt all;
@@ -199,6 +218,7 @@ class WorkFinder {
   std::string reasonFor(const HandedFile& file) const {
     if (!file.fault.empty()) return printableLine(file.fault);
     if (const auto reason = reasons_.find(&file); reason != reasons_.end()) return reason->second;
+    if (!file.twin.empty()) return file.twin + " counts instead";
     if (file.kind == FileKind::Header) return "no graded program includes it";
     if (file.kind == FileKind::Project) return "is a file of a project or a build, and not its source";
     if (file.kind == FileKind::Other) return "is not source code in a known language";

@@ -13,7 +13,9 @@ enum class Audience { Teacher, Student };
 /// A line of a program.
 struct Place {
   std::string file;  ///< Empty if it is not known.
-  int line = 0;      ///< 0 if it is not known.
+  int line = 0;      ///< 0 if it is not known. In a notebook, it is that of the script of its cells.
+  int cell = 0;      ///< Where its author finds that line in a notebook; else 0.
+  int cellLine = 0;
 
   auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
@@ -38,6 +40,7 @@ struct Annotation {
     Explanation,  ///< Why the program fails.
     Repair,       ///< A change of one line after which every test passes.
     Luck,         ///< Undefined behaviour in an accepted program.
+    FailedCell,   ///< A cell of a notebook that fails whatever the test is.
   };
 
   Kind kind = Explanation;
@@ -55,7 +58,8 @@ struct Annotation {
 
   /// What a student may read tells nothing of a secret test, and gives no solution away.
   Audience audience() const {
-    const bool isAllowed = kind == Habit || kind == Deduction || kind == Explanation || kind == Luck;
+    const bool isAllowed =
+        kind == Habit || kind == Deduction || kind == Explanation || kind == Luck || kind == FailedCell;
     return isAllowed ? Audience::Student : Audience::Teacher;
   }
 

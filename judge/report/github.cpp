@@ -54,7 +54,7 @@ GithubAnnotation githubAnnotationOf(const Verdict& verdict, const fs::path& sour
   return {.title = label + ": " + headlineOf(verdict),
           .message = causeOf(verdict) + "\n\n" + verdictNotes(verdict),
           .file = source.empty() ? "" : pathInWorkspace(file),
-          .line = place.line};
+          .line = place.cell > 0 ? 0 : place.line};
 }
 
 void appendJobSummary(std::string_view markdown) {

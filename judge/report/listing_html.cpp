@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "report/student_view.hpp"
 #include "report/wording.hpp"
+#include "source/cells.hpp"
 #include "source/lexer.hpp"
 
 namespace judge::report {
@@ -81,20 +82,34 @@ std::string_view colourTagOf(const source::Token& token) {
   }
 }
 
-std::string colouredSource(const std::string& name, std::string_view text, std::set<int> markedLines) {
+std::string colouredSource(source::Syntax syntax, std::string_view text, std::set<int> markedLines,
+                           std::size_t from = 0) {
   Listing listing(std::move(markedLines));
-  std::size_t done = 0;
+  std::size_t done = from;
   bool namesDirective = false;
-  for (const source::Token& token : source::tokensOf(text, source::syntaxOf(name), source::Comments::Keep)) {
+  for (const source::Token& token : source::tokensOf(text, syntax, source::Comments::Keep)) {
     const std::string_view tag = namesDirective ? "b" : colourTagOf(token);
     namesDirective = token.inDirective && token.startsLine;
-    if (tag.empty()) continue;
+    if (tag.empty() || token.offset < from) continue;
     listing.add(text.substr(done, token.offset - done));
     listing.add(token.text, tag);
     done = token.end();
   }
   listing.add(text.substr(done));
   return listing.finish();
+}
+
+/// Each cell by itself, so that its lines have the numbers that its author sees.
+std::string colouredCells(std::string_view script, const std::set<int>& markedLines) {
+  std::string html;
+  for (const source::Cell& cell : source::cellsOf(script)) {
+    std::set<int> marked;
+    for (const int line : markedLines) marked.insert(line - cell.headingLine);
+    const std::string text = std::string(cell.heading).append(cell.code);
+    html += fmt::format("<h4 class=\"cell\">cell {}</h4>", cell.number) +
+            colouredSource(source::Syntax::Python, text, std::move(marked), cell.heading.size());
+  }
+  return html;
 }
 
 std::set<int> blamedLinesIn(const Verdict& verdict, const SourceFile& file) {
@@ -159,8 +174,10 @@ std::string sourcesHtml(const Verdict& verdict) {
   for (const SourceFile& file : shown.sources) {
     html += "<h3>";
     appendEscaped(html, printableLine(file.name));
-    html += "</h3>" +
-            colouredSource(file.name, printable(shortened(file.text, room)), blamedLinesIn(shown, file));
+    const std::string text = printable(shortened(file.text, room));
+    const std::set<int> blamed = blamedLinesIn(shown, file);
+    html += "</h3>" + (source::holdsCells(file) ? colouredCells(text, blamed)
+                                                : colouredSource(source::syntaxOf(file.name), text, blamed));
     room -= std::min(room, file.text.size());
   }
   return html;

@@ -12,6 +12,7 @@
 #include "report/json_document.hpp"
 #include "report/page_template.hpp"
 #include "report/results_folder.hpp"
+#include "source/cells.hpp"
 
 namespace judge::report {
 namespace {
@@ -127,8 +128,12 @@ OrderedJson addPairs(const Similarity& problem, PageData& section) {
       OrderedJson& program = data["programs"][std::to_string(index)];
       if (!program.is_null()) continue;
       program["student"] = problem.programs[index].student;
-      for (const SourceFile& file : problem.programs[index].files)
+      for (const SourceFile& file : problem.programs[index].files) {
         program["files"].push_back({{"name", printableLine(file.name)}, {"text", printable(file.text)}});
+        if (!source::holdsCells(file)) continue;
+        for (const source::Cell& cell : source::cellsOf(file.text))
+          program["files"].back()["cells"][std::to_string(cell.headingLine)] = cell.number;
+      }
     }
   }
   section.text("more", problem.pairs.size() > rank
@@ -163,9 +168,17 @@ std::string similarityPage(const std::vector<Similarity>& problems, bool linksRe
 
 OrderedJson pairJson(const Similarity& problem, const AlikePair& pair) {
   const auto lines = [&](std::size_t program, const LineRange& range) {
-    return OrderedJson{{"file", printableLine(problem.programs[program].files[range.file].name)},
-                       {"first_line", range.firstLine},
-                       {"last_line", range.lastLine}};
+    const SourceFile& file = problem.programs[program].files[range.file];
+    OrderedJson json{
+        {"file", printableLine(file.name)}, {"first_line", range.firstLine}, {"last_line", range.lastLine}};
+    if (!source::holdsCells(file)) return json;
+    const Place first = source::placeIn(file, range.firstLine);
+    const Place last = source::placeIn(file, range.lastLine);
+    json.update({{"first_cell", first.cell},
+                 {"first_cell_line", first.cellLine},
+                 {"last_cell", last.cell},
+                 {"last_cell_line", last.cellLine}});
+    return json;
   };
   OrderedJson matches = OrderedJson::array();
   for (const Passage& passage : pair.passages)

@@ -89,7 +89,7 @@ std::string remarkHtml(const Verdict& verdict, const Place& place, const std::st
 }
 
 void addAnnotation(PageData& page, const Verdict& verdict, const Annotation& note, const PageStyle& style) {
-  constexpr std::array kSections{"habit", "deduction", "explanation", "repair", "luck"};
+  constexpr std::array kSections{"habit", "deduction", "explanation", "repair", "luck", "failed_cell"};
   const std::string words = style.keepsAnnotationText ? note.text : translatedText(note, style.language);
   PageData& entry = page.item(kSections.at(note.kind));
   entry.text("words", words).text("place", placeText(note.place)).flag("adapted", note.adapted);

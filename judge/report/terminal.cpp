@@ -94,6 +94,8 @@ std::string annotationText(const Annotation& note) {
                          fmt::format("- {}\n+ {}", note.before, note.after));
     case Annotation::Luck:
       return quotedBlock("accepted by luck" + at, note.text);
+    case Annotation::FailedCell:
+      return fmt::format("{}: {}\n", place, printableLine(note.text));
     default:
       return annotationLine(note) + "\n";
   }
@@ -122,8 +124,8 @@ std::string verdictNotes(const Verdict& verdict) {
   for (const Annotation& annotation : verdict.annotations)
     notes[annotation.kind] += annotationText(annotation);
   return paragraphs({quotedBlock("compiler", verdict.compile.message), notes[Annotation::Habit],
-                     notes[Annotation::Deduction], firstErrorOutput(verdict), firstConversation(verdict),
-                     quotedBlock("the grader says", verdict.graderOutput),
+                     notes[Annotation::FailedCell], notes[Annotation::Deduction], firstErrorOutput(verdict),
+                     firstConversation(verdict), quotedBlock("the grader says", verdict.graderOutput),
                      quotedBlock("the grader printed", verdict.graderLog),
                      quotedBlock(meaningOf(verdict.verdict), verdict.message), notes[Annotation::Explanation],
                      notes[Annotation::Repair], notes[Annotation::Luck],

@@ -58,7 +58,7 @@ static void listFields(JsonFields& json, Message& message) {
 
 /// Users' scripts know each kind by names of its own.
 static void listFields(JsonFields& json, Annotation& note) {
-  auto& [file, line] = note.place;
+  auto& [file, line, cell, cellLine] = note.place;
   switch (note.kind) {
     case Annotation::Habit:
       json.required("name", note.name).required("file", file).required("line", line);
@@ -76,9 +76,13 @@ static void listFields(JsonFields& json, Annotation& note) {
       json.required("file", file).required("line", line);
       json.required("before", note.before).required("after", note.after);
       break;
+    case Annotation::FailedCell:
+      json.required("cause", note.name);
+      [[fallthrough]];
     case Annotation::Luck:
       json.required("summary", note.text).required("file", file).required("line", line);
   }
+  json.optional("cell", cell).optional("cell_line", cellLine);
   json.optional("also_fails", note.alsoFails).optional("messages", note.messages);
 }
 
@@ -89,6 +93,8 @@ static void listAnnotations(JsonFields& json, const char* name, Verdict& verdict
   for (const Annotation& annotation : verdict.all(kind)) items.push_back(JsonFields::write(annotation));
   if (isList) {
     json.usual(name, items);
+  } else if (kind == Annotation::FailedCell) {
+    json.optional(name, items);
   } else {
     items.resize(1);
     json.optional(name, items[0]);
@@ -133,6 +139,7 @@ static void listFields(JsonFields& json, Verdict& verdict) {
   json.required("total", verdict.total).required("limits", limits).required("isolation", verdict.isolation);
   json.required("cpu", verdict.cpu).required("cached", verdict.cached).required("compile", verdict.compile);
   listAnnotations(json, "habits", verdict, Annotation::Habit);
+  listAnnotations(json, "failed_cells", verdict, Annotation::FailedCell);
   listAnnotations(json, "deductions", verdict, Annotation::Deduction);
   json.required("groups", verdict.groups).required("tests", verdict.tests);
   listAnnotations(json, "explanation", verdict, Annotation::Explanation);

@@ -105,6 +105,7 @@ std::string causeOf(const Verdict& verdict) {
 
 std::string placeText(const Place& place) {
   if (place.line <= 0) return place.file;
+  if (place.cell > 0) return fmt::format("{}, cell {}, line {}", place.file, place.cell, place.cellLine);
   return place.file.empty() ? fmt::format("line {}", place.line)
                             : fmt::format("{}:{}", place.file, place.line);
 }
@@ -128,6 +129,7 @@ Place failingLineOf(const Verdict& verdict) {
   const Annotation* explanation = verdict.first(Annotation::Explanation);
   if (explanation != nullptr && explanation->place.line > 0) return explanation->place;
   if (verdict.verdict != Result::CE) return {};
+  if (const Annotation* cell = verdict.first(Annotation::FailedCell)) return cell->place;
   std::vector<source::Diagnostic> diagnostics = source::diagnosticsIn(verdict.compile.message);
   diagnostics.insert(diagnostics.begin(), source::firstErrorIn(verdict.compile.message));
   for (const source::Diagnostic& diagnostic : diagnostics) {

@@ -5,6 +5,7 @@
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
 #include "serve/request_context.hpp"
+#include "source/cells.hpp"
 
 namespace judge::serve {
 namespace {
@@ -68,9 +69,10 @@ SourceFiles filesSent(const RequestContext& context, const package::Problem& pro
   if (!context.form.uploads.empty()) return context.form.uploads;
   const std::vector<std::string>& wanted = context.rules->snapshot->session.specOf(problem.name).submit;
   const std::string code = withLineFeeds(context.form["code"]);
-  return {{wanted.size() == 1 ? fs::path(wanted[0]).filename().string()
-                              : problem.name + context.form["extension"],
-           code}};
+  const std::string name =
+      wanted.size() == 1 ? fs::path(wanted[0]).filename().string() : problem.name + context.form["extension"];
+  // What is typed in the place of a notebook is Python.
+  return {{code.starts_with('{') ? name : source::moduleNameOf(name), code}};
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "package/load.hpp"
 #include "similar/anonymous.hpp"
 #include "similar/scores.hpp"
+#include "source/notebook_file.hpp"
 #include "source/source_text.hpp"
 
 namespace judge::session {
@@ -26,7 +27,8 @@ SourceFiles codeAt(const fs::path& path, const grading::Settings& settings) {
     if (!file.fault.empty())
       throw OperatorError("{}: {} {}", path.string(), file.shown, printableLine(file.fault));
     files.push_back(
-        {file.name, source::lossySource(file.name, readFile(file.path, 16 * kMiB), settings.encoding)});
+        {file.name,
+         source::lossySource(file.name, readFile(file.path, source::kMostNotebookBytes), settings.encoding)});
   }
   return files;
 }

@@ -9,6 +9,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
+#include "source/cells.hpp"
 #include "source/lexer.hpp"
 
 namespace judge::similar {
@@ -31,6 +32,11 @@ std::string withoutNames(const SourceFile& file, const WordSet& parts) {
     done = token.end();
     const bool isDocstring =
         token.startsLine && (token.text.starts_with(R"(""")") || token.text.starts_with("'''"));
+    if (source::holdsCells(file) && source::isCellHeading(token.text) &&
+        (token.offset == 0 || file.text[token.offset - 1] == '\n')) {
+      text.append(token.text);
+      continue;
+    }
     if (token.kind == source::TokenKind::Comment || isDocstring) {
       text.append(std::ranges::count(token.text, '\n'), '\n');
       continue;

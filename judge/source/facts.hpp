@@ -21,6 +21,7 @@ struct Facts {
   WordSet defines;
   WordSet namedFiles;  ///< How its strings end, in the form of `includes`: any of them may name a file.
   bool redirectsInput = false;  ///< Whether it may read a file in the place of its standard input.
+  bool isExport = false;        ///< Whether it is Python that Jupyter or its like wrote out of a notebook.
   std::string publicClass;
   std::vector<JavaMain> mains;
 };

@@ -7,6 +7,8 @@
 #include "base/files.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "source/cells.hpp"
+#include "source/magics.hpp"
 
 namespace judge::source {
 namespace {
@@ -55,6 +57,38 @@ class Lexer {
       : source_(source), syntax_(syntax), comments_(comments), reserved_(reservedIn(syntax)) {}
 
   Tokens tokens() && {
+    const std::string_view whole = source_;
+    for (const Cell& cell : syntax_ == Syntax::Python ? cellsOf(whole) : std::vector<Cell>()) {
+      source_ = whole.substr(0, at_ + cell.heading.size() + cell.code.size());
+      takeCell(cell);
+    }
+    takeAll();
+    return std::move(tokens_);
+  }
+
+ private:
+  /// Nothing that one cell leaves open reaches the next.
+  void takeCell(const Cell& cell) {
+    const std::size_t code = at_ + cell.heading.size();
+    isInCell_ = startsLine_ = true;
+    brackets_ = 0;
+    openStrings_.clear();
+    takeComment();
+    if (const CellMagic magic = cellMagicOf(cell.code); magic.kind != CellMagic::None) {
+      moveTo(code + magic.begin);
+      take(TokenKind::Comment,
+           code + (magic.holdsPython() ? magic.end : cell.code.find_last_not_of('\n') + 1));
+    }
+    takeAll();
+  }
+
+  bool takeMagic() {
+    const bool mayBeOne = isInCell_ && brackets_ == 0 && (startsLine_ || followsEquals_);
+    const std::size_t size = mayBeOne ? lineMagicSize(source_.substr(at_), startsLine_) : 0;
+    return size > 0 && take(TokenKind::Comment, at_ + size);
+  }
+
+  void takeAll() {
     while (at_ < source_.size()) {
       if (const std::size_t end = afterSplice(at_); end > at_) {
         moveTo(end);
@@ -64,14 +98,13 @@ class Lexer {
         moveTo(at_ + 1);
       } else if (byte(at_) == ' ' || (byte(at_) >= '\t' && byte(at_) <= '\r')) {
         ++at_;
-      } else if (!takeComment() && !takeHeaderName() && !takeRestOfFString() && !takeNumber()) {
+      } else if (!takeComment() && !takeMagic() && !takeHeaderName() && !takeRestOfFString() &&
+                 !takeNumber()) {
         takeWordStringOrSymbol();
       }
     }
-    return std::move(tokens_);
   }
 
- private:
   /// An f-string, one of whose expressions is being read.
   struct OpenString {
     std::string_view quote;
@@ -102,6 +135,7 @@ class Lexer {
     end = std::min(end, source_.size());
     const std::string_view text = source_.substr(at_, end - at_);
     if (kind != TokenKind::Comment) {
+      followsEquals_ = text == "=";
       wantsHeader_ = inDirective_ && wordsInDirective_++ == 0 && text.starts_with("include");
       if (startsLine_ && syntax_ == Syntax::C && text == "#") {
         inDirective_ = true;
@@ -218,6 +252,8 @@ class Lexer {
   bool startsLine_ = true;
   bool inDirective_ = false;
   bool wantsHeader_ = false;
+  bool isInCell_ = false;
+  bool followsEquals_ = false;
 };
 
 }  // namespace
@@ -228,7 +264,8 @@ Syntax syntaxOf(const std::string& name) {
   const std::string extension = lowerAscii(extensionOf(name));
   if (cFamily.contains(extension)) return Syntax::C;
   if (extension == ".java") return Syntax::Java;
-  return extension == ".py" || extension == ".py3" ? Syntax::Python : Syntax::Unknown;
+  const bool isPython = extension == ".py" || extension == ".py3" || extension == kNotebookExtension;
+  return isPython ? Syntax::Python : Syntax::Unknown;
 }
 
 Tokens tokensOf(std::string_view source, Syntax syntax, Comments comments) {

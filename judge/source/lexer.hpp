@@ -38,7 +38,8 @@ using Tokens = std::vector<Token>;
 enum class Comments { Drop, Keep };
 
 /// Takes any bytes, in linear time: an open string ends with its line, and an open comment with the source.
-/// Macros are not expanded. An unknown syntax has only identifiers, numbers and symbols.
+/// Macros are not expanded. An unknown syntax has only identifiers, numbers and symbols. In the script of a
+/// notebook, each cell is read by itself, and a magic is a comment.
 Tokens tokensOf(std::string_view source, Syntax syntax, Comments comments = Comments::Drop);
 
 /// Whether to believe that the macros of Windows are not defined, and that those of Linux are.

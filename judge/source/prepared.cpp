@@ -6,6 +6,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "source/cells.hpp"
+#include "source/notebook_module.hpp"
 #include "source/programs.hpp"
 
 namespace judge::source {
@@ -25,7 +27,8 @@ struct Start {
 /// All lie in one problem's folder, so that any of them may be a part of any other.
 Candidate candidateOf(const SourceFile& file, const EntryPointHints& hints) {
   const fs::path path = file.name;
-  const bool isSource = std::ranges::count(hints.extensions, lowerAscii(extensionOf(file.name))) > 0;
+  const bool isSource =
+      holdsCells(file) || std::ranges::count(hints.extensions, lowerAscii(extensionOf(file.name))) > 0;
   Candidate candidate{isSource ? FileKind::Source : FileKind::Other, {""}, path.filename()};
   for (const fs::path& folder : path.parent_path()) candidate.folders.push_back(folder);
   candidate.folderDepth = 1;
@@ -60,6 +63,19 @@ void keepLikeliest(std::vector<Start>& starts, const std::string& likelyName) {
   if (starts.empty()) return;
   const auto best = rank(std::ranges::max(starts, {}, rank));
   std::erase_if(starts, [&](const Start& start) { return rank(start) != best; });
+}
+
+void turnNotebooksIntoModules(Prepared& prepared, const EntryPointHints& hints) {
+  for (SourceFile& file : prepared.files) {
+    if (!holdsCells(file)) continue;
+    const std::string name = moduleNameOf(file.name);
+    std::ranges::replace(prepared.entryPoints, file.name, name);
+    if (hasFile(prepared.files, name)) continue;
+    prepared.notebooks.push_back(file);
+    prepared.submittedNames[name] = file.name;
+    file = {name, moduleOfCells(file.text, hints.readsOnlyStdin)};
+  }
+  std::erase_if(prepared.files, holdsCells);
 }
 
 }  // namespace
@@ -106,6 +122,7 @@ Prepared prepare(SourceFiles files, const EntryPointHints& hints) {
       std::ranges::find(prepared.files, starts.empty() ? "" : starts[0].entryPoint, &SourceFile::name);
   if (first != prepared.files.end() && syntaxOf(first->name) == Syntax::Unknown)
     std::rotate(prepared.files.begin(), first, first + 1);
+  turnNotebooksIntoModules(prepared, hints);
   return prepared;
 }
 

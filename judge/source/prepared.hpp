@@ -14,6 +14,7 @@ struct Prepared {
   bool hasShortMain = false;  ///< Whether its `main` has no arguments or no class, which needs Java 25.
   /// The submitted names of the files that are built under another name, by that name.
   std::map<std::string, std::string> submittedNames;
+  SourceFiles notebooks;  ///< As scripts, under their own names. `files` has the module of each.
 };
 
 /// What is known of a program beside its files.
@@ -23,6 +24,7 @@ struct EntryPointHints {
   std::string entryPoint;               ///< If a package states it.
   std::string likelyName;               ///< Of the main file or class, where several could be it.
   SourceFiles provided;                 ///< The problem's files, which replace those of the same names.
+  bool readsOnlyStdin = false;          ///< Whether the tests give it neither arguments nor files.
 };
 
 Prepared prepare(SourceFiles files, const EntryPointHints& hints);

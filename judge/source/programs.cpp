@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "source/cells.hpp"
 
 namespace judge::source {
 namespace {
@@ -128,6 +129,10 @@ bool isPartOf(const Candidate& file, const Candidates& own, const Candidates& ot
   const Candidate& start = *other.front();
   if (&start == &file || start.isAsideFrom(file) || std::ranges::count(own, &start) > 0) return false;
   const bool isNeeded = std::ranges::count(other, &file) > 0;
+  // A notebook that imports the answer only tries it out.
+  if (isNotebookName(start.name) && start.byName.fit != Fit::Whole && !isCalledMain(start) &&
+      (file.byName.fit == Fit::Whole || isCalledMain(file)))
+    return false;
   if (file.byName.fit == Fit::Whole)
     return isNeeded && (isCalledMain(start) || file.sharesProblemFolder(start));
   // In a language that we cannot read, a problem's folder starts in its main file.
@@ -155,7 +160,9 @@ void addRestOfFolder(Candidates& program, const std::vector<Candidates>& program
   const auto isBeside = [&](const Candidate* file) {
     return !file->isAsideFrom(start) && file->sharesProblemFolder(start);
   };
-  const auto isRival = [&](const Candidates& other) { return &other != &program && isBeside(other.front()); };
+  const auto isRival = [&](const Candidates& other) {
+    return &other != &program && isBeside(other.front()) && !isNotebookName(other.front()->name);
+  };
   if (start.byFolder.fit != Fit::Whole || syntaxOf(start.name) == Syntax::Python ||
       std::ranges::any_of(programs, isRival))
     return;

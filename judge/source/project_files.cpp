@@ -29,7 +29,7 @@ bool isToolsOwn(const std::string& name) {
       "__macosx __pycache__ cmakefiles node_modules site-packages thumbs.db desktop.ini .git .hg .svn .bzr "
       ".jj "
       ".ds_store .vs .vscode .idea .metadata .history .cache .ccls-cache .gradle .mypy_cache .pytest_cache "
-      ".venv");
+      ".venv .ipynb_checkpoints .virtual_documents");
   static const WordSet extensions = wordSet(
       ".dsym .xcodeproj .xcworkspace .tlog .sdf .opensdf .opendb .ncb .suo .ipch .pch .gch .pdb .idb .ilk "
       ".swp");

@@ -7,7 +7,9 @@
 #include "base/files.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "source/cells.hpp"
 #include "source/lexer.hpp"
+#include "source/notebook_file.hpp"
 
 namespace judge::source {
 namespace {
@@ -90,6 +92,7 @@ std::string takeCode(const std::string& name, std::string& text) {
 
 DecodedSource decodedSource(const std::string& name, const std::string& bytes, std::string stated) {
   static const Pattern declaration(R"(\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+))");
+  if (isNotebookName(name)) return {readNotebook(name, bytes, stated).script};
   const bool isPython = syntaxOf(name) == Syntax::Python;
   if (const auto own = isPython ? declaration.find(bytes) : std::nullopt;
       own && isKnownEncoding(own->groups[1]) && !lowerAscii(own->groups[1]).starts_with("utf"))

@@ -13,19 +13,20 @@ TEST(ExampleLabs, GiveEachMistakeItsScore) {
   EXPECT_TRUE(ended(course.judge({"verify"}), 0, "stack: verified, with 4 tests"));
   ASSERT_TRUE(ended(course.judge({"grade", "submissions"}), 0));
   const std::vector<std::array<std::string, 3>> scores{
-      {"all-correct", "average", "20"},       {"all-correct", "stack", "40"},
-      {"all-correct", "number", "40"},        {"divides-integers", "average", "15"},
-      {"wrong-letter-case", "average", "15"}, {"pops-oldest", "stack", "30"},
-      {"shares-one-list", "stack", "30"},     {"exits-early", "stack", "20"},
-      {"counts-from-zero", "number", "10"},   {"wrong-exit-code", "number", "30"},
-      {"calls-system", "number", "20"},       {"all-correct", "take", "20"},
-      {"splits-long-lines", "take", "15"},    {"usage-on-stdout", "take", "15"},
-      {"all-correct", "ticket", "20"},        {"asks-only-twice", "ticket", "15"},
-      {"crashes-on-a-word", "ticket", "15"},  {"never-stops-asking", "ticket", "0"},
-      {"all-correct", "loans", "20"},         {"filters-after-joining", "loans", "15"},
-      {"groups-by-name", "loans", "15"},      {"prints-the-sample", "loans", "0"},
-      {"all-correct", "tidy", "20"},          {"overwrites-a-file", "tidy", "15"},
-      {"prints-its-own-results", "tidy", "0"}};
+      {"all-correct", "average", "20"},        {"all-correct", "stack", "40"},
+      {"all-correct", "number", "40"},         {"divides-integers", "average", "15"},
+      {"wrong-letter-case", "average", "15"},  {"pops-oldest", "stack", "30"},
+      {"shares-one-list", "stack", "30"},      {"exits-early", "stack", "20"},
+      {"counts-from-zero", "number", "10"},    {"wrong-exit-code", "number", "30"},
+      {"calls-system", "number", "20"},        {"all-correct", "take", "20"},
+      {"splits-long-lines", "take", "15"},     {"usage-on-stdout", "take", "15"},
+      {"all-correct", "ticket", "20"},         {"asks-only-twice", "ticket", "15"},
+      {"crashes-on-a-word", "ticket", "15"},   {"never-stops-asking", "ticket", "0"},
+      {"all-correct", "loans", "20"},          {"filters-after-joining", "loans", "15"},
+      {"groups-by-name", "loans", "15"},       {"prints-the-sample", "loans", "0"},
+      {"all-correct", "tidy", "20"},           {"overwrites-a-file", "tidy", "15"},
+      {"prints-its-own-results", "tidy", "0"}, {"all-correct", "rainfall", "20"},
+      {"breaks-one-cell", "rainfall", "15"},   {"forgets-to-sort", "rainfall", "10"}};
   for (const auto& [student, problem, score] : scores)
     EXPECT_EQ(jsonAt(verdictFile(course, student, problem), "/score"), score) << student;
 }

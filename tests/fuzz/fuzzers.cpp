@@ -27,7 +27,10 @@
 #include "people/roster.hpp"
 #include "report/gradebook.hpp"
 #include "serve/form.hpp"
+#include "source/cells.hpp"
 #include "source/habits.hpp"
+#include "source/notebook_file.hpp"
+#include "source/notebook_module.hpp"
 #include "source/prepared.hpp"
 
 namespace judge {
@@ -111,6 +114,25 @@ void fuzzClassroom(const std::string& bytes) {
   writeFile(folder.path() / "template/.github/classroom/autograding.json", tests);
   writeFile(folder.path() / "template/a_test.py", "");
   importers::importProblems(folder.path() / "template", folder.path() / "lab", "");
+}
+
+/// A notebook as it is saved, or else the code of two cells.
+void fuzzNotebook(const std::string& bytes) {
+  const auto [first, second] = halvesOf(replaced(lossyText(bytes, "windows-1252"), "\r", "\n"));
+  const std::string script = bytes.starts_with('{')
+                                 ? source::readNotebook("a.ipynb", bytes).script
+                                 : source::cellText(1, first) + source::cellText(2, second);
+  promise(isUtf8(script) && source::holdsCells({"a.ipynb", script}), "a script is text under headings");
+  promise(bytes.starts_with('{') || source::cellsOf(script).size() == 2, "no code passes for a heading");
+  std::size_t end = 0;
+  for (const source::Token& token :
+       source::tokensOf(script, source::Syntax::Python, source::Comments::Keep)) {
+    promise(!token.text.empty() && token.offset >= end, "tokens come in order");
+    end = token.end();
+  }
+  promise(std::ranges::count(source::pythonOfCells(script), '\n') == std::ranges::count(script, '\n'),
+          "every line keeps its number");
+  source::withCellPlaces(second, {{first.substr(0, first.find('\n')) + ".ipynb", script}});
 }
 
 /// One name on each line, a folder's with a slash after it.
@@ -263,10 +285,10 @@ void fuzzGraderResults(const std::string& bytes) try {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace judge;
   static const std::map<std::string, void (*)(const std::string&)> targets{
-      {"shell", fuzzShell},           {"classroom", fuzzClassroom}, {"lexer", fuzzLexer},
-      {"layouts", fuzzLayouts},       {"roster", fuzzRoster},       {"gradebook", fuzzGradebook},
-      {"comparison", fuzzComparison}, {"crash", fuzzCrash},         {"form", fuzzForm},
-      {"unit", fuzzUnitTests},        {"grader", fuzzGraderResults}};
+      {"shell", fuzzShell},           {"classroom", fuzzClassroom},  {"lexer", fuzzLexer},
+      {"layouts", fuzzLayouts},       {"roster", fuzzRoster},        {"gradebook", fuzzGradebook},
+      {"comparison", fuzzComparison}, {"crash", fuzzCrash},          {"form", fuzzForm},
+      {"unit", fuzzUnitTests},        {"grader", fuzzGraderResults}, {"notebook", fuzzNotebook}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));

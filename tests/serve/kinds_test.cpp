@@ -3,7 +3,9 @@
 #include <ostream>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "serve/served_course.hpp"
+#include "support/notebooks.hpp"
 
 namespace judge::serve {
 namespace {
@@ -197,6 +199,18 @@ std::vector<KindOfProblem> kindsOfProblem() {
         {"solution/add.py", pythonFunction("b + a")}},
        {{{"add.py", pythonFunction(sum)}}, "AC 20"},
        {{{"add.py", pythonFunction(dropsTens)}}, "WA 5"}},
+
+      {"Notebook",
+       {{"grading.yaml",
+         "points: 20\nsubmit: [add.ipynb]\nunit_tests: {framework: unittest, files: [test_add.py]}\n"},
+        {"test_add.py",
+         "import unittest\nfrom add import add\nclass AddTest(unittest.TestCase):\n"
+         "    def test_small(self):\n        self.assertEqual(add(1, 2), 3)\n"
+         "    def test_large(self):\n        self.assertEqual(add(40, 5), 45)\n"},
+        {"solution/add.ipynb", notebookOf({pythonFunction("b + a")})}},
+       {{{"add.ipynb", notebookOf({"%matplotlib inline\n1 / 0", pythonFunction(sum)}, 1200 * kKiB)}},
+        "AC 20"},
+       {{{"Untitled.ipynb", notebookOf({"print(", pythonFunction(dropsTens)})}}, "WA 10"}},
 
       {"WeightsInTheTests",
        {{"grading.yaml",

@@ -18,6 +18,17 @@ function paint(element, index) {
   element.style.setProperty("--hue", hues[index % hues.length]);
 }
 
+// A notebook's `cells` has the number of each cell, by the line of its heading.
+function lineText(file, line) {
+  let heading = line;
+  while (heading > 1 && !file.cells[heading]) heading--;
+  return `cell ${file.cells[heading]}, line ${line - heading}`;
+}
+
+function placeText(file, first, last) {
+  return file.cells ? `${file.name} ${lineText(file, first)} to ${lineText(file, last)}` : `${file.name} ${first}–${last}`;
+}
+
 // A passage is the file, first line and last line on one side, and then on the other.
 function showSide(side, program, passages) {
   const section = document.querySelectorAll(".sides section")[side];
@@ -26,9 +37,13 @@ function showSide(side, program, passages) {
   code.replaceChildren();
   const lines = program.files.map((file) => {
     add(code, "h4", file.name);
+    let heading = 0;
     return file.text.replace(/\n$/, "").split("\n").map((text, index) => {
-      const line = add(code, "div", text);
-      line.dataset.line = index + 1;
+      const cell = file.cells?.[index + 1];
+      if (cell) heading = index + 1;
+      const line = add(code, "div", cell ? "" : text);
+      if (cell) add(line, "b", `cell ${cell}`);
+      else line.dataset.line = index + 1 - heading;
       return line;
     });
   });
@@ -77,7 +92,7 @@ function showPair(problem, index) {
 
   byId("passages").replaceChildren();
   parts = pair.passages.map((passage, at) => {
-    const place = (side) => `${programs[side].files[passage[3 * side]].name} ${passage[3 * side + 1]}–${passage[3 * side + 2]}`;
+    const place = (side) => placeText(programs[side].files[passage[3 * side]], passage[3 * side + 1], passage[3 * side + 2]);
     const button = add(add(byId("passages"), "li"), "button", `${at + 1}. ${place(0)} and ${place(1)}`);
     paint(button, at);
     button.onclick = () => stepInView(at);

@@ -60,6 +60,7 @@ phrases:
   A gap in the tests: 测试数据的漏洞
   This program is accepted, but fails on this input.: 这个程序通过了评测，但在下面的输入上出错。
   "To add it as a test:": 把它加为测试点：
+  Cells that fail: 出错的单元格
   Habits from another machine: 只在别的电脑上可用的写法
   (The judge made it work.): （评测时已做兼容处理。）
   Compiler: 编译信息
