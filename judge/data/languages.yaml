@@ -46,7 +46,7 @@ python3:
           compile(open(name, "rb").read(), name, "exec")
     - "{sources}"
   run: ["{compiler}", -Bs, "{flags}", "{folder}/{main}"]
-  readable: [/usr/local/lib*/python3*]
+  readable: [/usr/local/lib*/python3*, /usr/share/matplotlib, /etc/matplotlibrc]
   environment: {PYTHONHASHSEED: "0"}
   out_of_memory: ["\nMemoryError"]
   install: sudo apt install python3

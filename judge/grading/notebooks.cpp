@@ -6,6 +6,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/extra_limits.hpp"
+#include "grading/shell_line.hpp"
 #include "package/load.hpp"
 #include "source/cells.hpp"
 #include "source/notebook_file.hpp"
@@ -14,6 +15,12 @@ namespace judge::grading {
 namespace {
 
 constexpr std::size_t kMostFailedCells = 10;
+
+bool testsGiveArgumentsOrFiles(const package::Problem& problem) {
+  return std::ranges::any_of(problem.tests, [](const package::TestCase& test) {
+    return !test.args.empty() || !test.files.empty() || !test.traits().effects.files.empty();
+  });
+}
 
 /// Runs one notebook as data/notebook/run_cells.py describes it.
 class CellReview {
@@ -82,8 +89,9 @@ class CellReview {
                                         (path.extension() == ".py" ? path.stem() : path.filename()).string());
     }
     start.scratch = start.files;
-    const bool isProgram = !problem.rules.unitTests && isOneOf(module, request_.entryPoints);
-    const bool runs = !lacksFile && (problem.rules.unitTests || testsGiveOnlyStdin(problem));
+    const bool isProgram =
+        !problem.rules.unitTests && !hasShellLines(problem) && isOneOf(module, request_.entryPoints);
+    const bool runs = !lacksFile && (problem.rules.unitTests || !testsGiveArgumentsOrFiles(problem));
     start.environment["JUDGE_CELL_REVIEW"] = !runs ? "syntax" : isProgram ? "program" : "module";
     start.environment.emplace("OMP_NUM_THREADS", "1");
     sandbox::Limits limits = withExtraLimits(setup_, program, setup_.limits());
@@ -102,9 +110,7 @@ class CellReview {
 }  // namespace
 
 bool testsGiveOnlyStdin(const package::Problem& problem) {
-  return std::ranges::all_of(problem.tests, [](const package::TestCase& test) {
-    return test.args.empty() && test.files.empty() && test.traits().effects.files.empty();
-  });
+  return !testsGiveArgumentsOrFiles(problem) && !hasShellLines(problem);
 }
 
 void readNotebooksOf(const ProblemSetup& setup, const package::PackageProgram& example, SourceFiles& files) {

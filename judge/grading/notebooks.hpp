@@ -6,7 +6,7 @@
 
 namespace judge::grading {
 
-/// Whether no test gives a program arguments or files.
+/// Whether every test starts the program itself, with no arguments and no files.
 bool testsGiveOnlyStdin(const package::Problem& problem);
 
 /// Reads the notebooks of one of the problem's own programs, unless they only lie beside it. One that cannot

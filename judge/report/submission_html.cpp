@@ -219,6 +219,11 @@ std::string firstFixHtml(const Verdict& verdict, const std::string& language) {
     page.markup("remark", remarkHtml(verdict, note.place, translatedText(note, language)));
   };
   const Annotation* explanation = verdict.first(Annotation::Explanation);
+  // A test of what a failed cell defines ends in an error.
+  if (const Annotation* cell = verdict.first(Annotation::FailedCell);
+      cell != nullptr && verdict.verdict == Result::RTE &&
+      (explanation == nullptr || explanation->place.line == 0))
+    explanation = cell;
   if (verdict.verdict == Result::CE) {
     const std::vector<Annotation> habits = verdict.all(Annotation::Habit);
     const auto habit = std::ranges::find(habits, false, &Annotation::adapted);

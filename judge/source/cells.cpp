@@ -79,6 +79,8 @@ std::string withCellPlaces(std::string text, const SourceFiles& files) {
     const Pattern named(fmt::format(
         R"re((?<![\w./-])(?:/(?!usr/)[^\s"]*/)?\Q{}\E\.(?:py|(?i:ipynb))("?)(?:, line |:)(\d{{1,9}}))re",
         replaced(stem, R"(\E)", R"(\E\\E\Q)")));
+    // That is how an ImportError names a module.
+    text = replaced(std::move(text), "(" + moduleNameOf(file.name) + ")", "(" + file.name + ")");
     const std::vector<Cell> cells = cellsOf(file.text);
     const auto lines = std::ranges::count(file.text, '\n');
     text = named.replaceAll(text, [&](const Pattern::Groups& groups) {

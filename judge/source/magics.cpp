@@ -22,11 +22,10 @@ bool isBareMagic(std::string_view line) {
   return trimmed(rest).starts_with("install ") || rest.find_first_of("=(") == rest.npos;
 }
 
-/// As in `len?`.
+/// As in `len?`. IPython takes any line that ends so, and so passes over a question that was pasted in.
 bool asksForHelp(std::string_view code) {
-  const auto isInName = [](char c) { return isIdentifierByte(c) || c == '.' || c == '*'; };
-  const std::string_view rest = code.substr(std::ranges::find_if_not(code, isInName) - code.begin());
-  return rest.starts_with('?') && isOneOf(trimmed(rest.substr(0, rest.find('\n'))), {"?", "??"});
+  const std::string_view line = trimmed(code.substr(0, code.find('\n')));
+  return line.starts_with('?') || (line.ends_with('?') && line.find_first_of("#'\"") == line.npos);
 }
 
 }  // namespace

@@ -158,6 +158,26 @@ TEST_F(NotebookLab, AProjectGetsItAsItWasSaved) {
       << verdictFile(course, "in-r", "lab");
 }
 
+TEST_F(NotebookLab, AShellLineGetsItsModuleOrElseItsFile) {
+  const std::string saved = notebookOf({"# Text"}, 1000);
+  course.write(
+      {{"problems/lab/grading.yaml",
+        "submit: [lab.ipynb]\ntests:\n- {name: adds, run: \"python3 -c 'import lab; print(lab.add(1, 2))'\", "
+        "stdout: \"3\\n\"}\n"},
+       {"problems/essay/grading.yaml",
+        "build: none\nsubmit: [essay.ipynb]\ntests: [{name: same, run: cmp essay.ipynb saved, files: "
+        "[saved]}]\n"},
+       {"problems/essay/saved", saved},
+       {"class/both/essay/essay.ipynb", saved},
+       {"class/both/essay/essay.py", "print(1)\n"},
+       {"class/both/lab.ipynb", notebookOf({"1 / 0", kAddCell})}});
+  course.judge({"grade", "class"});
+  for (const char* problem : {"lab", "essay"})
+    EXPECT_EQ(jsonAt(verdictFile(course, "both", problem), "/verdict"), "AC")
+        << verdictFile(course, "both", problem);
+  EXPECT_EQ(placeOf(verdictFile(course, "both", "lab"), "/failed_cells/0"), "1:1");
+}
+
 TEST_F(NotebookLab, IsComparedByItsCode) {
   course.addSumProblem();
   std::string code;

@@ -17,20 +17,18 @@ SourceFile scriptOfCells(const std::vector<std::string>& cells) {
 TEST(NotebookFile, GivesOneScriptHoweverItWasSaved) {
   const std::string saved = notebookOf({"# Text", "a = 'é'\n\nb = 2", " ", "print(a)"});
   const std::string script = "# %% [cell 2]\na = 'é'\n\nb = 2\n# %% [cell 4]\nprint(a)\n";
-  const std::string asStrings = R"({"nbformat": 4, "cells": [{"source": "x", "cell_type": "raw"},
+  const std::string asStrings = R"json({"nbformat": 4, "cells": [{"source": "x", "cell_type": "raw"},
       {"source": "a = '\u00e9'\r\n\r\nb = 2\r\n", "cell_type": "code", "metadata": {"source": "no"}},
-      {"cell_type": "code", "source": []}, {"cell_type": "code", "source": "print(a)"
-}]
-})";
+      {"cell_type": "code", "source": []}, {"cell_type": "code", "source": "print(a)"}]})json";
   const std::string old = R"({"nbformat": 3, "worksheets": [{"cells": [{"cell_type": "heading"},
       {"cell_type": "code", "language": "python", "input": ["a = 'é'", "", "b = 2"]}]},
       {"cells": [{"cell_type": "markdown"}, {"cell_type": "code", "input": ["print(a)\n"]}]}]})";
-for (const std::string& bytes : {saved, "\uFEFF" + replaced(saved, "\n", "\r\n"),
-                                 encodeText(saved, {"UTF-16LE", true}), asStrings, old}) {
-  const Notebook notebook = readNotebook("lab.ipynb", bytes);
-  EXPECT_EQ(notebook.script, script);
-  EXPECT_EQ(notebook.fault, "");
-}
+  for (const std::string& bytes : {saved, "\uFEFF" + replaced(saved, "\n", "\r\n"),
+                                   encodeText(saved, {"UTF-16LE", true}), asStrings, old}) {
+    const Notebook notebook = readNotebook("lab.ipynb", bytes);
+    EXPECT_EQ(notebook.script, script);
+    EXPECT_EQ(notebook.fault, "");
+  }
 }
 
 TEST(NotebookFile, SaysWhyItCannotBeGraded) {
@@ -53,7 +51,7 @@ TEST(NotebookCells, HavePythonInThePlaceOfMagics) {
       {"if x:\n    !echo it's (\n    y = 1", "if x:\n    pass\n    y = 1"},
       {"!pip install a \\\n  b\nx = 1", "pass\n\nx = 1"},
       {"a = !ls\nb = %pwd\nc = %time f(1)\n%time d = 2", "a = []\nb = None\nc = f(1)\nd = 2"},
-      {"len?\n??str.join\nmath.*?", "pass\npass\npass"},
+      {"len?\n??str.join\n2. What is a list?", "pass\npass\npass"},
       {"\n%%time\nx = 1", "\n\nx = 1"},
       {"%%bash\nx=1", "\n"},
       {"pip install numpy==2", ""},

@@ -119,8 +119,8 @@ class Notebook:
             if node.lineno > line and isinstance(node, defines):
                 try:
                     self.execute(compile(ast.Module([node], []), self.file, "exec", self.flags, True))
-                except Exception as error:
-                    self.tell("error", node.lineno, described(error))
+                except Exception:  # The cell has been named already.
+                    continue
 
     def lend_lines(self) -> None:
         """To tracebacks and `inspect`, which would find them in a string."""
