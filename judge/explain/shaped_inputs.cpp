@@ -6,6 +6,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "explain/instrumented.hpp"
+#include "grading/notebooks.hpp"
 #include "grading/test_making.hpp"
 #include "grading/test_runner.hpp"
 #include "package/load.hpp"
@@ -52,6 +53,13 @@ std::vector<std::string> inputsOf(const std::vector<grading::TestData>& tests) {
   return inputs;
 }
 
+/// A notebook's stored outputs may quote a secret test.
+SourceFiles codeOfSolution(const grading::ProblemSetup& setup, const package::PackageProgram& solution) {
+  SourceFiles files = package::readProgram(setup.problem(), solution);
+  grading::readNotebooksOf(setup, solution, files);
+  return files;
+}
+
 }  // namespace
 
 bool printsItsAnswer(const package::Problem& problem, const grading::TestData& data) {
@@ -85,7 +93,7 @@ ShapedInputs::ShapedInputs(const grading::PreparedProblem& prepared, std::vector
       tests_(std::move(tests)),
       solution_(std::move(solution)),
       warn_(warn),
-      solutionWords_(solution_ ? wordsInStrings(package::readProgram(prepared.problem(), *solution_))
+      solutionWords_(solution_ ? wordsInStrings(codeOfSolution(prepared, *solution_))
                                : std::set<std::string>()),
       shape_(inputsOf(tests_), solutionWords_),
       secretParts_(tests_, shape_.keywords()) {

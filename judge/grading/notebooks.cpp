@@ -67,6 +67,13 @@ class CellReview {
                     {{key, {{"cell", std::to_string(place.cell)}, {"error", shortened(error, 400)}}}});
   }
 
+  /// As the tests do. Without its arguments and files, a program would fail for no fault of its own.
+  std::string wayToRun(const std::string& module) const {
+    const package::Problem& problem = setup_.problem();
+    if (problem.rules.unitTests || !isOneOf(module, request_.entryPoints)) return "module";
+    return testsGiveArgumentsOrFiles(problem) ? "syntax" : hasShellLines(problem) ? "module" : "program";
+  }
+
   job::Job jobFor(const build::Program& program) const {
     const package::Problem& problem = setup_.problem();
     const std::string module = source::moduleNameOf(notebook_.name);
@@ -89,10 +96,7 @@ class CellReview {
                                         (path.extension() == ".py" ? path.stem() : path.filename()).string());
     }
     start.scratch = start.files;
-    const bool isProgram =
-        !problem.rules.unitTests && !hasShellLines(problem) && isOneOf(module, request_.entryPoints);
-    const bool runs = !lacksFile && (problem.rules.unitTests || !testsGiveArgumentsOrFiles(problem));
-    start.environment["JUDGE_CELL_REVIEW"] = !runs ? "syntax" : isProgram ? "program" : "module";
+    start.environment["JUDGE_CELL_REVIEW"] = lacksFile ? "syntax" : wayToRun(module);
     start.environment.emplace("OMP_NUM_THREADS", "1");
     sandbox::Limits limits = withExtraLimits(setup_, program, setup_.limits());
     limits.cpuSeconds += 1;

@@ -49,7 +49,9 @@ fs::path placeOf(const std::vector<ProgramFile>& files) {
 /// calls that only IPython knows. Otherwise the notebook only tries the module out.
 void setTwinsAside(std::vector<HandedFile>& files) {
   for (HandedFile& notebook : files) {
-    if (notebook.kind != FileKind::Source || !source::isNotebookName(notebook.name)) continue;
+    if (notebook.kind != FileKind::Source || !notebook.fault.empty() ||
+        !source::isNotebookName(notebook.name))
+      continue;
     for (HandedFile& module : files) {
       if (module.kind == FileKind::Source && module.folders == notebook.folders &&
           module.firstName() == source::moduleNameOf(notebook.firstName()))

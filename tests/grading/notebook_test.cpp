@@ -184,8 +184,13 @@ TEST_F(NotebookLab, IsComparedByItsCode) {
   for (int at = 0; at < 40; ++at)
     code += fmt::format("v{0} = f({0}, [x * {1} for x in range({0})])\n", at, at * at);
   course.write({{"class/original/sum.ipynb", notebookOf({"# Text", "%matplotlib inline\n" + code})},
-                {"class/copy/sum.py", code},
-                {"class/own/sum.ipynb", notebookOf({kSumCell})}});
+                {"class/copy/sum.py", code}});
+  for (int at = 0; at < 8; ++at) {
+    std::string own;
+    for (int line = 0; line < 40; ++line)
+      own += fmt::format("print({} {} n{})\n", line * at, "+-*/%&|^"[(line * at + at) % 8], at);
+    course.write({{fmt::format("class/own-{}/sum.ipynb", at), notebookOf({own})}});
+  }
   ASSERT_EQ(course.judge({"similar", "class"}).exitCode, 0);
   const std::string found = course.read("results/similarity.json");
   EXPECT_EQ(jsonAt(found, "/pairs/0/b"), "original");
