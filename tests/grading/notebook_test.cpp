@@ -1,3 +1,5 @@
+#include <random>
+
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "support/notebooks.hpp"
@@ -180,17 +182,19 @@ TEST_F(NotebookLab, AShellLineGetsItsModuleOrElseItsFile) {
 
 TEST_F(NotebookLab, IsComparedByItsCode) {
   course.addSumProblem();
-  std::string code;
-  for (int at = 0; at < 40; ++at)
-    code += fmt::format("v{0} = f({0}, [x * {1} for x in range({0})])\n", at, at * at);
-  course.write({{"class/original/sum.ipynb", notebookOf({"# Text", "%matplotlib inline\n" + code})},
-                {"class/copy/sum.py", code}});
-  for (int at = 0; at < 8; ++at) {
-    std::string own;
-    for (int line = 0; line < 40; ++line)
-      own += fmt::format("print({} {} n{})\n", line * at, "+-*/%&|^"[(line * at + at) % 8], at);
-    course.write({{fmt::format("class/own-{}/sum.ipynb", at), notebookOf({own})}});
-  }
+  const auto codeOf = [](int seed) {
+    std::mt19937 random(seed);
+    std::string code;
+    for (int line = 0; line < 40; ++line) {
+      code += fmt::format("print(a{} {} {} {} b)\n", seed, "+-*/%&|^"[random() % 8], random() % 1000,
+                          "+-*/%&|^"[random() % 8]);
+    }
+    return code;
+  };
+  course.write({{"class/original/sum.ipynb", notebookOf({"# Text", "%matplotlib inline\n" + codeOf(0)})},
+                {"class/copy/sum.py", codeOf(0)}});
+  for (int at = 1; at <= 8; ++at)
+    course.write({{fmt::format("class/own-{}/sum.ipynb", at), notebookOf({codeOf(at)})}});
   ASSERT_EQ(course.judge({"similar", "class"}).exitCode, 0);
   const std::string found = course.read("results/similarity.json");
   EXPECT_EQ(jsonAt(found, "/pairs/0/b"), "original");
