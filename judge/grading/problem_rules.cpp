@@ -49,7 +49,7 @@ std::string kindOfExtension(const std::string& name) {
 
 /// The name under which `file` is the wanted one. A notebook stays a notebook, and a module a module.
 std::string nameToMatch(const std::string& wanted, const SourceFile& file) {
-  const std::string module = source::moduleNameOf(wanted);
+  std::string module = source::moduleNameOf(wanted);
   if (!source::isNotebookName(file.name) || !module.ends_with(".py")) return module;
   return fs::path(module).replace_extension(source::kNotebookExtension);
 }
