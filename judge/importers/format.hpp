@@ -51,7 +51,9 @@ struct Format {
   void (*convert)(const Source&, Output&);
 };
 
+extern const Format kCodeRunner;
 extern const Format kFps;
+extern const Format kVpl;
 extern const Format kGradescope;
 extern const Format kClassroom;
 extern const Format kOstep;

@@ -9,10 +9,7 @@ namespace {
 
 /// The first that recognises a source converts it.
 const std::vector<const Format*> kFormats{
-    &kFps,
-    &kGradescope,
-    &kClassroom,
-    &kOstep,
+    &kCodeRunner, &kVpl, &kFps, &kGradescope, &kClassroom, &kOstep,
 };
 
 fs::path belowWrappers(fs::path folder) {
