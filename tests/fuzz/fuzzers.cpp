@@ -16,6 +16,8 @@
 #include "grading/unit_driver.hpp"
 #include "grading/unit_python_imports.hpp"
 #include "grading/unit_source.hpp"
+#include "importers/coderunner_text.hpp"
+#include "importers/vpl_cases.hpp"
 #include "intake/layouts.hpp"
 #include "people/roster.hpp"
 #include "report/gradebook.hpp"
@@ -205,15 +207,50 @@ void fuzzUnitTests(const std::string& bytes) {
   }
 }
 
+void fuzzTwig(const std::string& bytes) {
+  using namespace importers::coderunner;
+  const Json given{{"list", {1, "two", 2.5, nullptr}},
+                   {"TEST", {{"code", "a\"b"}, {"expected", withheld("it")}}}};
+  const std::vector<Piece> pieces = Twig().render(bytes, given);
+  promise(!pieces.front().isAnswer && !pieces.back().isAnswer, "a gap lies between texts");
+  promise(pieces.size() == 1 || contains(bytes, "STUDENT_ANSWER"), "only the answer leaves a gap");
+}
+
+void fuzzCodeRunner(const std::string& bytes) {
+  using namespace importers::coderunner;
+  pugi::xml_document document;
+  if (!document.load_buffer(bytes.data(), bytes.size())) return;
+  Question question(document.document_element(), {});
+  statementOf(question);
+  codeIn(question["answer"]);
+  for (const Case& test : question.cases) expectationOf(test, question["grader"]);
+  separatorPattern(question["testsplitterre"]);
+  question.program({&question.cases.front()});
+  for (const auto& [name, content] : question.supportFiles)
+    promise(!contains(name, "/"), "a file stays inside");
+}
+
+void fuzzVpl(const std::string& bytes) {
+  for (const importers::vpl::Case& test : importers::vpl::readCases(bytes, "cases").cases)
+    promise(!test.reduction || test.reduction->amount >= 0, "failing earns nothing");
+}
+
 }  // namespace
 }  // namespace judge
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace judge;
-  static const std::map<std::string, void (*)(const std::string&)> targets{
-      {"lexer", fuzzLexer},         {"layouts", fuzzLayouts},       {"roster", fuzzRoster},
-      {"gradebook", fuzzGradebook}, {"comparison", fuzzComparison}, {"crash", fuzzCrash},
-      {"form", fuzzForm},           {"unit", fuzzUnitTests}};
+  static const std::map<std::string, void (*)(const std::string&)> targets{{"lexer", fuzzLexer},
+                                                                           {"layouts", fuzzLayouts},
+                                                                           {"roster", fuzzRoster},
+                                                                           {"gradebook", fuzzGradebook},
+                                                                           {"comparison", fuzzComparison},
+                                                                           {"crash", fuzzCrash},
+                                                                           {"form", fuzzForm},
+                                                                           {"unit", fuzzUnitTests},
+                                                                           {"twig", fuzzTwig},
+                                                                           {"coderunner", fuzzCodeRunner},
+                                                                           {"vpl", fuzzVpl}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));

@@ -160,8 +160,9 @@ def output_alone(sandbox: Sandbox, answer: str, number: int) -> str:
     for place, (test, source) in enumerate(tests):
         if output is not None and all(later in sandbox.built for _, later in tests[place:]):
             break
+        stdin = text_of(sys.stdin.buffer.read()) if test["number"] == number else test["stdin"]
         try:
-            printed = sandbox.run(source, text_of(sys.stdin.buffer.read()) if test["number"] == number else test["stdin"])
+            printed = sandbox.run(source, stdin)
         except Crashed as crash:
             if output is not None:
                 break
