@@ -175,8 +175,9 @@ class QuestionWriter {
     if (question_["coderunnertype"] == "multilanguage" && question_.hasBuiltInTemplate) return offerChoices();
     const std::string code = lowerAscii(trimmed(question_["language"]));
     const Json way = wayOf(code, builtIn()["none"]);
-    requireProgram(programFor(way));
-    if (!question_["needs"].empty()) requireProgram(question_["needs"]);
+    programs_.insert(programFor(way));
+    if (!question_.neededProgram.empty()) programs_.insert(question_.neededProgram);
+    for (const std::string& program : programs_) requireProgram(program);
     const std::string editor = lowerAscii(trimmed(question_["acelang"]));
     extension_ = isDrawn()        ? ".json"
                  : editor.empty() ? builtIn()["languages"][code]["extension"].text()
@@ -196,8 +197,12 @@ class QuestionWriter {
       const std::string extension =
           isOffered ? builtIn()["languages"][choice["language"].text()]["extension"].text() : "";
       if (name == names[0] || name.ends_with('*')) extension_ = extension;
-      if (isOffered) ways_[extension] = way;
-      if (!isOffered) leftOut.push_back(printableLine(name));
+      if (!isOffered) {
+        leftOut.push_back(printableLine(name));
+        continue;
+      }
+      ways_[extension] = way;
+      programs_.insert(programFor(way));
     }
     if (ways_.empty()) throw OperatorError("none of its languages is supported and installed");
     if (!leftOut.empty()) remarks.insert("no answer is accepted in " + joined(leftOut, ", "));
@@ -241,6 +246,10 @@ class QuestionWriter {
     std::string run;
     for (const std::string& line : splitLines(shortened(trimmed(test.code), 2 * kKiB)))
       run += "# " + printable(line) + "\n";
+    // If bash itself misses a program, the result is a JE and not a zero.
+    for (const std::string& program : programs_) {
+      if (program != "python3") run += fmt::format("hash {0} || {0}\n", program);
+    }
     run += fmt::format("python3 -IS {} {} {}{}", kRunner, plan, test.number, run.empty() ? "" : "\n");
     Settings entry{{"name", name}, {"run", run}, {"files", Settings::array({kRunner, plan})}};
     if (!question_.supportFiles.empty()) entry["files"].push_back("support/");
@@ -296,6 +305,7 @@ class QuestionWriter {
   Cases shown_;
   Json ways_ = Json::object();  ///< How to build and run, by the answer's extension.
   std::string extension_;  ///< Of the sample answer and the starter. Empty if their language is not accepted.
+  std::set<std::string> programs_;  ///< That the runner starts.
   double seconds_ = 0;
   double megabytes_ = 0;
   bool isCompiled_ = false;

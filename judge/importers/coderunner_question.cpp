@@ -122,6 +122,7 @@ void Question::inherit(const Prototypes& prototypes) {
   } else if (const Yaml fields = builtIn()["types"][type]) {
     for (const auto& [name, value] : fields.entries()) inherited[name] = value.text();
     hasBuiltInTemplate = fields_["template"].empty();
+    neededProgram = inherited["needs"];
   } else {
     throw OperatorError(
         "its type '{}' is not built in; export its prototype too, and import a folder with both",
@@ -129,7 +130,7 @@ void Question::inherit(const Prototypes& prototypes) {
   }
   for (const char* name :
        {"template", "iscombinatortemplate", "allowmultiplestdins", "testsplitterre", "language", "acelang",
-        "grader", "cputimelimitsecs", "memlimitmb", "sandboxparams", "uiplugin", "prototypeextra", "needs"}) {
+        "grader", "cputimelimitsecs", "memlimitmb", "sandboxparams", "uiplugin", "prototypeextra"}) {
     if (fields_[name].empty()) fields_[name] = inherited[name];
   }
   if (fields_["grader"].empty()) fields_["grader"] = "EqualityGrader";

@@ -48,6 +48,7 @@ class Question {
   Files pictures;
   Json sandboxParameters;
   bool hasBuiltInTemplate = false;
+  std::string neededProgram;  ///< One that a built-in template starts, or empty.
 
  private:
   void inherit(const Prototypes& prototypes);
