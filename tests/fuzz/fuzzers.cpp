@@ -2,6 +2,7 @@
 // input. Any other exception, a sanitizer's report or a broken promise ends the run.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <set>
@@ -13,6 +14,7 @@
 #include "course/mark_sheet.hpp"
 #include "explain/diagnosis.hpp"
 #include "grading/compare.hpp"
+#include "grading/grader_results.hpp"
 #include "grading/unit_driver.hpp"
 #include "grading/unit_python_imports.hpp"
 #include "grading/unit_source.hpp"
@@ -235,6 +237,19 @@ void fuzzVpl(const std::string& bytes) {
     promise(!test.reduction || test.reduction->amount >= 0, "failing earns nothing");
 }
 
+/// The results of a course's own grader, in the format that their first byte suggests.
+void fuzzGraderResults(const std::string& bytes) try {
+  const auto read = bytes.starts_with('{')   ? grading::readGradescopeResults
+                    : bytes.starts_with('<') ? grading::readJUnitResults
+                                             : grading::readTapResults;
+  const grading::GraderResults results = read(bytes);
+  promise(std::isfinite(results.earned()) && std::isfinite(results.possible()), "a score is a number");
+  promise(bytes.starts_with('{') || results.earned() <= results.possible(),
+          "a test earns at most its weight");
+} catch (const JudgeError&) {
+  return;  // That is a JE.
+}
+
 }  // namespace
 }  // namespace judge
 
@@ -250,7 +265,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                                                                            {"unit", fuzzUnitTests},
                                                                            {"twig", fuzzTwig},
                                                                            {"coderunner", fuzzCodeRunner},
-                                                                           {"vpl", fuzzVpl}};
+                                                                           {"vpl", fuzzVpl},
+                                                                           {"grader", fuzzGraderResults}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));
