@@ -66,6 +66,7 @@ class QuestionWriter {
     Settings settings{{"points", parseNumber(trimmed(question_["defaultgrade"])).value_or(1)},
                       {"build", "none"}};
     if (ways_.size() == 1) settings["submit"] = Settings::array({"answer" + ways_.begin().key()});
+    settings["time_limit"] = static_cast<int>(seconds_);
     settings["memory_limit"] = static_cast<int>(std::clamp(megabytes_ + 64, kMiBToBuild, kMostMiB));
     settings["compare"] = "lines";
     if (question_["grader"] == "NearEqualityGrader")
@@ -89,7 +90,6 @@ class QuestionWriter {
     if (!isOneOf(question_["grader"], {"EqualityGrader", "NearEqualityGrader", "RegexGrader"}))
       throw OperatorError("it is marked by a {}", printableLine(question_["grader"]));
     if (question_.isOn("attachments")) throw OperatorError("students attach files to their answers");
-    if (question_.supportFiles.contains(kRunner)) throw OperatorError("a support file is named {}", kRunner);
     for (const auto& [key, value] : question_.sandboxParameters.items()) {
       if (!isOneOf(key, {"compileargs", "linkargs", "interpreterargs", "runargs", "cputime", "memorylimit",
                          "sourcefilename", "numprocs", "disklimit", "streamsize", "jobeserver", "jobeapikey",
@@ -250,9 +250,11 @@ class QuestionWriter {
     for (const std::string& program : programs_) {
       if (program != "python3") run += fmt::format("hash {0} || {0}\n", program);
     }
-    run += fmt::format("python3 -IS {} {} {}{}", kRunner, plan, test.number, run.empty() ? "" : "\n");
-    Settings entry{{"name", name}, {"run", run}, {"files", Settings::array({kRunner, plan})}};
-    if (!question_.supportFiles.empty()) entry["files"].push_back("support/");
+    run += fmt::format("python3 -IS .coderunner/run.py {}{}", test.number, run.empty() ? "" : "\n");
+    Settings files{{".coderunner/run.py", kRunner}, {".coderunner/plan.json", plan}};
+    for (const auto& [file, bytes] : question_.supportFiles)
+      files[".coderunner/support/" + file] = "support/" + file;
+    Settings entry{{"name", name}, {"run", run}, {"files", files}};
     if (!test.input.empty()) entry["stdin"] = inputOf(test);
     entry.update(expectationOf(test, question_["grader"]));
     const auto runs = static_cast<double>(cases.size() + (isTogether_ ? 1 : 0));

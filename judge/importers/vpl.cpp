@@ -108,9 +108,9 @@ Settings entryOf(const Case& test, const std::string& name, const Activity& acti
     }
     program.insert(0, "./");
   }
-  std::string run = fmt::format("python3 -IS {} {}", kRunner, shellWord(program));
+  std::string run = "python3 -IS .vpl/run.py " + shellWord(program);
   for (const std::string& argument : test.arguments) run += " " + shellWord(argument);
-  Settings entry{{"name", name}, {"run", run}, {"files", {{kRunner, kRunner}}}};
+  Settings entry{{"name", name}, {"run", run}, {"files", {{".vpl/run.py", kRunner}}}};
   for (const std::string& file : activity.data) entry["files"][file] = "files/" + file;
   if (!test.input.empty()) entry["stdin"] = test.input;
   entry["stdout"] = alternativesOf(test, activity.file);
@@ -215,6 +215,10 @@ void convertFile(const fs::path& file, const Source& source, Output& output) {
   }
   for (const std::string& warning : read.warnings) output.warn("{}", warning);
   if (variations.size() > 1) variations.erase("");
+  if (!variations.contains("")) {
+    output.warn("{}: each variation is a problem of its own: {}", file,
+                printableLine(joined({variations.begin(), variations.end()}, ", ")));
+  }
   for (const std::string& variation : variations) {
     std::vector<Case> cases = read.cases;
     std::erase_if(cases,

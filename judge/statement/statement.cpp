@@ -69,8 +69,11 @@ std::vector<std::string> samplesHtml(const package::Problem& problem, const std:
       continue;
     }
     if (!traits.isFilePair) {
-      for (const auto& [name, path] : traits.effects.files)
+      for (const auto& [name, path] : traits.effects.files) {
+        if (name.starts_with('.') && contains(name, "/"))
+          continue;  // A hidden folder holds the test's tools.
         sample.item("given", std::move(report::PageData().text("name", name).text("text", shownFile(path))));
+      }
       for (const auto& [name, path] : traits.effects.expectedFiles)
         sample.item("made", std::move(report::PageData().text("name", name).text("text", shownFile(path))));
       if (traits.effects.exitCode) sample.number("exit_code", *traits.effects.exitCode);

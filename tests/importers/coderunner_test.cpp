@@ -84,6 +84,7 @@ TEST_F(CodeRunnerImport, GivesAllOrNothingAndKeepsTheQuestionsTexts) {
   ASSERT_EQ(course.judge({"statement", "made", "--out", "page.html"}).exitCode, 0);
   EXPECT_THAT(course.read("page.html"), HasSubstr("<pre>a * b * c</pre>"));
   EXPECT_THAT(course.read("page.html"), Not(HasSubstr("<math")));
+  EXPECT_THAT(course.read("page.html"), Not(HasSubstr("plan.json")));
   EXPECT_THAT(course.read("made/statement.md"), HasSubstr("print(sqr(5))"));
 }
 
@@ -106,7 +107,7 @@ TEST_F(CodeRunnerImport, AVisibleTestCanReadNoSecret) {
                         {{ "answer",
                            "sample = 1" }}));
   const std::string verdict = verdictOn(R"(import glob, os
-texts = [open(name, errors="replace").read() for name in glob.glob("../../**", recursive=True) if os.path.isfile(name)]
+texts = [open(name, errors="replace").read() for name in glob.glob("../../**", recursive=True) + glob.glob("../../.*/**", recursive=True) if os.path.isfile(name)]
 for part in ["'op" "en'", "'co" "de'", "code" "word", "sample" " ="]:
     print("found" if any(part in text for text in texts) else "none", end="-")
 )");

@@ -1,8 +1,8 @@
 """Runs a student's answer as Moodle's CodeRunner does, and prints the output of one test.
 
-    python3 -I coderunner.py PLAN NUMBER
+    python3 -IS .coderunner/run.py NUMBER
 
-The plan is a JSON file. It holds the programs of some tests, with gaps for the answer, and no expected output.
+Beside it, plan.json holds the programs of some tests, with gaps for the answer, and no expected output.
 """
 
 import json
@@ -16,6 +16,7 @@ import sys
 import warnings
 from typing import Any, Optional
 
+HERE = os.path.dirname(__file__)
 MOST_OUTPUT = 2_000_000
 NOT_CODE_IN_JAVA = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^\\"])*"' + r"|'(?:\\.|[^\\'])'", re.S)
 
@@ -37,10 +38,8 @@ def bytes_of(text: str) -> bytes:
 
 
 def find_answer(plan: dict[str, Any]) -> str:
-    ours = {"coderunner.py", *plan["support"]}
     found = [os.path.join(folder, name) for folder, _, names in os.walk(".") for name in names
-             if name not in ours and os.path.splitext(name)[1].lower() in plan["ways"] and folder != "./plans"
-             and name != os.path.basename(sys.argv[1])]
+             if os.path.splitext(name)[1].lower() in plan["ways"] and not folder.startswith("./.")]
     named = [path for path in found if os.path.basename(path).lower().startswith("answer.")]
     if len(named or found) != 1:
         raise Failed("Hand in one file, named " + " or ".join("answer" + ending for ending in plan["ways"]))
@@ -85,7 +84,7 @@ class Sandbox:
         folder = f"{self.root}/build-{len(self.built)}"
         os.makedirs(folder)
         for name in self.plan["support"]:
-            shutil.copyfile(f"support/{name}", f"{folder}/{name}")
+            shutil.copyfile(f"{HERE}/support/{name}", f"{folder}/{name}")
         [name] = self.words(["{source}"], source)
         with open(f"{folder}/{name}", "wb") as file:
             file.write(bytes_of(source))
@@ -111,6 +110,9 @@ class Sandbox:
         lower(resource.RLIMIT_CPU, self.plan["seconds"], self.plan["seconds"] + 1)
         if size := self.way["megabytes"] * 1_024_000:
             lower(resource.RLIMIT_AS, size, size)
+            # Each thread reserves as much as the stack may take, which here is all the memory.
+            stack = size // 4 if self.way["build"] else 8 << 20
+            lower(resource.RLIMIT_STACK, stack, stack)
 
     def run(self, source: str, stdin: str) -> str:
         if source not in self.built:
@@ -186,9 +188,9 @@ def as_compared(output: str, grader: str) -> str:
 
 
 def main() -> None:
-    with open(sys.argv[1], "rb") as file:
+    with open(f"{HERE}/plan.json", "rb") as file:
         plan = json.load(file)
-    number = int(sys.argv[2])
+    number = int(sys.argv[1])
     path = find_answer(plan)
     with open(path, "rb") as file:
         answer = re.sub(r"\r\n?", "\n", text_of(file.read())).removeprefix("\ufeff")

@@ -1,6 +1,6 @@
 """Runs a program as Moodle's VPL does: on a terminal, with stderr among its output and with any exit code.
 
-    python3 -IS vpl_run.py PROGRAM [ARGUMENT...]
+    python3 -IS .vpl/run.py PROGRAM [ARGUMENT...]
 
 It prints the output, and then a line for the checker with the exit code.
 """
