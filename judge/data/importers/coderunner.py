@@ -110,9 +110,8 @@ class Sandbox:
         lower(resource.RLIMIT_CPU, self.plan["seconds"], self.plan["seconds"] + 1)
         if size := self.way["megabytes"] * 1_024_000:
             lower(resource.RLIMIT_AS, size, size)
-            # Each thread reserves as much as the stack may take, which here is all the memory.
-            stack = size // 4 if self.way["build"] else 8 << 20
-            lower(resource.RLIMIT_STACK, stack, stack)
+        # As in CodeRunner. Each thread reserves this much too.
+        lower(resource.RLIMIT_STACK, 8 << 20, 8 << 20)
 
     def run(self, source: str, stdin: str) -> str:
         if source not in self.built:
