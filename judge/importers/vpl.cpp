@@ -39,6 +39,7 @@ struct Activity {
   double seconds = 20;          ///< For all cases together.
   std::vector<std::string> sources;
   std::vector<std::string> data;
+  std::vector<std::string> solution;  ///< Built with a student's files, it would pass for the student's work.
 };
 
 void readEnvironment(const std::string& script, Activity& activity) {
@@ -69,6 +70,9 @@ Activity activityOf(const fs::path& file, const Source& source) {
             "without it and set `build` or `languages` in grading.yaml",
             file, name);
       }
+    } else if (lower.starts_with("solution/") ||
+               isOneOf(lower, {"solution.c", "solution.cpp", "solution.py", "solution.java"})) {
+      activity.solution.push_back(name);
     } else if (lower != "vpl_debug.sh") {
       if (!isUtf8(name)) throw OperatorError("{}: its name is not UTF-8", other);
       const bool isSource =
@@ -187,6 +191,10 @@ void writeActivity(const Activity& activity, const std::vector<Case>& cases, con
   for (const auto* names : {&activity.sources, &activity.data}) {
     for (const std::string& name : *names)
       copyFile(activity.file.parent_path() / name, folder / "files" / name);
+  }
+  for (const std::string& name : activity.solution) {
+    const std::string inside = name.substr(name.find('/') + 1);
+    copyFile(activity.file.parent_path() / name, folder / "solution" / inside);
   }
   if (std::ranges::any_of(cases, &Case::hasFailMessage))
     output.warn("{}: a case with a fail message is a secret test, and the message is left out",

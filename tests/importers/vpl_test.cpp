@@ -85,7 +85,8 @@ TEST_F(VplImport, TakesEachReductionOffTheGrade) {
       "Case = small\nInput = 1\nOutput = 1\nGrade reduction = 1.5\n"
       "Case = vital\nFail message = no\nInput = 2\nOutput = 2\nGrade reduction = 100%\n"
       "Case = usual\nInput = 3\nOutput = 3\n",
-      {{"vpl_environment.sh", "export VPL_GRADEMAX=30\n"}});
+      {{"vpl_environment.sh", "export VPL_GRADEMAX=30\n"}, {"solution.py", "print(input())\n"}});
+  EXPECT_EQ(course.judge({"verify", "made"}).exitCode, 0);
   EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("a case with a fail message is a secret test")));
   EXPECT_EQ(score("print(max(2, int(input())))", "main.py"), 28.5);
   EXPECT_EQ(score("print(2)", "main.py"), 18.5);
