@@ -14,6 +14,7 @@ constexpr int kDeepestTwig = 40;
 constexpr std::int64_t kCostOfValue = 32;
 constexpr const char* kTwigSpaces = " \t\n\r\v";
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it takes an empty Json for one that may throw.
 struct Value {
   Json data;
   std::optional<std::vector<Replacements>> answer;  ///< If set, it is the answer, changed in these ways.
