@@ -54,7 +54,8 @@ WordSet commandsSaidToBeMissing(const std::string& printed) {
 
 /// The words that stand where a command does, also in a substitution or behind such a program.
 std::vector<std::string> commandsCalledBy(const std::string& script) {
-  static const Pattern arithmetic(R"(\(\(.{0,200}?\)\))");
+  // Arithmetic and comments.
+  static const Pattern noCommands(R"(\(\(.{0,200}?\)\)|^\h*+#.*+)");
   static const Pattern call(
       R"((?:^|[|;&(`!]|\b(?:then|do|else|if|elif|while|until)\h)\h*+)"
       R"((?:(?:\w++=\S*+|timeout|env|exec|time|nice|stdbuf|xargs|as-student|if|then|do|else|-\S++|[\d.]++s?)\h++)*+)"
@@ -65,7 +66,7 @@ std::vector<std::string> commandsCalledBy(const std::string& script) {
       "shift trap wait ulimit umask pushd popd declare let type command");
   std::vector<std::string> names;
   for (const Pattern::Match& match :
-       call.findAll(arithmetic.replaceAll(script, [](const Pattern::Groups&) { return "0"; }))) {
+       call.findAll(noCommands.replaceAll(script, [](const Pattern::Groups&) { return "0"; }))) {
     if (!builtIn.contains(match.groups[1])) names.push_back(match.groups[1]);
   }
   return names;

@@ -26,9 +26,9 @@ int importSource(const ImportFlags& flags) {
 
 Subcommand::Action defineImport(CLI::App& command) {
   const auto flags = std::make_shared<ImportFlags>();
-  addPathOption(
-      command, "SOURCE", flags->source,
-      "A Gradescope autograder, a Classroom template, OSTEP tests, an FPS file, or a DMOJ or Polygon problem")
+  addPathOption(command, "SOURCE", flags->source,
+                "A Gradescope autograder, a Classroom template, OSTEP tests, CodeRunner questions, VPL "
+                "cases, an FPS file, or a DMOJ or Polygon problem")
       ->required();
   addSharedFlags(command, flags->shared,
                  "--problems --jobs --cache --cache-size --no-cache --time-limit --memory-limit --all "
@@ -38,7 +38,7 @@ Subcommand::Action defineImport(CLI::App& command) {
 }
 
 const Subcommand kImportCommand{"import", "Bring in a grader or problems from another system",
-                                "judge import fps-export.xml --out problems", defineImport};
+                                "judge import autograder.zip --out problems/lab1", defineImport};
 
 }  // namespace
 }  // namespace judge::cli
