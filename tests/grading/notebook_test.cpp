@@ -59,6 +59,16 @@ TEST_F(NotebookLab, CellsThatFailCostOnlyWhatNeedsThem) {
   }
 }
 
+TEST_F(NotebookLab, ATestThatOpensItsFileFindsTheCode) {
+  addLab("pytest");
+  course.write({{"problems/lab/test_lab.py",
+                 "import ast\ndef test_add():\n    from lab import add\n    assert add(1, 2) == 3\n"
+                 "def test_no_loop():\n    nodes = ast.walk(ast.parse(open('lab.py').read()))\n"
+                 "    assert not any(isinstance(node, ast.For) for node in nodes)\n"}});
+  EXPECT_EQ(jsonAt(run("lab", {"%pwd\n1 / 0", kAddCell}), "/score"), "100");
+  EXPECT_EQ(jsonAt(run("lab", {"for n in []: pass", kAddCell}), "/score"), "50");
+}
+
 TEST_F(NotebookLab, GivesErrorsAndDeductionsByCell) {
   addLab("unittest", "submit: [lab.ipynb]\ndeductions: {warnings: 1, forbidden: {names: [sum], cost: 2}}\n");
   const std::string verdict =

@@ -14,6 +14,7 @@ import unittest
 from typing import Any
 
 from judge_loading import HiddenTests
+from judge_notebooks import Notebooks
 from judge_records import Recorder
 from judge_start import checkpoint, end, import_ahead, is_any_shadowed, reseed, start_again, take, take_fields
 
@@ -44,6 +45,7 @@ def main() -> None:
     reseed()
     arguments = take_fields(".judge-files")
     parting = arguments.index("--")
+    Notebooks()
     tests = HiddenTests(arguments[:parting], for_pytest)
     if not os.path.exists(".judge-code"):
         sys.stdout.buffer.write(tests.compile_all())

@@ -8,7 +8,9 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any, Optional
 
-START = b'_cells = """'  # As judge/source/notebook_module.cpp writes it.
+# As judge/source/notebook_module.cpp writes them.
+START = b'_cells = """'
+MIDDLE = b'"""\nexec(compile("'
 
 
 class Notebooks:
@@ -25,10 +27,11 @@ class Notebooks:
 
     def take(self, path: str) -> None:
         with open(path, "r+b") as file:
-            if file.read(len(START)) != START:
+            runner = file.read()
+            if not runner.startswith(START) or MIDDLE not in runner:
                 return
-            self.runners[path] = START + file.read()
-            assignment: Any = ast.parse(self.runners[path]).body[0]
+            self.runners[path] = runner
+            assignment: Any = ast.parse(runner).body[0]
             file.seek(0)
             file.write(assignment.value.value.encode())
             file.truncate()
