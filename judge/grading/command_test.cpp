@@ -148,6 +148,8 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
   Judged judged = judgeCommand(command, context, outcome);
   if (judged.judgement.verdict == Result::AC) return judged;
   if (!command.shellLine.empty()) requireSoundLine(context, judged);
+  // The line shows where its input comes from.
+  if (!command.shellLine.empty() && data.input.size() == 0 && judged.evidence) judged.evidence->input.reset();
   if (!command.dialogue.empty()) {
     Evidence& evidence = judged.evidence ? *judged.evidence : judged.evidence.emplace();
     evidence.conversation = conversationOf(command.dialogue, outcome);

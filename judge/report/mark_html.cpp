@@ -16,8 +16,8 @@ PageData itemLine(const MarkItem& item, const std::string& language) {
     const std::string_view meaning = meaningOf(result->verdict, result->score, result->maxScore);
     line.markup("result", styleOf(result->verdict, meaning))
         .markup("meaning", translatedPhrase(meaning, language));
-    const bool isScaled = result->score > 0.0 && result->maxScore != ifBounded(item.maxPoints) &&
-                          item.by == MarkItem::By::Judge;
+    const bool isScaled = result->score > 0.0 && ifBounded(item.maxPoints) &&
+                          result->maxScore != item.maxPoints && item.by == MarkItem::By::Judge;
     line.text("unscaled", isScaled ? scoreText(result->score, result->maxScore) : "");
   }
   line.text("item", item.item).text("comment", item.comment);

@@ -12,15 +12,17 @@ namespace {
 [[maybe_unused]] void nameEveryField(const Verdict& whole) {
   [[maybe_unused]] const auto& [student, problem, language, sources, sha256, verdict, message, score,
                                 maxScore, passed, total, time, memory, isolation, cpu, cached, compile,
-                                groups, tests, annotations, gap] = whole;
+                                groups, tests, annotations, gap, graderOutput, graderLog] = whole;
   [[maybe_unused]] const auto& [test, testVerdict, secret, cpuMs, wallMs, memoryKib, exitCode, signal, says,
-                                errors, testCached, evidence, partial, teamMessage, title] = tests[0];
+                                errors, testCached, evidence, partial, teamMessage, title, testScore, testMax,
+                                visibility] = tests[0];
   [[maybe_unused]] const auto& [group, groupVerdict, groupScore, groupMax] = groups[0];
   [[maybe_unused]] const auto& [ok, compilerMessage, compileCached] = compile;
   [[maybe_unused]] const auto& [kind, name, place, messages, text, points, adapted, before, after, example,
                                 alsoFails] = annotations[0];
   [[maybe_unused]] const auto& [input, expected, output, ending, svg, picture] = example.value();
-  [[maybe_unused]] const auto& [given, wanted, got, arguments, file, byChecker] = evidence.value();
+  [[maybe_unused]] const auto& [given, wanted, got, arguments, file, byChecker, command, conversation] =
+      evidence.value();
 }
 
 TEST(VerdictJson, LosesNothing) {

@@ -67,9 +67,15 @@ Verdict fullVerdict() {
   verdict.tests[0].teamMessage = "for the team";
   verdict.tests[0].title = "a title";
   verdict.tests[0].message = kSecret;
-  verdict.tests[0].evidence = Evidence{Excerpt{"1 2"}};
+  verdict.tests[0].evidence =
+      Evidence{.input = Excerpt{"1 2"}, .command = "./sum | rev", .conversation = Excerpt{"a? 1"}};
+  verdict.tests[0].score = 0.5;
+  verdict.tests[0].maxScore = 2;
+  verdict.graderOutput = "well tried";
+  verdict.graderLog = kSecret;
   verdict.tests[1] = {"secret/1", Result::RTE, true, 0.1 + 0.2, 1e-7, 1LL << 40, {},
                       11,         "a\nb",      "c",  true,      {},   true,      ""};
+  verdict.tests[1].visibility = "after_due_date";
   verdict.testGap = TestGap{{"1", "2", "3", "4", "5", kSecret}, "judge add"};
   Annotation deduction = annotate(Annotation::Deduction, "forbidden", {"sum.c", 3},
                                   {{"forbidden", {{"name", "sort"}}}, {"see-also", {{"places", "sum.c:4"}}}});
@@ -90,6 +96,7 @@ Verdict hostileVerdict(const std::string& student) {
   Verdict verdict = explainedVerdict(student);
   verdict.sources.push_back({kHostile, kHostile});
   verdict.compile.message = verdict.annotations[0].place.file = verdict.groups[0].name = kHostile;
+  verdict.graderOutput = verdict.graderLog = kHostile;
   verdict.tests[0] = {kHostile, Result::WA, false, 1, 1, 1, 0, {}, kHostile, kHostile};
   verdict.annotations.back().text = kHostile;
   Counterexample& example = *verdict.annotations.back().counterexample;
