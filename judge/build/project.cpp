@@ -266,6 +266,16 @@ Program Builder::takeAsIs(const BuildRequest& request) {
       if (!file.name.starts_with("../")) job::putFile(program.tree, file.name, job::Blob(file.text));
     }
   }
+  for (const SourceFile& file : request.files) {
+    const std::string stem = stemOf(file.name);
+    // Make would take a script of that name for the program, and Python would take such a folder for the
+    // module.
+    if (isOneOf(extensionOf(file.name), {".c", ".cc", ".cpp"}) && !hasFile(request.files, stem))
+      program.tree.erase(stem);
+    if (extensionOf(file.name) == ".py" && hasFile(request.workingFiles, file.name) &&
+        !hasFile(request.workingFiles, stem + "/__init__.py"))
+      program.tree.erase(stem + "/__init__.py");
+  }
   // A link becomes a copy, so that none can lead to a file of the teacher's.
   for (const auto& [name, target] : request.tree.links) {
     const auto file = program.tree.find((fs::path(name).parent_path() / target).lexically_normal());

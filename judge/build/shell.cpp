@@ -15,8 +15,8 @@ namespace {
 const std::vector<std::string> kDataOfPrograms{
     "/usr/share/java",   "/usr/share/maven*", "/etc/maven",      "/usr/share/ant",      "/usr/share/python*",
     "/usr/share/awk",    "/usr/share/dict",   "/usr/share/misc", "/usr/share/terminfo", "/usr/share/tcltk",
-    "/usr/share/octave", "/usr/share/R",      "/etc/R",          "/usr/local/bin",      "/etc/fonts",
-    "/usr/share/font*"};
+    "/usr/share/octave", "/usr/share/R",      "/etc/R",          "/usr/local/bin",      "/usr/share/git-core",
+    "/etc/fonts",        "/usr/share/font*"};
 
 /// The folder of a language's own program, if that lies outside the system's.
 void addToolchain(job::Job& job, std::vector<std::string>& folders, const Toolchain& tools) {

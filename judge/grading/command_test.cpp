@@ -144,7 +144,8 @@ Judged runAs(const package::CommandTest& command, const TestContext& context) {
     outcome.ending = sandbox::Ending::Exited;
     outcome.exitCode = 128 + std::exchange(outcome.signal, 0);
   }
-  if (!command.shellLine.empty()) requireCommands(scriptsOfTest(command, context), job, outcome);
+  if (!command.shellLine.empty())
+    requireCommands(context.setup, scriptsOfTest(command, context), job, outcome);
   Judged judged = judgeCommand(command, context, outcome);
   if (judged.judgement.verdict == Result::AC) return judged;
   if (!command.shellLine.empty()) requireSoundLine(context, judged);

@@ -170,7 +170,7 @@ GraderRun readRun(const ProblemSetup& setup, const job::Job& job, const job::Out
   // What is missing may be why a test failed.
   if (std::ranges::all_of(run.results->tests, &ReportedTest::passed) && !run.results->tests.empty())
     return run;
-  requireCommands(grader.shellLine + shellScriptsAmong(setup.graderFiles()), job, outcome);
+  requireCommands(setup, grader.shellLine + shellScriptsAmong(setup.graderFiles()), job, outcome);
   if (outcome.refusal.needsNamespaces) throw JudgeError("{}", build::refusalInWords(outcome));
   return run;
 }

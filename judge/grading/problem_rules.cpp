@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "grading/provided_files.hpp"
+#include "grading/work_as_is.hpp"
 #include "source/cells.hpp"
 #include "source/project_files.hpp"
 
@@ -72,21 +72,6 @@ std::vector<std::string> namesOfTeachersFiles(const package::GradingRules& rules
   return names;
 }
 
-/// The paths in submission/ that its files name, and what they give to `as-student`.
-std::string whatGraderSaysOfWork(const package::CourseGrader& grader) {
-  static const Pattern mention(R"((?:\bsubmission/|\bas-student\h)([^\n<>|;&]*+))");
-  static const Pattern elsewhere(R"(/autograder/(?!submission/)\S*+|/autograder/submission/)");
-  std::string text = grader.shellLine;
-  for (const auto& [name, path] : grader.files) {
-    const std::string start = fs::is_regular_file(path) ? readStart(path, 64 * kKiB) : "";
-    if (contains(start, "submission/") || contains(start, "as-student")) text += "\n" + start;
-  }
-  std::string said;
-  for (const Pattern::Match& match : mention.findAll(printable(text)))
-    said += elsewhere.replaceAll(match.groups[1], [](const Pattern::Groups&) { return " "; }) + "\n";
-  return said;
-}
-
 WordSet buildWordsOf(const package::Problem& problem) {
   const package::GradingRules& rules = problem.rules;
   if (!rules.recipe.isProject()) return {};
@@ -96,10 +81,7 @@ WordSet buildWordsOf(const package::Problem& problem) {
         source::isBuildFile(file.name) || source::isOtherBuildInput(file.name) || file.text.starts_with("#!");
     text += fmt::format("{}\n{}\n", file.name, builds ? file.text : "");
   }
-  if (rules.recipe.isAsIs()) {
-    for (const package::TestCase& test : problem.tests) text += test.traits().effects.shellLine + "\n";
-  }
-  if (rules.grader) text += whatGraderSaysOfWork(*rules.grader);
+  if (rules.grader || rules.recipe.isAsIs()) text += whatTestsSayOfWork(problem);
   WordSet words = source::wordsOfBuild(text);
   // Students name the folder round their project after the program.
   const std::string program = bareNameOf(rules.madeProgram.empty() ? problem.name : rules.madeProgram);

@@ -45,21 +45,6 @@ void removeReadyMadeProgram(const package::GradingRules& rules, build::BuildRequ
   }
 }
 
-/// Windows ignores letter case, and Notepad adds ".txt".
-void correctNames(const std::vector<std::string>& submit, build::BuildRequest& request) {
-  for (const std::string& wanted : submit) {
-    if (hasFile(request.files, wanted) || hasFile(request.tree.files, wanted)) continue;
-    std::vector<SourceFile*> alike;
-    for (SourceFiles* files : {&request.files, &request.tree.files}) {
-      for (SourceFile& file : *files) {
-        if (isOneOf(lowerAscii(file.name), {lowerAscii(wanted), lowerAscii(wanted) + ".txt"}))
-          alike.push_back(&file);
-      }
-    }
-    if (alike.size() == 1) alike[0]->name = wanted;
-  }
-}
-
 /// A second make would choose the student's GNUmakefile, and a wildcard would take the student's test driver.
 void removeWhatMisleadsBuild(const SourceFiles& provided, const package::GradingRules& rules,
                              SourceFiles& files) {
@@ -100,7 +85,6 @@ bool keepsLayout(const package::GradingRules& rules) {
 void makeWayFor(SourceFiles provided, const package::GradingRules& rules, build::BuildRequest& request) {
   const bool isProject = rules.recipe.isProject();
   if (isProject) removeReadyMadeProgram(rules, request);
-  if (rules.recipe.isAsIs()) correctNames(rules.submit, request);
   SourceFiles copies;
   WordSet moved;
   for (SourceFiles* files : {&request.files, &request.tree.files, &request.dataFiles}) {

@@ -73,7 +73,17 @@ std::string shellScriptsAmong(const job::Blobs& files) {
   return scripts;
 }
 
-void requireCommands(const std::string& script, const job::Job& job, const job::Outcome& outcome) {
+void requireCommands(const ProblemSetup& setup, const std::string& script, const job::Job& job,
+                     const job::Outcome& outcome) {
+  // Any other module may be the student's own.
+  for (const std::string tool : {"pytest", "flake8", "pylint", "mypy", "coverage"}) {
+    if (!contains(script, "-m " + tool) || !contains(outcome.errorOutput, ": No module named " + tool))
+      continue;
+    job::Job probe = setup.shellJob();
+    probe.command = {"/bin/bash", "-c", "python3 -c 'import " + tool + "'"};
+    if (!setup.execution().runner.run(probe).succeeded())
+      throw JudgeError("the tests need {}, which the first python3 on PATH does not have", tool);
+  }
   if (const std::optional<std::string> name = build::missingCommand(script, job, outcome))
     throw JudgeError("the tests need `{}`, which is not installed, or not in a `readable` folder", *name);
 }

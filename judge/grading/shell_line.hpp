@@ -22,6 +22,7 @@ job::Job shellLineJob(const ProblemSetup& setup, const build::Program& program, 
 std::string shellScriptsAmong(const job::Blobs& files);
 
 /// Throws JudgeError if this machine lacked a command of the teacher's `script`.
-void requireCommands(const std::string& script, const job::Job& job, const job::Outcome& outcome);
+void requireCommands(const ProblemSetup& setup, const std::string& script, const job::Job& job,
+                     const job::Outcome& outcome);
 
 }  // namespace judge::grading

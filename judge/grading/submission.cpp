@@ -14,6 +14,7 @@
 #include "grading/provided_files.hpp"
 #include "grading/scorer.hpp"
 #include "grading/unit_build.hpp"
+#include "grading/work_as_is.hpp"
 #include "source/cells.hpp"
 #include "source/habits.hpp"
 
@@ -33,6 +34,10 @@ void readWork(const PreparedProblem& prepared, ReadWork& work) {
   if (!work.submitted.doubt.empty()) throw JudgeError("{}", work.submitted.doubt);
   std::string& refusal = work.submitted.refusal;
   if (!refusal.empty()) return;
+  if (problem.rules.recipe.isAsIs() && !nameAsTestsExpect(problem, work.submitted)) {
+    refusal = "this problem asks for " + printableLine(joined(problem.rules.submit, ", "));
+    return;
+  }
   nameAsSubmitted(work.submitted.files, problem.rules, work.submitted.start);
   const build::Language* language = languageOfWork(work.submitted.files, problem, languages);
   const std::vector<std::string>& allowed = problem.languages;

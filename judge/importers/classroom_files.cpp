@@ -34,6 +34,23 @@ bool isTeachersByName(const fs::path& file) {
          source::isBuildFile(file) || settings.find(file.string());
 }
 
+/// The inputs that a command redirects, and the outputs that it compares with.
+std::vector<fs::path> dataCheckedBy(const std::string& script, const SourceTree& tree) {
+  static const Pattern input(R"(<\h*+([\w./+-]++))");
+  std::vector<fs::path> files;
+  for (const Pattern::Match& match : input.findAll(script)) files.emplace_back(match.groups[1]);
+  for (const ShellCommand& command : commandsOf(script)) {
+    if (isOneOf(command.program(), {"diff", "cmp"}))
+      files.insert(files.end(), command.words.begin() + 1, command.words.end());
+  }
+  for (fs::path& file : files) file = file.lexically_normal();
+  // An empty one is there to be filled in.
+  std::erase_if(files, [&](const fs::path& file) {
+    return !tree.has(file) || isProgramSource(file) || tree.textOf(file).empty();
+  });
+  return files;
+}
+
 /// A tool's files, by which a student's own could change what the teacher's do.
 struct Overruling {
   const char* sign;  ///< In the name of a file of the teacher's.
@@ -87,6 +104,11 @@ TemplateFiles sortTemplate(const SourceTree& tree, const std::vector<ClassroomTe
           hasWordOf(file.stem(), judgingWords) && wordsOf(file.stem().string()).size() == 1;
       if (isShellScript(tree, file) ? files.hasStarterCode || isNamedSo : judgesItself && isNamedSo)
         run.insert(file);
+    }
+  }
+  for (const ClassroomTest& test : tests) {
+    for (const fs::path& file : dataCheckedBy(test.command, tree)) {
+      if (files.hasStarterCode) run.insert(file);
     }
   }
   for (const fs::path& file : run) files.teachers.insert(files.starters.extract(file));

@@ -63,7 +63,7 @@ class ProjectFinder {
     for (const HandedFile& file : files_) {
       const bool isForIt = problems_.names().size() == 1 || file.folderDepth > 0 ||
                            file.handin->problem == problem_ || file.byName.problems.contains(problem_) ||
-                           file.hasAnyName(wanted_.submit);
+                           file.hasAnyName(wanted_.submit) || (file.isCode() && isNamedByTests(file));
       if (isForIt && file.fault.empty() && !file.isElsewhere(problem_) && file.kind != FileKind::Project)
         versions[file.archiveDepth > 0 ? file.root : fs::path()].push_back(&file);
     }
@@ -84,9 +84,14 @@ class ProjectFinder {
   /// How surely a file is the work, and not something that came along.
   int worthOf(const HandedFile& file) const {
     static const WordSet documents = wordSet(".pdf .doc .docx .odt .rtf .txt .md .png .jpg .jpeg");
-    if (file.hasAnyName(wanted_.submit)) return 3;
-    if (file.isCode() || wanted_.buildWords.contains(file.firstName())) return 2;
-    return documents.contains(lowerExtension(file.name)) ? 0 : 1;
+    if (file.hasAnyName(wanted_.submit)) return 4;
+    if (documents.contains(lowerExtension(file.name))) return isNamedByTests(file) ? 1 : 0;
+    return isNamedByTests(file) ? 3 : file.isCode() ? 2 : 1;
+  }
+
+  bool isNamedByTests(const HandedFile& file) const {
+    return wanted_.submit.empty() && wanted_.buildWords.contains(file.firstName()) &&
+           !file.hasAnyName(wanted_.provided);
   }
 
   Claim claimOfVersion(const Parts& version, const HandedFile& lead) const {

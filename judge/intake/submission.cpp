@@ -73,8 +73,11 @@ AttemptFiles bytesAt(const Submission& submission, const SubmissionSpec& spec) {
     if (entry.holdsFiles()) return bytesInFolder(submission.problem, entry, spec);
   }
   const std::string bytes = submission.path.filename();
-  const std::string name =
-      sourceName(decodeName(bytes, encodingOf(bytes, spec.encoding)), spec.sourceExtensions);
+  std::string name = sourceName(decodeName(bytes, encodingOf(bytes, spec.encoding)), spec.sourceExtensions);
+  // The teacher's commands know "lab (2).py" as lab.py.
+  if (const Resubmission again = resubmissionOf(stemOf(name));
+      spec.tool == BuildRecipe::Tool::AsIs && again.isCertain && !isOneOf(name, spec.submit))
+    name = again.base + extensionOf(name);
   return bytesOfProgram({{name, submission.path, submission.root}}, {}, spec);
 }
 

@@ -132,6 +132,29 @@ TEST_P(ListedTest, WorkAsItIsIsToldFromWhatCameAlong) {
   EXPECT_EQ(jsonAt(verdictFile(course, "right", "lab"), "/score"), "100");
 }
 
+TEST_P(ListedTest, AFileThatComesByItselfGetsTheNameThatTheTestsLookFor) {
+  const auto scoreOf = [&](const std::string& name) {
+    course.write({{name, "a"}});
+    const std::string json = course.judge({"run", "lab", name, "--json"}).out;
+    return jsonAt(json, "/verdict") + " " + jsonAt(json, "/score");
+  };
+  setLab({{"grading.yaml", "build: none\ntests: [{run: cat q.sql, stdout: a}]\n"}});
+  EXPECT_EQ(scoreOf("q (1).sql"), "AC 100");
+  EXPECT_EQ(scoreOf("lab.sql"), "AC 100");
+  setLab({{"grading.yaml", "build: none\nsubmit: [q.sql]\ntests: [{run: cat q.sql, stdout: a}]\n"}});
+  EXPECT_EQ(scoreOf("query.sql"), "AC 100");
+  EXPECT_EQ(scoreOf("report.pdf"), "CE 0");
+}
+
+TEST_P(ListedTest, NoFileOfTheStudentsStandsInForTheTeachersOrForTheProgram) {
+  setLab({{"grading.yaml",
+           "build: none\nprovide: [test_a.py]\ntests: [{run: python3 -c 'import test_a'}, {run: make -s a && "
+           "./a, time_limit: 9}]\n"},
+          {"test_a.py", "assert False\n"}});
+  EXPECT_EQ(grade({{"test_a/__init__.py", ""}, {"a.c", "int main() { return 1; }\n"}, {"a", "#!/bin/sh\n"}}),
+            "RTE 0: RTE RTE");
+}
+
 TEST_P(ListedTest, OtherCommandsOfALineAreNotSearchedForLeaks) {
   setLab({{"grading.yaml",
            "deductions: {leaks: 10}\ntests: [{run: 'echo 1 2 | ./lab | sort', stdout: '3'}]\n"}});

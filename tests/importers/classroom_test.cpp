@@ -46,6 +46,18 @@ TEST(Classroom, TheTestsAreTheTeachersAndFindWhatEarlierOnesBuilt) {
               testing::StartsWith("1 AC "));
 }
 
+TEST(Classroom, TheDataThatATestComparesIsTheTeachers) {
+  const ImportedLab lab(
+      {{"echo.py", "pass\n"},
+       {"in1.txt", "a\n"},
+       {"out1.txt", "a\n"},
+       {kAutograding,
+        R"({"tests": [{"name": "same", "run": "python3 echo.py < in1.txt | diff - out1.txt"}]})"}});
+  ASSERT_EQ(lab.import().exitCode, 0);
+  EXPECT_EQ(lab.grade({{"echo.py", "print(input())\n"}}), "1 AC");
+  EXPECT_EQ(lab.grade({{"echo.py", "pass\n"}, {"out1.txt", ""}}), "0 RTE");
+}
+
 TEST(Classroom, AWorkflowKeepsItsStepsAndTheReportersPoints) {
   const ImportedLab lab;
   lab.write({{"template.zip", packed({{"lab-main/shout.sh", "# Your code.\n"}, {"lab-main/" + kWorkflow, R"(

@@ -173,7 +173,7 @@ class Notebook:
                 self.tell("start", heading + 1)
                 if code:
                     self.execute(code)
-            except (Exception, SystemExit) as error:
+            except (Exception, SystemExit, KeyboardInterrupt) as error:
                 if is_program and isinstance(error, SystemExit):
                     if first and bytes_read() == start:
                         break

@@ -111,6 +111,7 @@ messages:
   the program ended, and did not ask for more input: 程序结束了，没有再次要求输入
   the program should have ended, but was still waiting for input: 程序本应结束，却仍在等待输入
   "it counts only once the test '{}' passes": 通过测试“{}”之后，本测试才计分
+  "this problem asks for {}": 本题要求提交 {}
   the grader did not report this test: 评分脚本没有报告这个测试
   the test was skipped: 该测试被跳过了
   "with this work, the run of all tests {*}": 评测这份作业时，整轮测试{}
