@@ -102,8 +102,9 @@ void readTestCase(pugi::xml_node given, ReportedTest& test) {
     const std::string headline = part.attribute("message").value();
     const std::string body(trimmed(part.text().get()));
     if (test.message.empty())
-      test.message = shortened(trimmed(body.starts_with(headline) ? body : headline + "\n" + body),
-                               kLongestReportedMessage);
+      test.message =
+          shortened(trimmed(body.starts_with(headline) ? body : fmt::format("{}\n{}", headline, body)),
+                    kLongestReportedMessage);
   }
   setOutcome(test, !hasFailed, isSkipped && !hasFailed);
 }

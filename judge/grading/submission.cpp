@@ -78,6 +78,19 @@ void requireWholeWork(const build::BuildRequest& request) {
       printableLine(shortened(joined(request.tree.leftOut, ", "), 300)));
 }
 
+/// Work in no language that we know is still there to be read.
+SourceFiles listedFilesOf(const ReadWork& work) {
+  if (!work.request.recipe.isAsIs() || !work.submitted.files.empty()) return work.submitted.files;
+  SourceFiles texts;
+  std::int64_t room = 256 * kKiB;
+  for (const SourceFile& file : work.submitted.tree.files) {
+    if (mayBeNoProgram({file}) || std::ssize(file.text) > room) continue;
+    room -= std::ssize(file.text);
+    texts.push_back(file);
+  }
+  return texts;
+}
+
 build::Program buildWork(const PreparedProblem& prepared, ReadWork& work) {
   readWork(prepared, work);
   build::Program program{.compile = {.message = printable(work.submitted.refusal)}};
@@ -167,7 +180,7 @@ Graded gradeSubmission(const PreparedProblem& prepared, const SubmittedFiles& su
   Verdict& verdict = graded.verdict;
   verdict.sha256 = work.submitted.sha256;
   verdict.annotations.insert(verdict.annotations.begin(), work.habits.begin(), work.habits.end());
-  for (const SourceFile& file : work.submitted.files) {
+  for (const SourceFile& file : listedFilesOf(work)) {
     verdict.sources.push_back({printableLine(file.name), printable(file.text)});
   }
   placeByCells(verdict);

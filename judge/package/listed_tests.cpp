@@ -105,9 +105,9 @@ class ListedTestReader {
 
   std::string readErrorOutput(const Yaml& value, bool isFile) {
     if (!value) value.fail(R"(needs a text; write "" if the program must print nothing there)");
-    const std::string text = isFile ? savedText(readFile(fileNamed(problem_, value), kMiB), problem_.encoding,
-                                                pathNamed(problem_, value))
-                                    : value.text();
+    std::string text = isFile ? savedText(readFile(fileNamed(problem_, value), kMiB), problem_.encoding,
+                                          pathNamed(problem_, value))
+                              : value.text();
     if (text.size() > kLongestErrorOutput)
       value.fail("is over the limit of {} KiB; name parts of it in stderr_contains",
                  kLongestErrorOutput / kKiB);

@@ -123,6 +123,7 @@ TEST_P(ListedTest, AChangedToolIsRunAgain) {
 TEST_P(ListedTest, WorkAsItIsIsToldFromWhatCameAlong) {
   setLab({{"grading.yaml", "build: none\ntests: [{run: cat q.sql, stdout: a}]\n"}});
   EXPECT_EQ(grade({{"hw.zip", packed({{"q.sql", "a"}})}, {"report.pdf", "%PDF"}}), "AC 100: AC");
+  EXPECT_EQ(at("/source/files"), R"(["q.sql"])");
   EXPECT_EQ(grade({{"old.zip", packed({{"notes.txt", "b"}})}, {"q.sql", "a"}}), "AC 100: AC");
   setLab({{"grading.yaml", "build: none\nsubmit: [q.sql]\ntests: [{run: cat q.sql, stdout: a}]\n"}});
   EXPECT_EQ(grade({{"Q.SQL.txt", "a"}}), "AC 100: AC");

@@ -20,11 +20,13 @@ TEST(StudentView, HoldsWhatIsAllowedAndNothingElse) {
   const Verdict whole = fullVerdict();
   Verdict allowed = whole;
   allowed.testGap.reset();
+  allowed.graderLog.clear();
   allowed.annotations.pop_back();
   allowed.annotations[2].alsoFails.clear();
   allowed.tests[0].message = "for the team";
   allowed.tests[0].teamMessage.reset();
-  allowed.tests[1] = {.name = "secret/1", .verdict = Result::RTE, .partial = true};
+  allowed.tests[1] = {
+      .name = "hidden-2", .verdict = Result::RTE, .partial = true, .visibility = "after_due_date"};
   allowed.tests[2] = {.name = "secret/2", .verdict = Result::WA};
   EXPECT_TRUE(studentView(whole) == allowed);
   EXPECT_TRUE(studentView(whole, Reader::Public) == allowed);
@@ -33,7 +35,7 @@ TEST(StudentView, HoldsWhatIsAllowedAndNothingElse) {
 TEST(StudentView, LeavesOutAKindOrAFieldThatItDoesNotList) {
   Verdict verdict;
   verdict.verdict = Result::WA;
-  verdict.annotations = {{.kind = static_cast<Annotation::Kind>(Annotation::Luck + 1), .text = kSecret},
+  verdict.annotations = {{.kind = static_cast<Annotation::Kind>(Annotation::FailedCell + 1), .text = kSecret},
                          {.kind = Annotation::Luck, .before = kSecret, .after = kSecret}};
   EXPECT_TRUE(studentView(verdict).annotations == std::vector{Annotation{Annotation::Luck}});
 }

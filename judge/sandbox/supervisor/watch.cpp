@@ -127,7 +127,7 @@ class Watch {
   }
 
   Answer giveDoor(const Call& call) {
-    doorUsers_.push_back(call.task());
+    doorUsers_.insert(call.task());
     struct stat output {};
     fstat(capture_.outputPipe(), &output);
     return call.write(call[2], &output.st_ino, sizeof output.st_ino) ? call.give(door_, true)
@@ -253,7 +253,7 @@ class Watch {
   UniqueFd input_;                  ///< Shows how much of it the program has read.
   std::optional<int> offeredWith_;  ///< A status as from wait, if the run ended by offering to be a host.
   UniqueFd door_;
-  std::vector<pid_t> doorUsers_;
+  std::set<pid_t> doorUsers_;
   double lentMs_ = 0;  ///< For which one of those waited.
   std::optional<Terminal> terminal_;
   std::vector<TerminalRead> reads_;
