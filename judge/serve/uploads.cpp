@@ -24,6 +24,7 @@ SubmittedFiles programIn(const SourceFiles& uploads, const std::string& problem,
   const grading::PreparedProblem& prepared = snapshot.pipeline().prepared(problem);
   if (const std::string refusal = grading::refusalOf(prepared, program); !refusal.empty())
     throw HttpError(400, printable(refusal));
+  if (prepared.problem().rules.recipe.isAsIs()) return program;  // The teacher's commands say what it needs.
   const build::Language* language = grading::buildRequestOf(prepared, program).language;
   if (language != nullptr && !snapshot.canJudge(*language))
     throw HttpError(400,

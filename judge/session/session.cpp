@@ -171,7 +171,8 @@ Submission Session::readSource(const fs::path& source) {
   const fs::path path = fs::canonical(source, error);
   if (error) throw OperatorError("{}: {}", source.string(), error.message());
   const bool isFolder = fs::is_directory(path);
-  if (!isFolder && !hasArchiveName(path) && problems.at(0).rules.submit.empty() &&
+  const package::GradingRules& rules = problems.at(0).rules;
+  if (!isFolder && !hasArchiveName(path) && rules.submit.empty() && !rules.recipe.isAsIs() &&
       build::languageOf({{path.filename(), ""}}, grading::changedLanguages(settings, problems.at(0))) ==
           nullptr) {
     throw OperatorError("{}: not a source file of a known language ({}); judge.yaml can add one",
