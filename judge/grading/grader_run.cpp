@@ -171,7 +171,9 @@ GraderRun readRun(const ProblemSetup& setup, const job::Job& job, const job::Out
   if (std::ranges::all_of(run.results->tests, &ReportedTest::passed) && !run.results->tests.empty())
     return run;
   requireCommands(setup, grader.shellLine + shellScriptsAmong(setup.graderFiles()), job, outcome);
-  if (outcome.refusal.needsNamespaces) throw JudgeError("{}", build::refusalInWords(outcome));
+  // A reference solution shows whether the grader can do without the call.
+  if (outcome.refusal.needsNamespaces && !setup.problem().reference)
+    throw JudgeError("{}", build::refusalInWords(outcome));
   return run;
 }
 

@@ -228,6 +228,8 @@ std::optional<GraderResults> referenceResultsOf(const ProblemSetup& setup,
                                     ? ""
                                     : fmt::format("; the test '{}' fails: {}", failed->name,
                                                   printable(shortened(trimmed(failed->message), 600)));
+    if (!failure.empty() && run.outcome.refusal.needsNamespaces)
+      throw JudgeError("{}{}", build::refusalInWords(run.outcome), failure);
     // It may lack a library, and then so would everybody's work.
     if (run.results->earned() <= 0) throw JudgeError("the grader gives no points{}\n{}", failure, run.log);
     if (!failure.empty())

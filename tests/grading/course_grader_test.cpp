@@ -188,6 +188,17 @@ TEST_P(GradersResults, ItsOwnFailureIsAJudgeErrorAndAStudentsLoopIsNot) {
   EXPECT_THAT(grade(kAdds), HasSubstr("grading.yaml: with the reference solution"));
 }
 
+TEST_P(GradersResults, ARefusedSocketIsOurFailureUnlessTheReferenceNeedsNone) {
+  const std::string opens = "python3 -c 'import socket; socket.socket()'";
+  const std::string script = "echo 1..2; echo ok; " + opens + "; cat submission/says\n";
+  setGrader(script);
+  EXPECT_EQ(grade({{"says", "not ok\n"}}), "JE null:");
+  setGrader(script, "results: tap", {{"solution/says", "ok\n"}});
+  EXPECT_EQ(grade({{"says", "not ok\n"}}), "WA 50: AC WA");
+  setGrader(script, "results: tap", {{"solution/says", "not ok\n"}});
+  EXPECT_THAT(grade({{"says", "ok\n"}}), HasSubstr("needs `--isolation namespaces`"));
+}
+
 TEST_P(GradersResults, ResultsThatWereHandedInCountForNothing) {
   setGrader("true\n", "results: tap, results_file: submission/results.tap");
   EXPECT_EQ(grade({{"results.tap", "1..1\nok\n"}, {"a.py", "pass\n"}}), "JE null:");
