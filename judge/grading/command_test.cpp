@@ -81,6 +81,10 @@ std::string scriptsOfTest(const package::CommandTest& command, const TestContext
 
 /// A line may need a library, a file or a call that this machine does not give, and then nobody can pass.
 void requireSoundLine(const TestContext& context, const Judged& judged) {
+  const package::TestCase& test = context.data.test;
+  const auto needsIt = [&](const package::TestCase& other) { return isOneOf(test.name, other.needs); };
+  // No mark depends on it.
+  if (test.points == 0 && std::ranges::none_of(context.setup.problem().tests, needsIt)) return;
   const std::optional<TestRun> reference = context.runOfReference();
   if (reference && reference->result.verdict != Result::AC)
     throw JudgeError("the reference solution fails this test too: {}", reference->result.message);

@@ -105,9 +105,10 @@ tests:
 
 TEST_P(ListedTest, ALineThatTheReferenceFailsIsOurFailure) {
   setLab({{"grading.yaml",
-           "tests: [{run: ./lab && python3 -c 'import no_such_library'}, {run: ./lab, stdout: a}]\n"},
+           "tests: [{run: ./lab && python3 -c 'import no_such_library'}, {run: ./lab, stdout: a}, {run: "
+           "'false', points: 0}]\n"},
           {"solution.py", "print('a')\n"}});
-  EXPECT_EQ(grade({{"a.py", "print('b')\n"}}), "JE null: JE WA");
+  EXPECT_EQ(grade({{"a.py", "print('b')\n"}}), "JE null: JE WA RTE");
 }
 
 TEST_P(ListedTest, AChangedToolIsRunAgain) {
