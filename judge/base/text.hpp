@@ -45,4 +45,7 @@ std::optional<std::string> nearestWord(std::string_view word, const std::vector<
 /// "; did you mean 'x'?", or nothing.
 std::string didYouMean(std::string_view word, const std::vector<std::string>& candidates);
 
+/// As one word of a shell line.
+std::string shellWord(const std::string& text);
+
 }  // namespace judge::inline base

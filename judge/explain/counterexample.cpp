@@ -41,13 +41,6 @@ void addPicture(Counterexample& example, const FreshInputs& inputs, const Failed
     example.pictureSvg = printable(svg->second.text());
 }
 
-std::string shellWord(const std::string& text) {
-  const bool isPlain = !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
-  });
-  return isPlain ? text : "'" + replaced(text, "'", R"('\'')") + "'";
-}
-
 std::string commandToPrint(const std::string& text) {
   return "printf %b " + shellWord(replaced(replaced(replaced(text, "\\", "\\\\"), "\n", "\\n"), "\t", "\\t"));
 }

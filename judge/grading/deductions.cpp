@@ -1,7 +1,6 @@
 #include "grading/deductions.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/data.hpp"
 #include "base/error.hpp"
@@ -201,10 +200,6 @@ Annotation deductionFor(const std::string& rule, const std::vector<Breach>& brea
   return annotate(Annotation::Deduction, rule, {printableLine(first.file), first.line}, messages);
 }
 
-double roundedPoints(double points) {
-  return std::round(points * 1e6) / 1e6;
-}
-
 }  // namespace
 
 void deduct(const PreparedProblem& prepared, const SourceFiles& handedIn, const build::BuildRequest& request,
@@ -214,9 +209,9 @@ void deduct(const PreparedProblem& prepared, const SourceFiles& handedIn, const 
   const Inspection inspection(prepared, handedIn, request);
   const auto charge = [&](const char* rule, const package::Cost& cost, const std::vector<Breach>& breaches) {
     if (breaches.empty()) return;
-    const double points = roundedPoints(cost.pointsOf(verdict.maxScore.value_or(0)));
+    const double points = package::roundedScore(cost.pointsOf(verdict.maxScore.value_or(0)));
     verdict.annotations.emplace_back(deductionFor(rule, breaches)).points = points;
-    verdict.score = std::max(0.0, roundedPoints(verdict.score.value_or(0) - points));
+    verdict.score = std::max(0.0, package::roundedScore(verdict.score.value_or(0) - points));
   };
   if (rules.leaks) charge("leaks", *rules.leaks, inspection.leaks(verdict.tests));
   if (rules.warnings) charge("warnings", *rules.warnings, inspection.warnings(verdict.compile));

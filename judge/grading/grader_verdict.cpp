@@ -143,12 +143,11 @@ void addTestsAndScore(const PreparedProblem& prepared, GraderResults results, Ve
   }
   const double total = totalOf(prepared, results);
   const double earned = std::max(0.0, results.earned());
-  const auto rounded = [](double score) { return std::round(score * 1e6) / 1e6; };
   if (verdict.maxScore) {
-    verdict.score = rounded(total > 0 ? std::min(1.0, earned / total) * *verdict.maxScore : 0);
+    verdict.score = package::roundedScore(total > 0 ? std::min(1.0, earned / total) * *verdict.maxScore : 0);
   } else {
-    verdict.score = rounded(earned);
-    if (total > 0) verdict.maxScore = rounded(std::max(total, earned));
+    verdict.score = package::roundedScore(earned);
+    if (total > 0) verdict.maxScore = package::roundedScore(std::max(total, earned));
   }
   if (results.tests.empty()) {
     results.tests.push_back(

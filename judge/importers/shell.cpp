@@ -177,12 +177,4 @@ std::string withoutCommands(const std::string& script,
   return kept + script.substr(from);
 }
 
-std::string shellWord(const std::string& text) {
-  const auto isPlain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
-  };
-  return !text.empty() && std::ranges::all_of(text, isPlain) ? text
-                                                             : "'" + replaced(text, "'", R"('\'')") + "'";
-}
-
 }  // namespace judge::importers

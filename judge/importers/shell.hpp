@@ -30,7 +30,4 @@ std::vector<ShellCommand> commandsOf(const std::string& script);
 std::string withoutCommands(const std::string& script,
                             const std::function<bool(const ShellCommand&)>& isDropped);
 
-/// As one word of a shell line.
-std::string shellWord(const std::string& text);
-
 }  // namespace judge::importers

@@ -83,11 +83,6 @@ Activity activityOf(const fs::path& file, const Source& source) {
   return activity;
 }
 
-std::string shellWord(const std::string& word) {
-  static const Pattern plain(R"(\A[-+./,:=@A-Za-z0-9_]+\z)");
-  return plain.find(word) ? word : "'" + replaced(word, "'", "'\\''") + "'";
-}
-
 /// What the checker reads as the answer.
 std::string alternativesOf(const Case& test, const fs::path& file) {
   static const Pattern ours(R"(^\[(or|exit code -?\d+)\]$)");

@@ -70,7 +70,7 @@ struct TestResult {
   std::string title;                       ///< What its author calls it, if that is not its name.
   std::optional<double> score;             ///< These two come only from a course's own grader.
   std::optional<double> maxScore;
-  std::string visibility;  ///< Gradescope's word, if it is not "visible". Then even the name is secret.
+  std::string visibility;  ///< Gradescope's word, or "hidden", if even the name is secret.
 
   bool operator==(const TestResult&) const = default;
 };

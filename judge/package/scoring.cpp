@@ -7,12 +7,12 @@
 #include "base/error.hpp"
 
 namespace judge::package {
-namespace {
 
-/// Thirds of 100 must add up to 100.
 double roundedScore(double score) {
   return std::abs(score) < 1e9 ? std::round(score * 1e6) / 1e6 : score;
 }
+
+namespace {
 
 bool isUnscoredSample(const Problem& problem, const TestCase& test) {
   return problem.scoring != Scoring::LegacyGrader && isKattisPackage(problem) &&

@@ -9,6 +9,9 @@ namespace judge::package {
 /// Scores that differ by less are the same.
 constexpr double kScoreSlack = 1e-6;
 
+/// Thirds of 100 must add up to 100.
+double roundedScore(double score);
+
 /// In DMOJ, a checker alone says whether a case passed and what it earns. A case that fails may earn
 /// something, one that passes may earn nothing, and either may have crashed.
 struct Ruling {

@@ -101,7 +101,7 @@ void fuzzShell(const std::string& bytes) {
   importers::withoutCommands(script, importers::isInstall);
   importers::Installs(importers::SourceTree(folder.path(), ""), "/").add(script);
   importers::patternFromJavaScript(script);
-  promise(importers::commandsOf("echo " + importers::shellWord(script)).at(0).words.back() == script,
+  promise(importers::commandsOf("echo " + shellWord(script)).at(0).words.back() == script,
           "a quoted text is one word");
   importers::writeGradingFile(folder.path(), {{"run", script}, {"points", 1}});
   promise(Yaml::load(folder.path() / "grading.yaml")["run"].text() == script,
