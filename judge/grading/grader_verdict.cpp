@@ -108,20 +108,33 @@ double totalOf(const PreparedProblem& prepared, const GraderResults& results) {
   return results.possible();
 }
 
-bool isSecret(const ProblemSetup& setup, const ReportedTest& test) {
+/// As for unit tests, a pattern stands for the end of a name only if it matches no whole name.
+std::set<std::string> visibleNames(const package::CourseGrader& grader, const GraderResults& results) {
+  std::set<std::string> names;
+  for (const std::string& pattern : grader.visible) {
+    const bool matchesWhole = std::ranges::any_of(
+        results.tests, [&](const ReportedTest& test) { return matchesWholeName(pattern, test.name); });
+    const auto matches = matchesWhole ? matchesWholeName : matchesEndOfName;
+    for (const ReportedTest& test : results.tests) {
+      if (matches(pattern, test.name)) names.insert(test.name);
+    }
+  }
+  return names;
+}
+
+bool isSecret(const ProblemSetup& setup, const ReportedTest& test, const std::set<std::string>& visible) {
   const package::Feedback feedback = setup.problem().rules.feedback;
   if (feedback != package::Feedback::Samples) return feedback == package::Feedback::None;
   if (graderOf(setup).format == ResultsFormat::Gradescope) return !test.visibility.empty();
-  return std::ranges::none_of(graderOf(setup).visible, [&](const std::string& pattern) {
-    return matchesWholeName(pattern, test.name) || matchesEndOfName(pattern, test.name);
-  });
+  return !visible.contains(test.name);
 }
 
-TestResult resultOfReported(const ProblemSetup& setup, const ReportedTest& test) {
+TestResult resultOfReported(const ProblemSetup& setup, const ReportedTest& test,
+                            const std::set<std::string>& visible) {
   TestResult result{
       .name = test.name,
       .verdict = test.passed ? Result::AC : Result::WA,
-      .secret = isSecret(setup, test),
+      .secret = isSecret(setup, test, visible),
       .message = printable(trimmed(test.isSkipped ? "the test was skipped\n" + test.message : test.message))};
   // Parameters in a name may be the input and the answer.
   if (result.secret && test.name.find_first_of("[(") != std::string::npos && !test.name.ends_with("()"))
@@ -154,7 +167,9 @@ void addTestsAndScore(const PreparedProblem& prepared, GraderResults results, Ve
         {.name = "score", .passed = earned > 0 && earned >= total - package::kScoreSlack, .score = earned});
     if (total > 0) results.tests[0].maxScore = total;
   }
-  for (const ReportedTest& test : results.tests) verdict.tests.push_back(resultOfReported(prepared, test));
+  const std::set<std::string> visible = visibleNames(graderOf(prepared), results);
+  for (const ReportedTest& test : results.tests)
+    verdict.tests.push_back(resultOfReported(prepared, test, visible));
   verdict.total = static_cast<int>(verdict.tests.size());
   verdict.passed = static_cast<int>(std::ranges::count(verdict.tests, Result::AC, &TestResult::verdict));
   verdict.verdict = verdict.passed == verdict.total && earned > 0 ? Result::AC : Result::WA;

@@ -233,6 +233,12 @@ TEST_P(GradersResults, GradescopesScoresAndVisibilityStand) {
   EXPECT_EQ(grade({{"says", R"({"score": -2})"}}), "WA 0: WA");
 }
 
+TEST_P(GradersResults, AVisibleNameShowsNoOtherTestThatEndsLikeIt) {
+  setEcho("results: tap, visible: [add]");
+  EXPECT_EQ(grade({{"says", "1..2\nok - add\nnot ok - secret.add\n"}}), "WA 50: AC WA");
+  EXPECT_EQ(at("/tests/0/secret") + at("/tests/1/secret"), "falsetrue");
+}
+
 TEST_P(GradersResults, TestsThatDropOutEarnNothing) {
   const auto junit = [](const std::string& cases) {
     return "<testsuites><testsuite>" + cases + "</testsuite></testsuites>";
