@@ -27,6 +27,22 @@ struct MarkItem {
   bool isOutdated = false;      ///< The work or its result has changed since a person marked it.
 };
 
+/// What one student's work on one assignment asks of their free late days.
+struct DayClaim {
+  /// What comes of it if the student has `days` left, or more up to the next step.
+  struct Step {
+    int days = 0;
+    int leastSpent = 0;  ///< These two differ while it is open which work counts.
+    int mostSpent = 0;
+    std::optional<double> total;
+  };
+
+  std::string assignment;
+  std::int64_t due = 0;     ///< The student's own, in seconds since 1970, UTC.
+  int reach = 0;            ///< The most that it could spend, by the times of the work alone.
+  std::vector<Step> steps;  ///< From 0 days up. None if it is not known, and so may spend up to `reach`.
+};
+
 /// What a student gets for an assignment: the sum of `items`, less `latePenalty`.
 struct Mark {
   std::string student;
@@ -43,6 +59,11 @@ struct Mark {
   bool isPastLastDay = false;  ///< Later than the assignment allows, so `latePercent` is 100.
   bool isLateUntimed = false;  ///< The site says that it was late but not by how much.
   bool awaitsTime = false;     ///< And lateness costs points, so there is no total.
+
+  int freeDays = 0;                 ///< Those of `lateDays` that the term's budget paid for.
+  std::optional<int> freeDaysLeft;  ///< After those, if any were spent and it is certain.
+  std::string awaitsDays;           ///< Why it is open how many the student had, so that there is no total.
+  DayClaim claim;                   ///< Only in a class's results.
 
   bool isHeld = false;  ///< The student may not know the results yet, so no item has points or a result.
   bool isExcused = false;
