@@ -51,12 +51,26 @@ struct ClassOutline {
     bool operator==(const Choice&) const = default;
   };
 
+  /// A time from Moodle's worksheet. That is a file of its own, and may speak of a later upload.
+  struct SheetTime {
+    std::string time;
+    bool isAfterDownload = false;
+    std::optional<double> share;  ///< Of the maximum, if the student has a mark there already.
+
+    bool operator==(const SheetTime&) const = default;
+  };
+
   std::vector<ProblemEntry> problems;
   std::vector<Student> students;
   std::vector<UnmatchedFile> unmatched;
   std::multimap<std::string, SubmissionTime> times;  ///< By student, of the work that counts.
-  fs::path assignment;                               ///< The file that the class was read for, or empty.
-  std::string language = "en";                       ///< Of the pages for students.
+  std::map<std::string, SheetTime> sheetTimes;       ///< By student.
+  std::int64_t downloaded = 0;  ///< The latest that the download can be from, in seconds since 1970; or 0.
+  /// By student, their team on the course site, for those who have a mark of their own. It may have no id.
+  std::map<std::string, Student> teams;
+
+  fs::path assignment;          ///< The file that the class was read for, or empty.
+  std::string language = "en";  ///< Of the pages for students.
   std::vector<Choice> choices;
   fs::path term;  ///< The term file that chose among them, or empty.
 
