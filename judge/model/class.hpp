@@ -12,6 +12,14 @@
 
 namespace judge::inline model {
 
+/// A folder of the class that is a git repository.
+struct Clone {
+  std::string student;
+  std::string problem;  ///< That it is named after, or empty.
+  fs::path folder;
+  std::string shown;
+};
+
 struct UnmatchedFile {
   std::string path;     ///< Relative to the class.
   std::string student;  ///< A key, or empty.
@@ -24,6 +32,7 @@ struct UnmatchedFile {
 struct Class {
   std::vector<Student> students;
   std::vector<Submission> submissions;  ///< A student's attempts at one problem come oldest first.
+  std::vector<Clone> clones;            ///< Those that were left unread, for their history to be read.
   std::vector<UnmatchedFile> unmatched;
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps the content of archives alive.
 };

@@ -43,6 +43,16 @@ struct DayClaim {
   std::vector<Step> steps;  ///< From 0 days up. None if it is not known, and so may spend up to `reach`.
 };
 
+/// A commit from which some of the work that counts was taken.
+struct MarkedCommit {
+  std::string id;
+  std::string time;            ///< As Mark::handedIn.
+  bool isOwnWord = false;      ///< No pull shows that it was not made later, at a higher cost.
+  bool isUncommitted = false;  ///< As in SubmissionTime.
+
+  bool operator==(const MarkedCommit&) const = default;
+};
+
 /// What a student gets for an assignment: the sum of `items`, less `latePenalty`.
 struct Mark {
   std::string student;
@@ -69,6 +79,8 @@ struct Mark {
   bool isExcused = false;
   std::optional<double> total;  ///< None if excused, and while any item has no points.
   double maxTotal = 0;
+
+  std::vector<MarkedCommit> commits;  ///< Oldest first.
 };
 
 }  // namespace judge::inline model

@@ -76,9 +76,12 @@ struct ProgramFile {
 
 /// When work was handed in, by a course site or by our own server. It never comes from the time of a file.
 struct SubmissionTime {
-  std::string time;           ///< As the site wrote it, most often with no time zone. Empty if it gave none.
-  bool isLate = false;        ///< By the site.
-  std::int64_t received = 0;  ///< By our own clock, in seconds since 1970; or 0.
+  std::string time;            ///< As the site wrote it, most often with no time zone. Empty if it gave none.
+  bool isLate = false;         ///< By the site.
+  std::int64_t received = 0;   ///< By our own clock, in seconds since 1970; or 0.
+  std::string commit;          ///< The id of the git commit that `time` is of, or empty.
+  std::int64_t seen = 0;       ///< When a pull first had that commit, by our own clock; or 0.
+  bool isUncommitted = false;  ///< The work is that commit with changes that were never committed.
 
   auto operator<=>(const SubmissionTime&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
