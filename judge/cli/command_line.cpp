@@ -9,6 +9,7 @@
 #include "base/version.hpp"
 #include "cli/command.hpp"
 #include "cli/streams.hpp"
+#include "lms/token.hpp"
 #include "report/console.hpp"
 
 namespace judge::cli {
@@ -76,6 +77,7 @@ int runCommandLine(int argc, char** argv) {
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   guardStandardStreams();
+  lms::takeTokenFromEnvironment();
   try {
     handleInterrupts();
     const int exitCode = parseAndRun(argc, argv);

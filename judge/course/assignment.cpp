@@ -133,6 +133,19 @@ void readAccess(const Yaml& root, Assignment& assignment) {
   }
 }
 
+/// Where `judge pull` finds the work. Its times are exact, so ours need their zone.
+void readSources(const Yaml& root, Assignment& assignment) {
+  assignment.site = trimmed(root["site"].textOr(""));
+  assignment.git = trimmed(root["git"].textOr(""));
+  if (!(root["site"] || root["git"]) || !assignment.clock.zone().empty()) return;
+  std::vector moments{assignment.due};
+  for (const Assignment::Exception& each : assignment.students)
+    moments.insert(moments.end(), {each.due, each.handedIn});
+  if (std::ranges::any_of(moments, [](const auto& moment) { return moment && !moment->hasOffset; }))
+    root[root["site"] ? "site" : "git"].fail("needs a line such as 'time_zone: Europe/Lisbon' beside it");
+  assignment.clock = Clock("UTC");
+}
+
 Assignment::Late lateIn(const Yaml& late) {
   late.requireKnownKeys({"per_day", "grace_minutes", "max_days"});
   Assignment::Late rule;
@@ -210,7 +223,7 @@ Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
   if (!root) throw OperatorError("{}: is empty; write at least a title", file.string());
   root.requireKnownKeys({"title", "problems", "manual", "due", "time_zone", "late", "marks", "students",
                          "opens", "attempts", "counts", "teams", "was", "closes", "attempts_per_day",
-                         "feedback", "secret_results"});
+                         "feedback", "secret_results", "site", "git"});
   Assignment assignment{.file = file,
                         .title = root["title"] ? printableLine(root["title"].text()) : "",
                         .items = itemsIn(root)};
@@ -227,6 +240,7 @@ Assignment loadAssignment(const fs::path& file, const std::string& encoding) {
     assignment.late = lateIn(late);
   }
   readAccess(root, assignment);
+  readSources(root, assignment);
   if (const Yaml was = root["was"]) assignment.was = replaced(replaced(was.text(), ".yaml", ""), ".yml", "");
   assignment.namesProblems = !assignment.problems().empty();
   assignment.hasTeams = root["teams"] && root["teams"].flag();

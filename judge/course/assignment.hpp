@@ -57,6 +57,8 @@ struct Assignment {
   bool namesProblems = false;  ///< Or else it takes all.
   fs::path marksFile;          ///< It need not exist yet. Empty if none is named.
   std::vector<Exception> students;
+  std::string site;  ///< Its address on Moodle or Canvas, or empty.
+  std::string git;   ///< The address of each student's repository, with columns of the roster in braces.
 
   /// What attempts and addresses call it.
   std::string name() const { return file.stem(); }

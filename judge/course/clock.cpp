@@ -83,6 +83,11 @@ Moment now() {
   return {std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()), true};
 }
 
+std::string exactTime(std::int64_t seconds) {
+  static const Clock utc;
+  return utc.text({seconds}) + (seconds % 60 == 0 ? ":00Z" : "Z");
+}
+
 struct Clock::Rules {
   std::unique_ptr<const icu::TimeZone> zone;
 

@@ -13,6 +13,9 @@ struct Moment {
 
 Moment now();
 
+/// "2026-03-01 23:59:30Z", which every Clock reads alike, and which sorts as the times do.
+std::string exactTime(std::int64_t seconds);
+
 /// The clocks of one time zone. Threads may share one. A mistake is an OperatorError with only the cause.
 class Clock {
  public:

@@ -46,8 +46,14 @@ std::vector<Mark> MarkSheet::shownMarks(Moment moment) const {
 AttemptPolicy readPolicy(const Assignment& assignment, const ClassOutline& outline,
                          const std::string& encoding, Scope scope, const Teams& teams) {
   const Assignment fitted = assignment.fittedTo(outline.problems);
-  AttemptPolicy policy(
-      fitted, overridesOf(fitted, readMarksFile(fitted, encoding, scope), outline.students, teams, scope));
+  auto overrides =
+      overridesOf(fitted, readMarksFile(fitted, encoding, scope), outline.students, teams, scope);
+  for (const auto& [student, terms] : outline.siteTerms) {
+    StudentOverrides& own = overrides.at(student);
+    own.isExcused = own.isExcused || terms.isExcused;
+    if (!terms.due.empty()) own.siteDue = fitted.clock.read(terms.due, Clock::Twice::Second);
+  }
+  AttemptPolicy policy(fitted, std::move(overrides));
   // With no server, it is the teacher who hands out the marks file's marks.
   policy.setRelease({Release::State::Carried});
   return policy;

@@ -105,9 +105,8 @@ Mark markOf(const Assignment& assignment, const std::string& student, const Stud
 }
 
 std::optional<Moment> deadlineOf(const Assignment& assignment, const StudentOverrides& overrides) {
-  const bool isExtended =
-      overrides.due && (!assignment.due || overrides.due->seconds > assignment.due->seconds);
-  return isExtended ? overrides.due : assignment.due;
+  const std::optional<Moment> usual = overrides.siteDue ? overrides.siteDue : assignment.due;
+  return overrides.due && (!usual || overrides.due->seconds > usual->seconds) ? overrides.due : usual;
 }
 
 int daysLate(const Assignment& assignment, const StudentOverrides& overrides,

@@ -18,7 +18,7 @@ struct CountedWork {
 Mark markOf(const Assignment& assignment, const std::string& student, const StudentOverrides& overrides,
             const CountedWork& work);
 
-/// An extension, unless the class's own deadline is later.
+/// An extension, unless the class's deadline, or the student's own on the course site, is later.
 std::optional<Moment> deadlineOf(const Assignment& assignment, const StudentOverrides& overrides);
 
 /// The days that have begun since the student's deadline; 0 within the grace, or if the time is not known.

@@ -18,6 +18,7 @@ struct StudentOverrides {
   std::optional<Moment> due;   ///< An extension.
   std::optional<Moment> handedIn;
   bool isExcused = false;
+  std::optional<Moment> siteDue;  ///< Their own on the course site, in the place of the class's.
 };
 
 /// By a team's name, the keys of those in it, where each of them has a mark of their own.

@@ -256,30 +256,6 @@ void refuseLinkedFolders(Author& author) {
   }
 }
 
-/// By the student's key.
-std::map<std::string, FileChoice> choicesOf(const std::vector<Student>& students, const IntakeRules& rules,
-                                            const ProblemIndex& problems) {
-  if (rules.choices.empty()) return {};
-  const people::Directory directory(students);
-  std::map<std::string, FileChoice> choices;
-  for (const FileChoice& choice : rules.choices) {
-    choices[students[directory.find(choice.who, choice.where)].key] = choice;
-    for (const auto& [problem, file] : choice.files) {
-      if (problems.names().contains(problem)) continue;
-      throw OperatorError("{}: file: '{}' is not a problem of this assignment{}", choice.where, problem,
-                          didYouMean(problem, {problems.names().begin(), problems.names().end()}));
-    }
-  }
-  return choices;
-}
-
-void sortLists(Class& found) {
-  const auto byStudent = [](const auto& each) { return std::tie(each.student, each.problem); };
-  std::ranges::sort(found.students, {}, &Student::key);
-  std::ranges::stable_sort(found.submissions, {}, byStudent);
-  std::ranges::stable_sort(found.unmatched, {}, &UnmatchedFile::path);
-}
-
 /// Files with `layoutExtensions` are those that show where a student's work begins.
 Class classIn(const fs::path& path, const IntakeRules& rules,
               const std::vector<std::string>& layoutExtensions) {
@@ -338,6 +314,29 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
 }
 
 }  // namespace
+
+std::map<std::string, FileChoice> choicesOf(const std::vector<Student>& students, const IntakeRules& rules,
+                                            const ProblemIndex& problems) {
+  if (rules.choices.empty()) return {};
+  const people::Directory directory(students);
+  std::map<std::string, FileChoice> choices;
+  for (const FileChoice& choice : rules.choices) {
+    choices[students[directory.find(choice.who, choice.where)].key] = choice;
+    for (const auto& [problem, file] : choice.files) {
+      if (problems.names().contains(problem)) continue;
+      throw OperatorError("{}: file: '{}' is not a problem of this assignment{}", choice.where, problem,
+                          didYouMean(problem, {problems.names().begin(), problems.names().end()}));
+    }
+  }
+  return choices;
+}
+
+void sortLists(Class& found) {
+  const auto byStudent = [](const auto& each) { return std::tie(each.student, each.problem); };
+  std::ranges::sort(found.students, {}, &Student::key);
+  std::ranges::stable_sort(found.submissions, {}, byStudent);
+  std::ranges::stable_sort(found.unmatched, {}, &UnmatchedFile::path);
+}
 
 Class readClass(const fs::path& path, const IntakeRules& rules) {
   std::vector<std::string> firstChoices = rules.sourceExtensions;

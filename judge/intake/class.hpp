@@ -38,6 +38,15 @@ struct IntakeRules {
   std::vector<std::string> fallbackExtensions;
 };
 
+class ProblemIndex;
+
+/// By the student's key.
+std::map<std::string, FileChoice> choicesOf(const std::vector<Student>& students, const IntakeRules& rules,
+                                            const ProblemIndex& problems);
+
+/// Keeps the order of a student's attempts at one problem.
+void sortLists(Class& found);
+
 /// Reads a folder or an archive.
 Class readClass(const fs::path& path, const IntakeRules& rules);
 

@@ -53,6 +53,8 @@ struct Attempt {
   fs::path path;                        ///< Where it lay, so that CI can mark a line. Empty for an upload.
   std::optional<AttemptResult> result;  ///< None until it is first graded.
   std::optional<AttemptResult> sampleResult;  ///< What its owners see while results are held back.
+  std::string origin;                         ///< That of the Delivery that it was found in, or empty.
+  bool isProvisional = false;                 ///< As in Delivery.
 };
 
 /// The bytes of an attempt as they came.

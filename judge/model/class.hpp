@@ -28,6 +28,25 @@ struct UnmatchedFile {
   bool operator==(const UnmatchedFile&) const = default;
 };
 
+/// What a course site has decided about one student.
+struct SiteTerms {
+  std::string due;  ///< Their own deadline, with any extension, as the site wrote it. Empty for the class's.
+  bool isExcused = false;
+
+  bool operator==(const SiteTerms&) const = default;
+};
+
+/// One hand-in whose author and time are known: a submission on a course site, or a commit.
+struct Delivery {
+  std::string student;         ///< The key of a student or a team.
+  std::string origin;          ///< Tells it from their other hand-ins, for good.
+  fs::path folder;             ///< Holds the files, and nothing of ours.
+  std::string shown;           ///< What results call that folder.
+  SubmissionTime time;         ///< As course::exactTime() writes it.
+  std::string doubt;           ///< Why we could not get the files, which is a `JE` on each problem.
+  bool isProvisional = false;  ///< It counts only until a pull no longer finds it, as a draft does.
+};
+
 /// Who handed in what. Every list is sorted.
 struct Class {
   std::vector<Student> students;
@@ -35,6 +54,7 @@ struct Class {
   std::vector<Clone> clones;            ///< Those that were left unread, for their history to be read.
   std::vector<UnmatchedFile> unmatched;
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps the content of archives alive.
+  std::map<std::string, SiteTerms> siteTerms;  ///< By student.
 };
 
 /// What is known of a class before any of it is graded.
@@ -82,6 +102,7 @@ struct ClassOutline {
   std::string language = "en";  ///< Of the pages for students.
   std::vector<Choice> choices;
   fs::path term;  ///< The term file that chose among them, or empty.
+  std::map<std::string, SiteTerms> siteTerms;  ///< By student.
 
   bool operator==(const ClassOutline&) const = default;
 };

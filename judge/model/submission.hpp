@@ -98,6 +98,7 @@ struct Submission {
   std::vector<ProgramFile> dataFiles;  ///< What the program finds in its working folder.
   /// What the operator must settle first, and a `JE`. Then `files` are those of all that could be the answer.
   std::string doubt;
+  std::string origin;  ///< That of its Delivery, or empty.
 };
 
 }  // namespace judge::inline model

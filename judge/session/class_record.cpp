@@ -103,6 +103,7 @@ ClassRecord::ClassRecord(Session& session, const Submission& source)
 void ClassRecord::add(const Class& found) {
   outline_.students = found.students;
   outline_.unmatched = found.unmatched;
+  outline_.siteTerms = found.siteTerms;
   std::map<std::string, std::int64_t> ids;
   store_.transaction([&] {
     for (const Student& student : found.students) {
@@ -117,7 +118,8 @@ void ClassRecord::add(const Class& found) {
                       .problem = work.problem,
                       .time = work.time,
                       .shownPath = work.shownPath,
-                      .path = work.path};
+                      .path = work.path,
+                      .origin = work.origin};
       store_.add(attempt, intake::bytesOf(work, session_.specOf(work.problem)));
     }
   });

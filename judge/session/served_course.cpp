@@ -147,6 +147,17 @@ void addPulledTeams(course::Teams& teams, const std::vector<Person>& people,
   teams.merge(pulled);
 }
 
+std::map<std::string, SiteTerms> siteTermsOf(const std::vector<Person>& people,
+                                             const std::vector<store::Participant>& participants) {
+  std::map<std::int64_t, SiteTerms> byPerson;
+  for (const store::Participant& each : participants) byPerson[each.person] = each.terms;
+  std::map<std::string, SiteTerms> terms;
+  for (const Person& person : people) {
+    if (byPerson.contains(person.id)) terms[person.student.key] = byPerson.at(person.id);
+  }
+  return terms;
+}
+
 /// Everybody, with the ids that the assignment's download has for them. Whoever is known only from other
 /// downloads is not enrolled in this one.
 std::vector<Person> peopleAt(const store::Store& store, const std::vector<store::Participant>& participants) {
@@ -239,6 +250,7 @@ course::AttemptPolicy servedPolicyOf(const store::Store& store, const Session& s
     session.status.warn(assignment.file.string() + ": has teams, but the roster gives nobody a 'group'");
   ClassOutline outline = session.outline();
   for (const Person& person : people) outline.students.push_back(person.student);
+  outline.siteTerms = siteTermsOf(people, participants);
   course::Teams teams = assignment.hasTeams ? teamsOf(people, attempts) : course::Teams();
   addPulledTeams(teams, people, participants);
   course::AttemptPolicy policy =

@@ -6,7 +6,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "grading/problem_rules.hpp"
-#include "intake/class.hpp"
+#include "intake/deliveries.hpp"
+#include "lms/token.hpp"
 #include "package/load.hpp"
 #include "package/scoring.hpp"
 #include "sandbox/isolation.hpp"
@@ -22,8 +23,9 @@ fs::path pathFromEnvironment(const char* name) {
 
 std::vector<fs::path> pathsToHide(const Options& options, const std::vector<package::Problem>& problems,
                                   std::vector<fs::path> hidden) {
-  hidden.insert(hidden.end(), {options.problems, options.out, options.cacheFolder(), fs::current_path(),
-                               temporaryPath().parent_path(), pathFromEnvironment("HOME")});
+  hidden.insert(hidden.end(),
+                {options.problems, options.out, options.cacheFolder(), fs::current_path(),
+                 temporaryPath().parent_path(), pathFromEnvironment("HOME"), lms::tokenFolder()});
   for (const package::Problem& problem : problems) {
     hidden.push_back(problem.origin);
     for (const fs::path& file : problem.rules.namedFiles) {
@@ -101,6 +103,31 @@ std::vector<intake::ProblemNames> namesOfProblems(const Session& session) {
   return all;
 }
 
+intake::IntakeRules intakeRulesOf(const Session& session, const fs::path& roster) {
+  const Options& options = session.options;
+  const grading::Settings& settings = session.settings;
+  intake::IntakeRules rules{.problems = namesOfProblems(session),
+                            .sourceExtensions = settings.sourceExtensions(),
+                            .roster = roster,
+                            .encoding = settings.encoding,
+                            .ownFolders = {options.problems, options.out,
+                                           session.assignment.file.empty() ? options.out : Options().out},
+                            .choices = fileChoicesOf(session),
+                            .fallbackExtensions = build::fallbackExtensionsOf(settings.languages)};
+  // A class is searched for whatever any of its problems accepts.
+  for (const package::Problem& problem : session.problems) {
+    const SubmissionSpec& spec = session.specOf(problem.name);
+    for (const std::string& extension : spec.sourceExtensions) {
+      if (std::ranges::count(rules.sourceExtensions, extension) == 0)
+        rules.sourceExtensions.push_back(extension);
+    }
+    std::erase_if(rules.fallbackExtensions, [&](const std::string& each) {
+      return std::ranges::count(spec.fallbackExtensions, each) == 0;
+    });
+  }
+  return rules;
+}
+
 }  // namespace
 
 fs::path Options::cacheFolder() const {
@@ -144,26 +171,11 @@ void Session::loadProblems(const std::vector<std::string>& names, bool unfinishe
 
 Class Session::readClass(const fs::path& path, const fs::path& roster) {
   work_.push_back(path);
-  intake::IntakeRules rules{
-      .problems = namesOfProblems(*this),
-      .sourceExtensions = settings.sourceExtensions(),
-      .roster = roster,
-      .encoding = settings.encoding,
-      .ownFolders = {options.problems, options.out, assignment.file.empty() ? options.out : Options().out},
-      .choices = fileChoicesOf(*this),
-      .fallbackExtensions = build::fallbackExtensionsOf(settings.languages)};
-  // A class is searched for whatever any of its problems accepts.
-  for (const auto& entry : specs_) {
-    const SubmissionSpec& spec = entry.second;
-    for (const std::string& extension : spec.sourceExtensions) {
-      if (std::ranges::count(rules.sourceExtensions, extension) == 0)
-        rules.sourceExtensions.push_back(extension);
-    }
-    std::erase_if(rules.fallbackExtensions, [&](const std::string& each) {
-      return std::ranges::count(spec.fallbackExtensions, each) == 0;
-    });
-  }
-  return intake::readClass(path, rules);
+  return intake::readClass(path, intakeRulesOf(*this, roster));
+}
+
+Class Session::readDeliveries(const std::vector<Student>& students, const std::vector<Delivery>& deliveries) {
+  return intake::readDeliveries(students, deliveries, intakeRulesOf(*this, {}));
 }
 
 Submission Session::readSource(const fs::path& source) {

@@ -43,6 +43,8 @@ class Session {
 
   /// Who handed in what for `problems`. `roster` is a sheet, or empty.
   Class readClass(const fs::path& path, const fs::path& roster = {});
+  /// The same for hand-ins whose authors are known. Each student's come oldest first.
+  Class readDeliveries(const std::vector<Student>& students, const std::vector<Delivery>& deliveries);
   /// A file or folder that the operator names, as work on the first problem. The student is named after the
   /// folder that holds it. A missing file, or one in no known language, is an OperatorError.
   Submission readSource(const fs::path& source);

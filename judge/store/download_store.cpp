@@ -14,7 +14,8 @@ constexpr std::array<std::string_view, 3> kIdKinds{"own", "canvas", "moodle"};
 std::vector<Participant> DownloadStore::participantsAt(const std::string& assignment) const {
   std::vector<Participant> all;
   for (Database::Query row(database_,
-                           "SELECT person, key, name, site_id, id_kind, other_ids, team, team_id "
+                           "SELECT person, key, name, site_id, id_kind, other_ids, team, team_id, due, "
+                           "excused, account, anonymous "
                            "FROM participants WHERE assignment = ? ORDER BY person",
                            assignment);
        row.step();) {
@@ -25,17 +26,22 @@ std::vector<Participant> DownloadStore::participantsAt(const std::string& assign
                     .idKind = valueNamed<Student::IdKind>(row.text(), kIdKinds),
                     .otherIds = splitLines(row.text())},
                    row.text(),
-                   row.text()});
+                   row.text(),
+                   {row.text(), row.number() != 0},
+                   row.text(),
+                   row.number() != 0});
   }
   return all;
 }
 
 void DownloadStore::save(const std::string& assignment, const Participant& participant) {
   const Student& student = participant.student;
-  database_.run("REPLACE INTO participants VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", assignment,
+  database_.run("REPLACE INTO participants VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", assignment,
                 participant.person, student.key, student.name, student.id,
                 kIdKinds.at(static_cast<std::size_t>(student.idKind)), joined(student.otherIds, "\n"),
-                participant.team, participant.teamId);
+                participant.team, participant.teamId, participant.terms.due,
+                std::int64_t{participant.terms.isExcused}, participant.account,
+                std::int64_t{participant.isAnonymous});
 }
 
 std::vector<LeftFile> DownloadStore::leftFilesAt(const std::string& assignment) const {

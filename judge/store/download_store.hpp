@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/attempt.hpp"
+#include "model/class.hpp"
 #include "store/database.hpp"
 
 namespace judge::store {
@@ -11,6 +12,9 @@ struct Participant {
   Student student;
   std::string team;  ///< The key and the id of the team whose work it is, or empty.
   std::string teamId;
+  SiteTerms terms;
+  std::string account;       ///< The site and its own id for them, after a pull from there. Otherwise empty.
+  bool isAnonymous = false;  ///< The site marks blindly, so this person stands in for the real one.
 };
 
 /// A file of a download that no attempt holds.

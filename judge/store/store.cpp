@@ -22,6 +22,19 @@ constexpr std::array kTablesByAssignment{"attempts", "releases", "settings", "pa
 constexpr std::array kTablesByItem{"decisions",       "drafts",     "remarks",    "rubric_edits",
                                    "review_requests", "allotments", "group_marks"};
 
+/// A pull may bring an older hand-in than it has brought before. Other attempts keep their places.
+void sortDelivered(std::vector<Attempt>& attempts) {
+  std::vector<Attempt> delivered;
+  for (const Attempt& attempt : attempts) {
+    if (!attempt.origin.empty()) delivered.push_back(attempt);
+  }
+  std::ranges::stable_sort(delivered, {}, &Attempt::time);
+  auto next = delivered.begin();
+  for (Attempt& attempt : attempts) {
+    if (!attempt.origin.empty()) attempt = std::move(*next++);
+  }
+}
+
 }  // namespace
 
 void Store::upgrade() {
@@ -35,6 +48,10 @@ void Store::upgrade() {
     for (const char* part : {"", "-downloads", "-groups"}) {
       if (version < 3)
         database_->runScript(std::string(dataFile(fmt::format("store/version-3{}.sql", part))));
+    }
+    for (const char* part : {""}) {
+      if (version < 4)
+        database_->runScript(std::string(dataFile(fmt::format("store/version-4{}.sql", part))));
     }
   });
 }
@@ -104,7 +121,8 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
       "SELECT id, attempts.person, team, assignment, problem, site_time, site_late, received, bytes, "
       "shown_path, "
       "path, own.verdict, score, max_score, own.is_program, own.graded_by, cause, mistake, explained, "
-      "repair_sought, repair, samples.verdict, samples.is_program, samples.graded_by, owners.person FROM "
+      "repair_sought, repair, samples.verdict, samples.is_program, samples.graded_by, origin, provisional, "
+      "owners.person FROM "
       "attempts "
       "LEFT JOIN results AS own ON own.attempt = id LEFT JOIN sample_results AS samples ON samples.attempt = "
       "id "
@@ -141,9 +159,12 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
                                          .gradedBy = row.text(),
                                          .isHeld = true};
     if (sampleVerdict.empty()) attempt.sampleResult.reset();
+    attempt.origin = row.text();
+    attempt.isProvisional = row.number() != 0;
     if (all.empty() || all.back().id != attempt.id) all.push_back(std::move(attempt));
     all.back().owners.push_back(row.number());
   }
+  sortDelivered(all);
   return all;
 }
 
@@ -167,10 +188,11 @@ std::optional<Attempt> Store::attempt(std::int64_t id) const {
 void Store::add(Attempt& attempt, const AttemptFiles& files) {
   transaction([&] {
     attempt.id =
-        database_->run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        database_->run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                        attempt.person, attempt.team, attempt.assignment, attempt.problem, attempt.time.time,
                        std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes,
-                       attempt.shownPath, attempt.path.native(), files.refusal, files.doubt);
+                       attempt.shownPath, attempt.path.native(), files.refusal, files.doubt, attempt.origin,
+                       std::int64_t{attempt.isProvisional});
     for (const std::int64_t owner : attempt.owners)
       database_->run("INSERT INTO owners VALUES (?, ?)", attempt.id, owner);
     for (const auto& [role, list] : kFileRoles) {

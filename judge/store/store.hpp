@@ -26,7 +26,7 @@ class Store {
   /// Only upgrade() may be called on one that is empty or from an earlier release.
   explicit Store(std::shared_ptr<Database> database) : database_(std::move(database)) {}
 
-  static constexpr int kVersion = 3;
+  static constexpr int kVersion = 4;
   /// Makes the tables, or brings them to kVersion.
   void upgrade();
   void transaction(const std::function<void()>& changes) { database_->transaction(changes); }
