@@ -83,6 +83,7 @@ struct SiteMark {
   std::string comment;           ///< In the form that Site::commentAsHeld() gives.
   std::string page;              ///< The SHA-256 of the file called kPageName.
   std::string lock;              ///< Why none of it can or may be changed, as in "the mark is locked".
+  bool hidesFeedback = false;    ///< For now, the comment and the page can be neither read nor changed.
 };
 
 /// What is not set stays exactly as it is, and so does all else that a person gave.
