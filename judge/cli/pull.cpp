@@ -2,9 +2,10 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/flags.hpp"
-#include "report/console.hpp"
+#include "cli/site_flags.hpp"
+#include "report/terminal.hpp"
 #include "report/wording.hpp"
+#include "session/site_pull.hpp"
 #include "store/data_folder.hpp"
 
 namespace judge::cli {
@@ -14,36 +15,33 @@ struct PullFlags {
   fs::path download;
   fs::path roster;
   fs::path data;
+  double timeoutSeconds = kUsualTimeoutSeconds;
   SharedFlags shared;
 };
 
-/// What the teacher must look at, even with --quiet.
-std::string notesOnPull(const session::ClassRecord& download, const std::vector<Work>& works,
-                        const session::PullSummary& summary) {
+/// Returns the exit code.
+int reportPull(const session::PullSummary& summary, const PullFlags& flags) {
+  // What the teacher must look at comes even with --quiet.
   std::string text;
   const auto list = [&](const std::string& heading, const std::vector<std::string>& lines) {
-    if (!lines.empty()) text += heading + "\n  " + joined(lines, "\n  ") + "\n\n";
+    if (!lines.empty()) text += report::listText(heading, lines) + "\n";
   };
-  std::vector<std::string> undecided;
-  for (const auto& [student, attempt] : works) {
-    const std::string doubt = download.store().filesOf(attempt.id).doubt;
-    if (!doubt.empty()) undecided.push_back(fmt::format("{}, {}: {}", student, attempt.problem, doubt));
-  }
-  std::vector<std::string> unmatched;
-  for (const UnmatchedFile& file : download.outline().unmatched)
-    unmatched.push_back(report::unmatchedText(file));
-  list("Undecided, so without a score until you settle it and pull again:", undecided);
-  list("Not graded:", unmatched);
+  list("Undecided, so without a score until you settle it and pull again:", summary.undecided);
+  list("Not graded:", summary.unmatched);
   list("Not stored, since an earlier pull brought a newer version:", summary.outdated);
-  return text;
+  list("Note:", summary.notes);
+  list("Not fetched, so without a score until a later pull gets it:", summary.unfetched);
+  if (!flags.shared.quiet()) {
+    text += fmt::format("{} ({} new), {} ({} new)\nTo mark them: judge serve --assignment {} --data {}\n",
+                        counted(summary.people, "student"), summary.newPeople,
+                        counted(summary.attempts, "attempt"), summary.newAttempts,
+                        shellWord(flags.shared.assignment), shellWord(flags.data));
+  }
+  report::printUntrusted(stdout, text);
+  return summary.unfetched.empty() ? kDone : kCheckFailed;
 }
 
-int pullDownload(const PullFlags& flags) {
-  if (store::isDataFolder(flags.download))
-    throw OperatorError("{}: is a server's folder, and no download", flags.download.string());
-  session::Session session = flags.shared.open(flags.download);
-  session.loadProblems();
-  session.hide(flags.data);
+session::PullSummary pullDownload(session::Session& session, const PullFlags& flags) {
   session::ClassRecord download(session, flags.download, flags.roster);
   const std::vector<Work> works = download.chooseWork(true);
   download.markSheet(download.outline());  // It refuses times that cannot be read.
@@ -51,32 +49,54 @@ int pullDownload(const PullFlags& flags) {
   const store::DataFolder folder(flags.data, [&](store::Store& store) {
     summary = session::pull(session, download, flags.roster, store);
   });
-  report::printUntrusted(stdout, notesOnPull(download, works, summary));
-  if (flags.shared.quiet()) return kDone;
-  fmt::print("{} ({} new), {} ({} new)\nTo mark them: judge serve --assignment {} --data {}\n",
-             counted(summary.people, "student"), summary.newPeople, counted(summary.attempts, "attempt"),
-             summary.newAttempts, shellWord(flags.shared.assignment), shellWord(flags.data));
-  return kDone;
+  for (const auto& [student, attempt] : works) {
+    const std::string doubt = download.store().filesOf(attempt.id).doubt;
+    if (!doubt.empty())
+      summary.undecided.push_back(fmt::format("{}, {}: {}", student, attempt.problem, doubt));
+  }
+  for (const UnmatchedFile& file : download.outline().unmatched)
+    summary.unmatched.push_back(report::unmatchedText(file));
+  return summary;
+}
+
+session::PullSummary pullRemote(session::Session& session, const PullFlags& flags) {
+  const course::Assignment& assignment = session.assignment;
+  if (assignment.site.empty() && assignment.git.empty())
+    throw OperatorError("{}: has neither 'site' nor 'git'; add one, or name a download",
+                        assignment.file.string());
+  std::optional<session::SiteCourse> course;
+  if (!assignment.site.empty()) course.emplace(session, flags.timeoutSeconds);
+  store::DataFolder folder(flags.data, [](store::Store&) {});
+  session::PullSummary summary;
+  if (course) summary = session::pullFromSite(session, *course, flags.roster, flags.data, folder.store());
+  return summary;
+}
+
+int pullWork(const PullFlags& flags) {
+  if (store::isDataFolder(flags.download) && !flags.download.empty())
+    throw OperatorError("{}: is a server's folder, and no download", flags.download.string());
+  session::Session session = flags.shared.open(flags.download.empty() ? flags.data : flags.download);
+  session.loadProblems();
+  session.hide(flags.data);
+  return reportPull(flags.download.empty() ? pullRemote(session, flags) : pullDownload(session, flags),
+                    flags);
 }
 
 Subcommand::Action definePull(CLI::App& command) {
   const auto flags = std::make_shared<PullFlags>();
-  addPathOption(command, "DOWNLOAD", flags->download, "The course site's download, or a folder")->required();
-  addAssignmentFlag(command, flags->shared);
-  command.get_option("--assignment")->required();
-  addPathOption(command, "--data", flags->data, "Where the students and their work are kept")
-      ->type_name("DIR")
-      ->required();
+  addPathOption(command, "DOWNLOAD", flags->download,
+                "The course site's download, or a folder (default: the assignment's site or git)");
+  addRecordFlags(command, flags->shared, flags->data);
   addPathOption(command, "--roster", flags->roster,
                 "A CSV file with the students' ids, teams or times, such as Moodle's worksheet")
       ->type_name("FILE");
+  addTimeoutFlag(command, flags->timeoutSeconds);
   addSharedFlags(command, flags->shared, "--out");
-  return [flags] { return pullDownload(*flags); };
+  return [flags] { return pullWork(*flags); };
 }
 
-const Subcommand kPullCommand{"pull", "Store a download, to mark it in the browser with `judge serve`",
-                              "judge pull download.zip --assignment lab1.yaml --data course-data",
-                              definePull};
+const Subcommand kPullCommand{"pull", "Store the work from Moodle, Canvas, git or a download, to mark it",
+                              "judge pull --assignment lab1.yaml --data course-data", definePull};
 
 }  // namespace
 }  // namespace judge::cli

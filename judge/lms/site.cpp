@@ -1,6 +1,8 @@
 #include "lms/site.hpp"
 
 #include "base/pattern.hpp"
+#include "lms/canvas.hpp"
+#include "lms/moodle.hpp"
 
 namespace judge::lms {
 
@@ -32,6 +34,11 @@ std::string rootOf(const std::string& address) {
   static const Pattern page(R"((?:/(?:mod/assign|courses?|login|my|profile)(?:/.*)?|/index\.php|/*)\z)");
   const Url url(address);
   return url.origin + url.path.substr(0, page.find(url.path).value().begin);
+}
+
+std::unique_ptr<Site> openSite(const SiteAddress& address, HttpClient& client) {
+  return address.kind == SiteAddress::Kind::Moodle ? openMoodle(address, client)
+                                                   : openCanvas(address, client);
 }
 
 }  // namespace judge::lms

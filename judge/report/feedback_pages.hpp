@@ -16,6 +16,7 @@ class FeedbackPages {
 
   /// `shown` has each student's mark as they may know it. The page of one that is held has no result either.
   void write(const ResultsFolder& folder, const std::vector<Mark>& shown) const;
+  std::string pageOf(std::size_t student, const Mark& shown) const;
 
  private:
   struct Section {
@@ -24,7 +25,6 @@ class FeedbackPages {
     Spool::Piece firstFix;
   };
 
-  std::string pageOf(std::size_t student, const Mark& shown) const;
   /// That of the problem where the student's work lost most.
   std::string firstFixOf(std::size_t student, const Mark& shown) const;
 

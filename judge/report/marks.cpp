@@ -107,6 +107,13 @@ std::string blankMarksFile(const ClassResults& results) {
   return formatSheet(sheet);
 }
 
+bool isWhole(const Mark& shown, const Mark& mark) {
+  return std::ranges::equal(shown.items, mark.items, [](const MarkItem& seen, const MarkItem& item) {
+    return item.points == seen.points && item.comment == seen.comment &&
+           item.remarks.size() == seen.remarks.size();
+  });
+}
+
 std::string reasonForNoTotal(const Mark& mark) {
   if (mark.isExcused) return "excused";
   if (mark.isHeld) return "the results are not out yet";

@@ -20,6 +20,9 @@ std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results, 
 /// problem.
 std::string blankMarksFile(const ClassResults& results);
 
+/// Whether what a student may know of a mark has all its points and comments.
+bool isWhole(const Mark& shown, const Mark& mark);
+
 /// Why a mark has no total, in a few words.
 std::string reasonForNoTotal(const Mark& mark);
 

@@ -32,14 +32,9 @@ std::optional<Gradebook> gradebookFor(const ReportFlags& flags, const ClassOutli
 }
 
 std::string noteOnWhatIsHeld(const std::vector<Mark>& marks, const std::vector<Mark>& shown) {
-  const auto isWhole = [](const MarkItem& item, const MarkItem& seen) {
-    return item.points == seen.points && item.comment == seen.comment &&
-           item.remarks.size() == seen.remarks.size();
-  };
   std::size_t unreleased = 0;
   for (std::size_t i = 0; i < marks.size(); ++i)
-    unreleased += static_cast<std::size_t>(!shown[i].isHeld &&
-                                           !std::ranges::equal(marks[i].items, shown[i].items, isWhole));
+    unreleased += static_cast<std::size_t>(!shown[i].isHeld && !isWhole(shown[i], marks[i]));
   std::string note;
   if (const std::size_t held = std::ranges::count(shown, true, &Mark::isHeld))
     note += fmt::format("'secret_results' holds back the results of {}, so their feedback pages have none.\n",

@@ -3,10 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/hash.hpp"
-#include "people/download.hpp"
 #include "people/term.hpp"
-#include "session/served_course.hpp"
+#include "session/pull_steps.hpp"
 
 namespace judge::session {
 namespace {
@@ -22,34 +20,19 @@ struct Version {
 using Versions = std::map<std::pair<std::vector<std::int64_t>, std::string>, std::vector<Version>>;
 
 void addVersion(Versions& versions, Attempt attempt, const AttemptFiles& files) {
-  FieldHasher hasher;
-  for (const SourceFile& file : files.program) hasher.add("program " + file.name, file.text);
-  for (const SourceFile& file : files.data) hasher.add("data " + file.name, file.text);
-  // Their words may hold the path of a temporary folder.
-  hasher.add("refused", files.refusal.empty()).add("in doubt", files.doubt.empty());
   std::ranges::sort(attempt.owners);
-  versions[{attempt.owners, attempt.problem}].push_back({attempt, hasher.finish(), !files.doubt.empty()});
+  versions[{attempt.owners, attempt.problem}].push_back({attempt, digestOfWork(files), !files.doubt.empty()});
 }
 
 class Puller {
  public:
   Puller(Session& session, const ClassRecord& download, store::Store& store)
-      : session_(session), download_(download), store_(store) {}
+      : pull_(session, store), download_(download), store_(store) {}
 
   PullSummary run(const fs::path& roster) && {
-    followRenames(store_, session_, {assignment_});
-    const std::vector<store::Participant> earlier = store_.downloads().participantsAt(name_);
-    // As with `judge grade` on a download, it is the teacher who hands out the marks file's marks.
-    if (earlier.empty() && store_.attemptsAt(name_).empty() && store_.marking().releaseOf(name_).made == 0)
-      store_.marking().add(name_, {Release::State::Carried, 0, kFirstTeacher, course::now().seconds});
-    addPeople(earlier, roster);
+    summary_ = pull_.begin(participants(), roster);
     addWork();
-    std::vector<store::LeftFile> left;
-    for (const UnmatchedFile& file : download_.outline().unmatched)
-      left.push_back(
-          {file.path, owners_.contains(file.student) ? owners_.at(file.student)[0] : 0, file.reason});
-    store_.downloads().setLeftFiles(name_, left);
-    servedPolicyOf(store_, session_, assignment_);
+    pull_.finish(download_.outline().unmatched);
     return std::move(summary_);
   }
 
@@ -64,87 +47,6 @@ class Puller {
       }
     }
     return all;
-  }
-
-  /// Marks that were given to a team as one person cannot be dealt out afterwards, nor the other way round.
-  void refuseOtherTeams(const std::vector<store::Participant>& earlier,
-                        const std::vector<store::Participant>& now) const {
-    std::set<std::string> alone;
-    std::set<std::string> teams;
-    for (const store::Participant& each : earlier) {
-      if (each.team.empty()) alone.insert(each.student.key);
-      teams.insert(each.team);
-    }
-    for (const store::Participant& each : now) {
-      if (alone.contains(each.team))
-        throw OperatorError(
-            "'{}' was pulled as one student, and is now a team; pull without --roster, or into "
-            "a new folder",
-            each.team);
-      if (each.team.empty() && teams.contains(each.student.key))
-        throw OperatorError("'{}' was pulled as a team; give the --roster that names its members",
-                            each.student.key);
-    }
-  }
-
-  static void learnAbout(Person& person, const store::Participant& participant) {
-    if (person.was != people::kOnlyPulled) return;
-    const Student lasting = people::lastingPart(participant.student);
-    Student& known = person.student;
-    if (known.key.empty()) known = lasting;
-    if (known.id.empty()) known.id = lasting.id;
-    if (!lasting.otherIds.empty() && !lasting.name.empty()) known.name = lasting.name;
-    people::addIdsOf(lasting, known);
-    if (!participant.team.empty()) person.team = participant.team;
-  }
-
-  void addPeople(const std::vector<store::Participant>& earlier, const fs::path& roster) {
-    std::vector<store::Participant> now = participants();
-    refuseOtherTeams(earlier, now);
-    std::map<std::int64_t, Student> before;
-    for (const store::Participant& each : earlier) before[each.person] = each.student;
-    std::vector<Student> students;
-    students.reserve(now.size());
-    for (const store::Participant& each : now) students.push_back(each.student);
-    const std::vector<std::int64_t> ids = people::followDownload(
-        store_.people(), before, students,
-        roster.empty() ? std::nullopt
-                       : std::optional(people::readRoster(roster, session_.settings.encoding)));
-    for (std::size_t i = 0; i < now.size(); ++i) now[i].person = ids[i];
-    savePeople(now);
-    for (store::Participant& each : now) {
-      owners_[each.team.empty() ? each.student.key : each.team].push_back(each.person);
-      if (before.contains(each.person)) people::addIdsOf(before.at(each.person), each.student);
-      store_.downloads().save(name_, each);
-    }
-    summary_.people = now.size();
-    summary_.newPeople = std::ranges::count(ids, 0);
-  }
-
-  /// Gives a person to each who has none.
-  void savePeople(std::vector<store::Participant>& now) {
-    std::map<std::int64_t, Person> all;
-    bool hasRoster = false;
-    for (const Person& person : store_.people()) {
-      all[person.id] = person;
-      hasRoster = hasRoster || person.was != people::kOnlyPulled;
-    }
-    const std::map<std::int64_t, Person> before = all;
-    for (store::Participant& each : now) {
-      // Once there is a roster, only that gives out links.
-      Person person = each.person != 0 ? all.at(each.person)
-                                       : Person{.was = people::kOnlyPulled, .isEnrolled = !hasRoster};
-      learnAbout(person, each);
-      if (person.id == 0) store_.save(person);
-      all[each.person = person.id] = person;
-    }
-    std::vector<Student*> students;
-    students.reserve(all.size());
-    for (auto& [id, person] : all) students.push_back(&person.student);
-    people::makeKeysUnique(students);
-    for (auto& [id, person] : all) {
-      if (!before.contains(id) || person != before.at(id)) store_.save(person);
-    }
   }
 
   Versions versionsInDownload() const {
@@ -251,13 +153,12 @@ class Puller {
     ++summary_.newAttempts;
   }
 
-  Session& session_;
+  PullSteps pull_;
   const ClassRecord& download_;
   store::Store& store_;
-  const course::Assignment assignment_ = session_.assignment.fittedTo(download_.outline().problems);
+  const course::Assignment& assignment_ = pull_.assignment();
   const std::string name_ = assignment_.name();
-  std::map<std::string, std::vector<std::int64_t>>
-      owners_;  ///< By the key of a student or team of the download.
+  const std::map<std::string, std::vector<std::int64_t>>& owners_ = pull_.owners();
   PullSummary summary_;
 };
 

@@ -64,6 +64,10 @@ fs::path freeNameForCopy(const fs::path& folder, std::int64_t version) {
 
 }  // namespace
 
+fs::path databaseFileOf(const fs::path& folder) {
+  return folder / kDatabaseFile;
+}
+
 bool isDataFolder(const fs::path& folder) {
   std::error_code notAFolder;
   return fs::is_regular_file(fs::symlink_status(folder / kDatabaseFile, notAFolder));

@@ -27,6 +27,7 @@ class DataFolder {
   std::optional<OnInterrupt> onStop_;
 };
 
+fs::path databaseFileOf(const fs::path& folder);
 bool isDataFolder(const fs::path& folder);
 
 /// A copy in memory of a data folder's store, upgraded. The folder may be read-only, or in use by a server of

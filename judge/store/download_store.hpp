@@ -15,6 +15,7 @@ struct Participant {
   SiteTerms terms;
   std::string account;       ///< The site and its own id for them, after a pull from there. Otherwise empty.
   bool isAnonymous = false;  ///< The site marks blindly, so this person stands in for the real one.
+  std::string siteState;     ///< A digest of their team, terms and hand-ins at the last pull from the site.
 };
 
 /// A file of a download that no attempt holds.
@@ -31,17 +32,25 @@ class DownloadStore {
 
   /// None unless the assignment was pulled.
   std::vector<Participant> participantsAt(const std::string& assignment) const;
+  /// Of all assignments.
+  std::vector<Participant> participantsWithAccounts() const;
   void save(const std::string& assignment, const Participant& participant);
+  /// Gives all that is `from`'s to `into`, and forgets the first.
+  void mergePerson(std::int64_t from, std::int64_t into);
 
   std::vector<LeftFile> leftFilesAt(const std::string& assignment) const;
   void setLeftFiles(const std::string& assignment, const std::vector<LeftFile>& files);
 
   /// For a time that a later pull has learnt.
   void setTime(std::int64_t attempt, const SubmissionTime& time);
+  /// Sets what a later pull says of a stored attempt: its owners, time and origin.
+  void update(const Attempt& attempt);
   /// The attempt is no longer anybody's, and so is in no list. Its files stay.
   void withdraw(std::int64_t attempt);
 
  private:
+  std::vector<Participant> participantsWhere(const std::string& condition, const std::string& value) const;
+
   Database& database_;
 };
 

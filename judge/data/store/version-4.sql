@@ -3,6 +3,7 @@ ALTER TABLE participants ADD due TEXT NOT NULL DEFAULT '';
 ALTER TABLE participants ADD excused INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE participants ADD account TEXT NOT NULL DEFAULT '';
 ALTER TABLE participants ADD anonymous INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE participants ADD site_state TEXT NOT NULL DEFAULT '';
 ALTER TABLE attempts ADD origin TEXT NOT NULL DEFAULT '';
 ALTER TABLE attempts ADD provisional INTEGER NOT NULL DEFAULT 0;
 -- What `judge push` put on a site, so that it can tell that from what a person gave there. A row is written
