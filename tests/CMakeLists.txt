@@ -49,18 +49,22 @@ endforeach()
 target_link_libraries(cli_tests PRIVATE judge_cli)
 add_subdirectory(fuzz)
 
-# Each file of journeys is one test, which starts each browser once. Sanitizers see nothing of a browser.
-if(NOT JUDGE_SANITIZE AND NOT JUDGE_SANITIZE_THREADS)
-  file(GLOB journeys CONFIGURE_DEPENDS browser/test_*.py)
-  foreach(file IN LISTS journeys)
+# Each file of a folder is one test. Debian's modules are for Debian's Python.
+function(judge_python_tests folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(file IN LISTS files)
     cmake_path(GET file STEM name)
-    string(REGEX REPLACE "^test_" "browser." name ${name})
-    # Debian's modules are for Debian's Python.
+    string(REGEX REPLACE "^test_" "${folder}." name ${name})
     add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${file})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "JUDGE=$<TARGET_FILE:judge>;JUDGE_TEST_CACHE=${cache}"
-                                            SKIP_REGULAR_EXPRESSION ": Skipped\n" PROCESSORS 2 TIMEOUT 1200)
+                                            SKIP_REGULAR_EXPRESSION ": Skipped\n" TIMEOUT 1200 ${ARGN})
   endforeach()
-  add_custom_target(browser_tests DEPENDS judge)
+  add_custom_target(${folder}_tests DEPENDS judge)
+endfunction()
+judge_python_tests(sites)
+# Each file of journeys starts each browser once. Sanitizers see nothing of a browser.
+if(NOT JUDGE_SANITIZE AND NOT JUDGE_SANITIZE_THREADS)
+  judge_python_tests(browser PROCESSORS 2)
 endif()
 
 # The build must refuse an include that the table in judge/CMakeLists.txt does not allow.

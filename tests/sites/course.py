@@ -34,10 +34,10 @@ class Course:
         self.write(f"{name}.yaml", f"problems: {{twice: 10}}\ntime_zone: UTC\nsite: {site.address}\n{rules}")
 
     def judge(self, *arguments, expect=0, typed=""):
-        """Returns all that it printed, in which the token must not be."""
+        """Returns all that it printed, in which the token must not be. To `expect` None is to expect an error."""
         done = subprocess.run([os.environ["JUDGE"], *arguments], cwd=self.folder, env=self.environment, input=typed,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300)
-        assert done.returncode == expect, done.stdout
+        assert done.returncode in ((2, 3) if expect is None else (expect,)), done.stdout
         assert TOKEN not in done.stdout
         return done.stdout
 
