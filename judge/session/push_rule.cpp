@@ -21,6 +21,7 @@ bool hasArrived(const store::SentPart& part, const WantedMark& wanted, const lms
 PushStep::PushStep(const WantedMark& wanted, const lms::SiteMark& held,
                    const std::vector<store::SentPart>& sent, bool overwrites) {
   for (const store::SentPart& part : wanted.parts) {
+    if (held.hidesFeedback && part.kind != store::SentPart::Points) continue;
     const std::string value = heldValueOf(held, part.kind);
     const auto isHeld = [&](const store::SentPart& each) {
       return each.kind == part.kind && each.value == value;
