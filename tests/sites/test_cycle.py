@@ -61,7 +61,7 @@ def test_marks_follow_the_work_and_each_students_deadline(course, start, kind):
     assert "20% off" in site.given(users["Late"]).comments[0]
     for name, user in users.items():
         page = site.given(user).files["feedback.html"].decode()
-        assert f">{name}<" in page and ("** 2" in page) == (name == "Squares")
+        assert f"<h1>{name}" in page and ("**" in page.split("</style>")[-1]) == (name == "Squares")
 
     # Runs take other times, and the pages still say the same.
     changes = count(site, site.is_change)
@@ -155,7 +155,7 @@ def test_each_team_gets_its_own_mark_and_page(course, start, kind):
     for name, user in users.items():
         given = site.given(user)
         assert given.points == (50 if "Square" in name else 100)
-        assert (b"** 2" in given.files["feedback.html"]) == ("Square" in name)
+        assert (b"**" in given.files["feedback.html"].split(b"</style>")[-1]) == ("Square" in name)
     assert "4 there already" in course.push()
 
 

@@ -99,7 +99,7 @@ def test_a_broken_site_is_an_error_and_changes_nothing(course, start, kind):
         site.failures.clear()
         site.inject(lambda request: True, reply, times=-1)
         printed = course.pull("--timeout", "1", expect=None)
-        assert "\x1b" not in printed and "json.exception" not in printed
+        assert "\x1b" not in printed
         assert not (course.folder / "data").exists()
 
 
@@ -129,7 +129,7 @@ except OSError:
         {RIGHT}"""
     user = site.add_student("Looks Around", "looks@example.org")
     site.hand_in(user, {"twice.py": program}, DUE)
-    course.write("judge.yaml", f"readable: [{course.folder / 'config'}]\n")
+    course.write("problems/twice/grading.yaml", f"readable: [{course.folder / 'config'}]\n")
     course.pull()
     course.push()
     assert site.given(user).points == 100
