@@ -16,8 +16,11 @@ CanvasMarks::CanvasMarks(CanvasApi& api, const CanvasAssignment& assignment,
   Fields fields = canvasCommentFields();
   for (const char* unused : {"preview_url", "attachments", "body"})
     fields.emplace_back("exclude_response_fields[]", unused);
-  api_.list(assignment.path + "/submissions", fields,
-            [&](const CanvasApi::Json& row) { submissions_[row.at("user_id").dump()] = submissionIn(row); });
+  api_.list(assignment.path + "/submissions", fields, [&](const CanvasApi::Json& row) {
+    const std::string user = row.at("user_id").dump();
+    submissions_[user] = submissionIn(row);
+    justListed_.insert(user);
+  });
   if (!assignment.hasClosedPeriod) return;
   api_.list(assignment.coursePath + "/grading_periods", {}, [&](const CanvasApi::Json& period) {
     // Some lists give their ids as text.
@@ -53,11 +56,7 @@ CanvasComment CanvasMarks::Submission::commentWith(std::string CanvasComment::*p
 
 void CanvasMarks::readAgain(const std::string& user) {
   api_.read(api_.send(api_.request("GET", pathOf(user), canvasCommentFields())),
-            [&](const CanvasApi::Json& row) {
-              Submission fresh = submissionIn(row);
-              fresh.age = Submission::Age::JustRead;
-              submissions_[user] = std::move(fresh);
-            });
+            [&](const CanvasApi::Json& row) { submissions_[user] = submissionIn(row); });
 }
 
 std::string CanvasMarks::hashOfPage(const CanvasComment& comment) {
@@ -68,12 +67,7 @@ std::string CanvasMarks::hashOfPage(const CanvasComment& comment) {
 }
 
 SiteMark CanvasMarks::read(const SitePerson& person) {
-  const auto listed = submissions_.find(person.user);
-  if (listed != submissions_.end() && listed->second.age == Submission::Age::Listed) {
-    listed->second.age = Submission::Age::ListedAndTold;
-  } else {
-    readAgain(person.user);
-  }
+  if (justListed_.erase(person.user) == 0) readAgain(person.user);
   const Submission& held = submissions_.at(person.user);
   SiteMark mark{.points = held.points,
                 .deducted = held.deducted,
@@ -85,25 +79,12 @@ SiteMark CanvasMarks::read(const SitePerson& person) {
   return mark;
 }
 
-/// The list may be many minutes old by now.
-void CanvasMarks::requireUnchanged(const std::string& user) {
-  const auto factsOf = [](const Submission& each) {
-    return std::tuple(each.points, each.isExcused, each.commentWith(&CanvasComment::text).text);
-  };
-  const Submission before = submissions_.at(user);
-  if (before.age == Submission::Age::JustRead) return;
-  readAgain(user);
-  if (before.age != Submission::Age::Outdated && factsOf(before) != factsOf(submissions_.at(user)))
-    throw SiteError("the mark has just been changed on Canvas");
-}
-
 void CanvasMarks::change(const SitePerson& person, const MarkChange& change) {
   const Users reached = members_.contains(person.teamId) ? members_.at(person.teamId) : Users{person.user};
   for (const std::string& user : reached) {
     if (!submissions_.contains(user)) readAgain(user);
-    requireUnchanged(user);
+    justListed_.erase(user);
   }
-  for (const std::string& user : reached) submissions_.at(user).age = Submission::Age::Outdated;
   if (change.points) setPoints(person.user, reached, change);
   if (change.comment || change.page) replaceComment(person.user, reached, change);
 }
@@ -169,7 +150,9 @@ void CanvasMarks::replaceComment(const std::string& user, const Users& reached, 
   // SpeedGrader shows no other kind where a group is marked as one.
   if (assignment_.marksGroupsAsOne) fields.emplace_back("comment[group_comment]", "true");
   deleteComments(reached, keepsTexts);
-  if (!isEmpty) postComment(user, std::move(fields));
+  HttpRequest post = api_.request("PUT", pathOf(user), std::move(fields));
+  post.isRepeatable = false;
+  if (!isEmpty) api_.read(api_.send(post));
 }
 
 void CanvasMarks::deleteComments(const Users& reached, bool keepsTexts) {
@@ -180,20 +163,6 @@ void CanvasMarks::deleteComments(const Users& reached, bool keepsTexts) {
       // A group's copies go together.
       if (reply.status != 404) api_.read(reply);
     }
-  }
-}
-
-void CanvasMarks::postComment(const std::string& user, Fields fields) {
-  const auto newestId = [&] { return submissions_.at(user).commentWith(&CanvasComment::id).id; };
-  const std::string before = newestId();
-  HttpRequest post = api_.request("PUT", pathOf(user), std::move(fields));
-  post.isRepeatable = false;
-  try {
-    api_.read(api_.send(post));
-  } catch (const SiteError&) {
-    // Perhaps only the reply was lost. If not, Canvas may still be at work on it, so it is not sent again.
-    readAgain(user);
-    if (newestId().empty() || newestId() == before) throw;
   }
 }
 

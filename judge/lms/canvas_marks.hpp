@@ -18,8 +18,6 @@ class CanvasMarks {
   using Users = std::vector<std::string>;
 
   struct Submission {
-    enum class Age { Listed, ListedAndTold, JustRead, Outdated };
-
     std::optional<double> points;
     double deducted = 0;
     bool isExcused = false;
@@ -28,7 +26,6 @@ class CanvasMarks {
     std::string period;
     int attempt = 1;
     std::vector<CanvasComment> comments;
-    Age age = Age::Listed;
 
     /// The newest that has this part, or an empty one.
     CanvasComment commentWith(std::string CanvasComment::*part) const;
@@ -37,18 +34,17 @@ class CanvasMarks {
   Submission submissionIn(const CanvasApi::Json& row);
   std::string pathOf(const std::string& user) const { return assignment_.path + "/submissions/" + user; }
   void readAgain(const std::string& user);
-  void requireUnchanged(const std::string& user);
   std::string hashOfPage(const CanvasComment& comment);
   bool hasLatePolicy();
 
   void setPoints(const std::string& user, const Users& reached, const MarkChange& change);
   void replaceComment(const std::string& user, const Users& reached, const MarkChange& change);
   void deleteComments(const Users& reached, bool keepsTexts);
-  void postComment(const std::string& user, Fields fields);
 
   CanvasApi& api_;
   const CanvasAssignment& assignment_;
   std::set<std::string> students_;
+  std::set<std::string> justListed_;               ///< Those whom read() has not been asked for.
   std::map<std::string, Users> members_;           ///< By team, if a mark for one goes to all.
   std::map<std::string, Submission> submissions_;  ///< By user.
   std::map<std::string, std::string> pageHashes_;  ///< By the file's id.

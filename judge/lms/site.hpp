@@ -109,7 +109,8 @@ class Site {
   /// Writes all of a file that has an address, or throws.
   virtual void download(const SiteFile& file, const fs::path& to) = 0;
 
-  /// What the site holds now, for the attempt that a mark would go to.
+  /// What the site holds now, for the attempt that a mark would go to. The first answer for each person
+  /// may come from a list of the whole class, so ask again before a change.
   virtual SiteMark readMark(const SitePerson& person) = 0;
   /// It comes right after readMark() for this person. That it returns is no proof: only readMark() is.
   virtual void changeMark(const SitePerson& person, const MarkChange& change) = 0;

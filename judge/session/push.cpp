@@ -94,7 +94,8 @@ Push::Push(Session& session, const SiteCourse& course, const PushOptions& option
   std::map<std::string, Unit> units;
   for (std::size_t i = 0; i < course.participants().size(); ++i) {
     const store::Participant& each = course.participants()[i];
-    const bool isJoint = course.assignment().marksTeamsAsOne && !each.team.empty();
+    // The site itself passes over a member whom it excuses.
+    const bool isJoint = course.assignment().marksTeamsAsOne && !each.team.empty() && !each.terms.isExcused;
     units[isJoint ? each.team : each.student.key].push_back(receiverAt(i));
   }
   for (auto& [key, unit] : units) stopsTogether(units_.emplace_back(std::move(unit)));

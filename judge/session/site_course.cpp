@@ -22,7 +22,10 @@ lms::SiteAddress siteAddressOf(const course::Assignment& assignment) {
 /// alone is kept, and an extension never shortens.
 std::string ownDeadlineOf(const lms::SitePerson& person, const lms::SiteAssignment& theirs,
                           const course::Assignment& ours) {
-  if (ours.due && person.due == theirs.due) return "";
+  // Canvas's 23:59 lasts until 23:59:59.
+  const bool endsOurMinute =
+      ours.due && person.due > ours.due->seconds && *person.due / 60 == ours.due->seconds / 60;
+  if (ours.due && person.due == theirs.due && !endsOurMinute) return "";
   if (!person.due) return ours.due ? "9999-01-01 00:00:00Z" : "";
   const bool isCovered = ours.due && theirs.due && person.due > theirs.due && person.due <= ours.due->seconds;
   return isCovered ? "" : course::exactTime(*person.due);

@@ -90,7 +90,7 @@ class SiteFetcher {
 };
 
 std::string noteOnDeadlines(const course::Assignment& ours, const lms::SiteAssignment& theirs) {
-  if (!ours.due || !theirs.due || ours.due->seconds == theirs.due) return "";
+  if (!ours.due || !theirs.due || ours.due->seconds / 60 == *theirs.due / 60) return "";
   return fmt::format("the site's deadline is {}, but {} says {}, which is what counts",
                      ours.clock.text({*theirs.due}), ours.file.string(), ours.clock.text(*ours.due));
 }

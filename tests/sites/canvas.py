@@ -391,7 +391,7 @@ class Canvas(Site):
             return Reply(self.files[int(request.path[1:])]["content"])
         number = int(request.field("ticket"))
         signed = {"ticket": str(number), "Policy": "signed+/=", "key": f"files/{number}"}
-        if dict(request.fields) != signed or request.body.rfind(b' name="') != request.body.find(b' name="file"'):
+        if dict(request.fields) != signed or re.findall(rb'form-data; name="(\w+)"', request.body)[-1] != b"file":
             return Reply(b"<Error><Code>AccessDenied</Code></Error>", 403)
         self.files[number].update(content=request.files["file"][1], pending=self.upload_redirects)
         if self.upload_redirects:
