@@ -72,6 +72,7 @@ class Puller {
     Versions stored;
     for (const Attempt& attempt : store_.attemptsAt(name_)) {
       if (attempt.time.received == 0) addVersion(stored, attempt, store_.filesOf(attempt.id));
+      hasExactTimes_ = hasExactTimes_ || !attempt.origin.empty();
     }
     std::set<std::int64_t> present;
     for (const auto& [key, owners] : owners_) present.insert(owners.begin(), owners.end());
@@ -149,6 +150,13 @@ class Puller {
 
   void add(const Version& version) {
     Attempt attempt = version.attempt;
+    if (hasExactTimes_ && assignment_.late && attempt.time.time.empty()) {
+      throw OperatorError(
+          "{}: has no time, and would pass for on time beside the work that was pulled before; pull without "
+          "a "
+          "download, or give the times with --roster",
+          attempt.shownPath);
+    }
     store_.add(attempt, download_.store().filesOf(version.attempt.id));
     ++summary_.newAttempts;
   }
@@ -159,6 +167,7 @@ class Puller {
   const course::Assignment& assignment_ = pull_.assignment();
   const std::string name_ = assignment_.name();
   const std::map<std::string, std::vector<std::int64_t>>& owners_ = pull_.owners();
+  bool hasExactTimes_ = false;
   PullSummary summary_;
 };
 

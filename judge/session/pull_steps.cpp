@@ -79,6 +79,8 @@ void PullSteps::placePeople(std::vector<store::Participant>& now, const fs::path
   std::vector<Student> students;
   for (store::Participant& each : now) {
     each.person = byAccount.contains(each.account) ? byAccount.at(each.account) : 0;
+    // Canvas can hide the names again, but the record has them by now.
+    if (earlier_.contains(each.person) && !earlier_.at(each.person).isAnonymous) each.isAnonymous = false;
     if (each.person == 0) students.push_back(open.emplace_back(&each)->student);
   }
   std::map<std::int64_t, Student> before;

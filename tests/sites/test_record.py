@@ -51,13 +51,13 @@ def test_blind_marks_are_released_pushed_and_then_go_to_the_real_people(course, 
     course.pull()
 
     # The same site has a second assignment.
-    site.settings["blindmarking"] = 1
+    site.settings["blindmarking"] = site.has_numbers = 1
     for student in site.students.values():
         student.participant += 100
     course.assign(site, "manual: {style: 10}\n", name="lab2")
     assert "(2 new)" in course.pull(name="lab2")
     with served(course, "lab2") as post:
-        for name, points in (("Participant 601", 10), ("Participant 602", 3)):
+        for name, points in (("Participant-601", 10), ("Participant-602", 3)):
             post(f"/teacher/students/{people_in(course)[name]}", assignment="lab2", item="style", points=points)
         assert "2 not ready" in course.push(name="lab2")
         post("/teacher/assignments/lab2/release", state="released")
@@ -126,3 +126,6 @@ def test_a_download_in_version_3_is_found_again_on_the_site(course, start):
     assert "2 students (0 new), 2 attempts (0 new)" in course.pull()
     assert course.totals() == {"Right": 10, "Squares": 4.5}
     assert (course.folder / "data/judge-version-3.sqlite").exists()
+
+    course.write("download/Squares_12_assignsubmission_file/twice.py", RIGHT)
+    assert "would pass for on time" in course.pull("download", expect=2)
