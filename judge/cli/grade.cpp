@@ -39,6 +39,7 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
   session::ClassRecord record(session, flags.intake.submissions, flags.intake.roster);
   if (record.isServed() && (flags.spread.shard || flags.spread.slurm))
     throw OperatorError("{}: a server's folder is graded on one machine", flags.intake.submissions.string());
+  if (record.isServed()) record.followWorksheet(flags.report.gradebook);
   if (flags.report.isPublic) record.requirePublishable();
   const std::vector<Work> works = record.chooseWork(!flags.intake.dryRun);
   if (flags.intake.dryRun) {

@@ -43,6 +43,7 @@ int reportPull(const session::PullSummary& summary, const PullFlags& flags) {
 
 session::PullSummary pullDownload(session::Session& session, const PullFlags& flags) {
   session::ClassRecord download(session, flags.download, flags.roster);
+  download.dropTimesOfLaterUploads();
   const std::vector<Work> works = download.chooseWork(true);
   download.markSheet(download.outline());  // It refuses times that cannot be read.
   session::PullSummary summary;

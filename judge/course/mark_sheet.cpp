@@ -1,11 +1,15 @@
 #include "course/mark_sheet.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "course/student_terms.hpp"
+#include "course/worksheet.hpp"
 
 namespace judge::course {
 
-MarkSheet::MarkSheet(AttemptPolicy policy, const ClassOutline& outline) : policy_(std::move(policy)) {
+MarkSheet::MarkSheet(AttemptPolicy policy, const ClassOutline& outline)
+    : policy_(std::move(policy)), sheetTimes_(outline.sheetTimes) {
   for (const auto& [student, time] : outline.times) work_[student].times.push_back(time);
   std::vector<std::string> faults;
   for (const Student& student : outline.students) {
@@ -28,10 +32,20 @@ void MarkSheet::add(const Verdict& verdict, std::int64_t attempt) {
       AttemptResult{verdict.verdict, verdict.score, verdict.maxScore};
 }
 
+CountedWork MarkSheet::timedWork(const std::string& student) const {
+  CountedWork work = work_.at(student);
+  const auto sheet = sheetTimes_.find(student);
+  if (sheet != sheetTimes_.end() &&
+      std::ranges::count(work.times, sheet->second.time, &SubmissionTime::time) > 0 &&
+      mayBeOfLaterUpload(sheet->second, policy_.markOf(student, work)))
+    work.times = {{.isLate = true}};
+  return work;
+}
+
 std::vector<Mark> MarkSheet::marks() const {
   std::vector<Mark> marks;
   marks.reserve(work_.size());
-  for (const auto& [student, work] : work_) marks.push_back(policy_.markOf(student, work));
+  for (const auto& [student, work] : work_) marks.push_back(policy_.markOf(student, timedWork(student)));
   return marks;
 }
 
@@ -39,7 +53,7 @@ std::vector<Mark> MarkSheet::shownMarks(Moment moment) const {
   std::vector<Mark> marks;
   marks.reserve(work_.size());
   for (const auto& [student, work] : work_)
-    marks.push_back(StudentTerms(policy_, student, moment).markOf(work));
+    marks.push_back(StudentTerms(policy_, student, moment).markOf(timedWork(student)));
   return marks;
 }
 

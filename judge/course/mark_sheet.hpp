@@ -20,8 +20,12 @@ class MarkSheet {
   std::vector<Mark> shownMarks(Moment moment) const;
 
  private:
+  /// The student's work, without a time that may be another upload's.
+  CountedWork timedWork(const std::string& student) const;
+
   AttemptPolicy policy_;
   std::map<std::string, CountedWork> work_;
+  std::map<std::string, ClassOutline::SheetTime> sheetTimes_;
   std::mutex mutex_;
 };
 

@@ -92,6 +92,7 @@ std::span<const UnmatchedFile> ClassResults::unmatchedOf(const std::string& stud
 std::vector<ClassResults::Warning> ClassResults::warnings() const {
   Warning errors{"Judge errors (JE), which have no score"};
   Warning unmatched{"Unmatched files, which were not graded"};
+  Warning noted{"Work that needs a look"};
   Warning gaps{"Gaps in the tests: accepted programs that fail on a new input"};
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     if (cells_[i].verdict == Result::JE) errors.items.push_back(labelAt(i) + ": " + cells_[i].cause);
@@ -99,8 +100,9 @@ std::vector<ClassResults::Warning> ClassResults::warnings() const {
   for (std::size_t problem = 0; problem < problemCount(); ++problem) {
     if (const std::string text = gapsOf(*this, problem); !text.empty()) gaps.items.push_back(text);
   }
-  for (const auto& entry : outline_.unmatched) unmatched.items.push_back(unmatchedText(entry));
-  std::vector<Warning> all{errors, unmatched, gaps};
+  for (const auto& entry : outline_.unmatched)
+    (entry.reason.starts_with("is graded") ? noted : unmatched).items.push_back(unmatchedText(entry));
+  std::vector<Warning> all{errors, unmatched, noted, gaps};
   all.insert(all.end(), markWarnings_.begin(), markWarnings_.end());
   std::erase_if(all, [](const Warning& warning) { return warning.items.empty(); });
   return all;

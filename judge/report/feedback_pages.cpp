@@ -1,13 +1,10 @@
 #include "report/feedback_pages.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <set>
 
 #include "base/data.hpp"
-#include "base/temp_folder.hpp"
 #include "base/text.hpp"
-#include "base/zip_writer.hpp"
 #include "report/mark_html.hpp"
 #include "report/page_template.hpp"
 #include "report/remarks.hpp"
@@ -19,26 +16,6 @@ namespace {
 
 std::string feedbackPageStart(const std::string& student, const std::string& language) {
   return PageData().text("student", student).text("language", language).render("feedback_start.html");
-}
-
-/// A team's own number is its group's, which would lead to some other participant.
-std::vector<Student> participantsOf(const Student& student) {
-  std::vector<Student> people = student.isTeam() ? student.members : std::vector{student};
-  std::erase_if(
-      people, [](const Student& each) { return each.idKind != Student::IdKind::Moodle || each.id.empty(); });
-  return people;
-}
-
-/// Moodle splits the folder's name at underscores and reads the second part. Before 4.1 it needs the last one
-/// too.
-std::string nameInZip(const Student& person) {
-  constexpr std::size_t kLongestName = 100;
-  std::string name = shortened(person.name, kLongestName);
-  std::ranges::replace_if(
-      name, [](char c) { return std::string_view("_/\\:*?\"<>|").find(c) != std::string_view::npos; }, ' ');
-  name.erase(0, name.find_first_not_of(" .~"));
-  return fmt::format("{}_{}_assignsubmission_file_/feedback.html", name.empty() ? "Participant" : name,
-                     person.id);
 }
 
 }  // namespace
@@ -68,16 +45,17 @@ std::string FeedbackPages::firstFixOf(std::size_t student, const Mark& shown) co
   return spool_.get(first);
 }
 
-std::string FeedbackPages::pageOf(std::size_t student, const Mark& shown) const {
-  const Student& entry = results_.outline().students[student];
+std::string FeedbackPages::pageOf(std::size_t student, const Student& reader, const Mark* mark,
+                                  std::span<const UnmatchedFile> unmatched) const {
+  const Mark shown = mark != nullptr ? *mark : Mark();
   const std::string& language = results_.outline().language;
   PageData page;
-  const std::string& name = entry.name.empty() ? entry.key : entry.name;
+  const std::string& name = reader.name.empty() ? reader.key : reader.name;
   page.markup("style", dataFile("report/page.css")).text("title", results_.title());
-  page.text("name", name).text("id", entry.id == name ? "" : entry.id);
-  page.markup("mark", markHtml(shown, language, {}, results_.outline().problems));
-  if (shown.isHeld) return feedbackPageStart(entry.key, language) + page.render("feedback.html", language);
-  page.markup("first_fix", firstFixOf(student, shown));
+  page.text("name", name).text("id", reader.id == name ? "" : reader.id);
+  if (mark != nullptr) page.markup("mark", markHtml(shown, language, {}, results_.outline().problems));
+  if (shown.isHeld) return feedbackPageStart(reader.key, language) + page.render("feedback.html", language);
+  if (mark != nullptr) page.markup("first_fix", firstFixOf(student, shown));
   for (std::size_t problem = 0; problem < results_.problemCount(); ++problem) {
     const std::size_t index = results_.indexOf(student, problem);
     PageData& section = page.item("problems").text("problem", results_.titleAt(index, language));
@@ -87,11 +65,16 @@ std::string FeedbackPages::pageOf(std::size_t student, const Mark& shown) const 
                                       remarksOnProblem(shown, results_.problemAt(index)), language));
     section.text("address", pageAddress({{"problem", results_.problemAt(index)}}));
   }
-  for (const auto& file : results_.unmatchedOf(entry.key)) {
+  for (const auto& file : unmatched) {
     PageData& line = page.item("unmatched");
     line.text("path", printableLine(file.path)).text("reason", translatedMessage(file.reason, language));
   }
-  return feedbackPageStart(entry.key, language) + page.render("feedback.html", language);
+  return feedbackPageStart(reader.key, language) + page.render("feedback.html", language);
+}
+
+std::string FeedbackPages::pageOf(std::size_t student, const Mark& shown) const {
+  const Student& reader = results_.outline().students[student];
+  return pageOf(student, reader, &shown, results_.unmatchedOf(reader.key));
 }
 
 void FeedbackPages::write(const ResultsFolder& folder, const std::vector<Mark>& shown) const {
@@ -107,20 +90,25 @@ bool isFeedbackPageOf(const fs::path& file, const std::string& student) {
   });
 }
 
-bool hasMoodleParticipants(const std::vector<Student>& students) {
-  return std::ranges::any_of(students, [](const Student& each) { return !participantsOf(each).empty(); });
-}
-
-std::string feedbackZip(const std::vector<Student>& students, const ResultsFolder& folder) {
-  const TempFolder scratch;
-  const fs::path draft = scratch.path() / ResultsFolder::kFeedbackZip;
-  ZipWriter zip(draft);
-  for (const Student& student : students) {
-    for (const Student& person : participantsOf(student))
-      zip.add(nameInZip(person), readFile(folder.feedbackFile(student.key)));
+std::optional<std::string> FeedbackPages::sharedPage(const Student& team,
+                                                     const std::vector<std::size_t>& members,
+                                                     const std::vector<Mark>& shown) const {
+  const bool isHeld = std::ranges::any_of(members, [&](std::size_t member) { return shown[member].isHeld; });
+  // A pull keeps a team's other files with one of its members.
+  std::vector<UnmatchedFile> unmatched;
+  for (const std::size_t member : members) {
+    for (const UnmatchedFile& file : results_.unmatchedOf(results_.outline().students[member].key)) {
+      if (file.path.starts_with(team.name)) unmatched.push_back(file);
+    }
   }
-  zip.close();
-  return readFile(draft);
+  for (const bool withMark : {true, false}) {
+    std::set<std::string> pages;
+    for (const std::size_t member : members)
+      pages.insert(pageOf(member, team, withMark ? &shown[member] : nullptr, unmatched));
+    if (pages.size() == 1) return *pages.begin();
+    if (isHeld) break;
+  }
+  return std::nullopt;
 }
 
 }  // namespace judge::report

@@ -18,6 +18,11 @@ class FeedbackPages {
   void write(const ResultsFolder& folder, const std::vector<Mark>& shown) const;
   std::string pageOf(std::size_t student, const Mark& shown) const;
 
+  /// One page for the members of a team who have marks of their own. Where those differ it shows none of
+  /// them, and where their work differs there is no such page.
+  std::optional<std::string> sharedPage(const Student& team, const std::vector<std::size_t>& members,
+                                        const std::vector<Mark>& shown) const;
+
  private:
   struct Section {
     Spool::Piece submission;
@@ -25,6 +30,9 @@ class FeedbackPages {
     Spool::Piece firstFix;
   };
 
+  /// With no `mark`, it has only the work and its results.
+  std::string pageOf(std::size_t student, const Student& reader, const Mark* mark,
+                     std::span<const UnmatchedFile> unmatched) const;
   /// That of the problem where the student's work lost most.
   std::string firstFixOf(std::size_t student, const Mark& shown) const;
 
@@ -35,11 +43,5 @@ class FeedbackPages {
 
 /// Whether the judge wrote this file as this student's page, in any language.
 bool isFeedbackPageOf(const fs::path& file, const std::string& student);
-
-/// Whether Moodle's numbers are known for any of these students.
-bool hasMoodleParticipants(const std::vector<Student>& students);
-
-/// The students' feedback pages in `folder`, under the names by which Moodle gives each to its participant.
-std::string feedbackZip(const std::vector<Student>& students, const ResultsFolder& folder);
 
 }  // namespace judge::report

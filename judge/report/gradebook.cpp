@@ -6,15 +6,17 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "report/grades_csv.hpp"
 #include "report/marks.hpp"
+#include "report/results_folder.hpp"
+#include "report/sheet_comments.hpp"
 #include "report/wording.hpp"
 
 namespace judge::report {
 namespace {
 
-constexpr std::string_view kGradeHeadings = "grade bewertung 成绩";
-constexpr std::string_view kMaximumHeadings = "maximumgrade bestwertung 最高分";
+using people::kGradeHeadings;
+using people::kMaximumHeadings;
+
 constexpr std::string_view kCommentHeadings = "feedbackcomments feedbackalskommentar";
 constexpr std::string_view kScaleHeadings = "scale skala";
 
@@ -69,10 +71,34 @@ std::string_view reasonToKeep(const std::string& cell) {
   return word == "ex" ? "excused" : word == "n/a" ? "N/A, not assigned to this student" : "";
 }
 
-/// As Moodle's "Status" does.
-bool showsExtension(const SheetRow& row) {
-  static const Pattern granted("(?i)extension granted|verlänger");
-  return granted.find(joined(row.cells, " ")).has_value();
+std::string& cellOf(SheetRow& row, std::size_t column, const SheetRow& headings) {
+  row.cells.resize(std::max(row.cells.size(), headings.cells.size()));
+  return row.cells[column];
+}
+
+/// To Moodle's reader, a backslash hides the quote after it, and the cell runs on into the next row.
+void defuseBackslashes(Sheet& sheet) {
+  static const Pattern beforeQuote(R"(\\(?="|\z))");
+  for (SheetRow& row : sheet.rows) {
+    for (std::string& cell : row.cells) {
+      if (contains(cell, "\\")) cell = beforeQuote.replaceAll(cell, [](const auto&) { return "&#92;"; });
+    }
+  }
+}
+
+std::string withoutRows(const Sheet& sheet, const std::set<std::size_t>& rows) {
+  Sheet rest{.style = sheet.style};
+  for (std::size_t row = 0; row < sheet.rows.size(); ++row) {
+    if (!rows.contains(row)) rest.rows.push_back(sheet.rows[row]);
+  }
+  return formatSheet(rest);
+}
+
+std::string withoutColumn(Sheet sheet, std::size_t column) {
+  for (SheetRow& row : sheet.rows) {
+    if (column < row.cells.size()) row.cells.erase(row.cells.begin() + static_cast<std::ptrdiff_t>(column));
+  }
+  return formatSheet(sheet);
 }
 
 /// An item as a mark of its own, with its part of the late penalty.
@@ -90,8 +116,9 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
                      const ClassOutline& outline, const course::Assignment& assignment)
     : file_(file.string()),
       sheet_(readGradebook(file, column, encoding)),
-      list_(people::listIn(sheet_, true)),
-      matches_(people::match(outline.students, list_)),
+      worksheet_(people::worksheetIn(sheet_)),
+      assignment_(assignment),
+      matches_(people::match(outline.students, list())),
       maximumColumn_(people::columnHeaded(headings(), kMaximumHeadings)) {
   if (!maximumColumn_ && people::columnHeaded(headings(), kScaleHeadings)) {
     throw OperatorError(
@@ -120,21 +147,23 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const std:
 }
 
 ClassOutline Gradebook::informed(ClassOutline outline) const {
+  course::followWorksheet(outline, worksheet_, matches_, assignment_);
   for (std::size_t i = 0; i < outline.students.size(); ++i) {
     Student& student = outline.students[i];
     const people::Match& found = matches_.students[i];
     if (found.places.empty()) {
-      // Its number fits no participant, so it may be a group's, and feedback must not go by it.
+      // Its number fits no row, so it may be another assignment's, and feedback must not go by it.
       const auto isParticipant = [](const people::Listed& person) { return !person.participant.empty(); };
-      if (student.idKind == Student::IdKind::Moodle && std::ranges::any_of(list_.people, isParticipant))
+      if (student.idKind == Student::IdKind::Moodle && std::ranges::any_of(list().people, isParticipant))
         student.idKind = Student::IdKind::Own;
       continue;
     }
-    const people::Listed& person = list_.people[*found.places.begin()];
-    people::learn(student, found, list_);
+    const people::Listed& person = list().people[*found.places.begin()];
+    people::learn(student, found, list());
     if (!person.handedIn.empty() && !outline.times.contains(student.key))
       outline.times.emplace(student.key, SubmissionTime{printableLine(person.handedIn)});
     if (found.isTeam || person.participant.empty()) continue;
+    if (student.idKind != Student::IdKind::Moodle) course::noteTeamOf(outline, student, person);
     student.otherIds.push_back(std::exchange(student.id, person.participant));
     student.idKind = Student::IdKind::Moodle;
   }
@@ -180,14 +209,15 @@ void Gradebook::placeStudents(const std::vector<Student>& students) {
     const people::Match& found = matches_.students[student];
     const std::string& key = students[student].key;
     for (const std::size_t place : found.places) {
-      const auto [owner, isFree] = studentOfRow_.emplace(list_.people[place].row, student);
+      placeOfRow_[list().people[place].row] = place;
+      const auto [owner, isFree] = studentOfRow_.emplace(list().people[place].row, student);
       if (isFree) continue;
       throw OperatorError("{}:{}: the students '{}' and '{}' both fit this row", file_,
-                          list_.people[place].line, students[owner->second].key, key);
+                          list().people[place].line, students[owner->second].key, key);
     }
     if (!found.places.empty()) continue;
     std::vector<std::string> lines;
-    for (const std::size_t place : found.possible) lines.push_back(std::to_string(list_.people[place].line));
+    for (const std::size_t place : found.possible) lines.push_back(std::to_string(list().people[place].line));
     if (found.doubt == Doubt::ListedTwice)
       throw OperatorError("{}:{}: this row and line {} both fit the student '{}'; remove one", file_,
                           lines[1], lines[0], key);
@@ -229,6 +259,21 @@ std::string Gradebook::markText(double mark, std::size_t row, std::size_t column
   return replaced(decimalText(mark), ".", comma ? "," : ".");
 }
 
+std::string Gradebook::reasonToPassOver(std::size_t row, const ClassResults& results) const {
+  using Status = people::WorksheetRow::Status;
+  const std::size_t place = placeOfRow_.at(row);
+  const people::WorksheetRow& said = worksheet_.rows[place];
+  if (said.isLocked) return "the grade is locked or overridden in Moodle";
+  const std::size_t student = studentOfRow_.at(row);
+  const Mark& mark = results.marks()[student];
+  if (results.hasWork(student) || mark.total != 0.0 || list().people[place].handedIn.empty()) return "";
+  if (said.status == Status::Reopened) return "it was reopened, and the download lacks the earlier attempt";
+  const bool hasFiles =
+      std::ranges::any_of(results.unmatchedOf(mark.student),
+                          [&](const UnmatchedFile& file) { return file.path != mark.student; });
+  return said.status == Status::Submitted && !hasFiles ? "Moodle has work that is not in the download" : "";
+}
+
 std::string Gradebook::fillColumn(const Target& target, const ClassResults& results, Sheet& sheet,
                                   Filled& filled) const {
   const std::string heading = headings().at(target.column);
@@ -243,9 +288,11 @@ std::string Gradebook::fillColumn(const Target& target, const ClassResults& resu
     std::optional<double> mark = earned.total;
     possible = ifBounded(earned.maxTotal);
     const std::string old = sheet.rows[row].at(target.column);
-    if (const std::string_view kept = reasonToKeep(old); !mark || !kept.empty()) {
-      filled.leftOver.push_back(fmt::format("{}, {}: {}", whole.student, heading,
-                                            kept.empty() ? reasonForNoTotal(earned) : std::string(kept)));
+    std::string kept(reasonToKeep(old));
+    if (kept.empty()) kept = reasonToPassOver(row, results);
+    if (!mark || !kept.empty()) {
+      filled.leftOver.push_back(
+          fmt::format("{}, {}: {}", whole.student, heading, kept.empty() ? reasonForNoTotal(earned) : kept));
       continue;
     }
     const std::optional<double> maximum = maximumAt(row, target.column);
@@ -259,11 +306,10 @@ std::string Gradebook::fillColumn(const Target& target, const ClassResults& resu
       *mark *= *maximum / *possible;
       scaling = fmt::format(", scaled from {} to {} points", decimalText(*possible), decimalText(*maximum));
     }
-    std::vector<std::string>& cells = sheet.rows[row].cells;
-    cells.resize(std::max(cells.size(), headings().cells.size()));
-    cells[target.column] = markText(*mark, row, target.column);
+    std::string& cell = cellOf(sheet.rows[row], target.column, headings());
+    cell = markText(*mark, row, target.column);
     ++count;
-    if (sheetNumber(old) && sheetNumber(old) != sheetNumber(cells[target.column])) ++changed;
+    if (sheetNumber(old) && sheetNumber(old) != sheetNumber(cell)) ++changed;
   }
   if (!unscaled.empty()) {
     filled.cautions.push_back(fmt::format("the marks in '{}' are {}not scaled: {}", heading,
@@ -274,28 +320,76 @@ std::string Gradebook::fillColumn(const Target& target, const ClassResults& resu
                      changed == 0 ? "" : ", changing " + counted(changed, "earlier mark"));
 }
 
-std::string Gradebook::fillComments(const ClassResults& results, Sheet& sheet) const {
+Gradebook::Comments Gradebook::fillComments(const ClassResults& results, Sheet& sheet, Filled& filled) const {
   const std::optional<std::size_t> column = people::columnHeaded(headings(), kCommentHeadings);
-  if (!column) return "";
+  if (!column) return {};
+  Comments comments{*column};
   std::size_t count = 0;
   std::size_t changed = 0;
-  for (const auto& [row, student] : studentOfRow_) {
-    // Moodle takes the cell for HTML.
-    std::string text = joined(commentLines(results.marks()[student]), "\n");
-    for (const auto& [from, to] :
-         {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\n", "<br>"}, {"\t", " "}})
-      text = replaced(text, from, to);
-    if (text.empty()) continue;
-    const std::string old = sheet.rows[row].at(*column);
-    std::vector<std::string>& cells = sheet.rows[row].cells;
-    cells.resize(std::max(cells.size(), headings().cells.size()));
-    cells[*column] = spreadsheetText(text);
-    ++count;
-    if (!old.empty() && old != cells[*column]) ++changed;
+  for (const people::Listed& person : list().people) {
+    const std::vector<std::string>& cells = sheet_.rows[person.row].cells;
+    const std::string old = *column < cells.size() ? cells[*column] : "";
+    const auto student = studentOfRow_.find(person.row);
+    // The comment on a mark that stays must stay too.
+    if (student == studentOfRow_.end() || !reasonToPassOver(person.row, results).empty() ||
+        results.marks()[student->second].awaitsTime) {
+      if (!old.empty()) comments.kept.insert(person.row);
+      continue;
+    }
+    const Mark& mark = results.marks()[student->second];
+    const std::string text = commentCell(mark);
+    if (!isOwnComment(old, mark)) {
+      comments.kept.insert(person.row);
+      if (!text.empty())
+        filled.leftOver.push_back(
+            fmt::format("{}, {}: somebody has written there, so only the feedback page has ours",
+                        mark.student, headings().at(*column)));
+      continue;
+    }
+    if (!text.empty() || !old.empty()) cellOf(sheet.rows[person.row], *column, headings()) = text;
+    count += text.empty() ? 0 : 1;
+    if (isSameComment(old, text)) continue;
+    comments.haveChanged = true;
+    changed += trimmed(old).empty() ? 0 : 1;
   }
-  if (count == 0) return "";
-  return fmt::format("{} in '{}'{}", counted(count, "comment"), headings().at(*column),
-                     changed == 0 ? "" : ", replacing " + counted(changed, "earlier comment"));
+  if (count + changed > 0) {
+    comments.summary = fmt::format("{} in '{}'{}", counted(count, "comment"), headings().at(*column),
+                                   changed == 0 ? "" : ", replacing " + counted(changed, "earlier comment"));
+  }
+  return comments;
+}
+
+void Gradebook::dateRows(Sheet& sheet) const {
+  const std::optional<std::size_t> column = people::columnHeaded(headings(), people::kMarkedHeadings);
+  if (!column) return;
+  const auto known = course::knownUntil(worksheet_, assignment_.clock, course::dateOfFile(file_));
+  for (const auto& [row, place] : placeOfRow_) {
+    const std::optional<course::Moment>& until = known[place];
+    if (until && sheet.rows[row].cells != sheet_.rows[row].cells)
+      cellOf(sheet.rows[row], *column, headings()) = course::exactTime(until->seconds);
+  }
+  defuseBackslashes(sheet);
+}
+
+/// Moodle takes a row's comment with its mark, so only a row or a column that is left out spares one.
+void Gradebook::format(const Sheet& sheet, const Comments& comments, Filled& filled) const {
+  const auto getsNewMark = [&](std::size_t row) {
+    return std::ranges::any_of(targets_, [&](const Target& target) {
+      return sheetNumber(sheet.rows[row].at(target.column)) !=
+             sheetNumber(sheet_.rows[row].at(target.column));
+    });
+  };
+  if (comments.kept.empty() || (comments.haveChanged && std::ranges::none_of(comments.kept, getsNewMark))) {
+    filled.csv = withoutRows(sheet, comments.kept);
+    return;
+  }
+  filled.csv = withoutColumn(sheet, comments.column);
+  if (!comments.haveChanged) return;
+  filled.commentsCsv = withoutRows(sheet, comments.kept);
+  filled.cautions.push_back(
+      fmt::format("upload {} first: it has our comments, and {} has none, so that those written in Moodle "
+                  "stay as they are",
+                  ResultsFolder::kGradebookComments, ResultsFolder::kGradebook));
 }
 
 Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
@@ -304,25 +398,20 @@ Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
   std::vector<std::string> places;
   places.reserve(targets_.size());
   for (const Target& target : targets_) places.push_back(fillColumn(target, results, sheet, filled));
-  if (std::string comments = fillComments(results, sheet); !comments.empty())
-    places.push_back(std::move(comments));
-  for (const people::Listed& person : list_.people) {
+  const Comments comments = fillComments(results, sheet, filled);
+  if (!comments.summary.empty()) places.push_back(comments.summary);
+  for (const people::Listed& person : list().people) {
     if (studentOfRow_.contains(person.row)) continue;
     filled.leftOver.push_back(fmt::format("line {}, {}: no work was found for this row", person.line,
                                           person.name.empty() ? sheet.rows[person.row].at(0) : person.name));
-  }
-  for (const auto& [row, student] : studentOfRow_) {
-    if (results.marks()[student].latePercent == 0 || !showsExtension(sheet_.rows[row])) continue;
-    filled.cautions.push_back(fmt::format(
-        "{} loses points for lateness, but line {} shows an extension; give it as 'due' under 'students'",
-        results.marks()[student].student, sheet_.rows[row].line));
   }
   if (matches_.hidesGroups) {
     filled.cautions.emplace_back(
         "this looks like work in groups, and only one member of each has the mark; give --roster a list with "
         "a 'group' column");
   }
-  filled.csv = formatSheet(sheet);
+  dateRows(sheet);
+  format(sheet, comments, filled);
   filled.summary = printableLine(joined(places, "; "));
   return filled;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <stdexcept>
 #include <type_traits>
 
@@ -34,6 +35,13 @@ class JsonFields {
     for (const Item& item : items) list.push_back(write(item));
     return list;
   }
+  template <class Item>
+  static OrderedJson write(const std::map<std::string, Item>& items) {
+    OrderedJson::object_t object;
+    object.reserve(items.size());
+    for (const auto& [name, item] : items) object.emplace_back(name, write(item));
+    return object;
+  }
 
   template <class Value>
   static void read(const OrderedJson& json, Value& value) {
@@ -53,6 +61,10 @@ class JsonFields {
   static void read(const OrderedJson& json, std::vector<Item>& items) {
     for (const OrderedJson& item : json.get_ref<const OrderedJson::array_t&>())
       read(item, items.emplace_back());
+  }
+  template <class Item>
+  static void read(const OrderedJson& json, std::map<std::string, Item>& items) {
+    for (const auto& [name, item] : json.get_ref<const OrderedJson::object_t&>()) read(item, items[name]);
   }
 
   bool isReading() const { return source_ != nullptr; }

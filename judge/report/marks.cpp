@@ -47,6 +47,10 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
   ClassResults::Warning outdated{"Marked by a person before the work or its result changed"};
   ClassResults::Warning untimed{
       "Late by the course site, which gives no time, so that there is no total until you give 'handed_in'"};
+  ClassResults::Warning newer{
+      "Moodle's late time may be that of a newer upload, so that there is no total until you download the "
+      "work "
+      "again or give 'handed_in'"};
   ClassResults::Warning unknown{"No hand-in time is known, so nothing is taken off for lateness"};
   std::map<std::string, std::vector<std::string>> awaited;
   std::vector<std::string> timeless;
@@ -63,15 +67,16 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
                                             decimalText(*item.earned)));
       }
     }
-    if (mark.awaitsTime) untimed.items.push_back(mark.student);
+    const Student::IdKind site = results.outline().students[student].idKind;
+    if (mark.awaitsTime) (site == Student::IdKind::Moodle ? newer : untimed).items.push_back(mark.student);
     // Canvas marks all late work, so the rest was on time.
-    const bool isOnTime = results.outline().students[student].idKind == Student::IdKind::Canvas;
-    if (assignment.late && mark.handedIn.empty() && results.hasWork(student) && !isOnTime)
+    const bool isOnTime = site == Student::IdKind::Canvas;
+    if (assignment.late && mark.handedIn.empty() && results.hasWork(student) && !isOnTime && !mark.awaitsTime)
       timeless.push_back(mark.student);
   }
   for (const auto& [item, students] : awaited) waiting.items.push_back(item + ": " + someOf(students));
   if (!timeless.empty()) unknown.items.push_back(someOf(timeless));
-  return {waiting, lowered, outdated, untimed, unknown};
+  return {waiting, lowered, outdated, untimed, newer, unknown};
 }
 
 std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results, std::size_t scoreWidth) {

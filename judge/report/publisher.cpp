@@ -57,7 +57,13 @@ Publisher::Publisher(const fs::path& out, const ReportFlags& flags, ClassOutline
       known_(gradebook_ ? gradebook_->informed(results_.outline()) : results_.outline()),
       folder_(out, results_.outline()),
       spool_(out) {
-  if (gradebook_) folder_.makeRoomFor(ResultsFolder::kGradebook);
+  if (gradebook_) {
+    ClassOutline noted = results_.outline();
+    noted.unmatched = known_.unmatched;
+    results_ = ClassResults(std::move(noted));
+    folder_.makeRoomFor(ResultsFolder::kGradebook);
+    folder_.makeRoomFor(ResultsFolder::kGradebookComments);
+  }
   if (writesFeedbackZip()) folder_.makeRoomFor(ResultsFolder::kFeedbackZip);
   folder_.spare(flags.gradebook);
   folder_.spare(flags.assignment.marksFile);
@@ -89,9 +95,11 @@ int Publisher::finish(std::vector<Mark> marks, std::vector<Mark> shown) {
   const auto gradebook = gradebook_ ? std::optional(gradebook_->fill(results_)) : std::nullopt;
 
   const std::string marksNote = offerMarksFile();
-  writeFiles(markdown, gradebook, shown);
+  feedback_.write(folder_, shown);
+  const std::string uploadsNote = writeUploads(gradebook, shown);
+  writeFiles(markdown);
   print(checks, gradebook);
-  printUntrusted(stderr, marksNote + feedbackZipNote() + heldNote);
+  printUntrusted(stderr, marksNote + uploadsNote + heldNote);
   if (inGithubActions()) fmt::print("{}", annotations_.commands(results_, checks));
   appendJobSummary(markdown);
 
@@ -100,15 +108,7 @@ int Publisher::finish(std::vector<Mark> marks, std::vector<Mark> shown) {
 }
 
 bool Publisher::writesFeedbackZip() const {
-  return !flags_.assignment.file.empty() && hasMoodleParticipants(known_.students);
-}
-
-/// Folders alone do not show whether their numbers are participants' or groups'.
-std::string Publisher::feedbackZipNote() const {
-  const auto isListed = [](const Student& each) { return each.isTeam() || !each.otherIds.empty(); };
-  if (!writesFeedbackZip() || std::ranges::any_of(known_.students, isListed)) return "";
-  return "If this work was done in teams, give Moodle's worksheet as --gradebook before you upload "
-         "feedback.zip.\n";
+  return !flags_.assignment.file.empty() && !zip_.isEmpty();
 }
 
 std::string Publisher::offerMarksFile() const {
@@ -128,23 +128,23 @@ std::string Publisher::offerMarksFile() const {
                          : (isFree ? "save it as " : "it counts once you move it to ") + wanted.string());
 }
 
-void Publisher::writeFiles(const std::string& markdown, const std::optional<Gradebook::Filled>& gradebook,
-                           const std::vector<Mark>& shown) {
-  feedback_.write(folder_, shown);
+std::string Publisher::writeUploads(const std::optional<Gradebook::Filled>& gradebook,
+                                    const std::vector<Mark>& shown) const {
+  const auto put = [&](std::string_view name, const std::string& bytes) {
+    bytes.empty() ? folder_.removeHashed(name) : folder_.writeHashed(name, bytes);
+  };
+  put(ResultsFolder::kGradebook, gradebook ? gradebook->csv : "");
+  put(ResultsFolder::kGradebookComments, gradebook ? gradebook->commentsCsv : "");
+  const auto zip = writesFeedbackZip() ? zip_.pack(feedback_, shown, folder_) : FeedbackZip::Packed();
+  put(ResultsFolder::kFeedbackZip, zip.bytes);
+  return zip.notes;
+}
+
+void Publisher::writeFiles(const std::string& markdown) {
   junit_.write(folder_ / ResultsFolder::kJunit);
   classPage_.write(folder_ / ResultsFolder::kReport);
   writeIfChanged(folder_ / ResultsFolder::kGrades, gradesCsv(results_));
   writeIfChanged(folder_ / ResultsFolder::kMarkdown, markdown);
-  if (gradebook) {
-    folder_.writeHashed(ResultsFolder::kGradebook, gradebook->csv);
-  } else {
-    folder_.removeHashed(ResultsFolder::kGradebook);
-  }
-  if (writesFeedbackZip()) {
-    folder_.writeHashed(ResultsFolder::kFeedbackZip, feedbackZip(known_.students, folder_));
-  } else {
-    folder_.removeHashed(ResultsFolder::kFeedbackZip);
-  }
   folder_.removeStale(results_);
   // Last, so that a new summary means that every other file is new too.
   writeAtomically(folder_ / ResultsFolder::kSummary, summaryToJson(results_));

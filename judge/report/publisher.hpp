@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/class_page.hpp"
-#include "report/feedback_pages.hpp"
+#include "report/feedback_zip.hpp"
 #include "report/github.hpp"
 #include "report/gradebook.hpp"
 #include "report/junit.hpp"
@@ -30,7 +30,7 @@ class Publisher {
   /// Checks the operator's files and the folder, so that a mistake is an OperatorError before any grading.
   Publisher(const fs::path& out, const ReportFlags& flags, ClassOutline outline, bool quiet);
 
-  /// The class with what the gradebook adds: other ids, the members of teams, and hand-in times.
+  /// The class with what the gradebook adds: other ids, the members of teams, deadlines and hand-in times.
   const ClassOutline& informedOutline() const { return known_; }
 
   /// Once for each submission, from any thread and in any order. `source` is the file or folder that was
@@ -44,11 +44,13 @@ class Publisher {
 
  private:
   bool writesFeedbackZip() const;
-  std::string feedbackZipNote() const;
   /// Writes a blank marks file if one is wanted and there is none. Returns what to tell the teacher.
   std::string offerMarksFile() const;
-  void writeFiles(const std::string& markdown, const std::optional<Gradebook::Filled>& gradebook,
-                  const std::vector<Mark>& shown);
+  /// Writes the files that go to the course site, or removes those of an earlier run. Returns what to tell
+  /// the teacher.
+  std::string writeUploads(const std::optional<Gradebook::Filled>& gradebook,
+                           const std::vector<Mark>& shown) const;
+  void writeFiles(const std::string& markdown);
   void print(const std::vector<CheckOutcome>& checks,
              const std::optional<Gradebook::Filled>& gradebook) const;
 
@@ -58,6 +60,7 @@ class Publisher {
   EarlierResults earlier_;
   std::optional<Gradebook> gradebook_;
   ClassOutline known_;  ///< With what the gradebook adds.
+  FeedbackZip zip_{known_};
   ResultsFolder folder_;
   Spool spool_;
   JunitReport junit_{results_, spool_};

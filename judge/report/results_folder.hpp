@@ -15,6 +15,7 @@ class ResultsFolder {
   static constexpr std::string_view kMarkdown = "summary.md";
   static constexpr std::string_view kReport = "report.html";
   static constexpr std::string_view kGradebook = "gradebook.csv";
+  static constexpr std::string_view kGradebookComments = "gradebook-comments.csv";
   static constexpr std::string_view kFeedbackZip = "feedback.zip";
 
   /// Makes the folder, and waits for any other judge that is writing there. A folder that cannot be written,

@@ -47,6 +47,15 @@ static void listFields(JsonFields& json, ClassOutline::Choice& choice) {
       .required("counts", choice.counts);
 }
 
+static void listFields(JsonFields& json, SiteTerms& terms) {
+  json.optional("due", terms.due).optional("excused", terms.isExcused);
+}
+
+static void listFields(JsonFields& json, ClassOutline::SheetTime& time) {
+  json.required("time", time.time).optional("after_download", time.isAfterDownload);
+  json.optional("share", time.share);
+}
+
 void listFields(JsonFields& json, ClassOutline& outline) {
   OrderedJson problems = OrderedJson::array();
   OrderedJson students = OrderedJson::array();
@@ -59,6 +68,8 @@ void listFields(JsonFields& json, ClassOutline& outline) {
   json.usual("assignment", outline.assignment)
       .usual("lang", outline.language)
       .optional("choices", outline.choices);
+  json.optional("site_terms", outline.siteTerms).optional("sheet_times", outline.sheetTimes);
+  json.optional("downloaded", outline.downloaded).optional("teams", outline.teams);
   if (json.isReading()) outline.times.insert(stamps.begin(), stamps.end());
 }
 

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "course/student_terms.hpp"
+#include "course/worksheet.hpp"
 #include "intake/submission.hpp"
 #include "session/served_course.hpp"
 #include "store/data_folder.hpp"
@@ -62,6 +63,8 @@ ClassRecord::ClassRecord(Session& session, const fs::path& path, const fs::path&
     : session_(session), outline_(session.outline()) {
   if (!store::isDataFolder(path)) {
     add(session.readClass(path, roster));
+    outline_.downloaded = course::dateOfFile(path);
+    followWorksheet(roster);
     return;
   }
   if (!roster.empty()) throw OperatorError("{}: a server's folder has its own roster", path.string());
@@ -93,6 +96,7 @@ ClassRecord::ClassRecord(Session& session, const fs::path& path, const fs::path&
     keys[person.id] = outline_.students.emplace_back(person.student).key;
   for (const store::LeftFile& file : store_.downloads().leftFilesAt(assignment.name()))
     outline_.unmatched.push_back({file.path, keys[file.person], file.reason});
+  addPulledTeams();
 }
 
 ClassRecord::ClassRecord(Session& session, const Submission& source)

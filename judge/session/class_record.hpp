@@ -14,6 +14,11 @@ class ClassRecord {
   /// The one source that the operator names.
   ClassRecord(Session& session, const Submission& source);
 
+  /// Before chooseWork(): takes deadlines and drafts from `file`, if that is Moodle's worksheet.
+  void followWorksheet(const fs::path& file);
+  /// Before a download is stored: a time that may be another upload's leaves the work only known as late.
+  void dropTimesOfLaterUploads();
+
   /// The attempts that count, by student and problem. Where that depends on scores, they are graded first if
   /// the session `mayRun` programs, and otherwise what has no score is passed over. Completes outline().
   std::vector<Work> chooseWork(bool mayRun);
@@ -30,6 +35,7 @@ class ClassRecord {
 
  private:
   void add(const Class& found);
+  void addPulledTeams();
   void gradeWhatDecides(const course::AttemptPolicy& policy);
 
   Session& session_;

@@ -46,7 +46,21 @@ class Puller {
         all.push_back({0, member, student.key, student.id});
       }
     }
+    addTerms(all);
     return all;
+  }
+
+  /// Without a worksheet, the deadlines of an earlier pull stay.
+  void addTerms(std::vector<store::Participant>& participants) const {
+    std::map<std::string, SiteTerms> earlier;
+    for (const store::Participant& each : store_.downloads().participantsAt(name_)) {
+      if (!each.student.id.empty()) earlier[each.student.id] = each.terms;
+    }
+    const std::map<std::string, SiteTerms>& now = download_.outline().siteTerms;
+    for (store::Participant& each : participants) {
+      const auto found = now.find(each.team.empty() ? each.student.key : each.team);
+      each.terms = found != now.end() ? found->second : earlier[each.student.id];
+    }
   }
 
   Versions versionsInDownload() const {

@@ -119,7 +119,7 @@ TEST_F(Marks, GoBackToMoodleWithCommentsAndFeedback) {
       "comments\n"
       "Participant 1,Spät Eins,one@example.org,R&D,{A},20,\"Monday, 2 March 2026, 8:00 AM\",{a}\n"
       "Participant 2,Late_Two,two@example.org,R&D,{A},20,\"Monday, 2 March 2026, 8:00 AM\",{a}\n"
-      "Participant 3,Not Marked,three@example.org,Others,,20,\"Sunday, 1 March 2026, 11:59 PM\",Kept\n";
+      "Participant 3,Not Marked,three@example.org,Others,,20,\"Sunday, 1 March 2026, 11:59 PM\",\n";
   course_.write({{"submissions/RD_3_assignsubmission_file/sum.c", sumProgram()},
                  {"submissions/Others_1_assignsubmission_file/sum.c", sumProgram()},
                  {"sheet.csv", replaced(replaced(sheet, "{A}", ""), "{a}", "")},
@@ -129,14 +129,12 @@ TEST_F(Marks, GoBackToMoodleWithCommentsAndFeedback) {
                                               "\"style: Use vector&lt;int&gt;<br>1 day late (handed in "
                                               "2026-03-02 08:00, due 2026-03-01 23:59): 10% off\""));
   unpackArchive(course_ / "results/lab1/feedback.zip", course_ / "zip", {1 << 24, 10});
-  EXPECT_EQ(listFolder(course_ / "zip").size(), 3);
-  EXPECT_EQ(course_.read("zip/Spät Eins_1_assignsubmission_file_/feedback.html"), result("feedback/RD.html"));
-  EXPECT_EQ(course_.read("zip/Late Two_2_assignsubmission_file_/feedback.html"), result("feedback/RD.html"));
-  EXPECT_EQ(course_.read("zip/Not Marked_3_assignsubmission_file_/feedback.html"),
-            result("feedback/Others.html"));
+  EXPECT_EQ(listFolder(course_ / "zip").size(), 2);
+  EXPECT_EQ(course_.read("zip/RD_3_assignsubmission_file/feedback.html"), result("feedback/RD.html"));
+  EXPECT_EQ(course_.read("zip/Others_1_assignsubmission_file/feedback.html"), result("feedback/Others.html"));
 }
 
-TEST_F(Marks, WarnOfAnExtensionThatOnlyMoodleKnows) {
+TEST_F(Marks, WarnOfATimeThatIsUnknownOrCannotBeRead) {
   course_.write({{"submissions/Given Time_1_assignsubmission_file/sum.c", sumProgram()},
                  {"sheet.csv",
                   "Identifier;Full name;Status;Grade;Last modified (submission)\n"
@@ -145,7 +143,7 @@ TEST_F(Marks, WarnOfAnExtensionThatOnlyMoodleKnows) {
   EXPECT_THAT(grade().err,
               AllOf(HasSubstr("No hand-in time is known"), HasSubstr("If this work was done in teams")));
   EXPECT_THAT(grade({"--roster", "sheet.csv", "--gradebook", "sheet.csv"}).err,
-              AllOf(HasSubstr("Given Time loses points for lateness, but line 2 shows an extension"),
+              AllOf(HasSubstr("Given Time: is graded without Moodle's deadline 'Wednesday'"),
                     Not(HasSubstr("in teams"))));
 }
 

@@ -72,12 +72,17 @@ TEST(VerdictJson, NamesAFileThatIsCutShort) {
 TEST(OutlineJson, LosesNothing) {
   const Student member{"", "member", "5", "", Student::IdKind::Moodle};
   const ClassOutline outline{
-      {{"maze", {}}, {"sum", 12.5}},
-      {{"key", "名字", "007"}, {"team", "", "9", "canvas/9", Student::IdKind::Canvas, {"a@b"}, {member}}},
-      {{"a/b.txt", "key", "why"}},
-      {{"key", {"2026-03-01 10:00", true}}},
-      "/course/lab.yaml",
-      "zh"};
+      .problems = {{"maze", {}}, {"sum", 12.5}},
+      .students = {{"key", "名字", "007"},
+                   {"team", "", "9", "canvas/9", Student::IdKind::Canvas, {"a@b"}, {member}}},
+      .unmatched = {{"a/b.txt", "key", "why"}},
+      .times = {{"key", {"2026-03-01 10:00", true}}},
+      .sheetTimes = {{"key", {"2026-03-01 10:00", true, 0.5}}},
+      .downloaded = 1'800'000'000,
+      .teams = {{"key", member}},
+      .assignment = "/course/lab.yaml",
+      .language = "zh",
+      .siteTerms = {{"key", {"2026-03-04 23:59", true}}}};
   ClassOutline read;
   JsonFields::read(OrderedJson::parse(JsonFields::write(outline).dump()), read);
   EXPECT_TRUE(read == outline);

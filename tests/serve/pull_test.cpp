@@ -54,9 +54,9 @@ class Pull : public ServedCourse {
   /// The folders of the last feedback.zip.
   Words feedbackFolders() const {
     const std::string list =
-        "import sys, zipfile; print(*sorted(zipfile.ZipFile(sys.argv[1]).namelist()), sep='\\n')";
-    return splitLines(replaced(runCommand({"python3", "-c", list, course / "from-data/feedback.zip"}).out,
-                               "_assignsubmission_file_/feedback.html", ""));
+        "import sys, zipfile; names = sorted(zipfile.ZipFile(sys.argv[1]).namelist()); "
+        "print(*(name.split('_assignsubmission_')[0] for name in names), sep='\\n')";
+    return splitLines(runCommand({"python3", "-c", list, course / "from-data/feedback.zip"}).out);
   }
   void startWithoutRoster() {
     start({"--no-explain"}, {"sh", "-c", R"(judge=$1; shift 4; exec "$judge" serve "$@")", "sh"});
@@ -157,7 +157,7 @@ TEST_F(Pull, ATeamsWorkIsEachMembers) {
   EXPECT_EQ(columnOf(grades("data", {"--gradebook", "sheet.csv"}), "total"),
             (Cells{{"First Owl", "34"}, {"Only Bat", "2"}, {"Second Owl", "34"}}));
   EXPECT_EQ(course.read("from-data/gradebook.csv"), course.read("from-download.zip/gradebook.csv"));
-  EXPECT_THAT(feedbackFolders(), ElementsAre("First Owl_2", "Only Bat_1", "Second Owl_3"));
+  EXPECT_THAT(feedbackFolders(), ElementsAre("Bats_2", "Owls_1"));
 
   EXPECT_THAT(tryToPull(download).err, HasSubstr("was pulled as a team"));
   EXPECT_THAT(pull({{moodle("Second Owl", 31), right_}}, {}, "lab2"), HasSubstr("1 student (0 new)"));
@@ -172,7 +172,7 @@ TEST_F(Pull, TeamsThatWerePulledWithoutTheirMembersReachThemThroughTheGradebook)
   grades("data", {"--gradebook", "sheet.csv"});
   EXPECT_EQ(columnOf(course.read("from-data/gradebook.csv"), "Grade", "Full name"),
             (Cells{{"Alone", "0"}, {"First Owl", "30"}, {"Second Owl", "30"}}));
-  EXPECT_THAT(feedbackFolders(), ElementsAre("Alone_1", "First Owl_2", "Second Owl_3"));
+  EXPECT_THAT(feedbackFolders(), ElementsAre("Owls_1"));
   EXPECT_THAT(tryToPull(download, withSheet_).err, HasSubstr("was pulled as one student"));
 }
 
