@@ -87,7 +87,9 @@ std::vector<std::string> moodleNotesOn(const SiteAssignment& described, const nl
   if (!described.takesPages)
     notes.emplace_back("No feedback pages are sent: 'Feedback files' is off in the assignment's settings.");
   if (described.isBlind)
-    notes.emplace_back("Students see their marks once you choose 'Reveal student identities' in Moodle.");
+    notes.emplace_back(
+        "Marks reach the gradebook once you choose 'Reveal student identities' in Moodle. That does not hold "
+        "back comments and feedback pages.");
   if (settings.at("markingworkflow") != 0) {
     notes.emplace_back(
         "Students see a mark once you release it in Moodle's marking workflow. Its comment and feedback page "
@@ -112,7 +114,7 @@ MoodleAssignment::MoodleAssignment(MoodleService& service, const SiteAddress& pl
   hasTeams = isOn("teamsubmission");
   hasDefaultTeam = hasTeams && !isOn("preventsubmissionnotingroup");
   hasWorkflow = isOn("markingworkflow");
-  described = {.title = service.quoted(settings.at("name").get<std::string>()),
+  described = {.title = service.quoted(moodleNameIn(settings.at("name"))),
                .maxPoints = settings.at("grade"),
                .isBlind = isOn("blindmarking") && !isOn("revealidentities"),
                .takesComments = takesMoodleFeedback(settings, "comments"),

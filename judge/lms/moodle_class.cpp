@@ -72,7 +72,7 @@ class MoodleClassReader {
       person.student = studentIn(row, numbers[person.user]);
       if (assignment_.hasTeams && row.contains("groupid")) {
         person.teamId = row.at("groupid").dump();
-        person.team = moodleValue(row, "groupname", "Group " + person.teamId);
+        person.team = moodleNameIn(moodleValue(row, "groupname", "Group " + person.teamId));
       } else if (assignment_.hasDefaultTeam) {
         person.teamId = kDefaultTeam;
         person.team = "Default group";

@@ -24,7 +24,7 @@ bool isBlankMoodleComment(const std::string& html) {
 
 std::string moodleCommentOf(const std::string& text) {
   const std::string escaped = replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-  // In the form that Moodle's editor leaves alone, so it stays ours when a teacher saves the page around it.
+  // Moodle's editor would add the paragraph.
   return text.empty() ? "" : "<p>" + replaced(escaped, "\n", "<br>") + "</p>";
 }
 
@@ -43,7 +43,8 @@ SiteMark MoodleMarks::read(const SitePerson& person) {
     service_.fetch(*page, copy);
     held_.mark.page = sha256OfFile(copy);
   }
-  if (!isBlankMoodleComment(held_.comment)) held_.mark.comment = held_.comment;
+  // Our comment stays ours when a teacher saves the page around it, and Moodle tidies it.
+  if (!isBlankMoodleComment(held_.comment)) held_.mark.comment = replaced(held_.comment, "<br />", "<br>");
   held_.user = person.user;
   return held_.mark;
 }
@@ -117,8 +118,8 @@ void MoodleMarks::readGradebook(const SitePerson& person, bool isLate) {
     item = assignment_.gradeItemIn(service_.call(
         "gradereport_user_get_grade_items", {{"courseid", assignment_.course}, {"userid", person.user}}));
   } catch (const MoodleError& error) {
-    // A school may close the gradebook to a role. Reading back still shows dropped points.
-    if (isOneOf(error.code, {"nopermissions", "nopermissiontoviewgrades"})) return;
+    // The report may be closed to a role, or fail on another item. Reading back still shows dropped points.
+    if (isOneOf(error.code, {"nopermissions", "nopermissiontoviewgrades", "invalidresponse"})) return;
     throw;
   }
   SiteMark& mark = held_.mark;

@@ -81,10 +81,10 @@ nlohmann::json MoodleService::send(const HttpRequest& request) {
 }
 
 nlohmann::json MoodleService::call(const std::string& function, const Json& arguments) {
-  Fields fields{{"wsfunction", function},
-                {"moodlewsrestformat", "json"},
-                {"moodlewssettingraw", "1"},
-                {"moodlewssettingfileurl", "0"}};
+  Fields fields{{"wsfunction", function}, {"moodlewsrestformat", "json"}};
+  // Other calls fail in this mode if any name in them, such as a group's, has a '<'.
+  if (isOneOf(function, {"mod_assign_get_submissions", "mod_assign_get_submission_status"}))
+    fields.insert(fields.end(), {{"moodlewssettingraw", "1"}, {"moodlewssettingfileurl", "0"}});
   addPhpFields("", arguments, fields);
   return send(form("/webservice/rest/server.php", fields, "wstoken"));
 }
@@ -94,10 +94,7 @@ void MoodleService::addBatch(const std::string& function, const std::vector<Json
                              std::vector<Answer>& answers) {
   Json requests = Json::array();
   for (std::size_t i = answers.size(); i < arguments.size(); ++i) {
-    requests.push_back({{"function", function},
-                        {"arguments", arguments[i].dump()},
-                        {"settingraw", 1},
-                        {"settingfileurl", 0}});
+    requests.push_back({{"function", function}, {"arguments", arguments[i].dump()}});
   }
   const Json responses =
       call("tool_mobile_call_external_functions", {{"requests", requests}}).at("responses");
@@ -165,6 +162,13 @@ std::int64_t MoodleService::upload(const std::string& path, std::string bytes, s
     throw SiteError("Moodle does not take {}: {}", quoted(path),
                     quoted(stored.at("error").get<std::string>()));
   return stored.at("itemid");
+}
+
+std::string moodleNameIn(std::string html) {
+  for (const auto& [entity, sign] :
+       {std::pair("&lt;", "<"), {"&gt;", ">"}, {"&quot;", "\""}, {"&#039;", "'"}, {"&amp;", "&"}})
+    html = replaced(std::move(html), entity, sign);
+  return html;
 }
 
 std::vector<SiteFile> moodleFilesIn(const nlohmann::json& plugins, std::string_view area) {

@@ -27,8 +27,8 @@ class MoodleService {
 
   MoodleService(std::string root, HttpClient& client) : root_(std::move(root)), client_(client) {}
 
-  /// Texts come as they are stored, so that they can be sent back unchanged. Every call that we make can be
-  /// repeated without harm.
+  /// Comments and online text come as they are stored, so that they can be sent back unchanged. Every call
+  /// that we make can be repeated without harm.
   Json call(const std::string& function, const Json& arguments);
 
   /// Calls `function` for each of `arguments`, in one request where the site allows that.
@@ -74,6 +74,9 @@ Value moodleValue(const nlohmann::json& object, const char* key, Value fallback)
   const auto found = object.find(key);
   return found == object.end() || found->is_null() ? fallback : found->get<Value>();
 }
+
+/// The name of a group or an assignment, which comes as HTML.
+std::string moodleNameIn(std::string html);
 
 /// The files in one file area of a submission's or a mark's `plugins`, each named with its folders.
 std::vector<SiteFile> moodleFilesIn(const nlohmann::json& plugins, std::string_view area);

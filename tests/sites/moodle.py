@@ -291,7 +291,9 @@ class Moodle(Site):
             if self.is_blind:  # As a manager is told.
                 row = {"id": user, "fullname": f"Participant {student.participant} ({student.name})", "recordid": -1}
             if group := self.author_of(user)[1]:
-                row.update(groupid=group, groupname=names[group])
+                if arguments["raw"] and "<" in names[group]:
+                    raise Refusal("invalidresponse", "Invalid response value detected")
+                row.update(groupid=group, groupname=html.escape(names[group]))
             if student.is_enrolled:
                 rows.append(row)
         return rows
