@@ -51,22 +51,24 @@ class MoodleClassReader {
           "mod_assign_list_participants",
           {{"assignid", assignment_.id}, {"groupid", 0}, {"filter", ""}, {"includeenrolments", 0}});
     } catch (const MoodleError& error) {
-      if (error.code != "nopermissions") throw;
+      if (!error.code.starts_with("nopermission")) throw;
       throw OperatorError("{}: this token's owner may not mark the assignment. {}", assignment_.address,
                           error.what());
     }
   }
 
   void readPeople() {
-    const Json rows = participants();
+    Json rows = participants();
+    // Under blind marking, it is the first look at the list that has Moodle give out its numbers.
+    const auto lacksNumber = [](const Json& row) { return row.at("recordid") <= 0; };
+    if (assignment_.described.isBlind && std::ranges::any_of(rows, lacksNumber)) rows = participants();
     if (!rows.is_array()) throw SiteError("{} gave no list of participants", service_.root());
     if (rows.empty() && assignment_.hasSeparateGroups) {
       throw OperatorError(
           "{}: Moodle lists no students. With separate groups, the token's owner needs access to all",
           assignment_.address);
     }
-    // Under blind marking, it is the list above that has Moodle give out these numbers.
-    auto numbers = numbersByUser("mod_assign_get_user_mappings", "mappings", "id");
+    std::map<std::string, std::int64_t> numbers = participantNumbers(rows);
     for (const Json& row : rows) {
       SitePerson person{.user = row.at("id").dump()};
       person.student = studentIn(row, numbers[person.user]);
@@ -83,10 +85,23 @@ class MoodleClassReader {
       std::ranges::sort(found_.people, {}, [&](const SitePerson& each) { return numbers[each.user]; });
   }
 
-  /// `number` is the one in the download's names. There is none before the first download.
+  /// Those in the download's names. Without blind marking, there are none before the first download.
+  std::map<std::string, std::int64_t> participantNumbers(const Json& rows) {
+    std::map<std::string, std::int64_t> numbers;
+    if (assignment_.described.isBlind) {
+      for (const Json& row : rows) numbers[row.at("id").dump()] = row.at("recordid");
+      return numbers;
+    }
+    try {
+      return numbersByUser("mod_assign_get_user_mappings", "mappings", "id");
+    } catch (const OperatorError&) {
+      return numbers;  // A non-editing teacher is not told them, and needs none.
+    }
+  }
+
   Student studentIn(const Json& row, std::int64_t number) const {
     const bool isBlind = assignment_.described.isBlind;
-    if (isBlind && number == 0) throw SiteError("Moodle has given a participant no number; try again");
+    if (isBlind && number <= 0) throw SiteError("Moodle has given a participant no number; try again");
     // Some roles are told the real name even under blind marking.
     const std::string name = isBlind ? "Participant" : row.at("fullname").get<std::string>();
     Student student{name, name, "", "moodle/user-" + row.at("id").dump()};
@@ -209,17 +224,10 @@ class MoodleClassReader {
   /// The list of submissions has only the latest attempt.
   void readEarlierAttempts(std::span<const SitePerson> people) {
     for (const SitePerson& person : people) {
-      if (!reopened_.contains(authorOf(person))) continue;
-      try {
-        const Json status = service_.call("mod_assign_get_submission_status",
-                                          {{"assignid", assignment_.id}, {"userid", person.user}});
-        for (const Json& attempt : status.at("previousattempts")) add(attempt.at("submission"));
-        reopened_.erase(authorOf(person));
-      } catch (const MoodleError& error) {
-        if (error.code != "suspended") throw;
-        found_.notes.push_back(fmt::format("{} {}: Moodle shows no earlier attempts of a suspended account",
-                                           printableLine(person.student.name), person.student.id));
-      }
+      if (reopened_.erase(authorOf(person)) == 0) continue;
+      const Json status = service_.call("mod_assign_get_submission_status",
+                                        {{"assignid", assignment_.id}, {"userid", person.user}});
+      for (const Json& attempt : status.at("previousattempts")) add(attempt.at("submission"));
     }
   }
 

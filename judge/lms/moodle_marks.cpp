@@ -30,13 +30,8 @@ std::string moodleCommentOf(const std::string& text) {
 
 SiteMark MoodleMarks::read(const SitePerson& person) {
   held_ = {};
-  try {
-    readAttempt(person, service_.call("mod_assign_get_submission_status",
-                                      {{"assignid", assignment_.id}, {"userid", person.user}}));
-  } catch (const MoodleError& error) {
-    if (error.code != "suspended") throw;
-    return {.lock = "the account is suspended"};
-  }
+  readAttempt(person, service_.call("mod_assign_get_submission_status",
+                                    {{"assignid", assignment_.id}, {"userid", person.user}}));
   const auto page = std::ranges::find(held_.files, kPageName, &SiteFile::name);
   if (page != held_.files.end()) {
     const fs::path copy = folder_.path() / kPageName;

@@ -33,7 +33,6 @@ class Student:
     extension: int = 0
     state: str = ""
     is_enrolled: bool = True
-    is_suspended: bool = False  # The account, where `is_enrolled` is about the course.
     is_locked: bool = False
     overridden: float = None
     gradebook: float = None
@@ -102,7 +101,7 @@ class Moodle(Site):
         self.drafts = {}
         self.ids = itertools.count(1)
         self.clock = itertools.count(1800000000)
-        self.has_numbers = blind  # Participants get theirs at the first download, or under blind marking.
+        self.has_numbers = False  # Participants get theirs at the first download, or under blind marking.
         self.filtered_out = set()
         self.closed = set()  # Functions that the token's service lacks.
         self.largest_file = 0
@@ -165,7 +164,7 @@ class Moodle(Site):
 
     @property
     def is_blind(self):
-        return self.settings["blindmarking"] and not self.settings["revealidentities"]
+        return self.settings["blindmarking"] > self.settings["revealidentities"]
 
     def author_of(self, user):
         groups = self.students[user].groups
@@ -200,12 +199,6 @@ class Moodle(Site):
     def due_for(self, groups, override=None):
         dues = [override, *map(self.group_overrides.get, groups), self.settings["duedate"]]
         return next(due for due in dues if due is not None)
-
-    def active(self, arguments):
-        user = int(arguments["userid"])
-        if self.students[user].is_suspended:
-            raise Refusal("suspended", "Suspended account")
-        return user
 
     # The parts of replies.
 
@@ -289,13 +282,15 @@ class Moodle(Site):
         for user, student in self.students.items():
             row = {"id": user, "fullname": student.name, "email": student.email, "recordid": -1}
             if self.is_blind:  # As a manager is told.
-                row = {"id": user, "fullname": f"Participant {student.participant} ({student.name})", "recordid": -1}
+                row = {"id": user, "fullname": f"Participant {student.participant} ({student.name})",
+                       "recordid": student.participant if self.has_numbers else -1}
             if group := self.author_of(user)[1]:
                 if arguments["raw"] and "<" in names[group]:
                     raise Refusal("invalidresponse", "Invalid response value detected")
                 row.update(groupid=group, groupname=html.escape(names[group]))
             if student.is_enrolled:
                 rows.append(row)
+        self.has_numbers |= self.is_blind
         return rows
 
     def mod_assign_get_user_mappings(self, arguments):
@@ -327,7 +322,7 @@ class Moodle(Site):
             if len(self.attempts.get((user, 0), [])) == number + 1 and grade.time >= int(arguments.get("since", 0))])
 
     def mod_assign_get_submission_status(self, arguments):
-        user = self.active(arguments)
+        user = int(arguments["userid"])
         student, latest, grade = self.students[user], len(self.attempts_of(user)) - 1, self.grade_of(user)
         state = student.state or "notmarked" if self.settings["markingworkflow"] else "notgraded"
         last = {"locked": False, "graded": self.is_marked(user), "gradingstatus": state}
@@ -351,7 +346,7 @@ class Moodle(Site):
         return status
 
     def gradereport_user_get_grade_items(self, arguments):
-        student = self.students[self.active(arguments)]
+        student = self.students[int(arguments["userid"])]
         is_overridden = student.overridden is not None
         ours = {"itemmodule": "assign", "iteminstance": ASSIGNMENT, "itemnumber": 0, "locked": False,
                 "graderaw": student.overridden if is_overridden else student.gradebook,

@@ -5,6 +5,8 @@ from course import DAY, DUE, HALF, LATE, RIGHT, WRONG
 from moodle import LOGIN, PASSWORD, Moodle, Refusal, calls
 from stand_in import DROP, TOKEN, Reply
 
+NO_RIGHTS = Reply({"assignments": [], "warnings": [{"warningcode": "1", "message": "No access rights"}]})
+
 
 @pytest.fixture
 def moodle(start, course):
@@ -93,14 +95,13 @@ def test_what_a_person_gave_survives_and_locks_are_told(moodle, course):
     site.give_by_hand(blank, comment='<p dir="ltr"><br></p>')
     site.largest_file = 500_000
     site.give_by_hand(large, files={"talk.mp4": bytes(site.largest_file + 1)})
-    locked = [student(site, "locked", is_locked=True), student(site, "overridden", overridden=77),
-              student(site, "suspended", is_suspended=True)]
+    locked = [student(site, "locked", is_locked=True), student(site, "overridden", overridden=77)]
     student(site, "charged-twice", time=DUE + DAY, penalty=10)
     course.pull()
     site.inject(lambda request: "empty.txt" in str(request.files), DROP, after_doing_it=True)
 
     said = course.push(expect=1)
-    for cause in ("locked: the mark is locked", "overridden: the mark is overridden", "the account is suspended",
+    for cause in ("locked: the mark is locked", "overridden: the mark is overridden",
                   "talk.mp4 is too large", "charged-twice: the mark did not arrive"):
         assert cause in said
     kept = site.grade_of(commented)
@@ -108,7 +109,7 @@ def test_what_a_person_gave_survives_and_locks_are_told(moodle, course):
     assert b"<html" in kept.files.pop("feedback.html") and kept.files == files
     assert site.given(blank).points == 100
     assert list(site.given(large).files) == ["talk.mp4"]
-    assert [site.grade_of(user) for user in locked] == [None] * 3
+    assert [site.grade_of(user) for user in locked] == [None, None]
 
 
 def test_the_workflow_neither_releases_nor_withdraws(moodle, course):
@@ -170,14 +171,13 @@ def test_other_ways_of_marking_are_refused(moodle, course, settings, cause):
 def test_errors_with_status_200_stop_a_pull(moodle, course):
     site = moodle()
     user = student(site, "right")
-    no_rights = {"assignments": [], "warnings": [{"warningcode": "1", "message": "No access rights in module context"}]}
     for function, reply, code, cause in [
             ("core_course_get_course_module", error("invalidrecord"), 2, "no such assignment"),
             ("core_course_get_course_module", error("accessexception", f"Expired: {TOKEN}"), 2, "judge login"),
             ("core_course_get_course_module", Reply(b"", 403), 2, "turned off"),
             ("core_course_get_course_module", Reply(b"", 303, {"Location": f"{site.root}/new"}), 2, "leads on to"),
-            ("mod_assign_list_participants", error("nopermissions"), 2, "may not mark"),
-            ("mod_assign_get_submissions", Reply(no_rights), 2, "may not mark"),
+            ("mod_assign_list_participants", error("nopermission"), 2, "may not mark"),
+            ("mod_assign_get_submissions", NO_RIGHTS, 2, "may not mark"),
             ("mod_assign_get_submissions", Reply({"assignments": [{}], "warnings": []}), 3, "not like Moodle's"),
             ("mod_assign_get_user_flags", Reply(b"<b>Warning</b>: {}"), 3, "not JSON"),
             ("mod_assign_get_user_flags", error("sitemaintenance", "Back \x1b[2Jsoon"), 3, "Back \\x1b[2Jsoon")]:
@@ -187,23 +187,26 @@ def test_errors_with_status_200_stop_a_pull(moodle, course):
     assert "clear every filter" in course.pull(expect=2)
 
 
-def test_a_site_without_batches_and_an_error_as_long_as_the_file(moodle, course):
+def test_a_token_with_few_rights_and_an_error_as_long_as_the_file(moodle, course):
     site = moodle()
     site.closed = {"tool_mobile_call_external_functions"}
+    site.inject(calls("mod_assign_get_user_mappings"), NO_RIGHTS, times=2)
+    site.inject(calls("gradereport_user_get_grade_items"), error("nopermissions"), times=9)
     refusal = b'{"error": "Try later", "errorcode": "dmlreadexception"}'
     student(site, "extended", RIGHT.ljust(len(refusal), "#"), DUE + DAY, override=DUE + DAY)
     site.inject(site.is_download, Reply(refusal, headers={"Content-Type": "application/json; charset=utf-8"}))
     assert "Try later" in course.pull(expect=1)
     course.pull()
-    assert course.totals() == {"extended": 10}
+    course.push()
+    assert points(site) == {"extended": 100}
 
 
 def test_a_class_takes_few_requests(moodle, course):
     site = moodle()
     for number in range(100):
-        student(site, f"absent-{number}", None, is_suspended=number == 3)
+        student(site, f"absent-{number}", None)
     course.pull()
-    assert len(site.requests) <= 16
+    assert len(site.requests) <= 15
 
 
 def test_a_password_gives_a_token(moodle, course):
