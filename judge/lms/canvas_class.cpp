@@ -107,10 +107,10 @@ class CanvasClassReader {
     }
   }
 
-  /// A person can give late work the status None or Extended, or one of the school's own.
+  /// A person can give late work the status None or Extended.
   static std::optional<std::int64_t> dueIn(const Json& row) {
     const auto due = CanvasApi::timeIn(row, "cached_due_date");
-    const bool isForgiven = !row.at("late").get<bool>() && !CanvasApi::flagIn(row, "excused");
+    const bool isForgiven = isOneOf(CanvasApi::textIn(row, "late_policy_status"), {"none", "extended"});
     return due && isForgiven ? std::max(due, CanvasApi::timeIn(row, "submitted_at")) : due;
   }
 

@@ -47,6 +47,7 @@ def test_a_pull_finds_the_class_its_attempts_and_its_deadlines(course, start):
     site.extend(enrol(site, "Own Deadline", RIGHT, DUE + 3 * DAY), DUE + 2 * DAY)
     site.extend(enrol(site, "No Deadline", RIGHT, DUE + 9 * DAY), None)
     site.students[enrol(site, "Pardoned", RIGHT, DUE + 2 * DAY)].status = "none"
+    site.students[enrol(site, "Called Missing", RIGHT, DUE + 2 * DAY)].status = "missing"
     enrol(site, "Excused", WRONG, excused=True)
     enrol(site, "Invited", state="invited")
     site.submit(enrol(site, "Only Link"), DUE, submission_type="online_url", url="https://example.org/", files=[
@@ -60,7 +61,7 @@ def test_a_pull_finds_the_class_its_attempts_and_its_deadlines(course, start):
 
     assert "no uploaded file, such as a text, a link or a recording: Only Link" in course.pull()
     assert course.totals() == {"Worse Later": 10, "Renamed Module": 10, "Own Deadline": 9, "No Deadline": 10,
-                               "Pardoned": 10, "Excused": None, "Invited": 0, "Only Link": 0}
+                               "Pardoned": 10, "Called Missing": 8, "Excused": None, "Invited": 0, "Only Link": 0}
     assert {path.name for path in (course.folder / "data" / "site").glob("*/*/files/*")} == {
         "twice.py", "my_part.py", "read me-1.txt", "link.txt"}
 
@@ -105,6 +106,16 @@ def test_a_list_that_cannot_be_trusted_stores_nothing(course, start):
         site.inject(is_list, reply, times)
         assert words in course.pull(expect=code)
     assert not elsewhere.requests and not any(map(site.is_download, site.requests))
+
+
+def test_a_login_page_is_not_taken_for_a_file(course, start):
+    site = start(Canvas, due=DUE)
+    enrol(site, "Right", RIGHT)
+    course.assign(site)
+    site.storage.inject(lambda request: True, Reply(b"<html>Log in</html>"))
+    assert "Canvas sent 19 bytes of a file of 24" in course.pull(expect=1)
+    course.pull()
+    assert course.totals() == {"Right": 10}
 
 
 def test_lateness_is_charged_once_and_the_missing_policy_is_no_person(course, start):
@@ -219,7 +230,8 @@ def test_our_comment_is_replaced_and_no_other_is_touched(course, start, html_com
 
 def test_no_failure_posts_a_comment_twice(course, start):
     site = start(Canvas, due=DUE)
-    users = [enrol(site, name, RIGHT) for name in ["A Reply Lost", "B Gateway", "C Never Came", "D No Upload", "E Slow"]]
+    names = ["A Reply Lost", "B Gateway", "C Never Came", "D No Upload", "E Throttled"]
+    users = [enrol(site, name, RIGHT) for name in names]
     course.assign(site)
     course.pull()
 
