@@ -61,7 +61,7 @@ def test_marks_follow_the_work_and_each_students_deadline(course, start, kind):
     assert "20% off" in site.given(users["Late"]).comments[0]
     for name, user in users.items():
         page = site.given(user).files["feedback.html"].decode()
-        assert f"<h1>{name}" in page and ("**" in page.split("</style>")[-1]) == (name == "Squares")
+        assert f"for {name}</h1>" in page and ("**" in page.split("</style>")[-1]) == (name == "Squares")
 
     # Runs take other times, and the pages still say the same.
     changes = count(site, site.is_change)
