@@ -19,12 +19,17 @@ def served(course, name):
     with subprocess.Popen([os.environ["JUDGE"], "serve", "--assignment", f"{name}.yaml", "--data", "data", "--listen",
                            "127.0.0.1:0", "--no-explain"], cwd=course.folder, env=course.environment, text=True,
                           stdout=subprocess.PIPE) as server:
-        def post(path, **fields):
+        def request(method, path, body=None):
             with contextlib.closing(http.client.HTTPConnection("127.0.0.1", int(port), 60)) as connection:
-                connection.request("POST", path, urllib.parse.urlencode(fields), {
-                    "Authorization": f"Bearer {token}", "Content-Type": "application/x-www-form-urlencoded"})
+                connection.request(method, path, body, {"Authorization": f"Bearer {token}",
+                                                        "Content-Type": "application/x-www-form-urlencoded"})
                 reply = connection.getresponse()
-                assert reply.status < 400, reply.read()
+                assert reply.status < 400
+                return reply.read().decode()
+
+        def post(path, **fields):
+            key = re.search(r'name="key" value="(.*?)"', request("GET", f"/teacher/assignments/{name}"))[1]
+            request("POST", path, urllib.parse.urlencode({"key": key, **fields}))
 
         try:
             port, token = re.search(r":(\d+)/link/(\S+)", server.stdout.readline() + server.stdout.readline()).groups()
@@ -58,7 +63,7 @@ def test_blind_marks_are_released_pushed_and_then_go_to_the_real_people(course, 
     assert "(2 new)" in course.pull(name="lab2")
     with served(course, "lab2") as post:
         for name, points in (("Participant-601", 10), ("Participant-602", 3)):
-            post(f"/teacher/students/{people_in(course)[name]}", assignment="lab2", item="style", points=points)
+            post(f"/teacher/students/{people_in(course)[name]}", assignment="lab2", item="style", value=points)
         assert "2 not ready" in course.push(name="lab2")
         post("/teacher/assignments/lab2/release", state="released")
         assert "2 sent" in course.push(name="lab2")
