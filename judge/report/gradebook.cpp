@@ -359,14 +359,22 @@ Gradebook::Comments Gradebook::fillComments(const ClassResults& results, Sheet& 
   return comments;
 }
 
-void Gradebook::dateRows(Sheet& sheet) const {
+void Gradebook::dateRows(Sheet& sheet, Filled& filled) const {
   const std::optional<std::size_t> column = people::columnHeaded(headings(), people::kMarkedHeadings);
   if (!column) return;
   const auto known = course::knownUntil(worksheet_, assignment_.clock, course::dateOfFile(file_));
+  std::size_t undated = 0;
   for (const auto& [row, place] : placeOfRow_) {
     const std::optional<course::Moment>& until = known[place];
-    if (until && sheet.rows[row].cells != sheet_.rows[row].cells)
-      cellOf(sheet.rows[row], *column, headings()) = course::exactTime(until->seconds);
+    if (!until || sheet.rows[row].cells == sheet_.rows[row].cells) continue;
+    cellOf(sheet.rows[row], *column, headings()) = course::exactTime(until->seconds);
+    if (list().people[place].handedIn.empty() && worksheet_.rows[place].marked.empty()) ++undated;
+  }
+  // With no hand-in, an empty grade is dated like one that a person gave.
+  if (undated > 0) {
+    filled.cautions.push_back(fmt::format(
+        "Moodle skips the marks of {} with no hand-in if you open their grading pages or upload {} first",
+        counted(undated, "student"), ResultsFolder::kFeedbackZip));
   }
   defuseBackslashes(sheet);
 }
@@ -410,7 +418,7 @@ Gradebook::Filled Gradebook::fill(const ClassResults& results) const {
         "this looks like work in groups, and only one member of each has the mark; give --roster a list with "
         "a 'group' column");
   }
-  dateRows(sheet);
+  dateRows(sheet, filled);
   format(sheet, comments, filled);
   filled.summary = printableLine(joined(places, "; "));
   return filled;

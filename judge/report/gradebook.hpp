@@ -63,7 +63,7 @@ class Gradebook {
                          Filled& filled) const;
   Comments fillComments(const ClassResults& results, Sheet& sheet, Filled& filled) const;
   /// Lets Moodle take the rows that we changed, unless somebody else has changed them since.
-  void dateRows(Sheet& sheet) const;
+  void dateRows(Sheet& sheet, Filled& filled) const;
   /// Sets the files' bytes, so that Moodle is given no comment but ours.
   void format(const Sheet& sheet, const Comments& comments, Filled& filled) const;
 

@@ -174,6 +174,7 @@ def test_overrides_count_and_a_locked_grade_and_a_typed_comment_stay(lab, way, e
     assert comments[53] == ONE_DAY.format("10:00") and 52 not in comments
     assert f"{len(marks)} marks in" in said and re.search("Plain O.*: the grade is locked", said)
     assert "upload gradebook-comments.csv first" in said
+    assert ("skips the marks of 1 student with no hand-in" in said) == ("roster" in way)
 
 
 @pytest.mark.parametrize("way, edit", [("gradebook", str), ("roster", in_german), ("shards roster", str)])
