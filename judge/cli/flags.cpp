@@ -37,6 +37,15 @@ CLI::Validator numberBetween(double least, double most) {
   return {mistake, ""};
 }
 
+void addEncodingFlag(CLI::App& command, std::string& encoding) {
+  const auto encodingMistake = [](const std::string& name) {
+    return isKnownEncoding(name) ? "" : "'" + name + "' is not a known encoding, such as GBK or Big5";
+  };
+  command.add_option("--encoding", encoding, "Of sources, answers, sheets and names that are not Unicode")
+      ->type_name("NAME")
+      ->check(encodingMistake);
+}
+
 void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& except) {
   const auto addNumber = [&](const char* name, const char* unit, double least, double most,
                              const std::function<void(const double&)>& store, const char* help) {
@@ -48,13 +57,7 @@ void addSharedFlags(CLI::App& command, SharedFlags& flags, const std::string& ex
       ->type_name("DIR");
   addPathOption(command, "--out", flags.out, "Where results go (default: results)");
   addPathOption(command, "--config", flags.config, "The judge.yaml to use")->type_name("FILE");
-  const auto encodingMistake = [](const std::string& name) {
-    return isKnownEncoding(name) ? "" : "'" + name + "' is not a known encoding, such as GBK or Big5";
-  };
-  command
-      .add_option("--encoding", flags.encoding, "Of sources, answers, sheets and names that are not Unicode")
-      ->type_name("NAME")
-      ->check(encodingMistake);
+  addEncodingFlag(command, flags.encoding);
   command.add_option("-j,--jobs", flags.workers, "Programs to run at once (default: the cores available)")
       ->type_name("N")
       ->check(numberBetween(1, 1024));
@@ -103,6 +106,10 @@ void addClassFlags(CLI::App& command, ClassFlags& flags) {
 void addAssignmentFlag(CLI::App& command, SharedFlags& flags) {
   addFileOption(command, "--assignment", flags.assignment,
                 "Give marks by this file's points, deadline and decisions");
+}
+
+CLI::Option* addTermFlag(CLI::App& command, session::Options& options) {
+  return addFileOption(command, "--term", options.term, "The term's weights and free late days");
 }
 
 void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags) {

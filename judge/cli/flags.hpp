@@ -16,6 +16,8 @@ CLI::Option* addPathOption(CLI::App& command, const std::string& name, fs::path&
 /// CLI11's own range check lets "nan" through.
 CLI::Validator numberBetween(double least, double most);
 
+void addEncodingFlag(CLI::App& command, std::string& encoding);
+
 struct SharedFlags : session::Options {
   mutable Console console;
 
@@ -37,6 +39,9 @@ void addClassFlags(CLI::App& command, ClassFlags& flags);
 
 /// --assignment, for a command that has the shared flags.
 void addAssignmentFlag(CLI::App& command, SharedFlags& flags);
+
+/// --term. Returns the option.
+CLI::Option* addTermFlag(CLI::App& command, session::Options& options);
 
 /// Gives an assignment a results folder of its own, unless --out names one.
 void defaultOutToAssignment(const CLI::App& command, SharedFlags& flags);

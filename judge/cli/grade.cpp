@@ -83,6 +83,7 @@ Subcommand::Action defineGrade(CLI::App& command) {
   const auto flags = std::make_shared<GradeFlags>();
   addClassFlags(command, flags->intake);
   addAssignmentFlag(command, flags->shared);
+  addTermFlag(command, flags->shared)->needs("--assignment");
   addReportFlags(command, flags->report);
   addExplainFlags(command, flags->explain);
   addSharedFlags(command, flags->shared);

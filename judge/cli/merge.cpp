@@ -13,27 +13,33 @@ struct MergeFlags {
   SharedFlags shared;
 };
 
+void defaultToShards(fs::path& given, const fs::path& graded, const std::string& flag) {
+  if (!given.empty() || graded.empty()) return;
+  if (std::error_code absent; !fs::exists(graded, absent))
+    throw OperatorError("the shards were graded for {}, which is not here; give {}", graded.string(), flag);
+  given = graded;
+}
+
 int mergeShards(const CLI::App& command, MergeFlags& flags) {
   ThreadPool pool(flags.shared.workers);
   const cluster::ShardSet shards({flags.folders.begin(), flags.folders.end()}, pool);
-  if (const fs::path& graded = shards.outline().assignment;
-      flags.shared.assignment.empty() && !graded.empty()) {
-    if (std::error_code absent; !fs::exists(graded, absent))
-      throw OperatorError("the shards were graded for {}, which is not here; give --assignment",
-                          graded.string());
-    flags.shared.assignment = graded;
-  }
+  defaultToShards(flags.shared.assignment, shards.outline().assignment, "--assignment");
+  defaultToShards(flags.shared.term, shards.outline().term, "--term");
+  if (!flags.shared.term.empty() && flags.shared.assignment.empty())
+    throw OperatorError("--term requires --assignment");
   defaultOutToAssignment(command, flags.shared);
   const session::Session session = flags.shared.open();
-  session::requireSameChoices(session, shards.outline());
+  const auto term = session::TermRecord::ofDownload(session, shards.outline());
+  session::requireSameChoices(session, shards.outline(), term);
   cluster::requireSameFeedback(shards.settings().fingerprint, session.assignment);
   flags.report.encoding = session.settings.encoding;
   flags.report.assignment = session.assignment;
   flags.report.isPublic |= shards.settings().isPublic;
-  report::Publisher publisher(flags.shared.out, flags.report, shards.outline(), flags.shared.quiet());
+  ClassOutline outline = shards.outline();
+  outline.assignment = flags.shared.assignment;
+  report::Publisher publisher(flags.shared.out, flags.report, outline, flags.shared.quiet());
   const ClassOutline& informed = publisher.informedOutline();
-  const course::AttemptPolicy policy =
-      course::readPolicy(session.assignment, informed, session.settings.encoding);
+  const course::AttemptPolicy policy = session::policyForMarks(session, informed, term);
   if (flags.report.isPublic) course::refusePublicResults(policy, informed.students);
   course::MarkSheet sheet(policy, informed);
   cluster::MachineTally machines;
@@ -58,6 +64,7 @@ Subcommand::Action defineMerge(CLI::App& command) {
       ->take_all()
       ->required();
   addAssignmentFlag(command, flags->shared);
+  addTermFlag(command, flags->shared);
   addReportFlags(command, flags->report);
   addSharedFlags(command, flags->shared,
                  "--problems --cache --cache-size --no-cache --time-limit --memory-limit --all --isolation "

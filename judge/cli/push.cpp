@@ -96,6 +96,7 @@ int pushMarks(const PushFlags& flags) {
 Subcommand::Action definePush(CLI::App& command) {
   const auto flags = std::make_shared<PushFlags>();
   addRecordFlags(command, flags->shared, flags->push.data);
+  addTermFlag(command, flags->shared);
   command.add_flag("--dry-run", flags->dryRun, "Show what would change, and send nothing");
   command.add_flag("-y,--yes", flags->yes, "Send without asking");
   command.add_flag("--overwrite", flags->push.overwrites,

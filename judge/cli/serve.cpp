@@ -55,6 +55,7 @@ Subcommand::Action defineServe(CLI::App& command) {
   command.add_option("--url", flags->server.url, "How students reach the server, if it is behind a proxy")
       ->type_name("URL")
       ->check(urlMistake);
+  addTermFlag(command, flags->shared);
   addLanguageFlag(command, flags->server.explain.language);
   command.add_flag("--no-explain", flags->noExplanations, "Give verdicts without explanations");
   addSharedFlags(command, flags->shared, "--out");

@@ -13,9 +13,9 @@ const std::set<std::string> kWholeClassFlags{"--fail-under", "--expect", "--grad
 const std::set<std::string> kFlagsOfEachTask{"--shard",      "--slurm", "--slurm-shards", "--slurm-arg",
                                              "--slurm-plan", "--out",   "--jobs",         "--quiet"};
 const std::set<std::string> kSimilarFlags{"--similar", "--base", "--past", "--top", "--anonymous"};
-const std::set<std::string> kFlagsThatMayDiffer{"SUBMISSIONS",  "--problems",     "--config",    "--roster",
-                                                "--time-limit", "--memory-limit", "--isolation", "--cache",
-                                                "--cache-size", "--no-cache",     "--assignment"};
+const std::set<std::string> kFlagsThatMayDiffer{"SUBMISSIONS",  "--problems",     "--config",     "--roster",
+                                                "--time-limit", "--memory-limit", "--isolation",  "--cache",
+                                                "--cache-size", "--no-cache",     "--assignment", "--term"};
 
 std::string longNameOf(const CLI::Option& option) {
   return option.get_lnames().empty() ? option.get_name() : "--" + option.get_lnames().front();

@@ -11,10 +11,15 @@ namespace {
 struct TotalsFlags {
   std::vector<std::string> results;
   fs::path out;
+  session::Options options;
 };
 
 int addUpTotals(const TotalsFlags& flags) {
-  const report::Totals totals = report::totalsOf({flags.results.begin(), flags.results.end()});
+  const fs::path& term = flags.options.term;
+  const report::Totals totals = report::totalsOf(
+      {flags.results.begin(), flags.results.end()},
+      term.empty() ? std::nullopt : std::optional(course::loadTerm(term, flags.options.encoding)),
+      flags.options.encoding);
   if (flags.out.empty()) {
     report::printUntrusted(stdout, lossyText(totals.csv, ""));
   } else if (std::error_code absent; fs::is_directory(flags.out, absent)) {
@@ -25,6 +30,12 @@ int addUpTotals(const TotalsFlags& flags) {
   if (!totals.warnings.empty())
     report::printUntrusted(stderr,
                            report::listText("Totals that are open, or lack an assignment:", totals.warnings));
+  if (!totals.changes.empty()) {
+    report::printUntrusted(
+        stderr,
+        report::listText("Grade these again with --term, so that their feedback pages and gradebooks agree:",
+                         totals.changes));
+  }
   return kDone;
 }
 
@@ -35,6 +46,8 @@ Subcommand::Action defineTotals(CLI::App& command) {
       ->take_all()
       ->required();
   addPathOption(command, "--out", flags->out, "The CSV file to write (default: print it)")->type_name("FILE");
+  addTermFlag(command, flags->options);
+  addEncodingFlag(command, flags->options.encoding);
   return [flags] { return addUpTotals(*flags); };
 }
 

@@ -7,24 +7,10 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "base/yaml.hpp"
+#include "course/yaml_amounts.hpp"
 
 namespace judge::course {
 namespace {
-
-constexpr double kLargestAmount = 1e6;
-
-double amountIn(const Yaml& value) {
-  if (value.number() < 0 || value.number() > kLargestAmount)
-    value.fail(fmt::format("expected a number from 0 to {}, got '{}'", kLargestAmount, value.text()));
-  return value.number();
-}
-
-int countIn(const Yaml& value) {
-  if (amountIn(value) != std::floor(value.number()))
-    value.fail(fmt::format("expected a whole number, got '{}'", value.text()));
-  return static_cast<int>(value.number());
-}
 
 /// Runs `read`, and gives its mistake the place of `value`.
 template <class Read>
@@ -149,14 +135,7 @@ void readSources(const Yaml& root, Assignment& assignment) {
 Assignment::Late lateIn(const Yaml& late) {
   late.requireKnownKeys({"per_day", "grace_minutes", "max_days"});
   Assignment::Late rule;
-  if (const Yaml perDay = late["per_day"]) {
-    const std::string text = foldedText(perDay.text());
-    const std::optional<double> percent = parseNumber(trimmed(replaced(text, "%", "")));
-    // Without the sign, 0.1 and 10 could each mean 10%, or points.
-    if (!percent || *percent < 0 || *percent > 100 || (!text.ends_with('%') && *percent != 0))
-      perDay.fail(fmt::format("expected a share from 0% to 100%, such as 10%, got '{}'", perDay.text()));
-    rule.percentPerDay = *percent;
-  }
+  if (const Yaml perDay = late["per_day"]) rule.percentPerDay = percentIn(perDay);
   if (const Yaml grace = late["grace_minutes"]) rule.graceMinutes = amountIn(grace);
   if (const Yaml days = late["max_days"]) rule.maxDays = countIn(days);
   return rule;

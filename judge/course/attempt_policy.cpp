@@ -37,10 +37,16 @@ bool waitsForVerdict(const MarkItem& item) {
 
 bool isWorthItsLateness(const Mark& later, const Mark& earlier) {
   constexpr double kRounding = 1e-9;
-  const double needed = later.latePercent == earlier.latePercent ? -kRounding : kRounding;
-  return hopedTotalOf(later) - hopedTotalOf(earlier) > needed ||
+  const bool costsTheSame = later.latePercent == earlier.latePercent && later.freeDays == earlier.freeDays;
+  return hopedTotalOf(later) - hopedTotalOf(earlier) > (costsTheSame ? -kRounding : kRounding) ||
          std::ranges::any_of(earlier.items, waitsForVerdict) ||
-         (later.latePercent == earlier.latePercent && std::ranges::any_of(later.items, waitsForVerdict));
+         (costsTheSame && std::ranges::any_of(later.items, waitsForVerdict));
+}
+
+bool lacksPoints(const Mark& mark, bool isManual) {
+  return std::ranges::any_of(mark.items, [&](const MarkItem& item) {
+    return !item.points && (item.by == MarkItem::By::Manual) == isManual;
+  });
 }
 
 CountedWork workOf(const std::map<std::string, Attempt>& counted) {
@@ -105,12 +111,14 @@ const StudentOverrides& AttemptPolicy::overridesOf(const std::string& student) c
   return found != decided_.end() ? found->second->overrides : overridesInFiles(student);
 }
 
-AttemptPolicy AttemptPolicy::asReleasedTo(const std::string& student) const {
+AttemptPolicy AttemptPolicy::asReleasedTo(const std::string& student, std::optional<Moment> moment) const {
   const bool isReleased = release_.state == Release::State::Released;
   StudentOverrides shown = isReleased ? overridesOf(student) : overridesInFiles(student);
   if (release_.state == Release::State::Held) std::ranges::fill(shown.entries, StudentOverrides::Entry());
   AttemptPolicy own(assignment_, {{student, std::move(shown)}});
   own.release_ = release_;
+  own.freeDays_ = freeDays_;
+  own.shownAt_ = moment;
   if (isReleased || !decided_.contains(student)) return own;
   std::vector<Decision> decisions = decided_.at(student)->decisions;
   std::erase_if(decisions, [&](const Decision& each) {
@@ -118,10 +126,6 @@ AttemptPolicy AttemptPolicy::asReleasedTo(const std::string& student) const {
   });
   own.setRecord(student, {decisions});
   return own;
-}
-
-Mark AttemptPolicy::markOf(const std::string& student, const CountedWork& work) const {
-  return course::markOf(assignment_, student, overridesOf(student), work);
 }
 
 bool AttemptPolicy::covers(const Attempt& attempt) const {
@@ -171,7 +175,8 @@ int AttemptPolicy::daysOwed(const StudentOverrides& overrides, const ByDaysLate&
   return owed;
 }
 
-Standing AttemptPolicy::standingOf(const std::string& student, const std::vector<Attempt>& attempts) const {
+Standing AttemptPolicy::standingWith(const std::string& student, const std::vector<Attempt>& attempts,
+                                     int freeDays) const {
   ByDaysLate byDaysLate;
   std::set<std::string> waiting;
   for (const Attempt& attempt : attempts) {
@@ -180,20 +185,31 @@ Standing AttemptPolicy::standingOf(const std::string& student, const std::vector
     if (!attempt.result) waiting.insert(attempt.problem);
   }
   const int owed = daysOwed(overridesOf(student), byDaysLate);
+  const auto markFor = [&](const CountedWork& work) {
+    return course::markOf(assignment_, student, overridesOf(student), work, freeDays);
+  };
   std::optional<Standing> chosen;
-  if (!byDaysLate.contains(0)) chosen = Standing{{}, markOf(student, {})};
+  if (!byDaysLate.contains(0)) chosen = Standing{{}, markFor({})};
+  bool isOpen = !waiting.empty();
+  std::optional<double> leastPercent;
   std::map<std::string, Attempt> held;
   for (const auto& [days, ofThatDay] : byDaysLate) {
     for (const Attempt* attempt : ofThatDay) {
       const auto [place, isFirst] = held.try_emplace(attempt->problem, *attempt);
       if (!isFirst && takesPlaceOf(*attempt, place->second, days > 0)) place->second = *attempt;
     }
-    Mark mark = markOf(student, workOf(held));
+    Mark mark = markFor(workOf(held));
+    isOpen = isOpen || mark.awaitsTime || lacksPoints(mark, false);
+    leastPercent = std::min(mark.latePercent, leastPercent.value_or(100));
     const bool hasNothingToLose = !chosen || (chosen->counted.empty() && chosen->mark.subtotal == 0);
     if (hasNothingToLose || days <= owed || isWorthItsLateness(mark, chosen->mark))
       chosen = Standing{held, std::move(mark)};
   }
-  chosen->mark.waiting.assign(waiting.begin(), waiting.end());
+  Mark& mark = chosen->mark;
+  mark.waiting.assign(waiting.begin(), waiting.end());
+  // Manual points give a free day something to save, and make a penalty dearer.
+  chosen->mayChange =
+      isOpen || (lacksPoints(mark, true) && (mark.subtotal == 0 || mark.latePercent > leastPercent));
   return std::move(*chosen);
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <set>
+
+#include "course/free_days.hpp"
 #include "course/marking.hpp"
 
 // The rules of a course: assignments, deadlines, which attempt counts, and the mark. But for the readers of
@@ -12,7 +16,15 @@ namespace judge::course {
 struct Standing {
   std::map<std::string, Attempt> counted;  ///< By problem.
   Mark mark;
+  bool mayChange =
+      false;  ///< A verdict, a time or a manual mark that is still to come may change its free days.
+  bool choiceAwaitsDays = false;  ///< Other attempts count if free late days that are in doubt come back.
 };
+
+/// The free late days that a student has for the assignment of `own`. With `shownAt`, as far as the student
+/// may know at that moment.
+using FreeDaySource =
+    std::function<DaysLeft(const std::string& student, const DayClaim& own, std::optional<Moment> shownAt)>;
 
 /// What the staff have stored about one student. Each list comes oldest first.
 struct StudentRecord {
@@ -25,7 +37,7 @@ struct StudentRecord {
 /// Among the attempts at a problem that came in time, the last counts, or the best if the assignment says so.
 /// A late one takes its place only if it is no worse. Since lateness costs a share of the whole mark, the
 /// work of a late day counts only if the total is then higher, or if the teacher has given points that can
-/// only be for that work.
+/// only be for that work. So does work that would spend more free late days.
 ///
 /// An attempt that is no program, or that is not graded yet, takes nothing away. A JE is our own failure, so
 /// it is taken for as good as it could be, and leaves the total open wherever it might count.
@@ -45,6 +57,9 @@ class AttemptPolicy {
   void setRubricEdits(const std::vector<RubricEdit>& edits);
   void setRelease(const Release& release) { release_ = release; }
   const Release& release() const { return release_; }
+  /// It is asked anew for each mark, and only about students who are late. Null for no free days.
+  void setFreeDays(FreeDaySource source) { freeDays_ = std::move(source); }
+  bool hasFreeDays() const { return freeDays_ != nullptr; }
 
   /// What the assignment file and the marks file say.
   const StudentOverrides& overridesInFiles(const std::string& student) const {
@@ -57,8 +72,16 @@ class AttemptPolicy {
   /// The mark for work that has been chosen.
   Mark markOf(const std::string& student, const CountedWork& work) const;
 
-  /// The policy of this student alone, with only the marks and comments that have been released.
-  AttemptPolicy asReleasedTo(const std::string& student) const;
+  /// What the attempts come to with any number of free late days up to `budget`.
+  DayClaim claimOf(const std::string& student, const std::vector<Attempt>& attempts, int budget) const;
+  /// The same with no steps, so that it depends on no result.
+  DayClaim claimByTimes(const std::string& student, const std::vector<Attempt>& attempts) const;
+  /// The attempts that `work` stands for.
+  std::vector<Attempt> attemptsAmong(const std::string& student, const CountedWork& work) const;
+
+  /// The policy of this student alone, with only the marks and comments that have been released. With a
+  /// `moment`, the same goes for the other assignments that draw on the student's free late days.
+  AttemptPolicy asReleasedTo(const std::string& student, std::optional<Moment> moment = {}) const;
 
   bool covers(const Attempt& attempt) const;
   bool isLate(const std::string& student, const Attempt& attempt) const;
@@ -69,6 +92,14 @@ class AttemptPolicy {
 
  private:
   using ByDaysLate = std::map<int, std::vector<const Attempt*>>;
+
+  Standing standingWith(const std::string& student, const std::vector<Attempt>& attempts, int freeDays) const;
+  Standing standingGiven(const std::string& student, const std::vector<Attempt>& attempts,
+                         const DaysLeft& left) const;
+  DaysLeft daysLeftTo(const std::string& student, const std::vector<Attempt>& attempts) const;
+  /// The days of lateness that free days could pay for. None stands for late work with no time.
+  std::set<std::optional<int>> latenessOf(const std::string& student,
+                                          const std::vector<Attempt>& attempts) const;
 
   /// The lateness of the earliest work that the teacher's points can have been given for; -1 if there is
   /// none.
@@ -89,6 +120,8 @@ class AttemptPolicy {
   std::shared_ptr<const Files> files_;
   std::map<std::string, std::shared_ptr<const Decided>> decided_;
   Release release_;
+  FreeDaySource freeDays_;
+  std::optional<Moment> shownAt_;
 };
 
 /// Those that no later one has replaced or taken back.

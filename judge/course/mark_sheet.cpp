@@ -8,12 +8,15 @@
 
 namespace judge::course {
 
-MarkSheet::MarkSheet(AttemptPolicy policy, const ClassOutline& outline)
+MarkSheet::MarkSheet(AttemptPolicy policy, const ClassOutline& outline,
+                     std::map<std::string, std::vector<Attempt>> choices)
     : policy_(std::move(policy)), sheetTimes_(outline.sheetTimes) {
   for (const auto& [student, time] : outline.times) work_[student].times.push_back(time);
+  choices.merge(choicesIn(outline, policy_.assignment().name()));
   std::vector<std::string> faults;
   for (const Student& student : outline.students) {
     CountedWork& work = work_[student.key];
+    work.choice = std::move(choices[student.key]);
     for (const auto& problem : outline.problems)
       work.results[problem.name] = AttemptResult{.maxScore = problem.maxScore};
     try {
@@ -37,15 +40,21 @@ CountedWork MarkSheet::timedWork(const std::string& student) const {
   const auto sheet = sheetTimes_.find(student);
   if (sheet != sheetTimes_.end() &&
       std::ranges::count(work.times, sheet->second.time, &SubmissionTime::time) > 0 &&
-      mayBeOfLaterUpload(sheet->second, policy_.markOf(student, work)))
-    work.times = {{.isLate = true}};
+      mayBeOfLaterUpload(sheet->second,
+                         markOf(policy_.assignment(), student, policy_.overridesOf(student), work)))
+    return {work.results, {{.isLate = true}}, work.attempts};
   return work;
 }
 
 std::vector<Mark> MarkSheet::marks() const {
   std::vector<Mark> marks;
   marks.reserve(work_.size());
-  for (const auto& [student, work] : work_) marks.push_back(policy_.markOf(student, timedWork(student)));
+  for (const auto& entry : work_) {
+    const std::string& student = entry.first;
+    const CountedWork work = timedWork(student);
+    marks.push_back(policy_.markOf(student, work));
+    marks.back().claim = policy_.claimOf(student, policy_.attemptsAmong(student, work), kMostFreeDays);
+  }
   return marks;
 }
 
@@ -55,6 +64,24 @@ std::vector<Mark> MarkSheet::shownMarks(Moment moment) const {
   for (const auto& [student, work] : work_)
     marks.push_back(StudentTerms(policy_, student, moment).markOf(timedWork(student)));
   return marks;
+}
+
+std::map<std::string, std::vector<Attempt>> choicesIn(const ClassOutline& outline,
+                                                      const std::string& assignment) {
+  std::map<std::string, std::vector<Attempt>> attempts;
+  for (const ClassOutline::Choice& choice : outline.choices) {
+    const auto most = std::ranges::find(outline.problems, choice.problem, &ClassOutline::ProblemEntry::name);
+    if (most == outline.problems.end())
+      throw OperatorError("the shards name an unknown problem; grade them again");
+    attempts[choice.student].push_back(
+        {.id = &choice - outline.choices.data(),
+         .assignment = assignment,
+         .problem = choice.problem,
+         .time = choice.time,
+         .result = AttemptResult{Result::WA, choice.score, most->maxScore, choice.isProgram}});
+    if (!choice.isGraded) attempts[choice.student].back().result.reset();
+  }
+  return attempts;
 }
 
 AttemptPolicy readPolicy(const Assignment& assignment, const ClassOutline& outline,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "course/free_days.hpp"
 #include "course/remarks.hpp"
 
 namespace judge::course {
@@ -63,7 +64,7 @@ std::optional<Moment> handInOf(const Assignment& assignment, const std::string& 
 }
 
 void addLateness(Mark& mark, const Assignment& assignment, const StudentOverrides& overrides,
-                 const CountedWork& work) {
+                 const CountedWork& work, int freeDays) {
   const std::optional<Moment> due = deadlineOf(assignment, overrides);
   const std::optional<Moment> handedIn = handInOf(assignment, mark.student, overrides, work);
   mark.timeZone = assignment.clock.zone();
@@ -78,16 +79,17 @@ void addLateness(Mark& mark, const Assignment& assignment, const StudentOverride
   mark.isLateUntimed = !handedIn && std::ranges::any_of(work.times, &SubmissionTime::isLate);
   mark.awaitsTime = mark.isLateUntimed && (rule.percentPerDay > 0 || rule.maxDays);
   mark.lateDays = daysBetween(assignment, due, handedIn);
-  mark.isPastLastDay = rule.maxDays && mark.lateDays > *rule.maxDays;
-  mark.latePercent =
-      mark.isPastLastDay ? 100 : std::min(100.0, tidyPoints(mark.lateDays * rule.percentPerDay));
+  const LatePrice price = priceOf(assignment, mark.lateDays, freeDays);
+  mark.freeDays = price.freeDays;
+  mark.isPastLastDay = price.isPastLastDay;
+  mark.latePercent = price.percent;
   if (mark.latePercent > 0) mark.latePenalty = tidyPoints(mark.subtotal * mark.latePercent / 100);
 }
 
 }  // namespace
 
 Mark markOf(const Assignment& assignment, const std::string& student, const StudentOverrides& overrides,
-            const CountedWork& work) {
+            const CountedWork& work, int freeDays) {
   Mark mark{.student = student, .isExcused = overrides.isExcused};
   bool isComplete = true;
   for (std::size_t i = 0; i < assignment.items.size(); ++i) {
@@ -98,7 +100,8 @@ Mark markOf(const Assignment& assignment, const std::string& student, const Stud
     mark.maxTotal = tidyPoints(mark.maxTotal + item.maxPoints);
     isComplete = isComplete && item.points.has_value();
   }
-  addLateness(mark, assignment, overrides, work);
+  // Work that earns nothing has nothing for a free day to save.
+  addLateness(mark, assignment, overrides, work, isComplete && mark.subtotal == 0 ? 0 : freeDays);
   if (isComplete && !mark.isExcused && !mark.awaitsTime)
     mark.total = tidyPoints(mark.subtotal - mark.latePenalty);
   return mark;
@@ -126,7 +129,7 @@ std::optional<double> shareOf(const AttemptResult& result) {
 }
 
 std::optional<double> pointsAfterPenalty(const Mark& mark, const MarkItem& item) {
-  if (!item.points || mark.isExcused || mark.awaitsTime) return std::nullopt;
+  if (!item.points || mark.isExcused || mark.awaitsTime || !mark.awaitsDays.empty()) return std::nullopt;
   return tidyPoints(*item.points * (100 - mark.latePercent) / 100);
 }
 

@@ -11,12 +11,14 @@ struct CountedWork {
   std::map<std::string, std::optional<AttemptResult>> results;
   std::vector<SubmissionTime> times;             ///< The latest decides.
   std::map<std::string, std::int64_t> attempts;  ///< Their ids by problem, for remarks on them.
+  /// All attempts, where it was chosen among several. With more free late days, others may count.
+  std::vector<Attempt> choice;
 };
 
 /// The one way to a mark, under a fitted assignment. A site's time that cannot be compared with the deadline
-/// is an OperatorError.
+/// is an OperatorError. `freeDays` are those that the student has left for it.
 Mark markOf(const Assignment& assignment, const std::string& student, const StudentOverrides& overrides,
-            const CountedWork& work);
+            const CountedWork& work, int freeDays = 0);
 
 /// An extension, unless the class's deadline, or the student's own on the course site, is later.
 std::optional<Moment> deadlineOf(const Assignment& assignment, const StudentOverrides& overrides);

@@ -24,11 +24,12 @@ Reason reasonFor(const AttemptPolicy& policy, const Standing& standing, const At
   if (counted.id > attempt.id) return bestCounts && other ? Reason::BetterCounts : Reason::LaterCounts;
   if (!other) return Reason::Waits;
   if (own < other) return bestCounts || !isLate ? Reason::BetterCounts : Reason::LateAndWorse;
+  if (own == other && !bestCounts && policy.hasFreeDays()) return Reason::NotWorthDays;
   return own == other && bestCounts ? Reason::EqualCounts : Reason::NotWorthLate;
 }
 
 StudentTerms::StudentTerms(const AttemptPolicy& policy, std::string student, Moment moment)
-    : policy_(policy.asReleasedTo(student)), student_(std::move(student)), moment_(moment) {}
+    : policy_(policy.asReleasedTo(student, moment)), student_(std::move(student)), moment_(moment) {}
 
 std::optional<Moment> StudentTerms::lastOnTime() const {
   const Assignment& assignment = policy_.assignment();
@@ -52,7 +53,8 @@ bool StudentTerms::holdsResults() const {
 HandInTerms StudentTerms::handIn() const {
   const Assignment& assignment = policy_.assignment();
   const StudentOverrides& overrides = policy_.overridesOf(student_);
-  const Mark mark = policy_.markOf(student_, {.times = {{.received = moment_.seconds}}});
+  const Mark mark =
+      course::markOf(assignment, student_, overrides, {.times = {{.received = moment_.seconds}}});
   HandInTerms terms{.due = deadlineOf(assignment, overrides),
                     .closes = assignment.closes,
                     .lateDays = mark.lateDays,
@@ -73,7 +75,22 @@ Attempt StudentTerms::shown(Attempt attempt) const {
 }
 
 Mark StudentTerms::markOf(const CountedWork& work) const {
-  if (!holdsResults()) return policy_.markOf(student_, work);
+  // The choice of `work` would tell what the other assignments spent, which may depend on a secret test.
+  const bool isChoiceHeld =
+      policy_.hasFreeDays() &&
+      policy_.standingOf(student_, policy_.attemptsAmong(student_, work)).choiceAwaitsDays;
+  if (!holdsResults() && !isChoiceHeld) return policy_.markOf(student_, work);
+  Mark held = heldMark();
+  if (!holdsResults()) held.awaitsDays = "the work that counts depends on free late days that are open";
+  return held;
+}
+
+DayClaim StudentTerms::claimOf(const std::vector<Attempt>& attempts, int budget) const {
+  return holdsResults() ? policy_.claimByTimes(student_, attempts)
+                        : policy_.claimOf(student_, attempts, budget);
+}
+
+Mark StudentTerms::heldMark() const {
   const Mark whole = policy_.markOf(student_, {});
   Mark held{.student = student_,
             .due = whole.due,
@@ -90,7 +107,7 @@ Mark StudentTerms::markOf(const CountedWork& work) const {
 }
 
 Standing StudentTerms::standingOf(const std::vector<Attempt>& attempts) const {
-  return holdsResults() ? Standing{{}, markOf({})} : policy_.standingOf(student_, attempts);
+  return holdsResults() ? Standing{{}, heldMark()} : policy_.standingOf(student_, attempts);
 }
 
 void refusePublicResults(const AttemptPolicy& policy, const std::vector<Student>& students) {

@@ -7,7 +7,7 @@
 
 namespace judge::course {
 
-/// What handing in would mean.
+/// What handing in would mean, with no free late days.
 struct HandInTerms {
   std::optional<Moment> due;     ///< The student's own.
   std::optional<Moment> closes;  ///< Likewise: an extension keeps the assignment open.
@@ -32,6 +32,7 @@ enum class Reason {
   EqualCounts,   ///< An earlier one earned as much.
   LateAndWorse,  ///< It is late, and earned less than the one that counts.
   NotWorthLate,  ///< With the penalty, the total would be no higher.
+  NotWorthDays,  ///< It is late, and earned no more, so it spends no free late day.
 };
 
 /// `standing` is of the attempts that `attempt` is among.
@@ -57,8 +58,11 @@ class StudentTerms {
   Standing standingOf(const std::vector<Attempt>& attempts) const;
   /// The same for work that has been chosen.
   Mark markOf(const CountedWork& work) const;
+  /// While results are held, it depends on the times of the work alone.
+  DayClaim claimOf(const std::vector<Attempt>& attempts, int budget) const;
 
  private:
+  Mark heldMark() const;
   /// The end of the grace.
   std::optional<Moment> lastOnTime() const;
 

@@ -35,12 +35,33 @@ List listOfStudents(const std::vector<Student>& students) {
   return list;
 }
 
+std::set<std::size_t> namelessAmong(const std::vector<Student>& students) {
+  // Moodle calls everybody "Participant", in the teacher's language.
+  const auto hasFirstName = [&](const Student& each) { return each.name == students[0].name; };
+  const bool areAllAlike = students.size() > 1 && std::ranges::all_of(students, hasFirstName);
+  std::set<std::size_t> places;
+  for (std::size_t i = 0; i < students.size(); ++i) {
+    const Student& student = students[i];
+    const bool isNumbered = !student.id.empty() && participantIn(student.name) == student.id;
+    const bool isNameless =
+        student.idKind == Student::IdKind::Moodle
+            ? lastingPart(student).otherIds.empty() &&
+                  (student.name.empty() || student.name == "Participant" || areAllAlike || isNumbered)
+            : student.idKind == Student::IdKind::Canvas && student.name.empty() && student.otherIds.empty();
+    if (isNameless && !student.isTeam()) places.insert(i);
+  }
+  return places;
+}
+
 namespace {
 
-void addClass(std::vector<Attendee>& attendees, const std::vector<Student>& students, std::size_t index) {
+/// The `nameless` are left out.
+void addClass(std::vector<Attendee>& attendees, const std::vector<Student>& students, std::size_t index,
+              const std::set<std::size_t>& nameless) {
   std::vector<Student> everyone;
   std::vector<std::size_t> owners;
   for (std::size_t i = 0; i < students.size(); ++i) {
+    if (nameless.contains(i)) continue;
     for (const Student& person : students[i].isTeam() ? students[i].members : std::vector{students[i]}) {
       everyone.push_back(lastingPart(person));
       owners.push_back(i);
@@ -80,8 +101,22 @@ void addClass(std::vector<Attendee>& attendees, const std::vector<Student>& stud
 
 std::vector<Attendee> attendeesOf(const std::vector<std::vector<Student>>& classes) {
   std::vector<Attendee> attendees;
-  for (std::size_t index = 0; index < classes.size(); ++index) addClass(attendees, classes[index], index);
-  std::ranges::stable_sort(attendees, {}, [](const Attendee& each) { return each.student.key; });
+  std::vector<Attendee> strangers;
+  std::set<std::size_t> blind;
+  for (std::size_t index = 0; index < classes.size(); ++index) {
+    const std::set<std::size_t> nameless = namelessAmong(classes[index]);
+    addClass(attendees, classes[index], index, nameless);
+    for (const std::size_t place : nameless)
+      strangers.push_back({lastingPart(classes[index][place]), {{index, place}}, true});
+    if (!nameless.empty()) blind.insert(index);
+  }
+  for (Attendee& person : attendees) {
+    const auto isMissing = [&](std::size_t index) { return !person.places.contains(index); };
+    person.isInDoubt = person.isInDoubt || std::ranges::any_of(blind, isMissing);
+  }
+  attendees.insert(attendees.end(), strangers.begin(), strangers.end());
+  std::ranges::stable_sort(attendees, {},
+                           [](const Attendee& each) { return std::tie(each.student.key, each.places); });
   return attendees;
 }
 

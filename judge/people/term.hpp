@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "model/student.hpp"
 #include "people/list.hpp"
@@ -20,6 +21,9 @@ Student lastingPart(Student student);
 
 /// To match others against. Its first column has the ids that Canvas gave, and the second all others.
 List listOfStudents(const std::vector<Student>& students);
+
+/// The places of those whom blind marking has left with nothing that holds in another assignment.
+std::set<std::size_t> namelessAmong(const std::vector<Student>& students);
 
 /// Everyone in these classes once, sorted by key.
 std::vector<Attendee> attendeesOf(const std::vector<std::vector<Student>>& classes);

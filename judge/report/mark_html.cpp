@@ -68,7 +68,10 @@ PageData itemLine(const MarkItem& item, const std::string& language) {
 void addLateness(PageData& page, const Mark& mark) {
   page.text("due", mark.due).text("handed_in", mark.handedIn).text("zone", mark.timeZone);
   page.flag("untimed", mark.awaitsTime).flag("late", mark.lateDays > 0).flag("too_late", mark.isPastLastDay);
-  page.flag("costs", mark.latePercent > 0);
+  const bool isSettled = mark.awaitsDays.empty();
+  page.flag("costs", mark.latePercent > 0 && isSettled).flag("awaits_days", !isSettled);
+  if (mark.freeDays > 0 && isSettled) page.number("free_days", mark.freeDays);
+  if (mark.freeDaysLeft) page.number("days_left", *mark.freeDaysLeft);
   page.flag("one_day", mark.lateDays == 1).number("days", mark.lateDays);
   page.text("percent", decimalText(mark.latePercent)).text("penalty", decimalText(mark.latePenalty));
   page.text("subtotal", scoreText(mark.subtotal, mark.maxTotal));

@@ -52,7 +52,9 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
       "work "
       "again or give 'handed_in'"};
   ClassResults::Warning unknown{"No hand-in time is known, so nothing is taken off for lateness"};
+  ClassResults::Warning unsettled{"Late, with no total until the free late days are settled"};
   std::map<std::string, std::vector<std::string>> awaited;
+  std::map<std::string, std::vector<std::string>> awaitingDays;
   std::vector<std::string> timeless;
   for (std::size_t student = 0; student < marks.size(); ++student) {
     const Mark& mark = marks[student];
@@ -69,14 +71,16 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
     }
     const Student::IdKind site = results.outline().students[student].idKind;
     if (mark.awaitsTime) (site == Student::IdKind::Moodle ? newer : untimed).items.push_back(mark.student);
+    if (!mark.awaitsDays.empty()) awaitingDays[mark.awaitsDays].push_back(mark.student);
     // Canvas marks all late work, so the rest was on time.
     const bool isOnTime = site == Student::IdKind::Canvas;
     if (assignment.late && mark.handedIn.empty() && results.hasWork(student) && !isOnTime && !mark.awaitsTime)
       timeless.push_back(mark.student);
   }
   for (const auto& [item, students] : awaited) waiting.items.push_back(item + ": " + someOf(students));
+  for (const auto& [why, students] : awaitingDays) unsettled.items.push_back(why + ": " + someOf(students));
   if (!timeless.empty()) unknown.items.push_back(someOf(timeless));
-  return {waiting, lowered, outdated, untimed, newer, unknown};
+  return {waiting, lowered, outdated, untimed, newer, unsettled, unknown};
 }
 
 std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results, std::size_t scoreWidth) {
@@ -113,6 +117,7 @@ std::string blankMarksFile(const ClassResults& results) {
 }
 
 bool isWhole(const Mark& shown, const Mark& mark) {
+  if (shown.freeDays != mark.freeDays || shown.total != mark.total) return false;
   return std::ranges::equal(shown.items, mark.items, [](const MarkItem& seen, const MarkItem& item) {
     return item.points == seen.points && item.comment == seen.comment &&
            item.remarks.size() == seen.remarks.size();
@@ -123,6 +128,7 @@ std::string reasonForNoTotal(const Mark& mark) {
   if (mark.isExcused) return "excused";
   if (mark.isHeld) return "the results are not out yet";
   if (mark.awaitsTime) return "it is late by the course site, which gives no time";
+  if (!mark.awaitsDays.empty()) return mark.awaitsDays;
   const auto open = std::ranges::find_if(mark.items, [](const MarkItem& item) { return !item.points; });
   if (open == mark.items.end()) return "";
   return open->by == MarkItem::By::Manual ? fmt::format("'{}' is not marked yet", open->item)
@@ -131,10 +137,12 @@ std::string reasonForNoTotal(const Mark& mark) {
 
 std::string latenessText(const Mark& mark) {
   if (mark.isLateUntimed) return "late by the course site, which gives no time";
+  if (!mark.awaitsDays.empty()) return "has late work, and " + mark.awaitsDays;
   if (mark.lateDays == 0) return "";
-  return fmt::format("{} late (handed in {}, due {}): {}% off{}", counted(mark.lateDays, "day"),
-                     mark.handedIn, mark.due, decimalText(mark.latePercent),
-                     mark.isPastLastDay ? ", as it is past the last day" : "");
+  return fmt::format("{} late (handed in {}, due {}): {}{}% off{}", counted(mark.lateDays, "day"),
+                     mark.handedIn, mark.due,
+                     mark.freeDays > 0 ? counted(mark.freeDays, "free late day") + " used, " : "",
+                     decimalText(mark.latePercent), mark.isPastLastDay ? ", as it is past the last day" : "");
 }
 
 std::string markSummary(const Mark& mark) {
@@ -153,7 +161,7 @@ std::vector<std::string> commentLines(const Mark& mark) {
     if (!item.comment.empty()) add(item.comment);
     for (const Remark& remark : item.remarks) add(remarkText(remark));
   }
-  if (mark.latePercent > 0) lines.push_back(latenessText(mark));
+  if (mark.latePercent > 0 || mark.freeDays > 0) lines.push_back(latenessText(mark));
   return lines;
 }
 

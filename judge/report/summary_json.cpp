@@ -56,6 +56,17 @@ static void listFields(JsonFields& json, ClassOutline::SheetTime& time) {
   json.optional("share", time.share);
 }
 
+static void listFields(JsonFields& json, DayClaim::Step& step) {
+  json.required("days", step.days).required("total", step.total);
+  json.required("least_spent", step.leastSpent).required("most_spent", step.mostSpent);
+  if (step.leastSpent < 0 || step.leastSpent > std::min(step.days, step.mostSpent))
+    throw std::invalid_argument("a step spends free late days that it does not have");
+}
+
+static void listFields(JsonFields& json, DayClaim& claim) {
+  json.required("due", claim.due).required("reach", claim.reach).required("steps", claim.steps);
+}
+
 void listFields(JsonFields& json, ClassOutline& outline) {
   OrderedJson problems = OrderedJson::array();
   OrderedJson students = OrderedJson::array();
@@ -70,6 +81,7 @@ void listFields(JsonFields& json, ClassOutline& outline) {
       .optional("choices", outline.choices);
   json.optional("site_terms", outline.siteTerms).optional("sheet_times", outline.sheetTimes);
   json.optional("downloaded", outline.downloaded).optional("teams", outline.teams);
+  json.optional("term", outline.term);
   if (json.isReading()) outline.times.insert(stamps.begin(), stamps.end());
 }
 
@@ -107,6 +119,9 @@ OrderedJson markToJson(const Mark& mark) {
                    {"excused", mark.isExcused}};
   if (!mark.due.empty()) json["due"] = mark.due;
   if (!mark.handedIn.empty()) json["handed_in"] = mark.handedIn;
+  if (mark.freeDays > 0) json["free_days"] = mark.freeDays;
+  if (!mark.awaitsDays.empty()) json["awaits_free_days"] = printable(mark.awaitsDays);
+  if (mark.claim.reach > 0) json["by_free_days"] = JsonFields::write(mark.claim);
   if (mark.isHeld) json["held"] = true;
   if (mark.isLateUntimed) json["late_untimed"] = true;
   for (const MarkItem& item : mark.items) {
@@ -180,6 +195,7 @@ std::string summaryToJson(const ClassResults& results) {
   });
   if (results.hasAssignment()) {
     document.field("title", results.title());
+    document.field("assignment_name", printable(results.outline().assignment.stem().string()));
     document.list("marks", results.marks(), markToJson);
   }
   return document.finish();
@@ -204,11 +220,15 @@ StoredTotals readStoredTotals(const fs::path& file) {
     if (list == "problem_details") addTo(stored.maxTotal, json.at("max_score"));
     if (list == "results") addTo(scores[json.at("student")].total, json.at("score"));
     if (list != "marks") return;
-    marks[json.at("student")] = {optionalNumber(json.at("total")), json.at("excused")};
+    StoredTotals::Entry& mark = marks[json.at("student")];
+    mark = {optionalNumber(json.at("total")), json.at("excused"), json.value("awaits_free_days", "")};
+    if (json.contains("by_free_days")) JsonFields::read(json.at("by_free_days"), mark.claim);
+    stored.hasDeadline = stored.hasDeadline || json.contains("due");
     maxMark = optionalNumber(json.at("max_total"));
   };
   readSummary(file, take, [&](const OrderedJson& json) {
     stored.title = json.value("title", "");
+    stored.name = json.value("assignment_name", "");
     if (maxMark) stored.maxTotal = maxMark;
     for (const Student& student : stored.students) {
       const auto& entries = marks.empty() ? scores : marks;

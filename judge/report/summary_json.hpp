@@ -20,8 +20,13 @@ struct StoredTotals {
   struct Entry {
     std::optional<double> total = 0.0;
     bool isExcused = false;
+    std::string awaitsDays;  ///< This and the next are as in Mark.
+    DayClaim claim;
   };
 
+  fs::path file;
+  std::string name;  ///< Of the assignment. Empty without one, and in the results of earlier releases.
+  bool hasDeadline = false;
   std::string title;  ///< Empty without an assignment.
   std::vector<Student> students;
   std::vector<Entry> entries;  ///< One for each student.

@@ -34,7 +34,8 @@ std::string countingHtml(const RequestContext& context, const course::AttemptPol
                                                            {BetterCounts, "better_counts"},
                                                            {EqualCounts, "equal_counts"},
                                                            {LateAndWorse, "late_and_worse"},
-                                                           {NotWorthLate, "not_worth_late"}};
+                                                           {NotWorthLate, "not_worth_late"},
+                                                           {NotWorthDays, "not_worth_days"}};
   const course::Reason reason = course::reasonFor(policy, standing, attempt);
   return report::PageData()
       .flag(flags.at(reason), true)

@@ -49,7 +49,8 @@ void addMistakes(report::PageData& section, const RequestContext& context,
 
 /// What a person must still do about a mark, the most pressing first. The template has a section of each
 /// name.
-constexpr std::array kNeeds{"judge_error", "asks", "outdated", "untimed", "lowered", "unmarked"};
+constexpr std::array kNeeds{"judge_error", "asks",    "outdated", "untimed",
+                            "awaits_days", "lowered", "unmarked"};
 
 std::array<bool, kNeeds.size()> needsOf(const Mark& mark, bool asks) {
   const auto any = [&](const auto& holds) {
@@ -62,6 +63,7 @@ std::array<bool, kNeeds.size()> needsOf(const Mark& mark, bool asks) {
       asks,
       any(&MarkItem::isOutdated),
       mark.awaitsTime,
+      !mark.awaitsDays.empty(),
       any([](const MarkItem& item) { return item.by == MarkItem::By::Override && item.base < item.earned; }),
       any([](const MarkItem& item) { return item.by == MarkItem::By::Manual && !course::isMarked(item); })};
 }
@@ -116,6 +118,7 @@ ClassRow rowOf(const Person& person, const course::Standing& standing, const std
   row.data.text("address", studentPath(person.id))
       .text("kinds", joined(row.kinds, " "))
       .number("days", mark.lateDays);
+  if (mark.freeDays > 0) row.data.number("free_days", mark.freeDays);
   row.data.text("total", mark.total ? report::decimalText(*mark.total) : "");
   return row;
 }

@@ -12,6 +12,20 @@ const course::AttemptPolicy* Rules::policyOf(const std::string& assignment) cons
   return nullptr;
 }
 
+void Rules::replace(const course::AttemptPolicy& changed) {
+  for (auto& policy : policies) {
+    if (policy->assignment().name() == changed.assignment().name())
+      policy = std::make_shared<course::AttemptPolicy>(changed);
+  }
+  if (term) setTerm(term->with(changed));
+}
+
+void Rules::setTerm(session::TermRecord::Shared record) {
+  term = std::move(record);
+  for (auto& policy : policies)
+    policy = std::make_shared<course::AttemptPolicy>(session::withFreeDays(*policy, term));
+}
+
 std::shared_ptr<const Rules> rulesFor(const std::shared_ptr<CourseSnapshot>& snapshot, store::Store& store,
                                       session::Status& status) {
   enrol(store, snapshot->enrolment(), status);
@@ -22,10 +36,17 @@ std::shared_ptr<const Rules> rulesFor(const std::shared_ptr<CourseSnapshot>& sna
          course::editsOvertaken(assignment, store.marking().rubricEditsAt(assignment.name())))
       store.marking().add(edit);
   }
-  Rules rules{snapshot};
+  std::vector<course::AttemptPolicy> policies;
   for (const course::Assignment& assignment : snapshot->assignments())
-    rules.policies.push_back(std::make_shared<course::AttemptPolicy>(
-        session::servedPolicyOf(store, snapshot->session, assignment)));
+    policies.push_back(session::servedPolicyOf(store, snapshot->session, assignment));
+  Rules rules{snapshot, {}, session::TermRecord::ofDataFolder(snapshot->session, store, policies)};
+  session::TermRecord::remember(rules.term, store.marking());
+  for (const std::string& name : rules.term ? rules.term->ungraded() : std::vector<std::string>())
+    status.warn("'" + name +
+                "' has late work that is not graded, so its free late days are open; serve it too");
+  for (course::AttemptPolicy& policy : policies)
+    rules.policies.push_back(
+        std::make_shared<course::AttemptPolicy>(session::withFreeDays(std::move(policy), rules.term)));
   return std::make_shared<const Rules>(std::move(rules));
 }
 

@@ -2,6 +2,7 @@
 
 #include "course/attempt_policy.hpp"
 #include "serve/course_snapshot.hpp"
+#include "session/term_record.hpp"
 
 namespace judge::serve {
 
@@ -9,9 +10,13 @@ namespace judge::serve {
 struct Rules {
   std::shared_ptr<CourseSnapshot> snapshot;
   std::vector<std::shared_ptr<const course::AttemptPolicy>> policies;  ///< One for each assignment.
+  session::TermRecord::Shared term;                                    ///< Null without free late days.
 
   /// Null if it is not served.
   const course::AttemptPolicy* policyOf(const std::string& assignment) const;
+  /// Takes the place of its assignment's policy. The others follow, since they share its free late days.
+  void replace(const course::AttemptPolicy& changed);
+  void setTerm(session::TermRecord::Shared record);
 };
 
 /// Brings the store in line with the snapshot: its people, its renames and its added assignments. What does

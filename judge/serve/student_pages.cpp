@@ -41,15 +41,17 @@ HttpResponse homePage(RequestContext& context) {
     const Mark& mark = standing.mark;
     report::PageData& card = page.item("assignments");
     card.text("title", assignment.title.empty() ? assignment.name() : assignment.title)
-        .markup("terms", termsHtml(context, terms, person))
+        .markup("terms", termsHtml(context, terms, person, false))
         .markup("cost", costHtml(context, *policy, person));
     card.markup("mark", mark.isHeld ? "" : context.markHtml(assignment, mark))
         .text("total", mark.total ? report::scoreText(mark.total, mark.maxTotal) : "");
     const auto hasComment = [](const MarkItem& item) { return !item.comment.empty(); };
-    card.flag("unfolded", mark.lateDays > 0 || std::ranges::any_of(mark.items, hasComment));
+    card.flag("unfolded",
+              mark.lateDays > 0 || !mark.awaitsDays.empty() || std::ranges::any_of(mark.items, hasComment));
     card.text("marks", terms.seesMarks() ? "/marks/" + urlPart(assignment.name()) : "");
     addProblemTiles(card, context, assignment, standing, attempts);
   }
+  page.markup("free_days", freeDaysHtml(context, person));
   page.flag("waits", std::ranges::any_of(attempts, [](const Attempt& attempt) { return !attempt.result; }));
   return context.page("home", "", page, {"student.css"});
 }

@@ -9,13 +9,23 @@ namespace judge::serve {
 
 // In terms_view.cpp.
 
-/// The rules of an assignment, as they hold for the student.
-std::string termsHtml(const RequestContext& context, const course::StudentTerms& terms, const Person& person);
+/// The rules of an assignment, as they hold for the student. `withDaysLeft` adds freeDaysHtml() where it has
+/// any.
+std::string termsHtml(const RequestContext& context, const course::StudentTerms& terms, const Person& person,
+                      bool withDaysLeft = true);
 /// What handing in means now. With a `problem`, also the attempts that are left.
 std::string costHtml(const RequestContext& context, const course::AttemptPolicy& policy, const Person& person,
                      const std::string& problem = "");
 /// How long it takes at least until the same work costs more, or is refused. None if it never will.
 std::optional<std::int64_t> secondsUntilDearer(const course::StudentTerms& terms, course::Moment now);
+
+// In free_days_view.cpp.
+
+/// The days that are left, and where the others went. Empty if the term has none.
+std::string freeDaysHtml(const RequestContext& context, const Person& person);
+/// Tells the data of serve/cost.html what a hand-in would spend. Returns the percentage that it still costs.
+double addFreeDays(report::PageData& cost, const RequestContext& context, const course::AttemptPolicy& policy,
+                   const Person& person, const course::HandInTerms& now);
 
 // In attempt_list.cpp.
 

@@ -31,6 +31,12 @@ SubmissionService::SubmissionService(ServeOptions chosen, session::Status& liste
               }),
       store(folder_.store()),
       accounts(store, options.data, options.url) {
+  // A new folder's rules were read from a draft of its store.
+  if (rules_->term) {
+    Rules fresh = *rules_;
+    fresh.setTerm(fresh.term->in(store));
+    rules_ = std::make_shared<const Rules>(std::move(fresh));
+  }
   for (const Attempt& attempt : store.attempts()) enqueueIfDue(attempt);
   // The last thread explains.
   for (int i = 0; i <= options.session.workers; ++i)
@@ -89,29 +95,28 @@ void SubmissionService::changeMarks(const std::string& assignment, const std::ve
                                     const std::function<void()>& change) {
   const auto alone = store.hold();
   Rules fresh = *rules();
-  const auto place = std::ranges::find(fresh.policies, assignment,
-                                       [](const auto& policy) { return policy->assignment().name(); });
-  if (place == fresh.policies.end()) throw OperatorError("'{}' is no longer served", assignment);
-  const auto policy = std::make_shared<course::AttemptPolicy>(**place);
-  const Release::State before = policy->release().state;
+  const course::AttemptPolicy* inForce = fresh.policyOf(assignment);
+  if (inForce == nullptr) throw OperatorError("'{}' is no longer served", assignment);
+  course::AttemptPolicy edited = *inForce;
+  const Release::State before = edited.release().state;
   std::vector<Person> changed;
   changed.reserve(people.size());
   for (const std::int64_t id : people) changed.push_back(accounts.withId(id).value());
   store.transaction([&] {
     change();
-    session::followMarking(*policy, store, changed);
+    session::followMarking(edited, store, changed);
   });
-  *place = policy;
+  fresh.replace(edited);
   {
     const std::lock_guard lock(mutex_);
     rules_ = std::make_shared<const Rules>(std::move(fresh));
   }
   // An extension, or a release that is taken back, can hold results again.
-  if (policy->assignment().secretResults == course::Assignment::SecretResults::AtOnce) return;
+  if (edited.assignment().secretResults == course::Assignment::SecretResults::AtOnce) return;
   for (const std::int64_t id : people) {
     for (const Attempt& attempt : store.attemptsOf(id)) enqueueSamplesIfDue(attempt);
   }
-  if (policy->release().state == before) return;
+  if (edited.release().state == before) return;
   for (const Attempt& attempt : store.attemptsAt(assignment)) enqueueSamplesIfDue(attempt);
 }
 

@@ -10,8 +10,8 @@ std::string momentText(const course::Assignment& assignment, const std::optional
 
 }  // namespace
 
-std::string termsHtml(const RequestContext& context, const course::StudentTerms& terms,
-                      const Person& person) {
+std::string termsHtml(const RequestContext& context, const course::StudentTerms& terms, const Person& person,
+                      bool withDaysLeft) {
   const course::Assignment& assignment = terms.policy().assignment();
   const course::HandInTerms now = terms.handIn();
   report::PageData page;
@@ -23,6 +23,9 @@ std::string termsHtml(const RequestContext& context, const course::StudentTerms&
     page.text("grace", late->graceMinutes > 0 ? report::decimalText(late->graceMinutes) : "");
     if (late->maxDays) page.number("max_days", *late->maxDays);
   }
+  const bool hasFreeDays = terms.policy().hasFreeDays() && course::reachOf(assignment, std::nullopt) > 0;
+  page.flag("has_free_days", hasFreeDays)
+      .markup("free_days", hasFreeDays && withDaysLeft ? freeDaysHtml(context, person) : "");
   return page.render("serve/terms.html", context.language);
 }
 
@@ -41,7 +44,8 @@ std::string costHtml(const RequestContext& context, const course::AttemptPolicy&
                                 : "no_deadline",
             true);
   page.flag("at_work", !problem.empty()).number("days", now.lateDays).flag("one_day", now.lateDays == 1);
-  page.text("percent", now.latePercent > 0 ? report::decimalText(now.latePercent) : "");
+  const double percent = addFreeDays(page, context, policy, person, now);
+  page.text("percent", percent > 0 ? report::decimalText(percent) : "");
   page.text("due", momentText(assignment, now.due)).text("closes", momentText(assignment, now.closes));
   page.flag("held", terms.holdsResults()).text("hold_ends", momentText(assignment, terms.holdEnds()));
   if (!problem.empty() && !now.isClosed) {

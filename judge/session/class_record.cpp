@@ -24,30 +24,24 @@ bool offersChoice(const std::vector<Attempt>& attempts) {
 /// `counts` is for a server. A shard has no gradebook to find a marks file's students by, so rows that fit
 /// nobody wait for the marks.
 course::AttemptPolicy policyForDownload(course::Assignment assignment, const ClassOutline& outline,
-                                        const std::string& encoding) {
+                                        const std::string& encoding,
+                                        course::Scope scope = course::Scope::Part) {
   assignment.bestCounts = false;
-  return course::readPolicy(assignment, outline, encoding, course::Scope::Part);
+  return course::readPolicy(assignment, outline, encoding, scope);
 }
 
 }  // namespace
 
-void requireSameChoices(const Session& session, const ClassOutline& outline) {
+course::AttemptPolicy policyForMarks(const Session& session, const ClassOutline& informed,
+                                     const TermRecord::Shared& term) {
+  return withFreeDays(
+      policyForDownload(session.assignment, informed, session.settings.encoding, course::Scope::Whole), term);
+}
+
+void requireSameChoices(const Session& session, const ClassOutline& outline, const TermRecord::Shared& term) {
   const course::AttemptPolicy policy =
-      policyForDownload(session.assignment, outline, session.settings.encoding);
-  std::map<std::string, std::vector<Attempt>> attempts;
-  for (const ClassOutline::Choice& choice : outline.choices) {
-    const auto most = std::ranges::find(outline.problems, choice.problem, &ClassOutline::ProblemEntry::name);
-    if (most == outline.problems.end())
-      throw OperatorError("the shards name an unknown problem; grade them again");
-    attempts[choice.student].push_back(
-        {.id = &choice - outline.choices.data(),
-         .assignment = session.assignment.name(),
-         .problem = choice.problem,
-         .time = choice.time,
-         .result = AttemptResult{Result::WA, choice.score, most->maxScore, choice.isProgram}});
-    if (!choice.isGraded) attempts[choice.student].back().result.reset();
-  }
-  for (const auto& [student, own] : attempts) {
+      withFreeDays(policyForDownload(session.assignment, outline, session.settings.encoding), term);
+  for (const auto& [student, own] : course::choicesIn(outline, session.assignment.name())) {
     const std::map<std::string, Attempt> counted = policy.standingOf(student, own).counted;
     for (const Attempt& attempt : own) {
       const bool counts = counted.contains(attempt.problem) && counted.at(attempt.problem).id == attempt.id;
@@ -80,6 +74,8 @@ ClassRecord::ClassRecord(Session& session, const fs::path& path, const fs::path&
     assignment.secretResults = course::Assignment::SecretResults::OnRelease;
   followRenames(store_, session, {assignment});
   served_ = servedPolicyOf(store_, session, assignment);
+  term_ = TermRecord::ofDataFolder(session, store_, {*served_});
+  served_ = withFreeDays(*served_, term_);
   std::set<std::string> names;
   bool hasWork = false;
   for (const Attempt& attempt : store_.attempts()) {
@@ -139,21 +135,17 @@ void ClassRecord::gradeWhatDecides(const course::AttemptPolicy& policy) {
     if (!served_ && !(offersChoice(attempts) && std::ranges::any_of(attempts, needsScore))) continue;
     for (const Attempt& attempt : attempts) deciding[attempt.id] = {person.student.key, attempt};
   }
-  if (deciding.empty()) return;
-  Pipeline pipeline(session_);
-  std::vector<Work> works;
-  for (auto& [id, work] : deciding) {
-    if (session_.options.noCache) work.attempt.result.reset();
-    if (!pipeline.isCurrent(work.attempt)) works.push_back(std::move(work));
-  }
-  pipeline.grade(store_, works, pipeline.savingIn(store_));
+  gradeUnlessCurrent(session_, store_, std::move(deciding));
+  if (term_) term_->gradeWhatDecides(store_, policy);
 }
 
 std::vector<Work> ClassRecord::chooseWork(bool mayRun) {
+  if (!served_ && mayRun) term_ = TermRecord::ofDownload(session_, outline_);
   const course::AttemptPolicy policy =
       served_ ? *served_
-              : policyForDownload(mayRun ? session_.assignment : course::Assignment(), outline_,
-                                  session_.settings.encoding);
+              : withFreeDays(policyForDownload(mayRun ? session_.assignment : course::Assignment(), outline_,
+                                               session_.settings.encoding),
+                             term_);
   if (mayRun) gradeWhatDecides(policy);
   std::vector<Work> works;
   for (const auto& [person, attempts] : classOf(store_, policy)) {
@@ -188,8 +180,11 @@ std::vector<Work> ClassRecord::chooseWork(bool mayRun) {
 course::MarkSheet ClassRecord::markSheet(const ClassOutline& informed) const {
   // A gradebook may have the times that a pull lacked.
   const bool isPulled = !store_.downloads().participantsAt(session_.assignment.name()).empty();
-  if (served_) return {*served_, isPulled ? informed : outline_};
-  return {course::readPolicy(session_.assignment, informed, session_.settings.encoding), informed};
+  if (!served_) return {policyForMarks(session_, informed, term_), informed};
+  std::map<std::string, std::vector<Attempt>> choices;
+  for (auto& [person, attempts] : classOf(store_, *served_))
+    choices[person.student.key] = std::move(attempts);
+  return {*served_, isPulled ? informed : outline_, std::move(choices)};
 }
 
 void ClassRecord::requirePublishable() const {

@@ -2,6 +2,7 @@
 
 #include "course/mark_sheet.hpp"
 #include "session/pipeline.hpp"
+#include "session/term_record.hpp"
 
 namespace judge::session {
 
@@ -13,6 +14,8 @@ class ClassRecord {
   ClassRecord(Session& session, const fs::path& path, const fs::path& roster = {});
   /// The one source that the operator names.
   ClassRecord(Session& session, const Submission& source);
+  /// Its term reads its store.
+  ClassRecord(const ClassRecord&) = delete;
 
   /// Before chooseWork(): takes deadlines and drafts from `file`, if that is Moodle's worksheet.
   void followWorksheet(const fs::path& file);
@@ -30,6 +33,8 @@ class ClassRecord {
 
   bool isServed() const { return served_.has_value(); }
   const ClassOutline& outline() const { return outline_; }
+  /// Null without free late days.
+  const TermRecord::Shared& term() const { return term_; }
   const store::Store& store() const { return store_; }
   SubmittedFiles read(const Attempt& attempt) const;
 
@@ -42,9 +47,14 @@ class ClassRecord {
   store::Store store_;
   ClassOutline outline_;
   std::optional<course::AttemptPolicy> served_;
+  TermRecord::Shared term_;
 };
 
+/// The rules for the marks of a download or its shards. `informed` is as for ClassRecord::markSheet().
+course::AttemptPolicy policyForMarks(const Session& session, const ClassOutline& informed,
+                                     const TermRecord::Shared& term);
+
 /// An OperatorError unless the session's assignment chooses the attempts that were graded for `outline`.
-void requireSameChoices(const Session& session, const ClassOutline& outline);
+void requireSameChoices(const Session& session, const ClassOutline& outline, const TermRecord::Shared& term);
 
 }  // namespace judge::session

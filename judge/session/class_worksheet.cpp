@@ -76,7 +76,8 @@ void ClassRecord::followWorksheet(const fs::path& file) {
     each.terms.due = deadlines[each.person];
     store_.downloads().save(assignment, each);
   }
-  served_ = servedPolicyOf(store_, session_, session_.assignment.fittedTo(outline_.problems));
+  served_ =
+      withFreeDays(servedPolicyOf(store_, session_, session_.assignment.fittedTo(outline_.problems)), term_);
 }
 
 void ClassRecord::dropTimesOfLaterUploads() {

@@ -24,6 +24,8 @@ ClassOutline outlineForPages(ClassOutline outline, const std::string& language,
 std::string whyNotToSend(const Mark& mark, const Mark& shown, bool hasWork,
                          const course::Assignment& assignment) {
   if (!mark.total) return report::reasonForNoTotal(mark);
+  if (!shown.awaitsDays.empty())
+    return "its free late days depend on a mark that the student may not know yet";
   if (shown.isHeld) return "'secret_results' holds the results back";
   if (!report::isWhole(shown, mark)) return "you have not released the marks on the server";
   const auto isByPerson = [](const MarkItem& item) { return item.by != MarkItem::By::Judge; };
@@ -50,7 +52,11 @@ FinishedMarks::FinishedMarks(Session& session, ClassRecord& record, const explai
         bases[cell] = fmt::format("{} {} {}", attempt.id, attempt.result->gradedBy, nameOf(verdict.verdict));
       });
   const std::vector<Mark> shown = sheet.shownMarks(course::now());
-  results_.setMarks(session.assignment.title, sheet.marks());
+  std::vector<Mark> marks = sheet.marks();
+  // What is left may tell of a secret test in another assignment, and is each member's own.
+  for (std::size_t i = 0; i < marks.size(); ++i)
+    marks[i].freeDaysLeft = teams.contains(marks[i].student) ? std::nullopt : shown[i].freeDaysLeft;
+  results_.setMarks(session.assignment.title, std::move(marks));
   for (std::size_t place = 0; place < results_.studentCount(); ++place) {
     const Mark& mark = results_.marks()[place];
     Entry entry{place, mark, whyNotToSend(mark, shown[place], results_.hasWork(place), session.assignment),

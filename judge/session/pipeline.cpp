@@ -247,6 +247,17 @@ void Pipeline::grade(const store::Store& store, const std::vector<Work>& works, 
   });
 }
 
+void gradeUnlessCurrent(Session& session, store::Store& store, std::map<std::int64_t, Work> works) {
+  if (works.empty()) return;
+  Pipeline pipeline(session);
+  std::vector<Work> due;
+  for (auto& [id, work] : works) {
+    if (session.options.noCache) work.attempt.result.reset();
+    if (!pipeline.isCurrent(work.attempt)) due.push_back(std::move(work));
+  }
+  pipeline.grade(store, due, pipeline.savingIn(store));
+}
+
 Verdict storedVerdictOf(const store::Store& store, const Attempt& attempt) {
   Verdict verdict =
       report::verdictFromJson(store.verdictJsonOf(attempt.id, attempt.result && attempt.result->isHeld),

@@ -260,6 +260,10 @@ void Push::send(Unit& unit) {
 }
 
 void Push::send() {
+  if (session_.term) {
+    store::Database database(store::databaseFileOf(options_.data), store::Database::Access::Write);
+    TermRecord::remember(record_.term(), store::MarkingStore(database));
+  }
   forEachOpenUnit("Sending", [&](Unit& unit) { send(unit); });
 }
 

@@ -142,8 +142,16 @@ Session::Session(Options chosen, Status& listener, const fs::path& work, const s
       status(listener),
       settings(settingsFor(options, status, work, problem)),
       assignment(options.assignment.empty() ? course::Assignment()
-                                            : course::loadAssignment(options.assignment, settings.encoding)) {
-}
+                                            : course::loadAssignment(options.assignment, settings.encoding)),
+      term(options.term.empty() ? std::nullopt
+                                : std::optional(course::loadTerm(options.term, settings.encoding))) {}
+
+Session::Session(const Session& other, const fs::path& assignmentFile)
+    : options(other.options),
+      status(other.status),
+      settings(other.settings),
+      assignment(course::loadAssignment(assignmentFile, settings.encoding)),
+      work_(pathsToHide(options, other.problems, other.work_)) {}
 
 std::vector<fs::path> Session::problemPaths(const std::vector<std::string>& names) const {
   std::vector<fs::path> paths;
@@ -210,6 +218,7 @@ ClassOutline Session::outline() const {
     outline.problems.push_back(
         {problem.name, problem.groups.empty() ? std::nullopt : package::maxScore(problem), problem.titles});
   if (!assignment.file.empty()) outline.assignment = fs::absolute(assignment.file);
+  if (term) outline.term = fs::absolute(term->file);
   return outline;
 }
 

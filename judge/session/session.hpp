@@ -1,6 +1,6 @@
 #pragma once
 
-#include "course/assignment.hpp"
+#include "course/term.hpp"
 #include "grading/prepared_problem.hpp"
 #include "model/class.hpp"
 #include "session/status.hpp"
@@ -15,6 +15,7 @@ struct Options {
   fs::path problems = "problems";
   fs::path out = "results";
   fs::path assignment;  ///< The assignment file, or empty.
+  fs::path term;        ///< The term file, or empty.
   int workers = availableCores();
   fs::path cache;  ///< Empty for the default.
   std::int64_t cacheBytes = job::kDefaultCacheBytes;
@@ -35,6 +36,8 @@ class Session {
   /// `work` is the class, or with `problem` the one source, that is to be graded. No judge.yaml that its
   /// authors could have written is obeyed.
   Session(Options chosen, Status& listener, const fs::path& work = {}, const std::string& problem = "");
+  /// With the same settings, for another assignment of the term.
+  Session(const Session& other, const fs::path& assignmentFile);
 
   /// Where the named problems are, or if none is named, the assignment's, or all.
   std::vector<fs::path> problemPaths(const std::vector<std::string>& names) const;
@@ -62,6 +65,7 @@ class Session {
   Status& status;
   const grading::Settings settings;
   const course::Assignment assignment;
+  const std::optional<course::Term> term;
   std::vector<package::Problem> problems;
 
  private:

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "course/term.hpp"
 #include "report/published.hpp"
 
 namespace judge::report {
@@ -71,11 +72,35 @@ TEST_F(Schemas, DescribeMarksAndTheAssignmentFile) {
   marks[0].items[1].remarks = {
       {.file = "sum.c", .firstLine = 2, .entry = "names", .points = -1, .hasLapsed = true},
       {.comment = "Good."}};
+  marks[0].freeDays = 1;
+  marks[0].awaitsDays = "lab0 is open";
+  marks[0].claim = {"lab", 0, 1, {{0, 0, 1}}};
   results.publish(verdicts, outline, marks);
   EXPECT_THAT(results.read("summary.json"), AllOf(HasSubstr("late_untimed"), HasSubstr("first_line")));
   EXPECT_EQ(faults("summary", {results / "summary.json"}), "");
   EXPECT_THAT(splitLines(faults("assignment", {results.beside("lab.json"), results.beside("typo.json")})),
               ElementsAre(HasSubstr("typo.json ['late']")));
+}
+
+TEST_F(Schemas, DescribeTheTermFileAsItsReaderDoes) {
+  const TempFolder folder;
+  const std::string term = R"({"free_late_days": 3, "results": "marks", "groups": {
+    "labs": {"assignments": ["lab1", "week2/lab2.yaml"], "weight": "100%", "drop_lowest": 1},
+    "practice": {"assignments": "lab0", "weight": 0}}})";
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"", ""},       {"free_late", "free"}, {"drop_lowest", "drop"}, {"\"100%\"", "100"},
+      {"3,", "101,"}, {"3,", "1.5,"},        {"\"lab0\"", "[]"},      {"\"assignments\": \"lab0\",", ""}};
+  std::vector<fs::path> files;
+  for (const auto& [right, wrong] : mistakes) {
+    const fs::path& file = files.emplace_back(folder.path() / fmt::format("{}.json", files.size()));
+    writeFile(file, right.empty() ? term : replaced(term, right, wrong));
+  }
+  const std::string found = faults("term", files);
+  for (const fs::path& file : files) {
+    const bool isRight = file == files[0];
+    EXPECT_EQ(contains(found, file.string()), !isRight) << readFile(file) << found;
+    EXPECT_EQ(operatorErrorOf([&] { course::loadTerm(file, ""); }) == "no error", isRight) << readFile(file);
+  }
 }
 
 TEST_F(Schemas, DescribeEveryFieldAndRefuseAZeroForAJudgeError) {
