@@ -6,6 +6,9 @@
 
 namespace judge::session {
 
+/// A pulled assignment's setting: its worksheet had teams, although the work was read as each student's own.
+inline const std::string kTeamsOnSite = "teams_on_site";
+
 /// A class in a store in memory, for the session's problems and assignment: a copy of a server's data folder,
 /// or what a download holds.
 class ClassRecord {

@@ -36,9 +36,14 @@ void ClassRecord::addPulledTeams() {
   std::map<std::int64_t, std::string> paths = pathsOfWork(store_, assignment);
   std::map<std::int64_t, std::string> keys;
   for (const auto& [key, id] : peopleByKey(store_)) keys[id] = key;
+  const bool hasTeams = !store_.marking().setting(assignment, kTeamsOnSite).empty();
   for (const store::Participant& each : store_.downloads().participantsAt(assignment)) {
+    if (hasTeams) outline_.teams.try_emplace(keys.at(each.person));
     if (each.team.empty()) continue;
-    const bool isNumbered = isInMoodlesFolder(paths[each.person], each.teamId);
+    // A site gives its default group the number 0, which no folder can have.
+    const bool isFromMoodle = !each.account.empty() && each.student.idKind == Student::IdKind::Moodle;
+    const bool isNumbered =
+        isFromMoodle ? each.teamId != "0" : isInMoodlesFolder(paths[each.person], each.teamId);
     outline_.teams[keys.at(each.person)] = {
         .key = each.team,
         .name = each.team,

@@ -32,6 +32,7 @@ class Puller {
   PullSummary run(const fs::path& roster) && {
     summary_ = pull_.begin(participants(), roster);
     addWork();
+    if (!download_.outline().teams.empty()) store_.marking().setSetting(name_, kTeamsOnSite, "1");
     pull_.finish(download_.outline().unmatched);
     return std::move(summary_);
   }

@@ -149,6 +149,9 @@ def test_folders_that_moodle_did_not_name_get_no_number_of_a_team_assignment(lab
     for flags in ["--gradebook", "sheet.csv"], ["--roster", "sheet.csv"]:
         lab.run("grade", "folders", *flags)
         assert not (lab.out / "feedback.zip").exists()
+    lab.run("pull", "folders", "--roster", "sheet.csv", "--data", "data")
+    lab.run("grade", "data")
+    assert not (lab.out / "feedback.zip").exists()
 
 
 def test_a_team_shares_its_latest_deadline_but_not_a_members_own_mark(lab):
