@@ -85,7 +85,8 @@ judge_library(statement judge_package judge_report judge_katex
 judge_library(similar judge_source)
 judge_library(store judge_model SQLite::SQLite3)
 judge_library(lms judge_course ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
-judge_library(session judge_explain judge_intake judge_lms judge_report judge_similar judge_store)
+judge_library(git judge_sandbox judge_source)
+judge_library(session judge_explain judge_git judge_intake judge_lms judge_report judge_similar judge_store)
 judge_library(cluster judge_session)
 judge_library(serve judge_session judge_statement judge_editor judge_jsdiff ${URIPARSER_LIBRARY})
 # Objects and not an archive, from which the linker would drop the commands that only register themselves.

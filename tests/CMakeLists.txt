@@ -59,9 +59,12 @@ function(judge_python_tests folder)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "JUDGE=$<TARGET_FILE:judge>;JUDGE_TEST_CACHE=${cache}"
                                             SKIP_REGULAR_EXPRESSION ": Skipped\n" TIMEOUT 1200 ${ARGN})
   endforeach()
-  add_custom_target(${folder}_tests DEPENDS judge)
+  if(NOT TARGET ${folder}_tests)
+    add_custom_target(${folder}_tests DEPENDS judge)
+  endif()
 endfunction()
 judge_python_tests(sites)
+judge_python_tests(git)
 # Each file of journeys starts each browser once. Sanitizers see nothing of a browser.
 if(NOT JUDGE_SANITIZE AND NOT JUDGE_SANITIZE_THREADS)
   judge_python_tests(browser PROCESSORS 2)

@@ -17,6 +17,7 @@ void printFindings(const session::ClassRecord& record, const std::vector<Work>& 
     const std::size_t count = files.program.size();
     report::TextTable::Cell& cell = cells[student][attempt.problem];
     cell = {attempt.shownPath + (count > 1 ? " and " + counted(count - 1, "more file") : "")};
+    if (!attempt.time.commit.empty()) cell.text += ", of " + attempt.time.time;
     if (files.doubt.empty()) continue;
     cell = {"undecided: " + files.doubt, Result::JE};
     ++undecided;

@@ -32,6 +32,7 @@ int mergeShards(const CLI::App& command, MergeFlags& flags) {
   const auto term = session::TermRecord::ofDownload(session, shards.outline());
   session::requireSameChoices(session, shards.outline(), term);
   cluster::requireSameFeedback(shards.settings().fingerprint, session.assignment);
+  cluster::requireSameCommits(shards.settings().fingerprint, session.assignment);
   flags.report.encoding = session.settings.encoding;
   flags.report.assignment = session.assignment;
   flags.report.isPublic |= shards.settings().isPublic;

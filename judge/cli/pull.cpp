@@ -5,6 +5,7 @@
 #include "cli/site_flags.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
+#include "session/git_pull.hpp"
 #include "session/site_pull.hpp"
 #include "store/data_folder.hpp"
 
@@ -65,11 +66,25 @@ session::PullSummary pullRemote(session::Session& session, const PullFlags& flag
   if (assignment.site.empty() && assignment.git.empty())
     throw OperatorError("{}: has neither 'site' nor 'git'; add one, or name a download",
                         assignment.file.string());
+  std::optional<session::GitPull> git;
+  if (!assignment.git.empty()) git.emplace(session, flags.roster, flags.data);
   std::optional<session::SiteCourse> course;
   if (!assignment.site.empty()) course.emplace(session, flags.timeoutSeconds);
   store::DataFolder folder(flags.data, [](store::Store&) {});
+  store::Store& store = folder.store();
+  const auto pullSite = [&] {
+    return session::pullFromSite(session, *course, flags.roster, flags.data, store);
+  };
+  if (!git) return pullSite();
+  git->fetch(store);
   session::PullSummary summary;
-  if (course) summary = session::pullFromSite(session, *course, flags.roster, flags.data, folder.store());
+  // Together, or the site's people could be left with no work, and be sent zeros.
+  store.transaction([&] {
+    const session::PullSummary ofSite = course ? pullSite() : session::PullSummary();
+    summary = git->addTo(store);
+    summary.newPeople += ofSite.newPeople;
+    summary.notes.insert(summary.notes.end(), ofSite.notes.begin(), ofSite.notes.end());
+  });
   return summary;
 }
 

@@ -1,5 +1,7 @@
 #include "cluster/fingerprint.hpp"
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -38,7 +40,29 @@ std::string feedbackIn(const course::Assignment& assignment) {
   return assignment.feedback ? kFeedbackNames.at(static_cast<std::size_t>(*assignment.feedback)) : "";
 }
 
+const std::string kDeadlinesPart = "the deadlines";
+
+/// All that chooses among a repository's commits.
+std::string deadlinesIn(const course::Assignment& assignment) {
+  FieldHasher hasher;
+  const auto add = [&](const std::string& tag, const std::optional<course::Moment>& moment) {
+    if (moment) hasher.add(tag, static_cast<double>(moment->seconds));
+  };
+  add("due", assignment.due);
+  for (const course::Assignment::Exception& each : assignment.students) {
+    add("due " + each.who, each.due);
+    add("handed in " + each.who, each.handedIn);
+  }
+  return marked(hasher.add("grace", assignment.late ? assignment.late->graceMinutes : 0).finish());
+}
+
 }  // namespace
+
+void requireSameCommits(const Fingerprint& graded, const course::Assignment& assignment) {
+  if (graded.contains(kDeadlinesPart) && graded.at(kDeadlinesPart) != deadlinesIn(assignment))
+    throw OperatorError("{}: a deadline has changed, so other commits may count now; grade the shards again",
+                        assignment.file);
+}
 
 void requireSameFeedback(const Fingerprint& graded, const course::Assignment& assignment) {
   if ((graded.contains(kFeedbackPart) ? graded.at(kFeedbackPart) : "") != feedbackIn(assignment))
@@ -51,6 +75,9 @@ Fingerprint fingerprintOf(session::Session& session, const session::ClassRecord&
   Fingerprint fingerprint{{"the judge's version", version()},
                           {"the class", classDigest(record, plan.whole())}};
   if (session.assignment.feedback) fingerprint[kFeedbackPart] = feedbackIn(session.assignment);
+  const auto isCommit = [](const auto& entry) { return !entry.second.commit.empty(); };
+  if (std::ranges::any_of(record.outline().times, isCommit))
+    fingerprint[kDeadlinesPart] = deadlinesIn(session.assignment);
   if (!flags.empty()) fingerprint["the flags"] = printableLine(flags);
   if (const fs::path& file = session.settings.file; !file.empty()) {
     fingerprint["judge.yaml"] = marked(sha256(Yaml::load(file).dump()));

@@ -21,4 +21,7 @@ std::string differenceOf(const Fingerprint& found, const Fingerprint& expected);
 /// An OperatorError unless the shards hid the tests that the assignment's `feedback` hides.
 void requireSameFeedback(const Fingerprint& graded, const course::Assignment& assignment);
 
+/// The same unless its deadlines are those by which the shards chose commits, if they did.
+void requireSameCommits(const Fingerprint& graded, const course::Assignment& assignment);
+
 }  // namespace judge::cluster

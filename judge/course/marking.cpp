@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/error.hpp"
 #include "course/free_days.hpp"
@@ -63,6 +64,19 @@ std::optional<Moment> handInOf(const Assignment& assignment, const std::string& 
                       assignment.file.string(), student, fault.what());
 }
 
+void addCommits(Mark& mark, const Assignment& assignment, const StudentOverrides& overrides,
+                const CountedWork& work) {
+  const std::optional<Moment> due = deadlineOf(assignment, overrides);
+  for (const SubmissionTime& time : std::set(work.times.begin(), work.times.end())) {
+    if (time.commit.empty()) continue;
+    const Moment moment = assignment.clock.read(time.time, Clock::Twice::First);
+    const bool isProved = time.seen > 0 && daysBetween(assignment, due, Moment{time.seen}) <=
+                                               daysBetween(assignment, due, moment);
+    mark.commits.push_back({time.commit, assignment.clock.text(moment),
+                            due && !overrides.handedIn && !isProved, time.isUncommitted});
+  }
+}
+
 void addLateness(Mark& mark, const Assignment& assignment, const StudentOverrides& overrides,
                  const CountedWork& work, int freeDays) {
   const std::optional<Moment> due = deadlineOf(assignment, overrides);
@@ -102,6 +116,7 @@ Mark markOf(const Assignment& assignment, const std::string& student, const Stud
   }
   // Work that earns nothing has nothing for a free day to save.
   addLateness(mark, assignment, overrides, work, isComplete && mark.subtotal == 0 ? 0 : freeDays);
+  addCommits(mark, assignment, overrides, work);
   if (isComplete && !mark.isExcused && !mark.awaitsTime)
     mark.total = tidyPoints(mark.subtotal - mark.latePenalty);
   return mark;

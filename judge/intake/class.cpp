@@ -256,6 +256,20 @@ void refuseLinkedFolders(Author& author) {
   }
 }
 
+/// None unless all that the student has are repositories, and no course site has given the time.
+std::vector<Clone> clonesOf(const Author& author) {
+  std::vector<Clone> clones;
+  if (!author.listing.doubt.empty() || stampOf(author, "") != SubmissionTime()) return {};
+  for (const Handin& handin : author.handins) {
+    const Entry& entry = handin.entry;
+    if (entry.kind != Entry::Kind::Folder || !entry.fault.empty() || !handin.namesStudent ||
+        !entryExists(entry.path / ".git"))
+      return {};
+    clones.push_back({author.student.key, handin.problem, entry.path, entry.shown});
+  }
+  return clones;
+}
+
 /// Files with `layoutExtensions` are those that show where a student's work begins.
 Class classIn(const fs::path& path, const IntakeRules& rules,
               const std::vector<std::string>& layoutExtensions) {
@@ -295,10 +309,13 @@ Class classIn(const fs::path& path, const IntakeRules& rules,
     }
     const std::size_t first = found.submissions.size();
     refuseLinkedFolders(author);
+    const std::vector<Clone> clones = rules.leavesClones ? clonesOf(author) : std::vector<Clone>();
+    found.clones.insert(found.clones.end(), clones.begin(), clones.end());
     try {
-      addWork(student,
-              handedFiles(author.handins, explorer, rules.sourceExtensions, rules.fallbackExtensions),
-              problems, found, choice.files);
+      if (clones.empty())
+        addWork(student,
+                handedFiles(author.handins, explorer, rules.sourceExtensions, rules.fallbackExtensions),
+                problems, found, choice.files);
     } catch (const OperatorError& fault) {
       if (choice.files.empty()) throw;
       throw OperatorError("{}: file: {}", choice.where, fault.what());
@@ -348,7 +365,8 @@ Class readClass(const fs::path& path, const IntakeRules& rules) {
   const auto isFirstChoice = [&](const Submission& work) {
     return work.doubt.empty() && isSourceName(work.files.front().name, firstChoices);
   };
-  if (!rules.fallbackExtensions.empty() && std::ranges::none_of(found.submissions, isFirstChoice))
+  if (!rules.fallbackExtensions.empty() && found.clones.empty() &&
+      std::ranges::none_of(found.submissions, isFirstChoice))
     found = classIn(path, rules, rules.sourceExtensions);
   if (found.students.empty() && rules.roster.empty()) {
     throw OperatorError("{}: no student's work is here; it belongs in <student>/<problem>.<ext>",

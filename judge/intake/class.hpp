@@ -36,6 +36,7 @@ struct IntakeRules {
   std::vector<FileChoice> choices;
   /// Those of `sourceExtensions` whose files count only where there is no other answer.
   std::vector<std::string> fallbackExtensions;
+  bool leavesClones = false;  ///< Whether students' git repositories are only listed, in Class::clones.
 };
 
 class ProblemIndex;

@@ -10,7 +10,8 @@ namespace {
 
 class DeliveryReader {
  public:
-  DeliveryReader(const IntakeRules& rules, Class& found) : rules_(rules), found_(found) {}
+  DeliveryReader(const IntakeRules& rules, const std::map<fs::path, std::string>& named, Class& found)
+      : rules_(rules), named_(named), found_(found) {}
 
   const ProblemIndex& problems() const { return problems_; }
 
@@ -37,8 +38,10 @@ class DeliveryReader {
  private:
   Class workIn(const Student& student, const Delivery& delivery, const ChosenFiles& chosen) {
     Class work;
+    const std::string named = named_.contains(delivery.folder) ? named_.at(delivery.folder) : "";
     if (!delivery.doubt.empty()) {
       for (const std::string& problem : problems_.names()) {
+        if (!named.empty() && problem != named) continue;
         work.submissions.push_back({.student = student.key,
                                     .problem = problem,
                                     .shownPath = delivery.shown,
@@ -48,7 +51,8 @@ class DeliveryReader {
     }
     const std::vector<Handin> handins{
         {.entry = {Entry::Kind::Folder, student.key, delivery.shown, fs::canonical(delivery.folder)},
-         .namesStudent = true}};
+         .namesStudent = true,
+         .problem = named}};
     const std::vector<HandedFile> files =
         handedFiles(handins, explorer_, rules_.sourceExtensions, rules_.fallbackExtensions);
     addWork(student, files, problems_, work, choicesThatFit(student, files, chosen));
@@ -73,6 +77,7 @@ class DeliveryReader {
   }
 
   const IntakeRules& rules_;
+  const std::map<fs::path, std::string>& named_;
   Class& found_;
   const ProblemIndex problems_{rules_.problems};
   const Explorer explorer_{
@@ -85,9 +90,9 @@ class DeliveryReader {
 }  // namespace
 
 Class readDeliveries(const std::vector<Student>& students, const std::vector<Delivery>& deliveries,
-                     const IntakeRules& rules) {
+                     const IntakeRules& rules, const std::map<fs::path, std::string>& named) {
   Class found{.students = students, .unpacked = std::make_shared<TempFolder>()};
-  DeliveryReader reader(rules, found);
+  DeliveryReader reader(rules, named, found);
   std::map<std::string, FileChoice> choices = choicesOf(students, rules, reader.problems());
   std::map<std::string, std::vector<const Delivery*>> byStudent;
   for (const Delivery& delivery : deliveries) byStudent[delivery.student].push_back(&delivery);

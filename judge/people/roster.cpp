@@ -129,8 +129,12 @@ std::string firstIdOf(const Listed& person) {
   return !person.participant.empty() && id->ends_with(person.participant) ? person.participant : *id;
 }
 
+Sheet readRosterTable(const fs::path& file, const std::string& encoding) {
+  return readTable(file, encoding, [](const SheetRow& row) { return Columns(row).count(); });
+}
+
 Roster readRoster(const fs::path& file, const std::string& encoding) {
-  const Sheet table = readTable(file, encoding, [](const SheetRow& row) { return Columns(row).count(); });
+  const Sheet table = readRosterTable(file, encoding);
   if (table.rows.empty())
     throw OperatorError("{}: no column has a heading such as 'name', 'id', 'username' or 'email'",
                         file.string());

@@ -15,6 +15,9 @@ struct Roster {
 /// A sheet with no heading that we know, or with ids that cannot be right, is an OperatorError.
 Roster readRoster(const fs::path& file, const std::string& encoding);
 
+/// The sheet that a roster is read from, with its headings first.
+Sheet readRosterTable(const fs::path& file, const std::string& encoding);
+
 /// The id that results show, or empty.
 std::string firstIdOf(const Listed& person);
 

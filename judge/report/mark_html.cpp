@@ -93,6 +93,10 @@ std::string markHtml(const Mark& mark, const std::string& language, const Proble
     if (item.by != MarkItem::By::Manual)
       line.text("address", link ? link(item.item) : "#" + pageAddress({{"problem", item.item}}));
   }
+  for (const MarkedCommit& commit : mark.commits) {
+    PageData& line = page.item("commits").text("commit", shortCommit(commit.id)).text("time", commit.time);
+    line.flag("own_word", commit.isOwnWord).flag("uncommitted", commit.isUncommitted);
+  }
   if (!mark.isExcused) addLateness(page, shown);
   page.flag("excused", mark.isExcused)
       .flag("held", mark.isHeld)

@@ -56,6 +56,9 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
   std::map<std::string, std::vector<std::string>> awaited;
   std::map<std::string, std::vector<std::string>> awaitingDays;
   std::vector<std::string> timeless;
+  ClassResults::Warning unproved{
+      "Commits whose time rests on the student's word, as no pull saw them by then"};
+  std::vector<std::string> commits;
   for (std::size_t student = 0; student < marks.size(); ++student) {
     const Mark& mark = marks[student];
     if (mark.isExcused) continue;
@@ -69,6 +72,8 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
                                             decimalText(*item.earned)));
       }
     }
+    if (!mark.commits.empty() && mark.commits.back().isOwnWord)
+      commits.push_back(mark.student + "@" + shortCommit(mark.commits.back().id));
     const Student::IdKind site = results.outline().students[student].idKind;
     if (mark.awaitsTime) (site == Student::IdKind::Moodle ? newer : untimed).items.push_back(mark.student);
     if (!mark.awaitsDays.empty()) awaitingDays[mark.awaitsDays].push_back(mark.student);
@@ -80,7 +85,8 @@ std::vector<ClassResults::Warning> warningsOn(const std::vector<Mark>& marks, co
   for (const auto& [item, students] : awaited) waiting.items.push_back(item + ": " + someOf(students));
   for (const auto& [why, students] : awaitingDays) unsettled.items.push_back(why + ": " + someOf(students));
   if (!timeless.empty()) unknown.items.push_back(someOf(timeless));
-  return {waiting, lowered, outdated, untimed, newer, unsettled, unknown};
+  if (!commits.empty()) unproved.items.push_back(someOf(commits));
+  return {waiting, lowered, outdated, untimed, newer, unsettled, unknown, unproved};
 }
 
 std::vector<std::vector<TextTable::Cell>> markRows(const ClassResults& results, std::size_t scoreWidth) {

@@ -35,12 +35,14 @@ static void listFields(JsonFields& json, UnmatchedFile& file) {
 static void listFields(JsonFields& json, std::pair<std::string, SubmissionTime>& stamp) {
   auto& [student, time] = stamp;
   json.required("student", student).required("time", time.time).required("late", time.isLate);
+  json.optional("commit", time.commit).optional("uncommitted", time.isUncommitted);
 }
 
 static void listFields(JsonFields& json, ClassOutline::Choice& choice) {
   json.required("student", choice.student)
       .required("problem", choice.problem)
       .required("time", choice.time.time);
+  json.optional("commit", choice.time.commit).optional("uncommitted", choice.time.isUncommitted);
   json.required("graded", choice.isGraded);
   json.required("score", choice.score)
       .required("program", choice.isProgram)
@@ -124,6 +126,12 @@ OrderedJson markToJson(const Mark& mark) {
   if (mark.claim.reach > 0) json["by_free_days"] = JsonFields::write(mark.claim);
   if (mark.isHeld) json["held"] = true;
   if (mark.isLateUntimed) json["late_untimed"] = true;
+  for (const MarkedCommit& commit : mark.commits) {
+    json["commits"].push_back({{"commit", commit.id},
+                               {"time", commit.time},
+                               {"students_word", commit.isOwnWord},
+                               {"uncommitted", commit.isUncommitted}});
+  }
   for (const MarkItem& item : mark.items) {
     json["items"].push_back({{"item", item.item},
                              {"points", jsonNumber(item.points)},

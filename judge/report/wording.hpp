@@ -59,4 +59,10 @@ std::string unmatchedText(const UnmatchedFile& entry);
 /// The line that the explanation names, or else that of the first compiler error.
 Place failingLineOf(const Verdict& verdict);
 
+/// The start of a commit's id, as git shows it.
+inline std::string shortCommit(const std::string& id) {
+  constexpr std::size_t kDigits = 7;
+  return id.substr(0, kDigits);
+}
+
 }  // namespace judge::report

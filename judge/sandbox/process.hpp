@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,16 +11,27 @@
 
 namespace judge::sandbox {
 
+/// For a tool that works on what students wrote. It gets no terminal to ask on, and ends with its starter.
+struct Restraints {
+  std::vector<std::string> environment;  ///< The whole of it, as NAME=VALUE.
+  std::int64_t memoryBytes = 0;
+  std::int64_t fileBytes = 0;
+  std::int64_t cpuSeconds = 0;
+};
+
 /// A process outside any sandbox: a supervisor, or one of the operator's tools. The destructor waits for it.
 class Process {
  public:
   /// `streams` become its stdin, stdout and stderr.
   Process(const fs::path& program, const std::vector<std::string>& arguments,
-          const std::array<int, 3>& streams);
+          const std::array<int, 3>& streams, std::optional<Restraints> restraints = std::nullopt);
   ~Process();
 
   /// Its exit code, or 128 and the signal that ended it.
   int wait();
+  /// These two are for before wait(), and only one with restraints can be killed, with all that it started.
+  bool endsWithin(std::chrono::milliseconds time) const;
+  void kill() const;
 
  private:
   struct Child;

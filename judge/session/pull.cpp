@@ -108,8 +108,9 @@ class Puller {
         return !each.attempt.time.time.empty() && each.attempt.time == old.attempt.time && !each.isInDoubt &&
                isChosen(each.attempt);
       };
-      const bool isMisread = std::ranges::count(found, old.digest, &Version::digest) == 0 &&
-                             (old.isInDoubt || std::ranges::any_of(found, isAsOld));
+      const bool isMisread =
+          std::ranges::count(found, old.digest, &Version::digest) == 0 &&
+          (old.isInDoubt || old.attempt.time.isUncommitted || std::ranges::any_of(found, isAsOld));
       if (isMisread) store_.downloads().withdraw(old.attempt.id);
       return isMisread;
     });
@@ -144,7 +145,15 @@ class Puller {
       const auto isCopy = [&](const Version& each) {
         return isSame(each) && each.attempt.time == version.attempt.time;
       };
-      if (stored.empty() || hasAdded) {
+      if (!version.attempt.origin.empty()) {
+        // A clone has its whole history, and an extension may make an older commit count. Its dates
+        // must not replace those that a fetch has bounded.
+        const auto isStored = [&](const Version& each) {
+          return isCopy(each) ||
+                 (each.attempt.origin == version.attempt.origin && each.attempt.time.seen > 0);
+        };
+        if (std::ranges::none_of(stored, isStored)) add(version);
+      } else if (stored.empty() || hasAdded) {
         add(version);
       } else if (isSame(stored.back())) {
         // A file keeps its time when its author hands in another beside it.

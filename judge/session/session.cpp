@@ -11,6 +11,7 @@
 #include "package/load.hpp"
 #include "package/scoring.hpp"
 #include "sandbox/isolation.hpp"
+#include "session/git_clones.hpp"
 #include "session/settings_file.hpp"
 
 namespace judge::session {
@@ -179,7 +180,11 @@ void Session::loadProblems(const std::vector<std::string>& names, bool unfinishe
 
 Class Session::readClass(const fs::path& path, const fs::path& roster) {
   work_.push_back(path);
-  return intake::readClass(path, intakeRulesOf(*this, roster));
+  intake::IntakeRules rules = intakeRulesOf(*this, roster);
+  rules.leavesClones = !assignment.file.empty();
+  Class found = intake::readClass(path, rules);
+  readClones(*this, rules, found);
+  return found;
 }
 
 Class Session::readDeliveries(const std::vector<Student>& students, const std::vector<Delivery>& deliveries) {

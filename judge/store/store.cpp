@@ -28,7 +28,8 @@ void sortDelivered(std::vector<Attempt>& attempts) {
   for (const Attempt& attempt : attempts) {
     if (!attempt.origin.empty()) delivered.push_back(attempt);
   }
-  std::ranges::stable_sort(delivered, {}, &Attempt::time);
+  std::ranges::stable_sort(
+      delivered, {}, [](const Attempt& each) -> const auto& { return each.time.time; });
   auto next = delivered.begin();
   for (Attempt& attempt : attempts) {
     if (!attempt.origin.empty()) attempt = std::move(*next++);
@@ -49,7 +50,7 @@ void Store::upgrade() {
       if (version < 3)
         database_->runScript(std::string(dataFile(fmt::format("store/version-3{}.sql", part))));
     }
-    for (const char* part : {""}) {
+    for (const char* part : {"", "-git"}) {
       if (version < 4)
         database_->runScript(std::string(dataFile(fmt::format("store/version-4{}.sql", part))));
     }
@@ -122,7 +123,7 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
       "shown_path, "
       "path, own.verdict, score, max_score, own.is_program, own.graded_by, cause, mistake, explained, "
       "repair_sought, repair, samples.verdict, samples.is_program, samples.graded_by, origin, provisional, "
-      "owners.person FROM "
+      "git_commit, git_seen, git_uncommitted, owners.person FROM "
       "attempts "
       "LEFT JOIN results AS own ON own.attempt = id LEFT JOIN sample_results AS samples ON samples.attempt = "
       "id "
@@ -161,6 +162,9 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
     if (sampleVerdict.empty()) attempt.sampleResult.reset();
     attempt.origin = row.text();
     attempt.isProvisional = row.number() != 0;
+    attempt.time.commit = row.text();
+    attempt.time.seen = row.number();
+    attempt.time.isUncommitted = row.number() != 0;
     if (all.empty() || all.back().id != attempt.id) all.push_back(std::move(attempt));
     all.back().owners.push_back(row.number());
   }
@@ -187,12 +191,13 @@ std::optional<Attempt> Store::attempt(std::int64_t id) const {
 
 void Store::add(Attempt& attempt, const AttemptFiles& files) {
   transaction([&] {
-    attempt.id =
-        database_->run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                       attempt.person, attempt.team, attempt.assignment, attempt.problem, attempt.time.time,
-                       std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes,
-                       attempt.shownPath, attempt.path.native(), files.refusal, files.doubt, attempt.origin,
-                       std::int64_t{attempt.isProvisional});
+    attempt.id = database_->run(
+        "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        attempt.person, attempt.team, attempt.assignment, attempt.problem, attempt.time.time,
+        std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes, attempt.shownPath,
+        attempt.path.native(), files.refusal, files.doubt, attempt.origin,
+        std::int64_t{attempt.isProvisional}, attempt.time.commit, attempt.time.seen,
+        std::int64_t{attempt.time.isUncommitted});
     for (const std::int64_t owner : attempt.owners)
       database_->run("INSERT INTO owners VALUES (?, ?)", attempt.id, owner);
     for (const auto& [role, list] : kFileRoles) {

@@ -7,6 +7,7 @@
 #include "store/download_store.hpp"
 #include "store/group_store.hpp"
 #include "store/marking_store.hpp"
+#include "store/sighting_store.hpp"
 
 // The one record of a course: its people, their attempts, the results and the staff's decisions. A server
 // keeps it in its data folder, and a download is read into one in memory, so both take the same way to a
@@ -78,6 +79,7 @@ class Store {
   void setAddedAssignments(const std::vector<fs::path>& files);
 
   MarkingStore marking() const { return MarkingStore(*database_); }
+  SightingStore sightings() const { return SightingStore(*database_); }
   GroupStore groups() const { return GroupStore(*database_); }
   DownloadStore downloads() const { return DownloadStore(*database_); }
 
