@@ -72,8 +72,9 @@ class AttemptPolicy {
   /// The mark for work that has been chosen.
   Mark markOf(const std::string& student, const CountedWork& work) const;
 
-  /// What the attempts come to with any number of free late days up to `budget`.
-  DayClaim claimOf(const std::string& student, const std::vector<Attempt>& attempts, int budget) const;
+  /// What the attempts come to with each number of free late days in `range`.
+  DayClaim claimOf(const std::string& student, const std::vector<Attempt>& attempts,
+                   const DaysLeft& range) const;
   /// The same with no steps, so that it depends on no result.
   DayClaim claimByTimes(const std::string& student, const std::vector<Attempt>& attempts) const;
   /// The attempts that `work` stands for.

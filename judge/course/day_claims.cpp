@@ -53,15 +53,16 @@ DayClaim AttemptPolicy::claimByTimes(const std::string& student, const std::vect
 }
 
 DayClaim AttemptPolicy::claimOf(const std::string& student, const std::vector<Attempt>& attempts,
-                                int budget) const {
+                                const DaysLeft& range) const {
   DayClaim claim = claimByTimes(student, attempts);
   if (claim.reach == 0) return claim;
   const std::set<std::optional<int>> lateness = latenessOf(student, attempts);
-  for (int days = 0; days <= std::min(budget, claim.reach); ++days) {
+  const int first = std::min(range.least, claim.reach);
+  for (int days = first; days <= std::min(range.most, claim.reach); ++days) {
     const auto takesAll = [&](std::optional<int> late) {
       return late && priceOf(assignment_, *late, days).freeDays == days;
     };
-    if (days > 0 && std::ranges::none_of(lateness, takesAll)) continue;
+    if (days > first && std::ranges::none_of(lateness, takesAll)) continue;
     const Standing standing = standingWith(student, attempts, days);
     const int spent = standing.mark.freeDays;
     const DayClaim::Step step = standing.mayChange ? DayClaim::Step{days, 0, claim.reach, standing.mark.total}

@@ -72,11 +72,17 @@ std::vector<Spending> spendFreeDays(int budget, std::vector<DayClaim> claims) {
   return all;
 }
 
-DaysLeft daysLeftFor(int budget, std::vector<DayClaim> claims, const DayClaim& own) {
-  std::erase_if(claims, [&](const DayClaim& each) {
-    return each.assignment == own.assignment || turnOf(each) > turnOf(own);
-  });
-  return claims.empty() ? DaysLeft{budget, budget} : spendFreeDays(budget, std::move(claims)).back().left;
+DaysLeft daysLeftFor(int budget, std::vector<DayClaim> claims, const DayClaim& own,
+                     const ClaimDetail& detail) {
+  std::ranges::sort(claims, {}, turnOf);
+  DaysLeft left{budget, budget};
+  for (DayClaim& claim : claims) {
+    if (left.most == 0 || turnOf(claim) > turnOf(own)) break;
+    if (claim.assignment == own.assignment) continue;
+    if (detail) detail(claim, left);
+    left = spend(claim, left).left;
+  }
+  return left;
 }
 
 HandInPrice priceOfHandIn(int budget, std::vector<DayClaim> claims, const Assignment& assignment, Moment due,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "course/assignment.hpp"
 #include "model/mark.hpp"
 
@@ -45,8 +47,12 @@ struct Spending {
 /// One for each claim, in the order of the deadlines. Of equal ones, the first by name goes first.
 std::vector<Spending> spendFreeDays(int budget, std::vector<DayClaim> claims);
 
+/// Gives a claim its steps for the days that it `had`. Working those out is most of the cost of a mark.
+using ClaimDetail = std::function<void(DayClaim& claim, const DaysLeft& had)>;
+
 /// What the claims before `own` leave for it. Only its name and its deadline matter.
-DaysLeft daysLeftFor(int budget, std::vector<DayClaim> claims, const DayClaim& own);
+DaysLeft daysLeftFor(int budget, std::vector<DayClaim> claims, const DayClaim& own,
+                     const ClaimDetail& detail = {});
 
 /// What a hand-in would mean if its work counted. Where days are in doubt, the worst that it can mean.
 struct HandInPrice {

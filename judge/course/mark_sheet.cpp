@@ -38,12 +38,15 @@ void MarkSheet::add(const Verdict& verdict, std::int64_t attempt) {
 CountedWork MarkSheet::timedWork(const std::string& student) const {
   CountedWork work = work_.at(student);
   const auto sheet = sheetTimes_.find(student);
-  if (sheet != sheetTimes_.end() &&
-      std::ranges::count(work.times, sheet->second.time, &SubmissionTime::time) > 0 &&
-      mayBeOfLaterUpload(sheet->second,
-                         markOf(policy_.assignment(), student, policy_.overridesOf(student), work)))
-    return {work.results, {{.isLate = true}}, work.attempts};
-  return work;
+  if (sheet == sheetTimes_.end() ||
+      std::ranges::count(work.times, sheet->second.time, &SubmissionTime::time) == 0)
+    return work;
+  const Mark plain = markOf(policy_.assignment(), student, policy_.overridesOf(student), work);
+  // The mark on the site may be higher because free late days paid.
+  const bool isInDoubt =
+      mayBeOfLaterUpload(sheet->second, plain) &&
+      (sheet->second.isAfterDownload || mayBeOfLaterUpload(sheet->second, policy_.markOf(student, work)));
+  return isInDoubt ? CountedWork{work.results, {{.isLate = true}}, work.attempts} : work;
 }
 
 std::vector<Mark> MarkSheet::marks() const {
@@ -53,7 +56,7 @@ std::vector<Mark> MarkSheet::marks() const {
     const std::string& student = entry.first;
     const CountedWork work = timedWork(student);
     marks.push_back(policy_.markOf(student, work));
-    marks.back().claim = policy_.claimOf(student, policy_.attemptsAmong(student, work), kMostFreeDays);
+    marks.back().claim = policy_.claimOf(student, policy_.attemptsAmong(student, work), {0, kMostFreeDays});
   }
   return marks;
 }

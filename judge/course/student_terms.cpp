@@ -85,9 +85,9 @@ Mark StudentTerms::markOf(const CountedWork& work) const {
   return held;
 }
 
-DayClaim StudentTerms::claimOf(const std::vector<Attempt>& attempts, int budget) const {
+DayClaim StudentTerms::claimOf(const std::vector<Attempt>& attempts, const DaysLeft& range) const {
   return holdsResults() ? policy_.claimByTimes(student_, attempts)
-                        : policy_.claimOf(student_, attempts, budget);
+                        : policy_.claimOf(student_, attempts, range);
 }
 
 Mark StudentTerms::heldMark() const {

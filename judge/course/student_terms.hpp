@@ -59,7 +59,7 @@ class StudentTerms {
   /// The same for work that has been chosen.
   Mark markOf(const CountedWork& work) const;
   /// While results are held, it depends on the times of the work alone.
-  DayClaim claimOf(const std::vector<Attempt>& attempts, int budget) const;
+  DayClaim claimOf(const std::vector<Attempt>& attempts, const DaysLeft& range) const;
 
  private:
   Mark heldMark() const;

@@ -304,23 +304,8 @@ std::string TermRecord::titleOf(const std::string& assignment) const {
   return fixed_->titles.contains(assignment) ? fixed_->titles.at(assignment) : assignment;
 }
 
-DayClaim TermRecord::storedClaim(const Stored& stored, const std::string& student,
-                                 const std::vector<Attempt>& attempts,
-                                 std::optional<course::Moment> shownAt) const {
-  if (fixed_->nameless.contains(fixed_->people.at(student))) return stored.ofAnybody;
-  const course::AttemptPolicy& policy = *stored.policy;
-  const DayClaim byTimes = policy.claimByTimes(student, attempts);
-  if (byTimes.reach == 0) {
-    const bool hasWork =
-        std::ranges::any_of(attempts, [&](const Attempt& each) { return policy.covers(each); });
-    return hasWork ? byTimes : stored.ofAnyNameless;
-  }
-  return shownAt ? course::StudentTerms(policy, student, *shownAt).claimOf(attempts, term().freeLateDays)
-                 : policy.claimOf(student, attempts, term().freeLateDays);
-}
-
-std::vector<DayClaim> TermRecord::claimsOf(const std::string& student, std::optional<course::Moment> shownAt,
-                                           std::size_t member) const {
+TermRecord::Claims TermRecord::findClaims(const std::string& student, std::optional<course::Moment> shownAt,
+                                          std::size_t member) const {
   std::vector<DayClaim> claims = fixed_->unseen;
   if (const auto found = fixed_->inResults.find(student); found != fixed_->inResults.end()) {
     for (const DayClaim& claim : found->second.at(member)) {
@@ -328,19 +313,47 @@ std::vector<DayClaim> TermRecord::claimsOf(const std::string& student, std::opti
       if (shownAt && fixed_->held.contains(claim.assignment)) claims.back().steps.clear();
     }
   }
-  if (!fixed_->people.contains(student)) return claims;
-  const std::vector<Attempt> attempts = store_->attemptsOf(fixed_->people.at(student));
+  if (!fixed_->people.contains(student)) return {std::move(claims)};
+  const std::int64_t person = fixed_->people.at(student);
+  std::map<std::string, std::vector<Attempt>> attempts;
+  for (Attempt& attempt : store_->attemptsOf(person))
+    attempts[attempt.assignment].push_back(std::move(attempt));
+  std::map<std::string, const course::AttemptPolicy*> known;
   for (const Stored& stored : stored_) {
-    if (DayClaim claim = storedClaim(stored, student, attempts, shownAt); claim.reach > 0)
-      claims.push_back(std::move(claim));
+    const std::string& name = stored.ofAnybody.assignment;
+    DayClaim claim = stored.policy->claimByTimes(student, attempts[name]);
+    if (fixed_->nameless.contains(person)) {
+      claim = stored.ofAnybody;
+    } else if (claim.reach == 0 && attempts[name].empty()) {
+      claim = stored.ofAnyNameless;
+    } else {
+      known[name] = stored.policy.get();
+    }
+    if (claim.reach > 0) claims.push_back(std::move(claim));
   }
-  return claims;
+  return {std::move(claims), [student, shownAt, known = std::move(known), attempts = std::move(attempts)](
+                                 DayClaim& claim, const course::DaysLeft& had) {
+            if (!known.contains(claim.assignment)) return;
+            const course::AttemptPolicy& policy = *known.at(claim.assignment);
+            const std::vector<Attempt>& own = attempts.at(claim.assignment);
+            claim = shownAt ? course::StudentTerms(policy, student, *shownAt).claimOf(own, had)
+                            : policy.claimOf(student, own, had);
+          }};
+}
+
+std::vector<DayClaim> TermRecord::claimsOf(const std::string& student,
+                                           std::optional<course::Moment> shownAt) const {
+  Claims claims = findClaims(student, shownAt, 0);
+  if (!claims.detail) return std::move(claims.all);
+  for (DayClaim& claim : claims.all) claims.detail(claim, {0, term().freeLateDays});
+  return std::move(claims.all);
 }
 
 course::DaysLeft TermRecord::daysLeftFor(const std::string& student, const DayClaim& own,
                                          std::optional<course::Moment> shownAt) const {
   const auto leftTo = [&](std::size_t member) {
-    return course::daysLeftFor(term().freeLateDays, claimsOf(student, shownAt, member), own);
+    Claims claims = findClaims(student, shownAt, member);
+    return course::daysLeftFor(term().freeLateDays, std::move(claims.all), own, claims.detail);
   };
   course::DaysLeft all = leftTo(0);
   const auto team = fixed_->inResults.find(student);

@@ -35,9 +35,8 @@ class TermRecord {
   const course::Term& term() const { return fixed_->term; }
   /// The title of one of its assignments, or else the name.
   std::string titleOf(const std::string& assignment) const;
-  /// With `shownAt`, as the student may know them at that moment. For a team, they are its first member's.
-  std::vector<DayClaim> claimsOf(const std::string& student, std::optional<course::Moment> shownAt,
-                                 std::size_t member = 0) const;
+  /// In a data folder. With `shownAt`, as the student may know them at that moment.
+  std::vector<DayClaim> claimsOf(const std::string& student, std::optional<course::Moment> shownAt) const;
   /// For a team with one mark, the range of what its members have.
   course::DaysLeft daysLeftFor(const std::string& student, const DayClaim& own,
                                std::optional<course::Moment> shownAt) const;
@@ -64,8 +63,15 @@ class TermRecord {
     std::map<std::string, std::string> titles;
   };
 
-  DayClaim storedClaim(const Stored& stored, const std::string& student, const std::vector<Attempt>& attempts,
-                       std::optional<course::Moment> shownAt) const;
+  /// One person's claims. Those from the store have no steps until `detail` adds them.
+  struct Claims {
+    std::vector<DayClaim> all;
+    course::ClaimDetail detail;
+  };
+
+  /// `member` is a place in a team that has one mark.
+  Claims findClaims(const std::string& student, std::optional<course::Moment> shownAt,
+                    std::size_t member) const;
 
   const store::Store* store_ = nullptr;
   std::vector<Stored> stored_;

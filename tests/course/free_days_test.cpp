@@ -36,7 +36,7 @@ struct LateLab {
     return mark.total ? fmt::format("{:g} for {}", *mark.total, mark.freeDays) : "open";
   }
 
-  DayClaim claim() const { return policy().claimOf("student", attempts, kMostFreeDays); }
+  DayClaim claim() const { return policy().claimOf("student", attempts, {0, kMostFreeDays}); }
 
   std::pair<int, int> leftOfThree() const {
     const DaysLeft left = spendFreeDays(3, {claim()}).at(0).left;
@@ -115,6 +115,8 @@ TEST(FreeDays, GiveTheSameFromAClaimAsFromTheAttempts) {
       const Spending spending = spendFreeDays(budget, {lab.claim()}).at(0);
       ASSERT_EQ(fmt::format("{:g} for {}", spending.total.value(), budget - spending.left.least),
                 lab.outcome(budget));
+      const DayClaim narrow = lab.policy().claimOf("student", lab.attempts, {budget, budget});
+      ASSERT_EQ(spendFreeDays(budget, {narrow}).at(0).left.least, spending.left.least);
     }
   }
 }
