@@ -105,6 +105,7 @@ std::string withoutColumn(Sheet sheet, std::size_t column) {
 Mark partOfMark(const Mark& mark, const MarkItem& item) {
   return {.items = {item},
           .awaitsTime = mark.awaitsTime,
+          .awaitsDays = mark.awaitsDays,
           .isExcused = mark.isExcused,
           .total = course::pointsAfterPenalty(mark, item),
           .maxTotal = item.maxPoints};
@@ -332,7 +333,7 @@ Gradebook::Comments Gradebook::fillComments(const ClassResults& results, Sheet& 
     const auto student = studentOfRow_.find(person.row);
     // The comment on a mark that stays must stay too.
     if (student == studentOfRow_.end() || !reasonToPassOver(person.row, results).empty() ||
-        results.marks()[student->second].awaitsTime) {
+        results.marks()[student->second].awaitsTime || !results.marks()[student->second].awaitsDays.empty()) {
       if (!old.empty()) comments.kept.insert(person.row);
       continue;
     }

@@ -133,3 +133,14 @@ def test_the_days_left_tell_nothing_of_a_secret_test(course):
                    {"Content-Type": "application/x-www-form-urlencoded"})
     assert "left: 0 of 3. Spent on Lab 1: 3." in home(course, "101")
     assert "left: 1 of 3. Spent on Lab 2: 2." in home(course, "102")
+
+
+def test_each_member_of_a_team_pays_from_a_budget_of_their_own(course):
+    course.write({"roster.csv": "id,name,group\n101,Spends,Pair\n102,Saves,Pair\n", "term.yaml": "free_late_days: 3\n",
+                  "lab1.yaml": lab(1, 3), "lab2.yaml": lab(2, 2, "teams: true\n")})
+    course.start(*WITH_TERM, assignments=("lab1.yaml", "lab2.yaml"))
+    hand_in(course, "101", "lab1", RIGHT)
+    hand_in(course, "102", "lab2", RIGHT)
+    assert totals(gradebook(course, "lab2")) == ["80", "100"]
+    course.judge("grade", "data", "--assignment", "lab2.yaml", *WITH_TERM)
+    assert course.rows("results/lab2/grades.csv") == gradebook(course, "lab2")
