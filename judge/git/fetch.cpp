@@ -27,8 +27,9 @@ std::set<fs::path> filesUnder(const fs::path& folder) {
 
 /// A pack says in its first bytes how many are to come.
 std::int64_t objectsIn(const fs::path& file) try {
-  const std::string start = file.parent_path().filename() == "pack" ? readStart(file, 12) : "";
-  if (!start.starts_with("PACK") || start.size() < 12) return 1;
+  if (file.parent_path().filename() != "pack") return 1;
+  const std::string start = readStart(file, 12);
+  if (!start.starts_with("PACK") || start.size() < 12) return 0;
   std::int64_t count = 0;
   for (const unsigned char byte : start.substr(8)) count = count * 256 + byte;
   return count;

@@ -166,12 +166,12 @@ std::vector<Work> ClassRecord::chooseWork(bool mayRun) {
         outline_.choices.push_back({student, attempt.problem, attempt.time, attempt.result.has_value(),
                                     result.score, result.isProgram, counts});
       if (counts) continue;
-      // A commit follows another only from a later day, and only grading shows whether it is worth that.
+      // Only a late commit follows another, and only grading shows whether it is worth its penalty.
       if (!mayRun && other != counted.end() && !attempt.time.commit.empty() &&
           attempt.time.commit != other->second.time.commit) {
-        outline_.unmatched.push_back({attempt.shownPath, student,
-                                      fmt::format("counts after all, unless the late {} is worth its penalty",
-                                                  other->second.shownPath)});
+        outline_.unmatched.push_back(
+            {attempt.shownPath, student,
+             fmt::format("may count in the place of {}, which is late", other->second.shownPath)});
         continue;
       }
       outline_.unmatched.push_back(

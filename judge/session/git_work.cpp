@@ -9,7 +9,8 @@ namespace judge::session {
 namespace {
 
 /// A repository may go on for a whole term after the deadline.
-constexpr std::size_t kMostLateDaysPicked = 30;
+constexpr std::size_t kLateCommitsPicked = 10;
+constexpr std::size_t kMostLateDaysPicked = 20;
 /// A host may add a few commits of its own to the teacher's.
 constexpr std::size_t kMostStarterCommits = 5;
 
@@ -57,6 +58,9 @@ std::set<std::size_t> CommitPicker::choose(const History& history) const {
     const auto daysOf = [&](const git::Version& version) {
       return course::daysLate(assignment_, terms, timeOf(version, terms));
     };
+    const std::size_t late = std::ranges::upper_bound(versions, 0, {}, daysOf) - versions.begin();
+    for (std::size_t i = late; i < std::min(versions.size(), late + kLateCommitsPicked); ++i)
+      chosen.insert(i);
     auto next = versions.begin();
     for (std::size_t days = 0; days <= kMostLateDaysPicked && next != versions.end(); ++days) {
       next = std::ranges::upper_bound(next + 1, versions.end(), daysOf(*next), {}, daysOf);

@@ -20,8 +20,9 @@ struct History {
 
 /// Chooses the commits that are attempts, and writes them out for as long as it lives. Thread-safe.
 ///
-/// They are the last in time and the last of each late day. What a late day costs is for the AttemptPolicy
-/// to say, since free late days depend on other assignments.
+/// They are the last in time, the first few late ones, so that an extension seldom needs another pull, and
+/// the last of each late day. What a day costs is for the AttemptPolicy to say, since free late days depend
+/// on other assignments.
 class CommitPicker {
  public:
   explicit CommitPicker(const course::Assignment& assignment) : assignment_(assignment) {}

@@ -25,15 +25,15 @@ TEST(Fetch, OneOverALimitLeavesWhatWasKept) {
   const fs::path kept = folder.path() / "kept";
   commitIn(address.path, {{"a", "small"}});
   const std::string first = fetch(address, kept).tip;
+  const std::vector<fs::path> packs = listFolder(kept / "objects/pack");
   std::string noise(2 * kMiB, ' ');
   std::ranges::generate(noise, std::mt19937());
   commitIn(address.path, {{"b", noise}});
 
   EXPECT_EQ(fetch(address, kept, {.bytes = kMiB}).cause, "is over the limit of 1 MiB");
-  EXPECT_EQ(fetch(address, kept, {.objects = 8}).cause, "is over the limit of 8 objects");
+  EXPECT_EQ(fetch(address, kept, {.objects = 5}).cause, "is over the limit of 5 objects");
   EXPECT_EQ(Repository(kept).head(), first);
-  EXPECT_EQ(listFolder(kept / "objects/pack").size(),
-            2U + fs::exists(listFolder(kept / "objects/pack")[0].replace_extension(".rev")));
+  EXPECT_EQ(listFolder(kept / "objects/pack"), packs);
 
   writeFile(kept / "refs/heads/fetched.lock", "left by a fetch that was killed");
   EXPECT_EQ(Repository(kept).commits({fetch(address, kept).tip}).size(), 2U);

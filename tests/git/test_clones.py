@@ -66,7 +66,7 @@ def test_the_commits_that_count(course):
     marks = course.marks
 
     found = course.judge("grade", "class", "--assignment", "lab1.yaml", "--dry-run")
-    assert f"19-days-late@{too_late[1][:7]}/twice.py: counts after all, unless the late" in found
+    assert f"19-days-late@{too_late[1][:7]}/twice.py: may count in the place of" in found
 
     for shard in ("1/2", "2/2"):
         course.judge("grade", "class", "--assignment", "lab1.yaml", "--shard", shard, "--out", "shards",
@@ -83,7 +83,9 @@ def test_the_commits_that_count(course):
 
 
 def test_a_later_pull_follows_an_extension_and_the_folder(course):
-    repository, _ = student(course, "extended", (WRONG, DUE - HOUR), (HALF, DUE + HOUR), (WRONG, DUE + 3 * HOUR))
+    tries = [(f"{WRONG}# {number}\n", DUE + HOUR) for number in range(10)]
+    repository, _ = student(course, "extended", (WRONG, DUE - HOUR), *tries, (HALF, DUE + HOUR),
+                            (WRONG, DUE + 3 * HOUR))
     course.rule()
     course.pull("class")
     assert course.grade("data") == {"extended": 0}
@@ -128,7 +130,7 @@ def test_with_no_zone_deadline_or_assignment(course):
 def test_hundreds_of_commits_give_few_attempts(course):
     course.repository("busy").load({DUE + hours * HOUR: f"{HALF}# {hours}\n" for hours in range(-300, 60)})
     course.rule()
-    assert "4 attempts (4 new)" in course.pull("class")
+    assert "14 attempts (14 new)" in course.pull("class")
 
 
 def test_free_late_days_pay_for_a_commit_that_is_worth_them(course):

@@ -89,17 +89,23 @@ def test_teams_branches_and_extensions(course):
     wrens.commit(WRONG, DUE - 2 * HOUR)
     wrens.git("checkout", "-qb", "default")
     wrens.commit(HALF)
+    # The right one comes too late in the day to be stored, until a pull knows of the extension.
+    for number in range(10):
+        wrens.commit(f"{WRONG}# {number}\n", DUE + HOUR)
+    wrens.commit(RIGHT, DUE + HOUR)
+    wrens.commit(WRONG, DUE + 3 * HOUR)
     course.rule(RULES + "teams: true\n", git="class/lab1-{group}")
     assert "roster.csv:5: has no 'group'" in course.fetch(expect=1)
-    totals = {"Owl A": 4.5, "Owl B": 4.5, "Lark": 10, "No Group": None, "Wren": 5}
+    totals = {"Owl A": 9, "Owl B": 9, "Lark": 10, "No Group": None, "Wren": 5}
     assert course.grade("data", expect=3) == totals
 
     with sqlite3.connect(course.folder / "data/judge.sqlite") as record:
         record.execute("INSERT INTO decisions SELECT NULL, id, 'extension', 'lab1', '', '2026-03-02 01:59', '', 1, 0, "
-                       "NULL, NULL FROM people WHERE name = 'Owl B'")
+                       "NULL, NULL FROM people WHERE name IN ('Owl B', 'Wren')")
     record.close()
+    assert course.grade("data", expect=3) == {**totals, "Owl B": 10, "Wren": 0}
     course.fetch(expect=1)
-    assert course.grade("data", expect=3) == {**totals, "Owl A": 9, "Owl B": 10}
+    assert course.grade("data", expect=3) == {**totals, "Owl B": 10, "Wren": 10}
 
 
 def test_the_starter_is_named_and_makes_nobody_punctual(course):
@@ -199,7 +205,24 @@ def test_work_from_git_and_marks_to_the_site(course, kind):
         for _ in range(2):
             assert "unlisted: is on the course site but not in the roster" in course.fetch(expect=1)
         course.judge("push", "--assignment", "lab1.yaml", "--data", "data", "--yes", expect=0)
-        assert {name: site.given(user).points for name, user in users.items()} == {"late": 45, "extended": 100,
+        assert {name: site.given(user).points for name, user in users.items()} == {"late": 90, "extended": 100,
                                                                                    "unlisted": None}
     finally:
         site.close()
+
+
+def test_ssh_gets_no_terminal_to_ask_on(course):
+    course.repository("there").commit(RIGHT)
+    course.enrol("there", "missing")
+    course.write("ssh", '#!/bin/sh\n(: </dev/tty) 2>/dev/null && touch asked\ncd class && exec sh -c "$2"\n')
+    course.write("gitconfig", "[core]\nsshCommand = sh ssh\n[ssh]\nvariant = simple\n")
+    course.rule(git="git@127.0.0.1:{login}")
+    terminal, its_end = os.openpty()
+    done = subprocess.run(["setsid", "--ctty", "--wait", os.environ["JUDGE"], "pull", "--assignment", "lab1.yaml",
+                           "--data", "data", "--roster", "roster.csv"], cwd=course.folder, env=course.environment,
+                          stdin=its_end, capture_output=True, text=True, timeout=120)
+    os.close(terminal)
+    os.close(its_end)
+    assert done.returncode == 0 and "missing: the repository is missing" in done.stdout, done.stdout + done.stderr
+    assert course.grade("data") == {"there": 10, "missing": 0}
+    assert not (course.folder / "asked").exists()
