@@ -42,8 +42,8 @@ std::shared_ptr<const Rules> rulesFor(const std::shared_ptr<CourseSnapshot>& sna
   Rules rules{snapshot, {}, session::TermRecord::ofDataFolder(snapshot->session, store, policies)};
   session::TermRecord::remember(rules.term, store.marking());
   for (const std::string& name : rules.term ? rules.term->ungraded() : std::vector<std::string>())
-    status.warn("'" + name +
-                "' has late work that is not graded, so its free late days are open; serve it too");
+    status.warn(fmt::format(
+        "students see free late days as set aside for '{}', whose work is not graded; serve it too", name));
   for (course::AttemptPolicy& policy : policies)
     rules.policies.push_back(
         std::make_shared<course::AttemptPolicy>(session::withFreeDays(std::move(policy), rules.term)));

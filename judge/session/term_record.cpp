@@ -52,6 +52,7 @@ class TermRecord::Finder {
   void noteAtHand(const course::Assignment& assignment) {
     nearby_ = fs::absolute(assignment.file).parent_path();
     seen_.push_back(assignment.name());
+    if (assignment.due) lastDue_ = std::max(lastDue_, assignment.due->seconds);
     fixed_.titles[assignment.name()] = assignment.title;
     if (term().has(assignment.name())) return;
     session_.status.warn(fmt::format("{}: '{}' is in no group, so it has no free late days{}",
@@ -136,6 +137,8 @@ class TermRecord::Finder {
     }
     if (const auto claim = term().claimOfUnseen(name, assignment, seen_, course::now())) {
       fixed_.unseen.push_back(*claim);
+      // A later one matters only after an extension, and then the mark says so.
+      if (claim->due > lastDue_) return;
       session_.status.warn(fmt::format(
           "{}: there are no results of '{}' in {}, so marks that depend on its free late days have no total; "
           "grade it first",
@@ -218,6 +221,7 @@ class TermRecord::Finder {
   Fixed fixed_;
   std::vector<std::string> seen_;
   fs::path nearby_;
+  std::int64_t lastDue_ = 0;                   ///< Of the assignments at hand.
   std::vector<report::StoredTotals> results_;  ///< The first has only the students who get a mark.
   bool hasWarned_ = false;
 };
@@ -279,6 +283,8 @@ void TermRecord::gradeWhatDecides(store::Store& store, const course::AttemptPoli
 
 std::vector<std::string> TermRecord::ungraded() const {
   std::vector<std::string> names;
+  names.reserve(fixed_->unseen.size());
+  for (const DayClaim& claim : fixed_->unseen) names.push_back(claim.assignment);
   for (const Stored& stored : stored_) {
     const auto waits = [&](const std::pair<Person, std::vector<Attempt>>& member) {
       return stored.policy->claimByTimes(member.first.student.key, member.second).reach > 0 &&

@@ -27,7 +27,7 @@ class TermRecord {
   /// Grades what has no current result in the assignments that were not at hand, where that can decide the
   /// days of somebody who is late under `policy`.
   void gradeWhatDecides(store::Store& store, const course::AttemptPolicy& policy) const;
-  /// Those of the same assignments in which late work has no result at all.
+  /// Those of the same assignments whose work is nowhere to be seen, or has late work with no result.
   std::vector<std::string> ungraded() const;
   /// Makes a data folder remember the term, or with null forget it, so that no later command goes without.
   static void remember(const Shared& record, store::MarkingStore settings);
