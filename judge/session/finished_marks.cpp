@@ -20,6 +20,11 @@ ClassOutline outlineForPages(ClassOutline outline, const std::string& language,
   return outline;
 }
 
+bool isMarkForNothing(const Mark& mark, bool hasWork) {
+  const auto isByPerson = [](const MarkItem& item) { return item.by != MarkItem::By::Judge; };
+  return !hasWork && std::ranges::none_of(mark.items, isByPerson);
+}
+
 /// A mark for no work is final only once the student's time is up.
 std::string whyNotToSend(const Mark& mark, const Mark& shown, bool hasWork,
                          const course::Assignment& assignment) {
@@ -28,8 +33,7 @@ std::string whyNotToSend(const Mark& mark, const Mark& shown, bool hasWork,
     return "its free late days depend on a mark that the student may not know yet";
   if (shown.isHeld) return "'secret_results' holds the results back";
   if (!report::isWhole(shown, mark)) return "you have not released the marks on the server";
-  const auto isByPerson = [](const MarkItem& item) { return item.by != MarkItem::By::Judge; };
-  if (hasWork || std::ranges::any_of(mark.items, isByPerson)) return "";
+  if (!isMarkForNothing(mark, hasWork)) return "";
   if (mark.due.empty()) return "has handed in no program";
   const bool isOver = mark.due < assignment.clock.text(course::now());
   return isOver ? "" : "has handed in no program, and still has time";
@@ -68,6 +72,7 @@ FinishedMarks::FinishedMarks(Session& session, ClassRecord& record, const explai
     for (std::size_t problem = 0; problem < results_.problemCount(); ++problem)
       basis.add("work", bases[results_.indexOf(place, problem)]);
     entry.basis = basis.finish();
+    entry.isForNothing = isMarkForNothing(mark, results_.hasWork(place));
     if (!results_.hasWork(place)) entry.cautions.emplace_back("no program");
     if (const std::size_t count = results_.unmatchedOf(mark.student).size())
       entry.cautions.push_back(counted(count, "file") + " not graded");

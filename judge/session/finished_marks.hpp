@@ -16,6 +16,7 @@ class FinishedMarks {
     std::string comment;
     std::string basis;  ///< As in store::SentPart.
     std::vector<std::string> cautions;
+    bool isForNothing = false;  ///< There is no work, and no person gave points.
   };
 
   /// Grades what has no current verdict. The pages of those in `teams`, by their keys, bear the team's name.

@@ -87,7 +87,7 @@ class Puller {
     Versions stored;
     for (const Attempt& attempt : store_.attemptsAt(name_)) {
       if (attempt.time.received == 0) addVersion(stored, attempt, store_.filesOf(attempt.id));
-      hasExactTimes_ = hasExactTimes_ || !attempt.origin.empty();
+      if (!attempt.origin.empty()) std::ranges::sort(delivered_.emplace_back(attempt).owners);
     }
     std::set<std::int64_t> present;
     for (const auto& [key, owners] : owners_) present.insert(owners.begin(), owners.end());
@@ -174,12 +174,15 @@ class Puller {
 
   void add(const Version& version) {
     Attempt attempt = version.attempt;
-    if (hasExactTimes_ && assignment_.late && attempt.time.time.empty()) {
+    const auto isThisWork = [&](const Attempt& each) {
+      return each.problem == attempt.problem && each.owners == attempt.owners;
+    };
+    if (attempt.time.time.empty() && !delivered_.empty() &&
+        (assignment_.late || std::ranges::any_of(delivered_, isThisWork))) {
       throw OperatorError(
-          "{}: has no time, and would pass for on time beside the work that was pulled before; pull without "
-          "a "
+          "{}: has no time, and would pass for {} beside the work that was pulled before; pull without a "
           "download, or give the times with --roster",
-          attempt.shownPath);
+          attempt.shownPath, assignment_.late ? "on time" : "the newest");
     }
     store_.add(attempt, download_.store().filesOf(version.attempt.id));
     ++summary_.newAttempts;
@@ -191,7 +194,7 @@ class Puller {
   const course::Assignment& assignment_ = pull_.assignment();
   const std::string name_ = assignment_.name();
   const std::map<std::string, std::vector<std::int64_t>>& owners_ = pull_.owners();
-  bool hasExactTimes_ = false;
+  std::vector<Attempt> delivered_;  ///< From a site or a repository, and so with exact times.
   PullSummary summary_;
 };
 

@@ -37,13 +37,15 @@ class OfferPuller {
         unclaimed_.emplace(attempt.origin, std::move(attempt));
     }
     const std::vector<Student> authors = authorsOf(offer.people);
-    const Class found = session_.readDeliveries(authors, offer.deliveries);
+    const Class found = session_.readDeliveries(authorsOf(peopleToName()), offer.deliveries);
     for (const Submission& work : found.submissions) workIn_[{work.student, work.origin}].push_back(&work);
     for (const Student& author : authors) {
       if (author.isTeam()) teams_.insert(author.key);
     }
     for (const Delivery& delivery : offer.deliveries) take(delivery);
     dropWhatLapsed();
+    for (const store::Participant& mover : steps_.movers()) move(mover);
+    noteUntimedWork();
     for (const auto& [work, last] : last_) {
       if (!last.doubt.empty())
         summary_.undecided.push_back(work.first + ", " + work.second + ": " + last.doubt);
@@ -59,6 +61,16 @@ class OfferPuller {
     std::string digest;
     std::string doubt;
   };
+
+  /// `file:` may name a student by any id that the record has, and may name one who has left.
+  std::vector<store::Participant> peopleToName() const {
+    std::vector<store::Participant> all = steps_.everybody();
+    std::erase_if(all, [&](const store::Participant& each) {
+      const auto owners = steps_.owners().find(each.team.empty() ? each.student.key : each.team);
+      return owners != steps_.owners().end() && !std::ranges::binary_search(owners->second, each.person);
+    });
+    return all;
+  }
 
   /// The attempts from this origin that are this author's: two students may have the same commit.
   std::vector<Attempt> claim(const std::string& origin, const std::string& author,
@@ -130,6 +142,37 @@ class OfferPuller {
     for (const auto& [origin, attempt] : unclaimed_) {
       if (attempt.isProvisional && present.contains(attempt.person)) store_.downloads().withdraw(attempt.id);
     }
+  }
+
+  /// No delivery claims the work of a team that is gone. It stays theirs unless the new team has any.
+  void move(const store::Participant& mover) {
+    const std::string& author = mover.team.empty() ? mover.student.key : mover.team;
+    const auto work = last_.lower_bound({author, ""});
+    const bool hasNewWork = work != last_.end() && work->first.first == author;
+    bool keepsOldWork = false;
+    for (auto& [origin, attempt] : unclaimed_) {
+      if (attempt.isProvisional || attempt.team == author ||
+          std::ranges::count(attempt.owners, mover.person) == 0)
+        continue;
+      keepsOldWork = !hasNewWork;
+      if (keepsOldWork) break;
+      std::erase(attempt.owners, mover.person);
+      store_.downloads().update(attempt);
+    }
+    summary_.notes.push_back(mover.student.key + " has changed teams, and " +
+                             (keepsOldWork ? "keeps the old one's work, since the new one has none"
+                                           : "now has the work of the new one"));
+  }
+
+  /// A download may have brought work that has since been replaced, so that nothing tells its time.
+  void noteUntimedWork() {
+    std::set<std::string> paths;
+    for (const auto& [origin, attempt] : unclaimed_) {
+      if (steps_.assignment().late && attempt.time == SubmissionTime() && !attempt.owners.empty())
+        paths.insert(attempt.shownPath);
+    }
+    for (const std::string& path : paths)
+      summary_.notes.push_back(path + " came in a download with no time, and counts as on time");
   }
 
   Session& session_;

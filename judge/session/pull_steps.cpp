@@ -7,6 +7,7 @@
 #include "people/download.hpp"
 #include "people/term.hpp"
 #include "session/served_course.hpp"
+#include "session/site_place.hpp"
 
 namespace judge::session {
 namespace {
@@ -131,6 +132,8 @@ void PullSteps::savePeople(std::vector<store::Participant>& now) {
 PullSummary PullSteps::begin(std::vector<store::Participant> participants, const fs::path& roster) {
   const std::string name = assignment_.name();
   followRenames(store_, session_, {assignment_});
+  const bool isFromSite = !participants.empty() && !participants[0].account.empty();
+  const std::string noteOnSite = isFromSite ? tieToSite(assignment_, store_) : "";
   for (const store::Participant& each : store_.downloads().participantsAt(name)) earlier_[each.person] = each;
   // As with `judge grade` on a download, it is the teacher who hands out the marks file's marks.
   if (earlier_.empty() && store_.attemptsAt(name).empty() && store_.marking().releaseOf(name).made == 0)
@@ -138,6 +141,7 @@ PullSummary PullSteps::begin(std::vector<store::Participant> participants, const
   refuseOtherTeams(earlier_, participants);
   placePeople(participants, roster);
   PullSummary summary{.people = participants.size()};
+  if (!noteOnSite.empty()) summary.notes.push_back(noteOnSite);
   summary.newPeople = std::ranges::count(participants, 0, &store::Participant::person);
   savePeople(participants);
   for (store::Participant& each : participants) {
@@ -147,12 +151,21 @@ PullSummary PullSteps::begin(std::vector<store::Participant> participants, const
     if (const auto before = earlier_.find(each.person); before != earlier_.end()) {
       people::addIdsOf(before->second.student, each.student);
       keepWhatSiteSaid(each, before->second);
-      if (!each.account.empty() && each.teamId != before->second.teamId && !before->second.account.empty())
-        summary.notes.push_back(each.student.key + " has changed teams, and now has the work of the new one");
+      if (isFromSite && assignment_.git.empty() && each.teamId != before->second.teamId &&
+          !before->second.account.empty())
+        movers_.push_back(each);
     }
     store_.downloads().save(name, each);
   }
   return summary;
+}
+
+std::vector<store::Participant> PullSteps::everybody() const {
+  std::map<std::int64_t, Student> known;
+  for (const Person& person : store_.people()) known[person.id] = person.student;
+  std::vector<store::Participant> all = store_.downloads().participantsAt(assignment_.name());
+  for (store::Participant& each : all) people::addIdsOf(known.at(each.person), each.student);
+  return all;
 }
 
 void PullSteps::finish(const std::vector<UnmatchedFile>& unmatched) {
@@ -162,6 +175,7 @@ void PullSteps::finish(const std::vector<UnmatchedFile>& unmatched) {
     left.push_back(
         {file.path, owners_.contains(file.student) ? owners_.at(file.student)[0] : 0, file.reason});
   store_.downloads().setLeftFiles(assignment_.name(), left);
+  noteIntakeRules(session_, store_);
   servedPolicyOf(store_, session_, assignment_);
 }
 

@@ -17,6 +17,10 @@ class PullSteps {
   const course::Assignment& assignment() const { return assignment_; }
   /// By the key of a student or a team of the pull, in the order of their ids.
   const std::map<std::string, std::vector<std::int64_t>>& owners() const { return owners_; }
+  /// Those who have another team on the site than at the last pull.
+  const std::vector<store::Participant>& movers() const { return movers_; }
+  /// Also those who have left since an earlier pull, each with all the ids that the record has for them.
+  std::vector<store::Participant> everybody() const;
 
  private:
   void placePeople(std::vector<store::Participant>& now, const fs::path& roster) const;
@@ -29,6 +33,7 @@ class PullSteps {
   const course::Assignment assignment_ = session_.assignment.fittedTo(session_.outline().problems);
   std::map<std::int64_t, store::Participant> earlier_;  ///< By person, from the pulls before this one.
   std::map<std::string, std::vector<std::int64_t>> owners_;
+  std::vector<store::Participant> movers_;
 };
 
 /// The same for the same program and data, whenever and by whichever way they came.

@@ -4,6 +4,7 @@
 
 #include "base/hash.hpp"
 #include "report/wording.hpp"
+#include "session/site_place.hpp"
 #include "store/data_folder.hpp"
 
 namespace judge::session {
@@ -90,6 +91,7 @@ Push::Push(Session& session, const SiteCourse& course, const PushOptions& option
       record_(session, checkedForPush(options.data, course)),
       pulled_(pulledInto(record_.store(), session.assignment.name(), options.data)),
       log_(options.data, course.address().text()) {
+  requireSameIntakeRules(session, record_.store());
   marks_.emplace(session, record_, options.explain, teamsMarkedAsOne());
   std::map<std::string, Unit> units;
   for (std::size_t i = 0; i < course.participants().size(); ++i) {
@@ -117,16 +119,28 @@ Push::Receiver Push::receiverAt(std::size_t index) const {
       .person = &course_.listed().people[index], .account = now.account, .line = {now.student.key}};
   const auto pulled = pulled_.find(now.account);
   if (pulled != pulled_.end()) receiver.entry = marks_->find(receiver.line.student = pulled->second.second);
-  if (receiver.entry == nullptr || pulled->second.first.siteState != now.siteState) {
+  if (pulled == pulled_.end() || pulled->second.first.siteState != now.siteState) {
     setState(receiver.line, PushState::Failed,
              "has new work, another team or another deadline on the site; pull again");
-  } else if (!receiver.entry->whyNot.empty()) {
-    setState(receiver.line, PushState::Waiting, receiver.entry->whyNot);
+  } else if (const std::string reason = reasonToWait(receiver); !reason.empty()) {
+    setState(receiver.line, PushState::Waiting, reason);
+    // A push takes nothing back, though the student may since have been excused or given more time.
+    for (const SentPart& part : log_.partsOf(now.account)) {
+      if (part.kind == SentPart::Points)
+        receiver.line.notes = {fmt::format("an earlier push sent {}, which only you can remove", part.value)};
+    }
   } else {
     const std::string dispute = disputeOnLateness(receiver);
     setState(receiver.line, dispute.empty() ? PushState::ToSend : PushState::Failed, dispute);
   }
   return receiver;
+}
+
+std::string Push::reasonToWait(const Receiver& receiver) const {
+  if (receiver.entry == nullptr) return "has handed in no program, and is not on the server's roster";
+  if (!receiver.entry->whyNot.empty()) return receiver.entry->whyNot;
+  const bool hasTime = receiver.entry->isForNothing && receiver.person->due > course::now().seconds;
+  return hasTime ? "has handed in no program, and still has time on the site" : "";
 }
 
 /// The class's deadline may have been moved on the site, and not in the file. Students go by the site.

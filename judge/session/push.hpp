@@ -53,6 +53,7 @@ class Push {
 
   std::map<std::string, std::string> teamsMarkedAsOne() const;
   Receiver receiverAt(std::size_t index) const;
+  std::string reasonToWait(const Receiver& receiver) const;
   std::string disputeOnLateness(const Receiver& receiver) const;
   WantedMark wantedFor(const FinishedMarks::Entry& entry) const;
   PushStep stepFor(const Receiver& receiver, const WantedMark& wanted) const;

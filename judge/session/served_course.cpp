@@ -28,10 +28,6 @@ bool problemExists(const std::string& name, const Session& session) try {
   return false;
 }
 
-bool hasFileBeside(const std::string& name, const course::Assignment& assignment) {
-  return fs::exists(assignment.file.parent_path() / (name + assignment.file.extension().string()));
-}
-
 /// By assignment, the problems that have work; none if it has only decisions.
 using WorkedOn = std::map<std::string, std::set<std::string>>;
 
@@ -184,6 +180,10 @@ std::vector<Person> peopleAt(const store::Store& store, const std::vector<store:
 }
 
 }  // namespace
+
+bool hasFileBeside(const std::string& name, const course::Assignment& assignment) {
+  return fs::exists(assignment.file.parent_path() / (name + assignment.file.extension().string()));
+}
 
 void followRenames(store::Store& store, const Session& session,
                    const std::vector<course::Assignment>& assignments) {

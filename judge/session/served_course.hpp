@@ -9,6 +9,9 @@
 
 namespace judge::session {
 
+/// Whether the assignment called `name` has a file in the folder of this one's.
+bool hasFileBeside(const std::string& name, const course::Assignment& assignment);
+
 /// Moves work to the names that say `was`. Where a problem or an assignment seems to have been renamed
 /// without it, which would take its work away, this is an OperatorError. The assignments are fitted.
 void followRenames(store::Store& store, const Session& session,

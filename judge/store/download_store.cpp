@@ -55,6 +55,10 @@ void DownloadStore::save(const std::string& assignment, const Participant& parti
                 std::int64_t{participant.isAnonymous}, participant.siteState);
 }
 
+void DownloadStore::forgetNamedParticipants(const std::string& assignment) {
+  database_.run("DELETE FROM participants WHERE assignment = ? AND NOT anonymous", assignment);
+}
+
 void DownloadStore::mergePerson(std::int64_t from, std::int64_t into) {
   std::vector<std::string> updates;
   for (Database::Query row(

@@ -35,6 +35,8 @@ class DownloadStore {
   /// Of all assignments.
   std::vector<Participant> participantsWithAccounts() const;
   void save(const std::string& assignment, const Participant& participant);
+  /// The anonymous ones stay, since nothing else says whom they stand for.
+  void forgetNamedParticipants(const std::string& assignment);
   /// Gives all that is `from`'s to `into`, and forgets the first.
   void mergePerson(std::int64_t from, std::int64_t into);
 

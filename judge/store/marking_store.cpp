@@ -175,4 +175,14 @@ void MarkingStore::setSetting(const std::string& assignment, const std::string& 
   database_.run("REPLACE INTO settings VALUES (?, ?, ?)", assignment, name, value);
 }
 
+std::vector<std::string> MarkingStore::assignmentsWith(const std::string& name,
+                                                       const std::string& value) const {
+  std::vector<std::string> all;
+  for (Database::Query row(database_, "SELECT assignment FROM settings WHERE name = ? AND value = ?", name,
+                           value);
+       row.step();)
+    all.push_back(row.text());
+  return all;
+}
+
 }  // namespace judge::store

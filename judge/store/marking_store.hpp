@@ -42,6 +42,7 @@ class MarkingStore {
   /// Empty if it was never set.
   std::string setting(const std::string& assignment, const std::string& name) const;
   void setSetting(const std::string& assignment, const std::string& name, const std::string& value);
+  std::vector<std::string> assignmentsWith(const std::string& name, const std::string& value) const;
 
  private:
   template <class Value>

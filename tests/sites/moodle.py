@@ -85,7 +85,7 @@ class Moodle(Site):
         super().__init__(tls=tls)
         self.folder = folder
         self.root += folder
-        self.address = f"{self.root}/mod/assign/view.php?id={MODULE}"
+        self.move_to(MODULE)
         self.method = method
         self.feedback = feedback
         self.settings = {"duedate": due or 0, "grade": 100, "teamsubmission": int(teams), "blindmarking": int(blind),
@@ -105,6 +105,11 @@ class Moodle(Site):
         self.filtered_out = set()
         self.closed = set()  # Functions that the token's service lacks.
         self.largest_file = 0
+
+    def move_to(self, module):
+        """From now on it stands in for another assignment of the same site."""
+        self.module = module
+        self.address = f"{self.root}/mod/assign/view.php?id={module}"
 
     # What people do in the browser.
 
@@ -253,10 +258,10 @@ class Moodle(Site):
         return {"sitename": "Stand-in", "username": LOGIN, "fullname": "Editing Teacher", "userid": TEACHER}
 
     def core_course_get_course_module(self, arguments):
-        if int(arguments["cmid"]) != MODULE:
+        if int(arguments["cmid"]) != self.module:
             raise Refusal("invalidrecord", "Can't find data record in database.")
-        return {"cm": {"id": MODULE, "course": COURSE, "name": "Lab 1", "modname": "assign", "instance": ASSIGNMENT,
-                       "groupmode": 0, "advancedgrading": [{"area": "submissions", "method": self.method}]},
+        return {"cm": {"id": self.module, "course": COURSE, "name": "Lab 1", "modname": "assign", "groupmode": 0,
+                       "instance": ASSIGNMENT, "advancedgrading": [{"area": "submissions", "method": self.method}]},
                 "warnings": []}
 
     def core_course_get_courses_by_field(self, arguments):
@@ -271,7 +276,7 @@ class Moodle(Site):
         enabled = {"assignsubmission": ("file", "comments"), "assignfeedback": self.feedback}
         configs = [{"plugin": plugin, "subtype": kind, "name": "enabled", "value": "1"}
                    for kind, plugins in enabled.items() for plugin in plugins]
-        ours = {"id": ASSIGNMENT, "cmid": MODULE, "course": COURSE, "name": "Lab 1", **self.settings,
+        ours = {"id": ASSIGNMENT, "cmid": self.module, "course": COURSE, "name": "Lab 1", **self.settings,
                 "duedate": self.due_for(self.teachers_groups), "configs": configs, "intro": "<p>Double it.</p>"}
         other = {**ours, "id": MODULE, "cmid": ASSIGNMENT, "name": "Another", "grade": 7}
         return {"courses": [{"id": COURSE, "assignments": [other, ours]}], "warnings": []}

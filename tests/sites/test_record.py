@@ -14,10 +14,10 @@ from moodle import Moodle
 
 
 @contextlib.contextmanager
-def served(course, name):
+def served(course, name, *flags):
     """Gives a function that posts a form as the teacher."""
     with subprocess.Popen([os.environ["JUDGE"], "serve", "--assignment", f"{name}.yaml", "--data", "data", "--listen",
-                           "127.0.0.1:0", "--no-explain"], cwd=course.folder, env=course.environment, text=True,
+                           "127.0.0.1:0", "--no-explain", *flags], cwd=course.folder, env=course.environment, text=True,
                           stdout=subprocess.PIPE) as server:
         def request(method, path, body=None):
             with contextlib.closing(http.client.HTTPConnection("127.0.0.1", int(port), 60)) as connection:
@@ -56,6 +56,7 @@ def test_blind_marks_are_released_pushed_and_then_go_to_the_real_people(course, 
     course.pull()
 
     # The same site has a second assignment.
+    site.move_to(813)
     site.settings["blindmarking"] = site.has_numbers = 1
     for student in site.students.values():
         student.participant += 100

@@ -1,0 +1,127 @@
+"""What teachers and students change between a pull and a push."""
+from course import DAY, DUE, HALF, LATE, RIGHT, WRONG
+from moodle import Moodle
+from test_cycle import enrol, points_on
+from test_record import people_in, served
+
+
+def test_an_address_from_last_weeks_file_replaces_no_mark(course, start):
+    site = start(Moodle, due=DUE)
+    users = enrol(site, {"Right": RIGHT})
+    course.assign(site)
+    course.pull()
+    course.assign(site, name="lab2")
+    assert "'lab1' was pulled from this address" in course.pull(name="lab2", expect=2)
+    course.push(name="lab2", expect=2)
+    assert points_on(site, users) == {"Right": None}
+
+    (course.folder / "lab1.yaml").unlink()
+    course.assign(site, LATE + "was: lab1\n", name="lab2")
+    assert "1 attempt (0 new)" in course.pull(name="lab2")
+
+
+def test_work_from_a_wrong_address_stops_counting(course, start):
+    site = start(Moodle, due=DUE)
+    users = enrol(site, {"Skips This Week": RIGHT, "Squares": RIGHT})
+    course.assign(site)
+    course.pull()
+    site.move_to(813)
+    site.attempts.clear()
+    site.hand_in(users["Squares"], {"twice.py": HALF}, DUE + 60)
+    course.assign(site)
+    assert "no longer counts" in course.pull()
+    course.push()
+    assert points_on(site, users) == {"Skips This Week": 0, "Squares": 45}
+
+    with served(course, "lab1") as post:
+        post(f"/teacher/students/{people_in(course)['Squares']}", assignment="lab1", item="twice", value=7)
+    site.move_to(814)
+    course.assign(site)
+    assert "you have marked the work" in course.pull(expect=2)
+
+
+def test_a_new_problem_or_choice_of_file_needs_a_pull(course, start):
+    site = start(Moodle, due=DUE)
+    users = enrol(site, {"Both": None})
+    site.hand_in(users["Both"], {"twice.py": WRONG, "final.py": RIGHT, "thrice.py": "print(6)\n"}, DUE)
+    course.assign(site)
+    course.pull()
+    course.assign(site, LATE + "students: {Both: {file: {twice: final.py}}}\n")
+    assert "pull again" in course.push(expect=2)
+    course.pull()
+    course.write("problems/thrice/1.in", "2\n")
+    course.write("problems/thrice/1.ans", "6\n")
+    course.write("lab1.yaml", (course.folder / "lab1.yaml").read_text().replace("10}", "10, thrice: 10}"))
+    assert "pull again" in course.push(expect=2)
+    course.pull()
+    course.push()
+    assert points_on(site, users) == {"Both": 100}
+
+
+def test_a_choice_of_file_outlasts_blind_marking_and_enrolment(course, start):
+    site = start(Moodle, due=DUE, blind=True)
+    user, _ = enrol(site, {"Two Files": None, "Stays": None}).values()
+    site.hand_in(user, {"a.py": RIGHT, "b.py": HALF}, DUE)
+    label = f"Participant-{site.students[user].participant}"
+    course.assign(site, LATE + "students: {" + label + ": {file: {twice: b.py}}}\n")
+    course.pull()
+    site.reveal()
+    course.pull()
+    site.students[user].is_enrolled = False
+    course.pull()
+    assert course.totals() == {"Two Files": 5, "Stays": 0}
+
+
+def test_a_zero_that_no_longer_holds_is_named(course, start):
+    site = start(Moodle, due=DUE)
+    users = enrol(site, {"Ill": None, "Extended": None, "Right": RIGHT})
+    course.assign(site)
+    course.pull()
+    course.push()
+    site.extend(users["Extended"], DUE + 36500 * DAY)
+    course.assign(site, LATE + "students: {Ill: {excused: true}}\n")
+    course.pull()
+    assert course.push().count("an earlier push sent 0") == 2
+
+    course.write("roster.csv", "name,email\nRight,right@example.org\nIll,ill@example.org\n")
+    with served(course, "lab1", "--roster", "roster.csv"):
+        assert "Extended: has handed in no program, and is not on the server's roster" in course.push()
+
+
+def test_no_zero_is_sent_while_the_site_still_gives_time(course, start):
+    site = start(Moodle, due=DUE + 36500 * DAY)
+    users = enrol(site, {"Early": RIGHT, "Trusts Site": None})
+    course.assign(site)
+    course.pull()
+    assert "still has time on the site" in course.push()
+    assert points_on(site, users) == {"Early": 100, "Trusts Site": None}
+
+
+def test_a_student_whose_team_is_gone_has_one_teams_work(course, start):
+    site = start(Moodle, due=DUE, teams=True)
+    course.assign(site)
+    users = {name: site.add_student(name, f"{name}@example.org", name + " Team")
+             for name in ("Squares", "Idle", "JoinsSquares", "JoinsIdle")}
+    site.hand_in(users["Squares"], {"twice.py": HALF}, DUE - 60)
+    for name in ("Squares", "Idle"):
+        site.hand_in(users["Joins" + name], {"twice.py": RIGHT}, DUE)
+    course.pull()
+    for name in ("Squares", "Idle"):
+        site.students[users["Joins" + name]].groups = site.students[users[name]].groups
+    assert "JoinsIdle has changed teams, and keeps" in course.pull()
+    assert course.totals() == {"Squares": 5, "Idle": 0, "JoinsSquares": 5, "JoinsIdle": 10}
+
+
+def test_a_download_without_times_does_not_pass_for_new_or_on_time_in_silence(course, start):
+    site = start(Moodle, due=DUE)
+    site.has_numbers = True
+    user = enrol(site, {"Fixes": RIGHT}, DUE + DAY)["Fixes"]
+    folder = f"Fixes_{site.students[user].participant}_assignsubmission_file"
+    course.assign(site)
+    course.write(f"first/{folder}/twice.py", HALF)
+    course.pull("first")
+    assert "counts as on time" in course.pull()
+    course.assign(site, "")
+    course.write(f"second/{folder}/twice.py", WRONG)
+    assert "would pass for the newest" in course.pull("second", expect=2)
+    assert course.totals() == {"Fixes": 10}
