@@ -81,7 +81,7 @@ session::PullSummary pullRemote(session::Session& session, const PullFlags& flag
   // Together, or the site's people could be left with no work, and be sent zeros.
   store.transaction([&] {
     const session::PullSummary ofSite = course ? pullSite() : session::PullSummary();
-    summary = git->addTo(store);
+    summary = git->addTo(store, course ? course->participants() : std::vector<store::Participant>());
     summary.newPeople += ofSite.newPeople;
     summary.notes.insert(summary.notes.end(), ofSite.notes.begin(), ofSite.notes.end());
   });

@@ -175,7 +175,7 @@ Fetched fetchLocal(const Address& address, const fs::path& kept, const FetchLimi
   if (fs::weakly_canonical(real) / "" != real / "" || fs::is_symlink(real))
     throw JudgeError("lies behind a link, which is not followed");
   const Repository view = Repository::viewOf(real);
-  const Fetched fetched = Fetcher(kept, limits).from(view.folder());
+  Fetched fetched = Fetcher(kept, limits).from(view.folder());
   if (fetched.state == Fetched::State::Missing) throw JudgeError("is a damaged repository");
   return fetched;
 }

@@ -60,7 +60,8 @@ class OfferMaker {
       : session_(session), store_(store), kept_(kept), picker_(session.assignment) {}
 
   /// Extensions that the staff have stored are known only once it is settled who is who.
-  void readRecord(Offer& offer, const std::vector<RepositoryOwner>& owners) {
+  void readRecord(Offer& offer, const std::vector<RepositoryOwner>& owners,
+                  const std::vector<store::Participant>& onSite) {
     for (const RepositoryOwner& owner : owners) records_[owner.student.key].sightings = sightingsOf(owner);
     store_.trial([&] {
       PullSteps steps(session_, store_);
@@ -78,7 +79,9 @@ class OfferMaker {
           records_[authors.at(person.id)].terms.push_back(policy.overridesOf(person.student.key));
       }
       for (const store::Participant& each : store_.downloads().participantsAt(steps.assignment().name())) {
-        if (!each.account.empty() && !authors.contains(each.person)) addUnlisted(offer, each);
+        if (!authors.contains(each.person) &&
+            std::ranges::count(onSite, each.account, &store::Participant::account) > 0)
+          addUnlisted(offer, each);
       }
     });
   }
@@ -221,7 +224,7 @@ void GitPull::fetch(store::Store& store) {
     fetched_[place] = {.cause = "no repository of the class was found; check the address and your access"};
 }
 
-PullSummary GitPull::addTo(store::Store& store) {
+PullSummary GitPull::addTo(store::Store& store, const std::vector<store::Participant>& onSite) {
   Offer offer{.roster = roster_};
   for (const RepositoryOwner& owner : owners_) {
     if (!owner.student.isTeam()) offer.people.push_back({.student = owner.student});
@@ -229,7 +232,7 @@ PullSummary GitPull::addTo(store::Store& store) {
       offer.people.push_back({0, member, owner.student.key});
   }
   OfferMaker maker(session_, store, kept_);
-  maker.readRecord(offer, owners_);
+  maker.readRecord(offer, owners_, onSite);
   std::vector<std::string> unlisted;
   for (const Delivery& each : offer.deliveries) unlisted.push_back(each.student + ": " + each.doubt);
   std::vector<std::vector<Delivery>> byOwner(owners_.size());

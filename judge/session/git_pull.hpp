@@ -16,8 +16,9 @@ class GitPull {
   /// transaction: an interrupted pull still proves which commits were not there.
   void fetch(store::Store& store);
   /// Stores the class and the commits that are attempts. Call it in a transaction. Work that may be there,
-  /// but could not be fetched, is a `JE` until a later pull gets it.
-  PullSummary addTo(store::Store& store);
+  /// but could not be fetched, is a `JE` until a later pull gets it. So is that of anybody `onSite` whom the
+  /// roster lacks.
+  PullSummary addTo(store::Store& store, const std::vector<store::Participant>& onSite);
 
  private:
   Session& session_;
