@@ -118,7 +118,8 @@ MoodleAssignment::MoodleAssignment(MoodleService& service, const SiteAddress& pl
                .maxPoints = settings.at("grade"),
                .isBlind = isOn("blindmarking") && !isOn("revealidentities"),
                .takesComments = takesMoodleFeedback(settings, "comments"),
-               .takesPages = takesMoodleFeedback(settings, "file")};
+               .takesPages = takesMoodleFeedback(settings, "file"),
+               .takesExtraPoints = false};
   if (const std::int64_t due = moodleClassDeadline(service, *this, settings.at("duedate")); due != 0)
     described.due = due;
   described.refusal = moodleRefusalOf(module, described.maxPoints);

@@ -34,6 +34,7 @@ struct SiteAssignment {
   bool marksTeamsAsOne = false;  ///< Points and feedback for one member go to all.
   bool takesComments = true;
   bool takesPages = true;
+  bool takesExtraPoints = true;    ///< Above `maxPoints`.
   std::string refusal;             ///< Why no mark can be sent safely, and what to do; or empty.
   std::vector<std::string> notes;  ///< What the teacher should know after a push, as when students see it.
 };

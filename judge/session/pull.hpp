@@ -4,6 +4,9 @@
 
 namespace judge::session {
 
+/// How the doubt begins of a hand-in that a site did not give us.
+inline const std::string kNotFetched = "the hand-in could not be fetched: ";
+
 struct PullSummary {
   std::size_t people = 0;
   std::size_t newPeople = 0;

@@ -139,9 +139,25 @@ class OfferPuller {
   void dropWhatLapsed() {
     std::set<std::int64_t> present;
     for (const auto& [author, owners] : steps_.owners()) present.insert(owners.begin(), owners.end());
+    std::set<std::string> lost;
     for (const auto& [origin, attempt] : unclaimed_) {
-      if (attempt.isProvisional && present.contains(attempt.person)) store_.downloads().withdraw(attempt.id);
+      if (!attempt.isProvisional || !present.contains(attempt.person)) continue;
+      // A site keeps only the last upload, while a repository has all.
+      if (steps_.assignment().git.empty() && store_.filesOf(attempt.id).doubt.starts_with(kNotFetched))
+        lost.insert(fmt::format("{}: the hand-in of {} could not be fetched, and is no longer on the site",
+                                attempt.shownPath, attempt.time.time));
+      store_.downloads().withdraw(attempt.id);
     }
+    summary_.notes.insert(summary_.notes.end(), lost.begin(), lost.end());
+  }
+
+  bool hasPointsByHand(std::int64_t person) const {
+    const std::string name = steps_.assignment().name();
+    const auto isForPoints = [&](const Decision& each) {
+      return each.assignment == name && each.kind == Decision::Kind::Points;
+    };
+    return std::ranges::any_of(course::decisionsInForce(store_.decisionsOf(person)), isForPoints) ||
+           std::ranges::count(store_.marking().remarksOf(person), name, &Remark::assignment) > 0;
   }
 
   /// No delivery claims the work of a team that is gone. It stays theirs unless the new team has any.
@@ -162,6 +178,9 @@ class OfferPuller {
     summary_.notes.push_back(mover.student.key + " has changed teams, and " +
                              (keepsOldWork ? "keeps the old one's work, since the new one has none"
                                            : "now has the work of the new one"));
+    if (!keepsOldWork && hasPointsByHand(mover.person))
+      summary_.notes.push_back(mover.student.key +
+                               " still has what you gave for the old team's work; mark them again");
   }
 
   /// A download may have brought work that has since been replaced, so that nothing tells its time.

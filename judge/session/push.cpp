@@ -202,6 +202,7 @@ void Push::forEachOpenUnit(const std::string& stage, const std::function<void(Un
 void Push::plan(Unit& unit) {
   const FinishedMarks::Entry& entry = *unit[0].entry;
   const WantedMark wanted = wantedFor(entry);
+  const lms::SiteAssignment& theirs = course_.assignment();
   for (Receiver& each : unit) {
     each.held = course_.site().readMark(*each.person);
     const PushStep step = stepFor(each, wanted);
@@ -213,6 +214,10 @@ void Push::plan(Unit& unit) {
     } else if (step.keepsPoints()) {
       setState(each.line, PushState::Kept,
                fmt::format("has {}, and ours is {}", heldValueOf(each.held, SentPart::Points),
+                           wanted.parts[0].value));
+    } else if (!theirs.takesExtraPoints && parseNumber(wanted.parts[0].value) > theirs.maxPoints) {
+      setState(each.line, PushState::Failed,
+               fmt::format("has {} with a bonus, and the site takes nothing above its maximum",
                            wanted.parts[0].value));
     } else {
       setState(each.line, step.toSend.empty() ? PushState::Same : PushState::ToSend,

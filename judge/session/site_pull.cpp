@@ -78,7 +78,7 @@ class SiteFetcher {
       delivery.doubt = outage_ = fault.what();
     }
     unfetched.push_back(author + ": " + delivery.doubt);
-    delivery.doubt = "the hand-in could not be fetched: " + delivery.doubt;
+    delivery.doubt = kNotFetched + delivery.doubt;
     delivery.isProvisional = true;
     return delivery;
   }

@@ -1,6 +1,10 @@
 """What teachers and students change between a pull and a push."""
+import contextlib
+import sqlite3
+
 from course import DAY, DUE, HALF, LATE, RIGHT, WRONG
 from moodle import Moodle
+from stand_in import Reply
 from test_cycle import enrol, points_on
 from test_record import people_in, served
 
@@ -125,3 +129,42 @@ def test_a_download_without_times_does_not_pass_for_new_or_on_time_in_silence(co
     course.write(f"second/{folder}/twice.py", WRONG)
     assert "would pass for the newest" in course.pull("second", expect=2)
     assert course.totals() == {"Fixes": 10}
+
+
+def test_points_for_another_teams_work_are_named(course, start):
+    site = start(Moodle, due=DUE, teams=True)
+    course.assign(site)
+    users = [site.add_student(name, f"{name}@example.org", team)
+             for name, team in (("Stays", "Doubles"), ("Moves", "Doubles"), ("Squarer", "Squares"))]
+    site.hand_in(users[0], {"twice.py": RIGHT}, DUE)
+    course.pull()
+    with served(course, "lab1") as post:
+        post(f"/teacher/students/{people_in(course)['Stays']}", assignment="lab1", item="twice", value=7)
+    site.students[users[1]].groups = site.students[users[2]].groups
+    assert "Moves still has what you gave for the old team's work" in course.pull()
+
+
+def test_work_that_was_replaced_before_it_could_be_fetched_is_named(course, start):
+    site = start(Moodle, due=DUE)
+    user = enrol(site, {"Repeats": RIGHT})["Repeats"]
+    course.assign(site)
+    site.inject(site.is_download, Reply(b"", 404))
+    course.pull(expect=1)
+    site.hand_in(user, {"twice.py": RIGHT}, DUE + 60)
+    assert "Repeats: the hand-in of 2026-03-01 23:58:00Z could not be fetched" in course.pull()
+
+
+def test_no_page_goes_with_a_bonus_that_moodle_would_drop(course, start):
+    site = start(Moodle, due=DUE)
+    user = enrol(site, {"Right": RIGHT})["Right"]
+    course.assign(site)
+    course.pull()
+    with served(course, "lab1") as post:
+        post("/teacher/assignments/lab1/release", state="released")
+    with contextlib.closing(sqlite3.connect(course.folder / "data/judge.sqlite")) as database:
+        database.executescript(
+            "INSERT INTO remarks (id, assignment, item, attempt, file, first_line, last_line, entry, points, comment, "
+            "mistake, share, last_attempt, author, made) VALUES (1, 'lab1', 'twice', 1, '', 0, 0, '', 2, 'Neat.', '', "
+            "1, 1, 1, 1); INSERT INTO remark_owners VALUES (1, 1)")
+    assert "Right: has 120 with a bonus" in course.push(expect=1)
+    assert not site.given(user).files
