@@ -111,8 +111,11 @@ class DownloadFollower {
       const auto found = byLabel.find(labelInDownload(students_[i]));
       if (found == byLabel.end()) continue;
       const Student& before = earlier_.at(known_[found->second].id);
-      const bool isSame = students_[i].idKind != Student::IdKind::Moodle || before.key == students_[i].key ||
-                          before.name == students_[i].name || matches[i].places.contains(found->second);
+      // A blind worksheet has nothing but the number for somebody with no work.
+      const bool lacksName = before.key == before.id || students_[i].key == students_[i].id;
+      const bool isSame = students_[i].idKind != Student::IdKind::Moodle || lacksName ||
+                          before.key == students_[i].key || before.name == students_[i].name ||
+                          matches[i].places.contains(found->second);
       if (isSame) take(i, found->second);
       if (!isSame) numberWasOf_[i] = found->second;
     }

@@ -151,8 +151,8 @@ PullSummary PullSteps::begin(std::vector<store::Participant> participants, const
     if (const auto before = earlier_.find(each.person); before != earlier_.end()) {
       people::addIdsOf(before->second.student, each.student);
       keepWhatSiteSaid(each, before->second);
-      if (isFromSite && assignment_.git.empty() && each.teamId != before->second.teamId &&
-          !before->second.account.empty())
+      if (isFromSite && assignment_.git.empty() && each.team != before->second.team &&
+          each.teamId != before->second.teamId && !before->second.account.empty())
         movers_.push_back(each);
     }
     store_.downloads().save(name, each);

@@ -31,6 +31,18 @@ std::string ownDeadlineOf(const lms::SitePerson& person, const lms::SiteAssignme
   return isCovered ? "" : course::exactTime(*person.due);
 }
 
+/// A team hands in once, so the latest of its members' deadlines holds for all, as with Moodle's worksheet.
+void shareDeadlines(std::vector<lms::SitePerson>& people) {
+  std::map<std::string, std::optional<std::int64_t>> latest;
+  for (const lms::SitePerson& person : people) {
+    std::optional<std::int64_t>& due = latest.try_emplace(person.teamId, person.due).first->second;
+    if (due && (!person.due || person.due > due)) due = person.due;
+  }
+  for (lms::SitePerson& person : people) {
+    if (!person.teamId.empty()) person.due = latest.at(person.teamId);
+  }
+}
+
 }  // namespace
 
 SiteCourse::SiteCourse(const Session& session, double timeoutSeconds)
@@ -42,6 +54,7 @@ SiteCourse::SiteCourse(const Session& session, double timeoutSeconds)
   listed_ = site_->readClass(
       [&](std::size_t done, std::size_t total) { session.status.progress(stage, done, total); });
   session.status.progress(stage, 1, 1);
+  shareDeadlines(listed_.people);
   for (const lms::SitePerson& person : listed_.people) {
     participants_.push_back(
         {.student = person.student,

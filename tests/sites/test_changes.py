@@ -168,3 +168,26 @@ def test_no_page_goes_with_a_bonus_that_moodle_would_drop(course, start):
             "1, 1, 1, 1); INSERT INTO remark_owners VALUES (1, 1)")
     assert "Right: has 120 with a bonus" in course.push(expect=1)
     assert not site.given(user).files
+
+
+def test_a_team_has_the_latest_of_its_members_deadlines(course, start):
+    site = start(Moodle, due=DUE, teams=True)
+    course.assign(site)
+    users = {name: site.add_student(name, f"{name}@example.org", team)
+             for name, team in (("Extended", "Waits"), ("Partner", "Waits"), ("Late", "Lags"))}
+    site.extend(users["Extended"], DUE + DAY)
+    for name in ("Partner", "Late"):
+        site.hand_in(users[name], {"twice.py": RIGHT}, DUE + 60)
+    course.pull()
+    assert course.totals() == {"Extended": 10, "Partner": 10, "Late": 9}
+
+
+def test_a_blind_worksheets_students_are_found_again_on_the_site(course, start):
+    site = start(Moodle, due=DUE, blind=True)
+    course.assign(site)
+    numbers = [site.students[user].participant for user in enrol(site, {"Right": RIGHT, "Absent": None}).values()]
+    course.write(f"download/Participant_{numbers[0]}_assignsubmission_file/twice.py", RIGHT)
+    course.write("sheet.csv", "Identifier,Status,Grade,Maximum Grade,Last modified (grade)\n" +
+                 "".join(f"Participant {number},,,100.00,-\n" for number in numbers))
+    assert "2 students (2 new)" in course.pull("download", "--roster", "sheet.csv")
+    assert "2 students (0 new), 1 attempt (0 new)" in course.pull()
