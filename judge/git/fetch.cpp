@@ -45,17 +45,6 @@ bool saysMissing(const std::string& errors) {
   return missing.find(printable(errors)).has_value();
 }
 
-/// Where the default branch does not exist, as after `git init --bare` with another name for it.
-std::string likelyBranch(const std::string& listing) {
-  std::vector<std::string> branches;
-  for (const std::string& line : splitLines(listing)) branches.push_back(line.substr(line.find('\t') + 1));
-  if (branches.size() < 2) return branches.empty() ? "" : branches[0];
-  for (const char* usual : {"refs/heads/main", "refs/heads/master"}) {
-    if (isOneOf(usual, branches)) return usual;
-  }
-  throw JudgeError("has several branches, and none is the default");
-}
-
 class Fetcher {
  public:
   Fetcher(const fs::path& kept, const FetchLimits& limits) : kept_(kept), limits_(limits) {}
@@ -150,7 +139,10 @@ class Fetcher {
       const Finished listed = ask({"ls-remote", "--heads", "--", address});
       if (fs::file_size(listed.outputFile()) > kMiB)
         throw JudgeError("has too many branches, and none is the default");
-      const std::string branch = likelyBranch(listed.output());
+      std::vector<std::string> branches;
+      for (const std::string& line : splitLines(listed.output()))
+        branches.push_back(line.substr(line.find('\t') + 1));
+      const std::string branch = likelyBranch(branches, "refs/heads/");
       if (branch.empty()) return {Fetched::State::Empty};
       finished = fetchBranch(address, branch);
     }

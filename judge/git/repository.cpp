@@ -68,6 +68,14 @@ Commit commitIn(const std::string& line) {
 
 }  // namespace
 
+std::string likelyBranch(const std::vector<std::string>& branches, const std::string& prefix) {
+  if (branches.size() < 2) return branches.empty() ? "" : branches[0];
+  for (const char* usual : {"main", "master"}) {
+    if (isOneOf(prefix + usual, branches)) return prefix + usual;
+  }
+  throw JudgeError("has several branches, and none is the default");
+}
+
 Repository Repository::viewOf(const fs::path& folder) try {
   const fs::path own = fs::absolute(entryExists(folder / ".git") ? folder / ".git" : folder);
   if (!fs::is_directory(fs::symlink_status(own)))
@@ -92,7 +100,12 @@ Repository Repository::viewOf(const fs::path& folder) try {
 
 std::string Repository::head() const {
   const Finished found = run({folder_, {"rev-parse", "--quiet", "--verify", "HEAD"}});
-  return !found.isDone && found.errors.empty() ? "" : std::string(trimmed(found.output()));
+  if (found.isDone || !found.errors.empty()) return std::string(trimmed(found.output()));
+  const std::string origin = "refs/remotes/origin/";
+  const std::string branch = likelyBranch(
+      splitLines(run({folder_, {"for-each-ref", "--format=%(refname)", origin}}).output()), origin);
+  if (branch.empty()) return "";
+  return std::string(trimmed(run({folder_, {"rev-parse", "--verify", branch}}).output()));
 }
 
 std::vector<Commit> Repository::commits(const std::set<std::string>& tips) const {

@@ -27,6 +27,10 @@ struct NoHistory : JudgeError {
   using JudgeError::JudgeError;
 };
 
+/// Where the default branch does not exist, as after `git init --bare` with another name for it. The full
+/// names of the `branches` start with `prefix`. Empty if there is none.
+std::string likelyBranch(const std::vector<std::string>& branches, const std::string& prefix);
+
 class Repository {
  public:
   /// One that we made.
@@ -35,7 +39,7 @@ class Repository {
   static Repository viewOf(const fs::path& folder);
 
   const fs::path& folder() const { return folder_; }
-  /// The commit that is checked out. Empty if there is none yet.
+  /// The commit that is checked out, or else that of the origin's likely branch. Empty if there is none yet.
   std::string head() const;
   /// The newest commits that lead to `tips`, parents first. A tip that is not there is passed over.
   std::vector<Commit> commits(const std::set<std::string>& tips) const;

@@ -23,6 +23,7 @@ class DeliveryReader {
     for (const Delivery* delivery : deliveries) {
       Class work = workIn(student, *delivery, choice.files);
       for (Submission& each : work.submissions) {
+        if (each.shownPath.empty()) each.shownPath = delivery->shown;
         each.time = delivery->time;
         each.origin = delivery->origin;
         found_.submissions.push_back(std::move(each));

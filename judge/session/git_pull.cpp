@@ -5,6 +5,7 @@
 
 #include "base/hash.hpp"
 #include "base/interrupt.hpp"
+#include "session/git_moves.hpp"
 #include "session/git_work.hpp"
 #include "session/pull_steps.hpp"
 #include "session/served_course.hpp"
@@ -19,8 +20,8 @@ constexpr int kFetchesAtOnce = 8;
 /// A wrong password that is tried for a whole class may lock the teacher out.
 constexpr int kMostFailedFetches = 16;
 
-fs::path keptFolderOf(const fs::path& kept, const git::Address& address) {
-  return kept / sha256(address.shown()).substr(0, 32);
+fs::path keptFolderOf(const fs::path& kept, const std::string& address) {
+  return kept / sha256(address).substr(0, 32);
 }
 
 bool hasFailed(const git::Fetched& fetched) {
@@ -52,7 +53,20 @@ struct OnRecord {
   std::map<std::string, SubmissionTime> times;  ///< By origin.
   std::set<std::string> undecided;              ///< Origins.
   std::vector<git::Sighting> sightings;
+  std::vector<KeptRepository> former;                ///< At addresses that are now nobody's.
+  std::vector<KeptRepository> mistaken;              ///< At those that are now somebody else's.
+  std::multimap<std::string, std::int64_t> fetched;  ///< Its own attempts, by their commits.
+  bool wasUnread = false;                            ///< The last pull failed, and left a `JE`.
 };
+
+/// By person, the key of the student or the team.
+std::map<std::int64_t, std::string> authorsIn(const PullSteps& steps) {
+  std::map<std::int64_t, std::string> authors;
+  for (const auto& [author, people] : steps.owners()) {
+    for (const std::int64_t person : people) authors[person] = author;
+  }
+  return authors;
+}
 
 class OfferMaker {
  public:
@@ -62,17 +76,14 @@ class OfferMaker {
   /// Extensions that the staff have stored are known only once it is settled who is who.
   void readRecord(Offer& offer, const std::vector<RepositoryOwner>& owners,
                   const std::vector<store::Participant>& onSite) {
-    for (const RepositoryOwner& owner : owners) records_[owner.student.key].sightings = sightingsOf(owner);
     store_.trial([&] {
       PullSteps steps(session_, store_);
       steps.begin(offer.people, offer.roster);
       const course::AttemptPolicy policy = servedPolicyOf(store_, session_, steps.assignment());
-      std::map<std::int64_t, std::string> authors;
-      for (const auto& [author, people] : steps.owners()) {
-        for (const std::int64_t person : people) authors[person] = author;
-      }
+      const std::map<std::int64_t, std::string> authors = authorsIn(steps);
+      addRepositories(owners, steps);
       for (const auto& [person, attempts] : classOf(store_, policy)) {
-        if (authors.contains(person.id)) addAttempts(records_[authors.at(person.id)], attempts);
+        if (authors.contains(person.id)) addAttempts(authors.at(person.id), attempts);
       }
       for (const Person& person : store_.people()) {
         if (authors.contains(person.id))
@@ -96,7 +107,7 @@ class OfferMaker {
              course::daysLate(session_.assignment, terms, {.received = sightings.back().began}) > 0;
     });
     try {
-      deliveries = picker_.deliveriesOf(historyOf(owner, sightings));
+      deliveries = picker_.deliveriesOf(historyOf(owner, record));
     } catch (const std::exception& fault) {
       if (!hasFailed(fetched)) fetched = {.cause = fault.what()};
       isSettled = false;
@@ -105,6 +116,8 @@ class OfferMaker {
       // What earlier pulls have proved still holds under a new address.
       if (record.times.contains(delivery.origin)) delivery.time = record.times.at(delivery.origin);
     }
+    if (record.wasUnread && !hasFailed(fetched) && !deliveries.empty() && session_.assignment.late)
+      picker_.note(owner.student.key + ": the last pull could not fetch it, and so did not bound its dates");
     if (hasFailed(fetched) && isSettled) {
       fetched.cause += " (but what was fetched after the deadline keeps its score)";
     } else if (hasFailed(fetched)) {
@@ -115,12 +128,59 @@ class OfferMaker {
     return deliveries;
   }
 
+  /// Takes away what came from a repository that has turned out to be somebody else's.
+  void withdrawMistaken(const RepositoryOwner& owner) {
+    OnRecord& record = records_.at(owner.student.key);
+    if (record.mistaken.empty()) return;
+    for (const git::Commit& commit : presentOf(owner, record).commits()) record.fetched.erase(commit.id);
+    for (const KeptRepository& other : record.mistaken) {
+      std::set<std::string> commits;
+      for (const git::Commit& commit : other.commits()) commits.insert(commit.id);
+      for (const auto& [commit, attempt] : record.fetched) {
+        if (!commits.contains(commit)) continue;
+        store_.downloads().withdraw(attempt);
+        picker_.note(fmt::format("{}: no longer has the work from {}, which is now somebody else's address",
+                                 owner.student.key, other.address));
+      }
+    }
+  }
+
   std::vector<std::string> notes() const { return picker_.notes(); }
 
  private:
-  void addAttempts(OnRecord& record, const std::vector<Attempt>& attempts) const {
+  void addRepositories(const std::vector<RepositoryOwner>& owners, const PullSteps& steps) {
+    std::set<std::string> inUse;
+    for (const RepositoryOwner& owner : owners) {
+      if (owner.doubt.empty()) inUse.insert(owner.address.shown());
+    }
+    for (const RepositoryOwner& owner : owners) {
+      OnRecord& record = records_[owner.student.key];
+      if (!owner.doubt.empty()) continue;
+      record.sightings = keptAt(owner.address.shown()).sightings;
+      std::map<std::string, int> users;
+      int known = 0;
+      for (const std::int64_t person : steps.owners().at(owner.student.key)) {
+        const std::set<std::string> addresses = addressesOf(store_, steps.assignment().name(), person);
+        known += addresses.empty() ? 0 : 1;
+        for (const std::string& address : addresses) ++users[address];
+      }
+      users.erase(owner.address.shown());
+      for (const auto& [address, count] : users) {
+        // What only some members had is another team's, though it may have begun with the same starter.
+        if (inUse.contains(address) || count == known)
+          (inUse.contains(address) ? record.mistaken : record.former).push_back(keptAt(address));
+      }
+    }
+  }
+
+  void addAttempts(const std::string& author, const std::vector<Attempt>& attempts) {
+    OnRecord& record = records_[author];
     for (const Attempt& attempt : attempts) {
+      record.wasUnread = record.wasUnread || (attempt.isProvisional && attempt.time.commit.empty());
       if (attempt.time.seen == 0 || attempt.isProvisional) continue;
+      // A new member may still have the attempts of another team.
+      if (attempt.team.empty() || attempt.team == author)
+        record.fetched.emplace(attempt.time.commit, attempt.id);
       record.times[attempt.origin] = attempt.time;
       const bool isGraded = attempt.result && attempt.result->verdict != Result::JE;
       if (!isGraded && !store_.filesOf(attempt.id).doubt.empty()) record.undecided.insert(attempt.origin);
@@ -136,32 +196,31 @@ class OfferMaker {
                            "is on the course site but not in the roster, and so has no repository"));
   }
 
-  std::vector<git::Sighting> sightingsOf(const RepositoryOwner& owner) const {
-    std::vector<git::Sighting> all;
-    if (!owner.doubt.empty()) return all;
-    for (const auto& [began, ended, tip] : store_.sightings().of(owner.address.shown()))
-      all.push_back({began, ended, tip});
-    return all;
+  KeptRepository keptAt(const std::string& address) const {
+    KeptRepository kept{address, git::Repository(keptFolderOf(kept_, address))};
+    for (const auto& [began, ended, tip] : store_.sightings().of(address))
+      kept.sightings.push_back({began, ended, tip});
+    return kept;
   }
 
-  History historyOf(const RepositoryOwner& owner, const std::vector<git::Sighting>& sightings) const {
+  KeptRepository presentOf(const RepositoryOwner& owner, const OnRecord& record) const {
+    const std::string address = owner.address.shown();
+    return {address, git::Repository(keptFolderOf(kept_, address)), record.sightings};
+  }
+
+  History historyOf(const RepositoryOwner& owner, const OnRecord& record) {
     const std::string& key = owner.student.key;
-    History history{key,
-                    key,
-                    git::Repository(keptFolderOf(kept_, owner.address)),
-                    {},
-                    records_.at(key).terms,
-                    records_.at(key).undecided};
-    std::set<std::string> tips;
-    for (const git::Sighting& sighting : sightings) tips.insert(sighting.tip);
-    tips.erase("");
-    // A backup of the record has no repositories. Its attempts stay all the same.
-    if (fs::exists(history.repository.folder() / "HEAD"))
-      history.versions = git::timelineOf(history.repository.commits(tips), sightings);
-    if (!sightings.empty() && !sightings.back().tip.empty() &&
-        (history.versions.empty() || history.versions.back().commit.id != sightings.back().tip))
+    const KeptRepository present = presentOf(owner, record);
+    Lineage lineage = lineageOf(present, record.former);
+    for (const std::string& address : lineage.unrelated) {
+      picker_.note(fmt::format(
+          "{}: keeps the attempts from {}, whose pulls bound no date, as it has no commit in common with {}",
+          key, address, present.address));
+    }
+    const std::string tip = record.sightings.empty() ? "" : record.sightings.back().tip;
+    if (!tip.empty() && (lineage.versions.empty() || lineage.versions.back().commit.id != tip))
       throw JudgeError("its last commit cannot be read");
-    return history;
+    return {key, key, present.repository, std::move(lineage.versions), record.terms, record.undecided};
   }
 
   Session& session_;
@@ -170,6 +229,18 @@ class OfferMaker {
   CommitPicker picker_;
   std::map<std::string, OnRecord> records_;
 };
+
+/// The people of an offer that has been stored.
+std::map<std::int64_t, std::string> authorsOnRecord(Session& session, store::Store& store,
+                                                    const Offer& offer) {
+  std::map<std::int64_t, std::string> authors;
+  store.trial([&] {
+    PullSteps steps(session, store);
+    steps.begin(offer.people, offer.roster);
+    authors = authorsIn(steps);
+  });
+  return authors;
+}
 
 void addOutcome(PullSummary& summary, const RepositoryOwner& owner, const git::Fetched& fetched,
                 const std::vector<Delivery>& deliveries) {
@@ -208,15 +279,16 @@ void GitPull::fetch(store::Store& store) {
     if (owner.doubt.empty() && watch.isOut()) {
       fetched.cause = "it was not tried, since so many others failed";
     } else if (owner.doubt.empty()) {
-      fetched = git::fetch(owner.address, keptFolderOf(kept_, owner.address));
+      fetched = git::fetch(owner.address, keptFolderOf(kept_, owner.address.shown()));
       watch.add(fetched.state);
     }
     stopIfInterrupted();
     fetching.advance();
     const std::lock_guard lock(mutex);
     if (!hasFailed(fetched)) waiting[index] = {began, course::now().seconds, fetched.tip};
-    // A host says "missing" to a wrong login too, so that is believed only once it has shown us something.
-    if (!watch.hasReachedOne() && owner.address.path.empty()) return;
+    // A host says "missing" to a wrong login too, and so does a disk that is not mounted. So that is believed
+    // only once it has shown us something.
+    if (!watch.hasReachedOne()) return;
     for (const auto& [place, sighting] : std::exchange(waiting, {}))
       store.sightings().add(owners_[place].address.shown(), sighting);
   });
@@ -245,7 +317,9 @@ PullSummary GitPull::addTo(store::Store& store, const std::vector<store::Partici
   }
   for (const std::vector<Delivery>& own : byOwner)
     offer.deliveries.insert(offer.deliveries.end(), own.begin(), own.end());
+  for (const RepositoryOwner& owner : owners_) maker.withdrawMistaken(owner);
   PullSummary summary = pull(session_, offer, store);
+  rememberAddresses(store, session_.assignment.name(), owners_, authorsOnRecord(session_, store, offer));
   for (std::size_t i = 0; i < owners_.size(); ++i) addOutcome(summary, owners_[i], fetched_[i], byOwner[i]);
   std::ranges::copy(unlisted, std::back_inserter(summary.unfetched));
   std::ranges::copy(maker.notes(), std::back_inserter(summary.notes));

@@ -184,6 +184,15 @@ class Puller {
           "download, or give the times with --roster",
           attempt.shownPath, assignment_.late ? "on time" : "the newest");
     }
+    const auto isFetched = [](const Attempt& each) { return each.time.seen > 0; };
+    const auto isUnread = [&](const Attempt& each) { return each.isProvisional && isThisWork(each); };
+    if (assignment_.late && !attempt.time.commit.empty() && std::ranges::any_of(delivered_, isFetched) &&
+        std::ranges::none_of(delivered_, isUnread)) {
+      throw OperatorError(
+          "{}: is not among the commits that were fetched, and a false date would pass for on time; pull "
+          "without a folder",
+          attempt.shownPath);
+    }
     store_.add(attempt, download_.store().filesOf(version.attempt.id));
     ++summary_.newAttempts;
   }

@@ -41,6 +41,10 @@ def test_the_commits_that_count(course):
     repository.commit({}, DUE + HOUR)
     for name, origin in (("shallow-late", "one-day"), ("shallow-in-time", "in-1970")):
         repository.git("clone", "-q", "--depth=1", f"file://{course.folder}/class/{origin}", f"../{name}")
+    # The host's default branch was never pushed, so nothing is checked out.
+    host = course.repository("host", "--bare", under="elsewhere")
+    repository.git("push", "-q", str(host.folder), "main~:refs/heads/trunk")
+    repository.git("clone", "-q", str(host.folder), "../other-branch")
     course.repository("no-commit")
     course.write("class/no-commit/twice.py", RIGHT)
     course.write("class/plain/twice.py", RIGHT)
@@ -53,7 +57,7 @@ def test_the_commits_that_count(course):
         "19-days-late": 5, "one-day": 9, "in-grace": 10, "late-readme": 10, "extended": 10, "by-mail": 9,
         "backdated": 8, "wrong-clock-once": 10, "in-the-future": 5, "in-1970": 10, "merged-late": 9, "never-merged": 5,
         "uncommitted": 10, "late-and-uncommitted": 5, "crlf-checkout": 10, "deleted-later": 10, "shallow-late": None,
-        "shallow-in-time": 10, "no-commit": 10, "plain": 10, "sha256": 9}
+        "shallow-in-time": 10, "no-commit": 10, "plain": 10, "sha256": 9, "other-branch": 10}
     assert course.commits("19-days-late") == [(too_late[1], True)]
     assert course.commits("one-day") == [(one_day[1], True)]
     assert course.commits("late-readme") == [(readme[0], True)]

@@ -43,7 +43,9 @@ def test_a_pull_bounds_the_dates_of_what_it_did_not_see(course):
         shutil.rmtree(repositories["deletes"].folder)
         host.statuses.clear()
         host.packs.clear()
-        assert "but a later pull did not find it there" in course.fetch()
+        said = course.fetch()
+        assert "but a later pull did not find it there" in said
+        assert said.count("could not fetch it") == 1 and "was-down: the last pull could not fetch it" in said
         assert sorted(host.packs) == ["backdates", "forces", "was-down", "was-empty", "was-missing"]
         totals = {"honest": 5, "backdates": 8, "forces": 5, "deletes": 5, "goes-back": 8, "was-empty": 8,
                   "was-missing": 8, "was-down": 10}
@@ -59,10 +61,46 @@ def test_a_pull_bounds_the_dates_of_what_it_did_not_see(course):
     shutil.copytree(repositories["backdates"].folder, course.folder / "clones/backdates")
     course.pull("clones", "--roster", "roster.csv")
     assert course.grade("data") == totals
+    shutil.copytree(repositories["honest"].folder, course.folder / "clones/honest")
+    course.repository("honest", under="clones").commit(RIGHT, early + 1)
+    assert "is not among the commits that were fetched" in course.pull("clones", "--roster", "roster.csv", expect=2)
     shutil.rmtree(course.folder / "data/git")
     course.rule(due_at(due), git="class/{login}")
     course.fetch()
-    assert {**course.grade("data"), "goes-back": 8} == totals
+    assert course.grade("data") == totals
+
+
+def test_a_corrected_roster_and_a_renamed_repository(course):
+    due = time.time() - DAY - HOUR
+    cells = {"right": "b", "wrong": "a", "renames": "c", "amends": "d", "starts-anew": "e", "typo": "ff"}
+    programs = {"a": RIGHT, "b": WRONG, "c": HALF, "d": HALF, "e": HALF, "f": RIGHT}
+    repositories = {name: course.repository(name, under="unmounted") for name in programs}
+    for name, program in programs.items():
+        repositories[name].commit("# The starter\n", due - DAY)
+        repositories[name].commit(program, due - (2 if name == "a" else 3))
+
+    def fetch(**how):
+        course.write("roster.csv", "login,repo\n" + "".join(f"{name},{cell}\n" for name, cell in cells.items()))
+        return course.fetch(**how)
+
+    course.rule(due_at(due), git="class/{repo}")
+    (course.folder / "class").mkdir()
+    assert "no repository of the class was found" in fetch(expect=1)
+    shutil.copytree(course.folder / "unmounted", course.folder / "class", dirs_exist_ok=True)
+    fetch()
+
+    repositories["c"].commit(RIGHT, due - 1)
+    repositories["d"].commit(RIGHT, due - 1, "--amend")
+    for name in "cd":
+        repositories[name].folder.rename(course.folder / f"class/new-{name}")
+    course.repository("new-e").commit(RIGHT, due + DAY + 1)
+    cells.update({"right": "a", "wrong": "b", "renames": "new-c", "amends": "new-d", "starts-anew": "new-e",
+                  "typo": "f"})
+    said = fetch()
+    assert "wrong: no longer has the work from class/a" in said
+    assert said.count("keeps the attempts") == 1 and "starts-anew: keeps the attempts from class/e" in said
+    assert "(0 new)\nTo mark" in fetch()
+    assert course.grade("data") == {"right": 10, "wrong": 0, "renames": 8, "amends": 8, "starts-anew": 8, "typo": 10}
 
 
 def test_a_pull_before_the_deadline_confirms_a_time(course):
