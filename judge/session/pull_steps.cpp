@@ -60,6 +60,27 @@ void keepWhatSiteSaid(store::Participant& participant, const store::Participant&
 
 }  // namespace
 
+/// A blind download gave only Moodle's numbers, and the site now says whose they are.
+void PullSteps::findStandIns(const std::vector<store::Participant>& now) {
+  std::map<std::string, const store::Participant*> byNumber;
+  for (const store::Participant& each : now) {
+    if (!each.account.empty() && !each.isAnonymous && each.student.idKind == Student::IdKind::Moodle)
+      byNumber[each.student.id] = &each;
+  }
+  for (const Person& person : store_.people()) {
+    if (person.was != people::kOnlyPulled || !earlier_.contains(person.id)) continue;
+    store::Participant& earlier = earlier_.at(person.id);
+    const Student& label = earlier.student;
+    const auto real = byNumber.find(label.id);
+    if (real == byNumber.end() || !earlier.account.empty() || label.idKind != Student::IdKind::Moodle ||
+        !person.student.key.ends_with(label.id) || label.name == real->second->student.name)
+      continue;
+    earlier.account = real->second->account;
+    earlier.isAnonymous = true;
+    store_.downloads().save(assignment_.name(), earlier);
+  }
+}
+
 /// A site's account settles who somebody is. Whoever has none yet is followed by their name and ids.
 void PullSteps::placePeople(std::vector<store::Participant>& now, const fs::path& roster) const {
   const std::string site = now.empty() ? "" : siteOfAccount(now[0].account);
@@ -139,6 +160,7 @@ PullSummary PullSteps::begin(std::vector<store::Participant> participants, const
   if (earlier_.empty() && store_.attemptsAt(name).empty() && store_.marking().releaseOf(name).made == 0)
     store_.marking().add(name, {Release::State::Carried, 0, kFirstTeacher, course::now().seconds});
   refuseOtherTeams(earlier_, participants);
+  findStandIns(participants);
   placePeople(participants, roster);
   PullSummary summary{.people = participants.size()};
   if (!noteOnSite.empty()) summary.notes.push_back(noteOnSite);

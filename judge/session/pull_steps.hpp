@@ -23,6 +23,7 @@ class PullSteps {
   std::vector<store::Participant> everybody() const;
 
  private:
+  void findStandIns(const std::vector<store::Participant>& now);
   void placePeople(std::vector<store::Participant>& now, const fs::path& roster) const;
   void endAnonymity(store::Participant& participant);
   /// Gives a person to each who has none.

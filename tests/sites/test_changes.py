@@ -191,3 +191,23 @@ def test_a_blind_worksheets_students_are_found_again_on_the_site(course, start):
                  "".join(f"Participant {number},,,100.00,-\n" for number in numbers))
     assert "2 students (2 new)" in course.pull("download", "--roster", "sheet.csv")
     assert "2 students (0 new), 1 attempt (0 new)" in course.pull()
+
+
+def test_marks_for_a_blind_download_go_to_the_people_that_the_site_names(course, start):
+    site = start(Moodle, due=DUE)
+    users = enrol(site, {"Known": HALF})
+    course.assign(site)
+    course.pull()
+    site.move_to(813)
+    site.has_numbers = True
+    users |= enrol(site, {"Newcomer": RIGHT})
+    numbers = [site.students[user].participant for user in users.values()]
+    for number, program in zip(numbers, (HALF, RIGHT)):
+        course.write(f"download/Participant_{number}_assignsubmission_file/twice.py", program)
+    course.assign(site, name="lab2")
+    course.pull("download", name="lab2")
+    with served(course, "lab2") as post:
+        marked = people_in(course)[f"Participant-{numbers[0]}"]
+        post(f"/teacher/students/{marked}", assignment="lab2", item="twice", value=9)
+    assert "2 attempts (0 new)" in course.pull(name="lab2")
+    assert course.totals("lab2") == {"Known": 9, "Newcomer": 10}
