@@ -21,8 +21,8 @@ std::string checkedCell(const std::string& column, const std::string& cell, bool
 }  // namespace
 
 std::string withoutSecrets(const std::string& text) {
-  // A password may hold a slash, though git then takes it for a port.
-  static const Pattern user(R"((://)(?:[^\s/]*|[^\s/:]*:(?!\d+/)[^\s@]*)@)");
+  // A password may hold a slash or a space, though git then cannot use it.
+  static const Pattern user(R"((://)(?:[^\s/]*|[^\s/:]*:(?!\d+/)[^\n@]*)@)");
   static const Pattern query(R"((://[^\s?]*)\?[^\s']*)");
   const auto keepFirst = [](const Pattern::Groups& groups) { return groups[1]; };
   return query.replaceAll(user.replaceAll(text, keepFirst), keepFirst);

@@ -131,6 +131,9 @@ void CommitPicker::noteDate(const std::string& shown, const git::Version& versio
 }
 
 void CommitPicker::rememberStart(const History& history) {
+  const auto isLate = [&](const git::Version& version) {
+    return course::daysLate(assignment_, history.terms.front(), timeOf(version, history.terms.front())) > 0;
+  };
   const std::lock_guard lock(mutex_);
   ++histories_;
   std::string trees;
@@ -138,6 +141,8 @@ void CommitPicker::rememberStart(const History& history) {
     trees += history.versions[i].commit.tree;
     if (i + 1 < history.versions.size()) {
       ++wentOn_[trees];
+      if (!isLate(history.versions[i]) && isLate(history.versions[i + 1]))
+        wentOnLate_[trees].push_back(history.shown);
     } else {
       stayed_[trees].push_back(history.shown);
     }
@@ -153,10 +158,20 @@ std::vector<std::string> CommitPicker::notes() const {
   const std::lock_guard lock(mutex_);
   // The starter is what most began with, and some went on from. It is only named, since that is a guess.
   std::set<std::string> all = notes_;
-  for (const auto& [trees, names] : stayed_) {
-    if (!wentOn_.contains(trees) || (wentOn_.at(trees) + names.size()) * 2 <= histories_) continue;
-    for (const std::string& name : names)
-      all.insert(name + ": seems to hold only the starter, which is graded as it is");
+  const auto noteStarters = [&](const std::map<std::string, std::vector<std::string>>& namesByStart,
+                                const char* text) {
+    for (const auto& [trees, names] : namesByStart) {
+      const std::size_t stayed = stayed_.contains(trees) ? stayed_.at(trees).size() : 0;
+      if (!wentOn_.contains(trees) || (wentOn_.at(trees) + stayed) * 2 <= histories_) continue;
+      for (const std::string& name : names) all.insert(name + text);
+    }
+  };
+  noteStarters(stayed_, ": seems to hold only the starter, which is graded as it is");
+  if (assignment_.late && std::ranges::any_of(assignment_.items, &course::Assignment::Item::isManual)) {
+    noteStarters(
+        wentOnLate_,
+        ": seems to have only the starter in time, with which manual marks may escape the late penalty; "
+        "give 'handed_in' to charge it");
   }
   return {all.begin(), all.end()};
 }

@@ -51,8 +51,9 @@ class CommitPicker {
   std::set<std::string> notes_;
   // A short history is known by its trees, since each copy of a template has commits of its own.
   std::size_t histories_ = 0;
-  std::map<std::string, std::size_t> wentOn_;               ///< How many went on from each such start.
-  std::map<std::string, std::vector<std::string>> stayed_;  ///< Who did not.
+  std::map<std::string, std::size_t> wentOn_;                   ///< How many went on from each such start.
+  std::map<std::string, std::vector<std::string>> stayed_;      ///< Who did not.
+  std::map<std::string, std::vector<std::string>> wentOnLate_;  ///< Who did only after the deadline.
 };
 
 }  // namespace judge::session

@@ -159,6 +159,13 @@ def test_the_starter_is_named_and_makes_nobody_punctual(course):
         "did-nothing: seems to hold only the starter, which is graded as it is"]
     assert course.grade("data") == {"did-nothing": 0, "in-time": 10, "late": 9}
 
+    course.write("marks.csv", "student,item,points\nlate,report,100\n")
+    course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\n", git="class/{login}")
+    said = course.fetch()
+    assert said.count("escape the late penalty") == 1 and "late: seems to have only the starter in time" in said
+    course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\nstudents: {late: {handed_in: 2026-03-02 00:59}}\n")
+    assert course.grade("data")["late"] == 99
+
 
 def test_credentials_are_used_and_never_shown(course):
     names = [f"student{number}" for number in range(40)]
@@ -171,7 +178,8 @@ def test_credentials_are_used_and_never_shown(course):
         host.statuses[names[1]] = 500
         said = course.fetch(expect=1)
         assert course.grade("data", expect=3) == {names[0]: 10, names[1]: None}
-        assert "s3cret" not in said + course.said
+        course.rule(git=f"http://teacher:s3cret word@{host.address}/{{login}}")
+        assert "s3cret" not in said + course.said + course.fetch(expect=1)
         assert b"s3cret" not in bytes_under(course.folder / "data") + bytes_under(course.folder / "results")
 
         course.rule(git=f"http://{host.address}/{{login}}")
