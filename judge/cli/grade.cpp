@@ -3,6 +3,7 @@
 #include "cli/similar.hpp"
 #include "cli/spread_flags.hpp"
 #include "report/terminal.hpp"
+#include "session/site_place.hpp"
 
 namespace judge::cli {
 namespace {
@@ -40,6 +41,7 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
   if (record.isServed() && (flags.spread.shard || flags.spread.slurm))
     throw OperatorError("{}: a server's folder is graded on one machine", flags.intake.submissions.string());
   if (record.isServed()) record.followWorksheet(flags.report.gradebook);
+  session::checkIntakeRules(session, record.store());
   if (flags.report.isPublic) record.requirePublishable();
   const std::vector<Work> works = record.chooseWork(!flags.intake.dryRun);
   if (flags.intake.dryRun) {

@@ -135,7 +135,7 @@ void ClassRecord::gradeWhatDecides(const course::AttemptPolicy& policy) {
     if (!served_ && !(offersChoice(attempts) && std::ranges::any_of(attempts, needsScore))) continue;
     for (const Attempt& attempt : attempts) deciding[attempt.id] = {person.student.key, attempt};
   }
-  gradeUnlessCurrent(session_, store_, std::move(deciding));
+  gradeUnlessCurrent(session_, store_, deciding);
   if (term_) term_->gradeWhatDecides(store_, policy);
 }
 

@@ -33,6 +33,8 @@ std::string whyNotToSend(const Mark& mark, const Mark& shown, bool hasWork,
     return "its free late days depend on a mark that the student may not know yet";
   if (shown.isHeld) return "'secret_results' holds the results back";
   if (!report::isWhole(shown, mark)) return "you have not released the marks on the server";
+  if (std::ranges::any_of(mark.items, &MarkItem::isOutdated))
+    return "the work has changed since it was marked; mark it again on the server, or keep the mark there";
   if (!isMarkForNothing(mark, hasWork)) return "";
   if (mark.due.empty()) return "has handed in no program";
   const bool isOver = mark.due < assignment.clock.text(course::now());
@@ -76,8 +78,6 @@ FinishedMarks::FinishedMarks(Session& session, ClassRecord& record, const explai
     if (!results_.hasWork(place)) entry.cautions.emplace_back("no program");
     if (const std::size_t count = results_.unmatchedOf(mark.student).size())
       entry.cautions.push_back(counted(count, "file") + " not graded");
-    if (std::ranges::any_of(mark.items, &MarkItem::isOutdated))
-      entry.cautions.emplace_back("the work has changed since it was marked");
     entries_[mark.student] = std::move(entry);
   }
 }

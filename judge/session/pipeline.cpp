@@ -247,11 +247,12 @@ void Pipeline::grade(const store::Store& store, const std::vector<Work>& works, 
   });
 }
 
-void gradeUnlessCurrent(Session& session, store::Store& store, std::map<std::int64_t, Work> works) {
+void gradeUnlessCurrent(Session& session, store::Store& store, const std::map<std::int64_t, Work>& works) {
   if (works.empty()) return;
   Pipeline pipeline(session);
   std::vector<Work> due;
-  for (auto& [id, work] : works) {
+  for (const auto& entry : works) {
+    Work work = entry.second;
     if (session.options.noCache) work.attempt.result.reset();
     if (!pipeline.isCurrent(work.attempt)) due.push_back(std::move(work));
   }

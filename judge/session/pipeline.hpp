@@ -75,7 +75,7 @@ class Pipeline {
 };
 
 /// Saves a result for each of `works`, by their attempts' ids, that has none that is current.
-void gradeUnlessCurrent(Session& session, store::Store& store, std::map<std::int64_t, Work> works);
+void gradeUnlessCurrent(Session& session, store::Store& store, const std::map<std::int64_t, Work>& works);
 
 /// That of the attempt's result, with its secrets.
 Verdict storedVerdictOf(const store::Store& store, const Attempt& attempt);

@@ -161,10 +161,12 @@ std::vector<Person> peopleAt(const store::Store& store, const std::vector<store:
   if (participants.empty()) return people;
   std::map<std::int64_t, Student> named;
   for (const store::Participant& each : participants) named[each.person] = each.student;
+  // The real people may be on the roster, and have not failed to hand in.
+  const bool isBlind = std::ranges::any_of(participants, &store::Participant::isAnonymous);
   for (Person& person : people) {
     const auto found = named.find(person.id);
     if (found == named.end()) {
-      person.isEnrolled = person.isEnrolled && person.was != people::kOnlyPulled;
+      person.isEnrolled = person.isEnrolled && person.was != people::kOnlyPulled && !isBlind;
       continue;
     }
     const Student own = person.student;

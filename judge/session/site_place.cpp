@@ -84,4 +84,14 @@ void requireSameIntakeRules(const Session& session, const store::Store& store) {
       session.assignment.file.string());
 }
 
+void checkIntakeRules(const Session& session, const store::Store& store) try {
+  requireSameIntakeRules(session, store);
+} catch (const OperatorError& change) {
+  std::set<std::string> worked;
+  for (const Attempt& attempt : store.attemptsAt(session.assignment.name())) worked.insert(attempt.problem);
+  const auto hasWork = [&](const package::Problem& problem) { return worked.contains(problem.name); };
+  if (!std::ranges::all_of(session.problems, hasWork)) throw;
+  session.status.warn(change.what());
+}
+
 }  // namespace judge::session

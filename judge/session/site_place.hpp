@@ -16,4 +16,8 @@ void noteIntakeRules(const Session& session, store::Store& store);
 /// An OperatorError if those have changed, so that the stored work may lack an answer.
 void requireSameIntakeRules(const Session& session, const store::Store& store);
 
+/// The same if a problem then has no work at all, and otherwise a warning: a record must stay readable when
+/// its site is gone.
+void checkIntakeRules(const Session& session, const store::Store& store);
+
 }  // namespace judge::session

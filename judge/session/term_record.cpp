@@ -277,7 +277,7 @@ void TermRecord::gradeWhatDecides(store::Store& store, const course::AttemptPoli
       if (claim.reach == 0 || !dues.contains(person.id) || claim.due > dues.at(person.id)) continue;
       for (const Attempt& attempt : attempts) deciding[attempt.id] = {person.student.key, attempt};
     }
-    gradeUnlessCurrent(*stored.session, store, std::move(deciding));
+    gradeUnlessCurrent(*stored.session, store, deciding);
   }
 }
 

@@ -126,7 +126,7 @@ class Server:
 
     def inject(self, matches, reply, times=1, skip=0, after_doing_it=False):
         """`reply` is a Reply, HANG, DROP, or a function of the request that gives one of those."""
-        self.failures.append({"matches": matches, "reply": reply, "times": times, "skip": skip, "after": after_doing_it})
+        self.failures.append(dict(matches=matches, reply=reply, times=times, skip=skip, after=after_doing_it))
 
     def take(self, request):
         with self.lock:

@@ -56,6 +56,7 @@ def test_a_new_problem_or_choice_of_file_needs_a_pull(course, start):
     course.write("problems/thrice/1.in", "2\n")
     course.write("problems/thrice/1.ans", "6\n")
     course.write("lab1.yaml", (course.folder / "lab1.yaml").read_text().replace("10}", "10, thrice: 10}"))
+    assert "pull again" in course.judge("grade", "data", "--assignment", "lab1.yaml", expect=2)
     assert "pull again" in course.push(expect=2)
     course.pull()
     course.push()

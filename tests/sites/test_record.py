@@ -62,7 +62,8 @@ def test_blind_marks_are_released_pushed_and_then_go_to_the_real_people(course, 
         student.participant += 100
     course.assign(site, "manual: {style: 10}\n", name="lab2")
     assert "(2 new)" in course.pull(name="lab2")
-    with served(course, "lab2") as post:
+    course.write("roster.csv", "name,email\nRight,student0@example.org\nSquares,student1@example.org\n")
+    with served(course, "lab2", "--roster", "roster.csv") as post:
         for name, points in (("Participant-601", 10), ("Participant-602", 3)):
             post(f"/teacher/students/{people_in(course)[name]}", assignment="lab2", item="style", value=points)
         assert "2 not ready" in course.push(name="lab2")
@@ -71,12 +72,26 @@ def test_blind_marks_are_released_pushed_and_then_go_to_the_real_people(course, 
         assert "stop that first" in course.pull(name="lab2", expect=2)
         post("/teacher/assignments/lab2/release", state="released")
     assert [site.given(user).points for user in site.students] == [100, 40]
+    assert course.totals("lab2") == {"Participant-601": 20, "Participant-602": 8}
 
     site.reveal()
     assert "(0 new), 2 attempts (0 new)" in course.pull(name="lab2")
     assert set(people_in(course)) == {"Right", "Squares"}
     assert course.totals("lab2") == {"Right": 20, "Squares": 8}
     assert course.totals("lab1") == {"Right": 10, "Squares": 5}
+
+
+def test_a_mark_for_work_that_was_replaced_waits(course, start):
+    site = site_with(start, [("Replaces", HALF)])
+    course.assign(site, "manual: {style: 10}\n")
+    course.pull()
+    with served(course, "lab1") as post:
+        post("/teacher/students/1", assignment="lab1", item="style", value=10)
+        post("/teacher/assignments/lab1/release", state="released")
+    site.hand_in(*site.students, {"twice.py": RIGHT}, DUE + 60)
+    course.pull()
+    assert "has changed since it was marked" in course.push()
+    assert site.given(*site.students).points is None
 
 
 def test_an_account_says_who_somebody_is(course, start):
