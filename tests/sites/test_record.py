@@ -62,7 +62,7 @@ def test_blind_marks_are_released_pushed_and_then_go_to_the_real_people(course, 
         student.participant += 100
     course.assign(site, "manual: {style: 10}\n", name="lab2")
     assert "(2 new)" in course.pull(name="lab2")
-    course.write("roster.csv", "name,email\nRight,student0@example.org\nSquares,student1@example.org\n")
+    course.write("roster.csv", "login,email\nRight,student0@example.org\nSquares,student1@example.org\n")
     with served(course, "lab2", "--roster", "roster.csv") as post:
         for name, points in (("Participant-601", 10), ("Participant-602", 3)):
             post(f"/teacher/students/{people_in(course)[name]}", assignment="lab2", item="style", value=points)
