@@ -10,7 +10,7 @@ namespace {
 std::vector<Attempt> attemptsBehind(const CountedWork& work, const Assignment& assignment,
                                     const StudentOverrides& overrides) {
   const auto latest = std::ranges::max_element(work.times, {}, [&](const SubmissionTime& time) {
-    return std::pair(daysLate(assignment, overrides, time), time.isLate);
+    return std::tuple(daysLate(assignment, overrides, time), time.isLate, time.isUnread);
   });
   std::vector<Attempt> attempts;
   for (const auto& [problem, result] : work.results) {
@@ -37,7 +37,8 @@ std::set<std::optional<int>> AttemptPolicy::latenessOf(const std::string& studen
   std::set<std::optional<int>> all{daysLate(assignment_, overrides, {})};
   for (const Attempt& attempt : attempts) {
     if (!covers(attempt)) continue;
-    const bool isUntimed = attempt.time.isLate && attempt.time.time.empty() && !overrides.handedIn;
+    const bool isUntimed =
+        (attempt.time.isUnread || (attempt.time.isLate && attempt.time.time.empty())) && !overrides.handedIn;
     all.insert(isUntimed ? std::nullopt : std::optional(daysLate(assignment_, overrides, attempt.time)));
   }
   std::erase_if(all, [&](std::optional<int> days) { return reachOf(assignment_, days) == 0; });

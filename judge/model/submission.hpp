@@ -82,6 +82,7 @@ struct SubmissionTime {
   std::string commit;          ///< The id of the git commit that `time` is of, or empty.
   std::int64_t seen = 0;       ///< When a pull first had that commit, by our own clock; or 0.
   bool isUncommitted = false;  ///< The work is that commit with changes that were never committed.
+  bool isUnread = false;       ///< It stands for a repository that we could not read, whose work may be late.
 
   auto operator<=>(const SubmissionTime&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };

@@ -36,6 +36,7 @@ static void listFields(JsonFields& json, std::pair<std::string, SubmissionTime>&
   auto& [student, time] = stamp;
   json.required("student", student).required("time", time.time).required("late", time.isLate);
   json.optional("commit", time.commit).optional("uncommitted", time.isUncommitted);
+  json.optional("unread", time.isUnread);
 }
 
 static void listFields(JsonFields& json, ClassOutline::Choice& choice) {
@@ -43,6 +44,7 @@ static void listFields(JsonFields& json, ClassOutline::Choice& choice) {
       .required("problem", choice.problem)
       .required("time", choice.time.time);
   json.optional("commit", choice.time.commit).optional("uncommitted", choice.time.isUncommitted);
+  json.optional("unread", choice.time.isUnread);
   json.required("graded", choice.isGraded);
   json.required("score", choice.score)
       .required("program", choice.isProgram)

@@ -176,7 +176,7 @@ class OfferMaker {
   void addAttempts(const std::string& author, const std::vector<Attempt>& attempts) {
     OnRecord& record = records_[author];
     for (const Attempt& attempt : attempts) {
-      record.wasUnread = record.wasUnread || (attempt.isProvisional && attempt.time.commit.empty());
+      record.wasUnread = record.wasUnread || attempt.time.isUnread;
       if (attempt.time.seen == 0 || attempt.isProvisional) continue;
       // A new member may still have the attempts of another team.
       if (attempt.team.empty() || attempt.team == author)

@@ -43,12 +43,14 @@ Delivery CommitPicker::standInFor(const std::string& student, const course::Stud
   const std::optional<course::Moment> due = course::deadlineOf(assignment_, terms);
   const double grace = assignment_.late ? assignment_.late->graceMinutes * 60 : 0;
   const std::int64_t seconds = due ? due->seconds + static_cast<std::int64_t>(grace) : course::now().seconds;
-  return {.student = student,
-          .origin = "unread",
-          .shown = student,
-          .time = {goesByWallClock(assignment_, terms) ? wallTime(seconds) : course::exactTime(seconds)},
-          .doubt = doubt,
-          .isProvisional = true};
+  return {
+      .student = student,
+      .origin = "unread",
+      .shown = student,
+      .time = {.time = goesByWallClock(assignment_, terms) ? wallTime(seconds) : course::exactTime(seconds),
+               .isUnread = true},
+      .doubt = doubt,
+      .isProvisional = true};
 }
 
 std::set<std::size_t> CommitPicker::choose(const History& history) const {

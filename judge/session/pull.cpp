@@ -185,7 +185,7 @@ class Puller {
           attempt.shownPath, assignment_.late ? "on time" : "the newest");
     }
     const auto isFetched = [](const Attempt& each) { return each.time.seen > 0; };
-    const auto isUnread = [&](const Attempt& each) { return each.isProvisional && isThisWork(each); };
+    const auto isUnread = [&](const Attempt& each) { return each.time.isUnread && isThisWork(each); };
     if (assignment_.late && !attempt.time.commit.empty() && std::ranges::any_of(delivered_, isFetched) &&
         std::ranges::none_of(delivered_, isUnread)) {
       throw OperatorError(

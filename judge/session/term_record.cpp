@@ -16,6 +16,20 @@ namespace {
 /// With no assignment, the term file. With one, that it was served, even if nobody handed in.
 const std::string kTermSetting = "term";
 
+/// Without `--term`, lateness is charged that the free days would have paid for.
+void warnOfUnusedTerm(const Session& session, const course::Assignment& assignment) {
+  const fs::path file = assignment.file.parent_path() / "term.yaml";
+  if (std::error_code absent; !assignment.late || !fs::exists(file, absent)) return;
+  try {
+    const course::Term term = course::loadTerm(file, session.settings.encoding);
+    if (term.freeLateDays == 0 || !term.has(assignment.name())) return;
+  } catch (const OperatorError&) {
+    return;  // It may be some other file.
+  }
+  session.status.warn(
+      fmt::format("{}: has free late days, but none are spent without --term", file.string()));
+}
+
 std::optional<course::Term> termOfFolder(const Session& session, const store::Store& store) {
   const fs::path remembered = store.marking().setting("", kTermSetting);
   if (session.term || remembered.empty()) return session.term;
@@ -227,6 +241,7 @@ class TermRecord::Finder {
 };
 
 TermRecord::Shared TermRecord::ofDownload(const Session& session, const ClassOutline& outline) {
+  if (!session.term) warnOfUnusedTerm(session, session.assignment);
   if (!session.term || session.term->freeLateDays == 0 || session.assignment.file.empty()) return nullptr;
   Finder finder(session, *session.term, nullptr);
   finder.noteAtHand(session.assignment);
@@ -239,6 +254,7 @@ TermRecord::Shared TermRecord::ofDataFolder(const Session& session, store::Store
                                             const std::vector<course::AttemptPolicy>& atHand) {
   if (atHand.at(0).assignment().file.empty()) return nullptr;
   const std::optional<course::Term> term = termOfFolder(session, store);
+  if (!term) warnOfUnusedTerm(session, atHand[0].assignment());
   if (!term || term->freeLateDays == 0) return nullptr;
   Finder finder(session, *term, &store);
   for (const course::AttemptPolicy& policy : atHand) {

@@ -96,9 +96,9 @@ void DownloadStore::setLeftFiles(const std::string& assignment, const std::vecto
 void DownloadStore::setTime(std::int64_t attempt, const SubmissionTime& time) {
   database_.run(
       "UPDATE attempts SET site_time = ?, site_late = ?, git_commit = ?, git_seen = ?, "
-      "git_uncommitted = ? WHERE id = ?",
+      "git_uncommitted = ?, git_unread = ? WHERE id = ?",
       time.time, std::int64_t{time.isLate}, time.commit, time.seen, std::int64_t{time.isUncommitted},
-      attempt);
+      std::int64_t{time.isUnread}, attempt);
 }
 
 void DownloadStore::update(const Attempt& attempt) {

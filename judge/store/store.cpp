@@ -123,7 +123,7 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
       "shown_path, "
       "path, own.verdict, score, max_score, own.is_program, own.graded_by, cause, mistake, explained, "
       "repair_sought, repair, samples.verdict, samples.is_program, samples.graded_by, origin, provisional, "
-      "git_commit, git_seen, git_uncommitted, owners.person FROM "
+      "git_commit, git_seen, git_uncommitted, git_unread, owners.person FROM "
       "attempts "
       "LEFT JOIN results AS own ON own.attempt = id LEFT JOIN sample_results AS samples ON samples.attempt = "
       "id "
@@ -165,6 +165,7 @@ std::vector<Attempt> Store::attemptsWhere(const std::string& condition, const Va
     attempt.time.commit = row.text();
     attempt.time.seen = row.number();
     attempt.time.isUncommitted = row.number() != 0;
+    attempt.time.isUnread = row.number() != 0;
     if (all.empty() || all.back().id != attempt.id) all.push_back(std::move(attempt));
     all.back().owners.push_back(row.number());
   }
@@ -192,12 +193,12 @@ std::optional<Attempt> Store::attempt(std::int64_t id) const {
 void Store::add(Attempt& attempt, const AttemptFiles& files) {
   transaction([&] {
     attempt.id = database_->run(
-        "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         attempt.person, attempt.team, attempt.assignment, attempt.problem, attempt.time.time,
         std::int64_t{attempt.time.isLate}, attempt.time.received, attempt.bytes, attempt.shownPath,
         attempt.path.native(), files.refusal, files.doubt, attempt.origin,
         std::int64_t{attempt.isProvisional}, attempt.time.commit, attempt.time.seen,
-        std::int64_t{attempt.time.isUncommitted});
+        std::int64_t{attempt.time.isUncommitted}, std::int64_t{attempt.time.isUnread});
     for (const std::int64_t owner : attempt.owners)
       database_->run("INSERT INTO owners VALUES (?, ?)", attempt.id, owner);
     for (const auto& [role, list] : kFileRoles) {

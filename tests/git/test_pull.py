@@ -1,5 +1,6 @@
 """`judge pull` with `git:`."""
 import base64
+import json
 import os
 import shutil
 import signal
@@ -272,3 +273,29 @@ def test_ssh_gets_no_terminal_to_ask_on(course):
     assert done.returncode == 0 and "missing: the repository is missing" in done.stdout, done.stdout + done.stderr
     assert course.grade("data") == {"there": 10, "missing": 0}
     assert not (course.folder / "asked").exists()
+
+
+def test_a_repository_that_was_not_fetched_may_have_spent_free_days(course):
+    for name in ("fetched", "unfetched"):
+        course.repository(name).commit(RIGHT, DUE + DAY + HOUR)
+        course.repository(name, under="next").commit(RIGHT, DUE + 11 * DAY + HOUR)
+    course.enrol("fetched", "unfetched")
+    course.write("term.yaml", "groups: {labs: {assignments: [lab1, lab2]}}\nfree_late_days: 3\n")
+    course.write("lab2.yaml", "problems: {twice: 10}\ngit: next/{login}\n" + RULES.replace("03-01", "03-11"))
+    course.pull("--roster", "roster.csv", name="lab2")
+    assert "none are spent without --term" in course.judge("grade", "data", "--assignment", "lab2.yaml")
+
+    def second_lab(work):
+        course.judge("grade", work, "--assignment", "lab2.yaml", "--term", "term.yaml")
+        summary = json.loads((course.folder / "results/lab2/summary.json").read_text())
+        return [mark["total"] for mark in summary["marks"]]
+
+    with Host(course.folder / "class", course.environment) as host:
+        course.rule(git=f"http://{host.address}/{{login}}")
+        host.statuses["unfetched"] = 503
+        course.fetch(expect=1)
+        course.grade("data", expect=3)
+        assert second_lab("data") == second_lab("next") == [9, None]
+        host.statuses.clear()
+        course.fetch()
+    assert second_lab("data") == [9, 9]
