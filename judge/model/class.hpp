@@ -101,7 +101,7 @@ struct ClassOutline {
   fs::path assignment;          ///< The file that the class was read for, or empty.
   std::string language = "en";  ///< Of the pages for students.
   std::vector<Choice> choices;
-  fs::path term;  ///< The term file that chose among them, or empty.
+  fs::path term;                               ///< The term file that chose among them, or empty.
   std::map<std::string, SiteTerms> siteTerms;  ///< By student.
 
   bool operator==(const ClassOutline&) const = default;

@@ -82,7 +82,8 @@ DataFolder::DataFolder(const fs::path& folder, const std::function<void(Store&)>
   while (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
     // A reader's lock is shared, and ends with its copy.
     if (flock(lock_.get(), LOCK_SH | LOCK_NB) != 0)
-      throw OperatorError("{}: another server is using this folder, or a pull; stop that first", folder.string());
+      throw OperatorError("{}: another server is using this folder, or a pull; stop that first",
+                          folder.string());
     flock(lock_.get(), LOCK_UN);
     usleep(100'000);
   }
