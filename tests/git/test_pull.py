@@ -254,6 +254,11 @@ def test_work_from_git_and_marks_to_the_site(course, kind):
         course.judge("push", "--assignment", "lab1.yaml", "--data", "data", "--yes", expect=0)
         assert {name: site.given(user).points for name, user in users.items()} == {"late": 90, "extended": 100,
                                                                                    "unlisted": None}
+        course.assign(site, LATE + "git: class/{github}\nstudents: {late@example.org: {due: 2026-03-02 02:00}}\n")
+        assert "pull again" in course.push(expect=2)
+        course.fetch(expect=1)
+        course.push()
+        assert site.given(users["late"]).points == 100
     finally:
         site.close()
 
