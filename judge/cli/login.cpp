@@ -1,4 +1,5 @@
-#include <termios.h>
+#include <asm/termbits.h>  // As in the sandbox, whose header cannot stand beside <termios.h> when both are linted.
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -23,15 +24,15 @@ struct LoginFlags {
 /// A line of the standard input. A terminal shows the question, and the answer unless it is secret.
 std::string answerTo(const std::string& question, bool isSecret) {
   termios usual{};
-  const bool isTerminal = tcgetattr(STDIN_FILENO, &usual) == 0;
+  const bool isTerminal = ioctl(STDIN_FILENO, TCGETS, &usual) == 0;
   const auto restore = [&] {
-    if (isTerminal) tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    if (isTerminal) ioctl(STDIN_FILENO, TCSETS, &usual);
   };
   const OnInterrupt onStop(restore);
   if (isTerminal) {
     termios silent = usual;
     if (isSecret) silent.c_lflag = (silent.c_lflag & ~ECHO) | ECHONL;
-    tcsetattr(STDIN_FILENO, TCSANOW, &silent);
+    ioctl(STDIN_FILENO, TCSETS, &silent);
     std::fputs(question.c_str(), stderr);
   }
   std::string answer;

@@ -1,7 +1,9 @@
 """Where the token goes, and what a connection must be."""
+import os
 import ssl
 import stat
 import subprocess
+import termios
 
 import pytest
 
@@ -57,6 +59,20 @@ def test_a_redirect_takes_no_token_to_another_host(course, start, kind, status):
     site.inject(lambda request: True, Reply(b"", status, {"Location": f"{storage.root}/all"}), times=-1)
     assert course.judge("pull", "--assignment", "lab1.yaml", "--data", "data", expect=None)
     assert storage.requests and not any(request.holds(TOKEN) for request in storage.requests)
+
+
+def test_a_terminal_does_not_show_the_token(course, start):
+    site = start(Canvas, due=DUE)
+    del course.environment["JUDGE_SITE_TOKEN"]
+    terminal, its_end = os.openpty()
+    with subprocess.Popen([os.environ["JUDGE"], "login", site.root], env=course.environment, stdin=its_end,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as login:
+        assert login.stderr.read(10) == b"Your token"
+        os.write(terminal, TOKEN.encode() + b"\n")
+    assert login.returncode == 0 and os.read(terminal, 100) == b"\r\n"
+    assert termios.tcgetattr(its_end)[3] & termios.ECHO
+    os.close(terminal)
+    os.close(its_end)
 
 
 def test_a_certificate_is_checked(course, start):
