@@ -51,13 +51,15 @@ add_subdirectory(fuzz)
 
 # Each file of a folder is one test. Debian's modules are for Debian's Python.
 function(judge_python_tests folder)
+  # Up to LLVM 16, the leak check can crash on the thread-local storage of a library that is loaded late, like libcurl.
+  set(environment JUDGE=$<TARGET_FILE:judge> JUDGE_TEST_CACHE=${cache} ASAN_OPTIONS=intercept_tls_get_addr=0)
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(file IN LISTS files)
     cmake_path(GET file STEM name)
     string(REGEX REPLACE "^test_" "${folder}." name ${name})
     add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${file})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "JUDGE=$<TARGET_FILE:judge>;JUDGE_TEST_CACHE=${cache}"
-                                            SKIP_REGULAR_EXPRESSION ": Skipped\n" TIMEOUT 1200 ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION ": Skipped\n"
+                                            TIMEOUT 1200 ${ARGN})
   endforeach()
   if(NOT TARGET ${folder}_tests)
     add_custom_target(${folder}_tests DEPENDS judge)
