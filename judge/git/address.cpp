@@ -6,7 +6,10 @@
 namespace judge::git {
 namespace {
 
-const Pattern kBraces(R"(\{([^{}]*)\})");
+const Pattern& braces() {
+  static const Pattern pattern(R"(\{([^{}]*)\})");
+  return pattern;
+}
 
 /// Cells may come from students, as their logins on the host do.
 std::string checkedCell(const std::string& column, const std::string& cell, bool isInUrl) {
@@ -34,7 +37,7 @@ AddressPattern::AddressPattern(std::string text, const fs::path& folder) : text_
   if (text_.starts_with("file://")) text_.erase(0, std::size("file://") - 1);
   isLocal_ = !remote.find(text_);
   folder_ = fs::absolute(folder / ".");
-  const std::string fixed = kBraces.replaceAll(text_, [](const Pattern::Groups&) { return ""; });
+  const std::string fixed = braces().replaceAll(text_, [](const Pattern::Groups&) { return ""; });
   if (columns().empty() || fixed.find_first_of("{}") != std::string::npos)
     throw OperatorError(
         "needs a column of the roster in braces, as in https://git.example.org/lab1-{{login}}.git");
@@ -44,12 +47,12 @@ AddressPattern::AddressPattern(std::string text, const fs::path& folder) : text_
 
 std::vector<std::string> AddressPattern::columns() const {
   std::vector<std::string> names;
-  for (const Pattern::Match& match : kBraces.findAll(text_)) names.push_back(match.groups[1]);
+  for (const Pattern::Match& match : braces().findAll(text_)) names.push_back(match.groups[1]);
   return names;
 }
 
 Address AddressPattern::filled(const std::function<std::string(const std::string&)>& cellOf) const {
-  const std::string text = kBraces.replaceAll(text_, [&](const Pattern::Groups& groups) {
+  const std::string text = braces().replaceAll(text_, [&](const Pattern::Groups& groups) {
     return checkedCell(groups[1], cellOf(groups[1]), contains(text_, "://"));
   });
   if (!isLocal_) return {text};

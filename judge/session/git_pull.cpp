@@ -59,15 +59,6 @@ struct OnRecord {
   bool wasUnread = false;                            ///< The last pull failed, and left a `JE`.
 };
 
-/// By person, the key of the student or the team.
-std::map<std::int64_t, std::string> authorsIn(const PullSteps& steps) {
-  std::map<std::int64_t, std::string> authors;
-  for (const auto& [author, people] : steps.owners()) {
-    for (const std::int64_t person : people) authors[person] = author;
-  }
-  return authors;
-}
-
 class OfferMaker {
  public:
   OfferMaker(Session& session, store::Store& store, const fs::path& kept)
@@ -78,9 +69,8 @@ class OfferMaker {
                   const std::vector<store::Participant>& onSite) {
     store_.trial([&] {
       PullSteps steps(session_, store_);
-      steps.begin(offer.people, offer.roster);
+      const std::map<std::int64_t, std::string> authors = steps.begin(offer.people, offer.roster).authors;
       const course::AttemptPolicy policy = servedPolicyOf(store_, session_, steps.assignment());
-      const std::map<std::int64_t, std::string> authors = authorsIn(steps);
       addRepositories(owners, steps);
       for (const auto& [person, attempts] : classOf(store_, policy)) {
         if (authors.contains(person.id)) addAttempts(authors.at(person.id), attempts);
@@ -230,18 +220,6 @@ class OfferMaker {
   std::map<std::string, OnRecord> records_;
 };
 
-/// The people of an offer that has been stored.
-std::map<std::int64_t, std::string> authorsOnRecord(Session& session, store::Store& store,
-                                                    const Offer& offer) {
-  std::map<std::int64_t, std::string> authors;
-  store.trial([&] {
-    PullSteps steps(session, store);
-    steps.begin(offer.people, offer.roster);
-    authors = authorsIn(steps);
-  });
-  return authors;
-}
-
 void addOutcome(PullSummary& summary, const RepositoryOwner& owner, const git::Fetched& fetched,
                 const std::vector<Delivery>& deliveries) {
   const std::string start =
@@ -319,7 +297,7 @@ PullSummary GitPull::addTo(store::Store& store, const std::vector<store::Partici
     offer.deliveries.insert(offer.deliveries.end(), own.begin(), own.end());
   for (const RepositoryOwner& owner : owners_) maker.withdrawMistaken(owner);
   PullSummary summary = pull(session_, offer, store);
-  rememberAddresses(store, session_.assignment.name(), owners_, authorsOnRecord(session_, store, offer));
+  rememberAddresses(store, session_.assignment.name(), owners_, summary.authors);
   for (std::size_t i = 0; i < owners_.size(); ++i) addOutcome(summary, owners_[i], fetched_[i], byOwner[i]);
   std::ranges::copy(unlisted, std::back_inserter(summary.unfetched));
   std::ranges::copy(maker.notes(), std::back_inserter(summary.notes));

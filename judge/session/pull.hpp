@@ -17,6 +17,7 @@ struct PullSummary {
   std::vector<std::string> unmatched;  ///< Files that are not graded.
   std::vector<std::string> unfetched;  ///< What we failed to get, so that the pull is not complete.
   std::vector<std::string> notes;
+  std::map<std::int64_t, std::string> authors;  ///< By person, the key of their student or team in the pull.
 };
 
 /// What a course site, or the students' repositories, offer for one assignment.
