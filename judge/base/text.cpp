@@ -145,6 +145,10 @@ std::string didYouMean(std::string_view word, const std::vector<std::string>& ca
   return nearest ? fmt::format("; did you mean '{}'?", *nearest) : "";
 }
 
+std::string escapedHtml(const std::string& text) {
+  return replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+}
+
 std::string shellWord(const std::string& text) {
   const bool isPlain = !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';

@@ -45,6 +45,9 @@ std::optional<std::string> nearestWord(std::string_view word, const std::vector<
 /// "; did you mean 'x'?", or nothing.
 std::string didYouMean(std::string_view word, const std::vector<std::string>& candidates);
 
+/// As the text of an HTML element. Quotes stay as they are.
+std::string escapedHtml(const std::string& text);
+
 /// As one word of a shell line.
 std::string shellWord(const std::string& text);
 

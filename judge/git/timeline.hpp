@@ -1,15 +1,9 @@
 #pragma once
 
 #include "git/repository.hpp"
+#include "model/sighting.hpp"
 
 namespace judge::git {
-
-/// What one pull saw of a repository, between two moments of our own clock.
-struct Sighting {
-  std::int64_t began = 0;
-  std::int64_t ended = 0;
-  std::string tip;  ///< Empty if the repository was empty or missing.
-};
 
 /// A commit as the newest of the default branch, from some time on.
 struct Version {

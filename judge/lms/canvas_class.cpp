@@ -167,8 +167,7 @@ class CanvasClassReader {
     };
     for (const Pattern::Match& match : suffix.findAll(shown)) {
       std::string name = shown.substr(0, match.begin) + shown.substr(match.end);
-      if (isStoredAs(name) || isStoredAs(replaced(encodedFields({{"", name}}).substr(1), "%20", "+")))
-        return name;
+      if (isStoredAs(name) || isStoredAs(replaced(urlEscaped(name), "%20", "+"))) return name;
     }
     return shown;
   }

@@ -56,11 +56,7 @@ std::vector<CanvasComment> canvasCommentsIn(const CanvasApi& api, const CanvasAp
 std::string canvasCommentSource(const std::string& text, bool isHtml) {
   std::string source = fittedToCanvas(text);
   source.append(source.empty() ? "" : "\n\n").append(kCanvasSignature);
-  if (!isHtml) return source;
-  for (const auto& [plain, escaped] :
-       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"  ", "&nbsp; "}, {"\n", " <br>"}})
-    source = replaced(std::move(source), plain, escaped);
-  return source;
+  return isHtml ? replaced(replaced(escapedHtml(source), "  ", "&nbsp; "), "\n", " <br>") : source;
 }
 
 std::string canvasCommentAsHeld(const std::string& text) {

@@ -176,14 +176,12 @@ HttpClient::~HttpClient() = default;
 std::string HttpClient::quoted(std::string_view text) const {
   constexpr std::size_t kLongestQuote = 300;
   std::string safe(text);
-  if (!token_.empty())
-    safe = replaced(replaced(safe, token_, "TOKEN"), encodedFields({{"", token_}}).substr(1), "TOKEN");
+  if (!token_.empty()) safe = replaced(replaced(safe, token_, "TOKEN"), urlEscaped(token_), "TOKEN");
   return printableLine(shortened(joined(splitWords(safe), " "), kLongestQuote));
 }
 
 bool HttpClient::holdsToken(const Url& url) const {
-  return !token_.empty() &&
-         (contains(url.text(), token_) || contains(url.text(), encodedFields({{"", token_}}).substr(1)));
+  return !token_.empty() && (contains(url.text(), token_) || contains(url.text(), urlEscaped(token_)));
 }
 
 HttpReply HttpClient::sendWithRetries(const HttpRequest& request) {

@@ -23,9 +23,8 @@ bool isBlankMoodleComment(const std::string& html) {
 }  // namespace
 
 std::string moodleCommentOf(const std::string& text) {
-  const std::string escaped = replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
   // Moodle's editor would add the paragraph.
-  return text.empty() ? "" : "<p>" + replaced(escaped, "\n", "<br>") + "</p>";
+  return text.empty() ? "" : "<p>" + replaced(escapedHtml(text), "\n", "<br>") + "</p>";
 }
 
 SiteMark MoodleMarks::read(const SitePerson& person) {

@@ -43,13 +43,14 @@ Url::Url(const std::string& text) {
   query = part(CURLUPART_QUERY);
 }
 
+std::string urlEscaped(const std::string& text) {
+  return takenFromCurl(Libcurl::get().easyEscape(nullptr, text.c_str(), static_cast<int>(text.size())));
+}
+
 std::string encodedFields(const Fields& fields) {
-  const auto escaped = [](const std::string& text) {
-    return takenFromCurl(Libcurl::get().easyEscape(nullptr, text.c_str(), static_cast<int>(text.size())));
-  };
   std::string encoded;
   for (const auto& [name, value] : fields)
-    encoded += (encoded.empty() ? "" : "&") + escaped(name) + "=" + escaped(value);
+    encoded += (encoded.empty() ? "" : "&") + urlEscaped(name) + "=" + urlEscaped(value);
   return encoded;
 }
 

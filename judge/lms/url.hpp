@@ -20,6 +20,9 @@ struct Url {
   std::string text() const { return origin + path + (query.empty() ? "" : "?" + query); }
 };
 
+/// As one name or value in a query.
+std::string urlEscaped(const std::string& text);
+
 /// As a query or the body of a form.
 std::string encodedFields(const Fields& fields);
 

@@ -54,7 +54,6 @@ struct Class {
   std::vector<Clone> clones;            ///< Those that were left unread, for their history to be read.
   std::vector<UnmatchedFile> unmatched;
   std::shared_ptr<const TempFolder> unpacked;  ///< Keeps the content of archives alive.
-  std::map<std::string, SiteTerms> siteTerms;  ///< By student.
 };
 
 /// What is known of a class before any of it is graded.

@@ -5,6 +5,7 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
+#include "people/roster.hpp"
 
 namespace judge::people {
 namespace {
@@ -60,7 +61,7 @@ Worksheet worksheetIn(const Sheet& table) {
 std::optional<Worksheet> readWorksheet(const fs::path& file, const std::string& encoding) {
   // A pipe has given all that it had.
   if (!fs::is_regular_file(file)) return std::nullopt;
-  const Sheet table = readTable(file, encoding, [](const SheetRow& row) { return Columns(row).count(); });
+  const Sheet table = readRosterTable(file, encoding);
   if (table.rows.empty() || !columnHeaded(table.rows.front(), "identifier id")) return std::nullopt;
   Worksheet sheet = worksheetIn(table);
   if (std::ranges::all_of(sheet.list.people, &std::string::empty, &Listed::participant)) return std::nullopt;

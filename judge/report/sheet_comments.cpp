@@ -31,11 +31,8 @@ std::pair<std::string, std::string> aroundLateness(const std::string& cell) {
 }  // namespace
 
 std::string commentCell(const Mark& mark) {
-  std::string text = joined(commentLines(mark), "\n");
-  for (const auto& [from, to] :
-       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\n", "<br>"}, {"\t", " "}})
-    text = replaced(text, from, to);
-  return spreadsheetText(text);
+  const std::string html = escapedHtml(joined(commentLines(mark), "\n"));
+  return spreadsheetText(replaced(replaced(html, "\n", "<br>"), "\t", " "));
 }
 
 bool isSameComment(const std::string& one, const std::string& other) {

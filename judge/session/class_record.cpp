@@ -103,7 +103,6 @@ ClassRecord::ClassRecord(Session& session, const Submission& source)
 void ClassRecord::add(const Class& found) {
   outline_.students = found.students;
   outline_.unmatched = found.unmatched;
-  outline_.siteTerms = found.siteTerms;
   std::map<std::string, std::int64_t> ids;
   store_.transaction([&] {
     for (const Student& student : found.students) {

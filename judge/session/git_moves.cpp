@@ -11,9 +11,9 @@ std::string addressSettingOf(std::int64_t person) {
   return fmt::format("repositories of {}", person);
 }
 
-std::set<std::string> tipsOf(const std::vector<git::Sighting>& sightings) {
+std::set<std::string> tipsOf(const std::vector<Sighting>& sightings) {
   std::set<std::string> tips;
-  for (const git::Sighting& sighting : sightings) tips.insert(sighting.tip);
+  for (const Sighting& sighting : sightings) tips.insert(sighting.tip);
   tips.erase("");
   return tips;
 }
@@ -54,7 +54,7 @@ Lineage lineageOf(const KeptRepository& present, const std::vector<KeptRepositor
   for (const git::Commit& commit : commits) held.insert(commit.id);
   const auto isHeld = [&](const std::string& id) { return held.contains(id); };
   std::set<std::string> known = held;
-  std::vector<git::Sighting> sightings;
+  std::vector<Sighting> sightings;
   Lineage lineage;
   for (const KeptRepository& old : former) {
     const std::vector<git::Commit> its = old.commits();
@@ -68,8 +68,7 @@ Lineage lineageOf(const KeptRepository& present, const std::vector<KeptRepositor
     sightings.insert(sightings.end(), old.sightings.begin(), old.sightings.end());
   }
   sightings.insert(sightings.end(), present.sightings.begin(), present.sightings.end());
-  if (sightings.size() > present.sightings.size())
-    std::ranges::stable_sort(sightings, {}, &git::Sighting::began);
+  if (sightings.size() > present.sightings.size()) std::ranges::stable_sort(sightings, {}, &Sighting::began);
   lineage.versions = git::timelineOf(commits, sightings);
   std::erase_if(lineage.versions, [&](const git::Version& version) { return !isHeld(version.commit.id); });
   return lineage;

@@ -12,7 +12,7 @@ namespace judge::session {
 struct KeptRepository {
   std::string address;
   git::Repository repository;
-  std::vector<git::Sighting> sightings;  ///< Oldest first.
+  std::vector<Sighting> sightings;  ///< Oldest first.
 
   /// Parents first. A backup of the record has no repositories, and so none.
   std::vector<git::Commit> commits() const;

@@ -52,7 +52,7 @@ struct OnRecord {
   std::vector<course::StudentOverrides> terms;
   std::map<std::string, SubmissionTime> times;  ///< By origin.
   std::set<std::string> undecided;              ///< Origins.
-  std::vector<git::Sighting> sightings;
+  std::vector<Sighting> sightings;
   std::vector<KeptRepository> former;                ///< At addresses that are now nobody's.
   std::vector<KeptRepository> mistaken;              ///< At those that are now somebody else's.
   std::multimap<std::string, std::int64_t> fetched;  ///< Its own attempts, by their commits.
@@ -90,7 +90,7 @@ class OfferMaker {
   /// Thread-safe.
   std::vector<Delivery> deliveriesOf(const RepositoryOwner& owner, git::Fetched& fetched) {
     const OnRecord& record = records_.at(owner.student.key);
-    const std::vector<git::Sighting>& sightings = record.sightings;
+    const std::vector<Sighting>& sightings = record.sightings;
     std::vector<Delivery> deliveries;
     bool isSettled = std::ranges::all_of(record.terms, [&](const course::StudentOverrides& terms) {
       return !sightings.empty() && !sightings.back().tip.empty() &&
@@ -187,10 +187,7 @@ class OfferMaker {
   }
 
   KeptRepository keptAt(const std::string& address) const {
-    KeptRepository kept{address, git::Repository(keptFolderOf(kept_, address))};
-    for (const auto& [began, ended, tip] : store_.sightings().of(address))
-      kept.sightings.push_back({began, ended, tip});
-    return kept;
+    return {address, git::Repository(keptFolderOf(kept_, address)), store_.sightings().of(address)};
   }
 
   KeptRepository presentOf(const RepositoryOwner& owner, const OnRecord& record) const {
@@ -248,7 +245,7 @@ void GitPull::fetch(store::Store& store) {
   if (fs::create_directories(kept_)) fs::permissions(kept_, fs::perms::owner_all);
   OutageWatch watch;
   std::mutex mutex;
-  std::map<std::size_t, store::StoredSighting> waiting;
+  std::map<std::size_t, Sighting> waiting;
   Stage fetching(session_.status, "Fetching", owners_.size());
   ThreadPool(kFetchesAtOnce).forEach(owners_.size(), [&](std::size_t index) {
     const RepositoryOwner& owner = owners_[index];

@@ -59,7 +59,7 @@ class Puller {
     }
     const std::map<std::string, SiteTerms>& now = download_.outline().siteTerms;
     for (store::Participant& each : participants) {
-      const auto found = now.find(each.team.empty() ? each.student.key : each.team);
+      const auto found = now.find(each.author());
       each.terms = found != now.end() ? found->second : earlier[each.student.id];
     }
   }

@@ -66,7 +66,7 @@ class OfferPuller {
   std::vector<store::Participant> peopleToName() const {
     std::vector<store::Participant> all = steps_.everybody();
     std::erase_if(all, [&](const store::Participant& each) {
-      const auto owners = steps_.owners().find(each.team.empty() ? each.student.key : each.team);
+      const auto owners = steps_.owners().find(each.author());
       return owners != steps_.owners().end() && !std::ranges::binary_search(owners->second, each.person);
     });
     return all;
@@ -162,7 +162,7 @@ class OfferPuller {
 
   /// No delivery claims the work of a team that is gone. It stays theirs unless the new team has any.
   void move(const store::Participant& mover) {
-    const std::string& author = mover.team.empty() ? mover.student.key : mover.team;
+    const std::string& author = mover.author();
     const auto work = last_.lower_bound({author, ""});
     const bool hasNewWork = work != last_.end() && work->first.first == author;
     bool keepsOldWork = false;

@@ -168,8 +168,8 @@ PullSummary PullSteps::begin(std::vector<store::Participant> participants, const
   savePeople(participants);
   for (store::Participant& each : participants) {
     if (!each.isAnonymous) endAnonymity(each);
-    std::vector<std::int64_t>& owners = owners_[each.team.empty() ? each.student.key : each.team];
-    summary.authors[each.person] = each.team.empty() ? each.student.key : each.team;
+    std::vector<std::int64_t>& owners = owners_[each.author()];
+    summary.authors[each.person] = each.author();
     owners.insert(std::ranges::upper_bound(owners, each.person), each.person);
     if (const auto before = earlier_.find(each.person); before != earlier_.end()) {
       people::addIdsOf(before->second.student, each.student);

@@ -68,18 +68,17 @@ void setState(PushLine& line, PushState state, std::string text) {
 
 /// A site that marks a team as one cannot leave out a member.
 template <class Unit>
-bool stopsTogether(Unit& unit) {
+void stopTogether(Unit& unit) {
   const auto stops = [](const auto& each) {
     return each.line.state != PushState::ToSend && each.line.state != PushState::Same;
   };
   const auto first = std::ranges::find_if(unit, stops);
-  if (first == unit.end()) return false;
+  if (first == unit.end()) return;
   for (auto& member : unit) {
     if (!stops(member))
       setState(member.line, first->line.state,
                "the site marks the team as one, so see " + first->line.student);
   }
-  return true;
 }
 
 }  // namespace
@@ -100,7 +99,7 @@ Push::Push(Session& session, const SiteCourse& course, const PushOptions& option
     const bool isJoint = course.assignment().marksTeamsAsOne && !each.team.empty() && !each.terms.isExcused;
     units[isJoint ? each.team : each.student.key].push_back(receiverAt(i));
   }
-  for (auto& [key, unit] : units) stopsTogether(units_.emplace_back(std::move(unit)));
+  for (auto& [key, unit] : units) stopTogether(units_.emplace_back(std::move(unit)));
   forEachOpenUnit("Comparing", [&](Unit& unit) { plan(unit); });
 }
 
@@ -230,7 +229,7 @@ void Push::plan(Unit& unit) {
         each.line.notes.push_back(fmt::format("overwrites a person's {}", kPartWords.at(kind)));
     }
   }
-  stopsTogether(unit);
+  stopTogether(unit);
 }
 
 void Push::send(Unit& unit) {

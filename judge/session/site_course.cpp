@@ -98,8 +98,7 @@ void SiteCourse::noteStates(const course::Assignment& ours) {
     FieldHasher state;
     state.add("place", address_.text()).add("team", each.teamId).add("due", each.terms.due);
     state.add("excused", each.terms.isExcused).add("blind", each.isAnonymous);
-    for (const std::string& origin : origins[each.team.empty() ? each.student.key : each.team])
-      state.add("hand-in", origin);
+    for (const std::string& origin : origins[each.author()]) state.add("hand-in", origin);
     each.siteState = state.finish();
   }
 }

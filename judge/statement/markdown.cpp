@@ -37,7 +37,7 @@ std::string withEachMatch(const std::string& text, const Pattern& pattern, const
 }
 
 std::string escaped(const std::string& text) {
-  return replaced(replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
+  return replaced(base::escapedHtml(text), "\"", "&quot;");
 }
 
 /// KaTeX runs here and not in the reader's browser, so the page needs no script and no font.

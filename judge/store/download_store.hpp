@@ -16,6 +16,9 @@ struct Participant {
   std::string account;       ///< The site and its own id for them, after a pull from there. Otherwise empty.
   bool isAnonymous = false;  ///< The site marks blindly, so this person stands in for the real one.
   std::string siteState;     ///< A digest of their team, terms and hand-ins at the last pull from the site.
+
+  /// The key under which their work is handed in.
+  const std::string& author() const { return team.empty() ? student.key : team; }
 };
 
 /// A file of a download that no attempt holds.

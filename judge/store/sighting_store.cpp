@@ -2,8 +2,8 @@
 
 namespace judge::store {
 
-std::vector<StoredSighting> SightingStore::of(const std::string& address) const {
-  std::vector<StoredSighting> all;
+std::vector<Sighting> SightingStore::of(const std::string& address) const {
+  std::vector<Sighting> all;
   for (Database::Query row(database_, "SELECT began, ended, tip FROM sightings WHERE address = ? ORDER BY id",
                            address);
        row.step();)
@@ -11,7 +11,7 @@ std::vector<StoredSighting> SightingStore::of(const std::string& address) const 
   return all;
 }
 
-void SightingStore::add(const std::string& address, const StoredSighting& sighting) {
+void SightingStore::add(const std::string& address, const Sighting& sighting) {
   database_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?)", address, sighting.began, sighting.ended,
                 sighting.tip);
 }

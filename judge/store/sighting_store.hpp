@@ -2,16 +2,10 @@
 
 #include <vector>
 
+#include "model/sighting.hpp"
 #include "store/database.hpp"
 
 namespace judge::store {
-
-/// What one pull saw of a repository. The times are in seconds since 1970.
-struct StoredSighting {
-  std::int64_t began = 0;
-  std::int64_t ended = 0;
-  std::string tip;  ///< Empty if the repository was empty or missing.
-};
 
 /// The part of a Store that proves which commits were not there yet. An address has no credentials in it.
 class SightingStore {
@@ -19,8 +13,8 @@ class SightingStore {
   explicit SightingStore(Database& database) : database_(database) {}
 
   /// Oldest first.
-  std::vector<StoredSighting> of(const std::string& address) const;
-  void add(const std::string& address, const StoredSighting& sighting);
+  std::vector<Sighting> of(const std::string& address) const;
+  void add(const std::string& address, const Sighting& sighting);
 
  private:
   Database& database_;
