@@ -124,10 +124,7 @@ void readSources(const Yaml& root, Assignment& assignment) {
   assignment.site = trimmed(root["site"].textOr(""));
   assignment.git = trimmed(root["git"].textOr(""));
   if (!(root["site"] || root["git"]) || !assignment.clock.zone().empty()) return;
-  std::vector moments{assignment.due};
-  for (const Assignment::Exception& each : assignment.students)
-    moments.insert(moments.end(), {each.due, each.handedIn});
-  if (std::ranges::any_of(moments, [](const auto& moment) { return moment && !moment->hasOffset; }))
+  if (assignment.hasLocalTimes())
     root[root["site"] ? "site" : "git"].fail("needs a line such as 'time_zone: Europe/Lisbon' beside it");
   assignment.clock = Clock("UTC");
 }
@@ -157,6 +154,12 @@ Assignment::Exception exceptionIn(const std::string& who, const Yaml& entry, con
 
 std::vector<Assignment::Item> Assignment::problems() const {
   return {items.begin(), std::ranges::find_if(items, &Item::isManual)};
+}
+
+bool Assignment::hasLocalTimes() const {
+  std::vector moments{due, opens, closes};
+  for (const Exception& each : students) moments.insert(moments.end(), {each.due, each.handedIn});
+  return std::ranges::any_of(moments, [](const auto& moment) { return moment && !moment->hasOffset; });
 }
 
 bool Assignment::has(const std::string& problem) const {

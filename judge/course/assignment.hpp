@@ -63,6 +63,8 @@ struct Assignment {
   /// What attempts and addresses call it.
   std::string name() const { return file.stem(); }
   bool has(const std::string& problem) const;
+  /// Whether any of its times was written with no offset, and so says nothing without a zone.
+  bool hasLocalTimes() const;
   /// Null if there is none of this name.
   const Item* item(const std::string& itemName) const;
   /// The problems to grade; none if the file leaves that open, which means all.

@@ -77,11 +77,7 @@ void refuseRenamedAssignment(const WorkedOn& worked, const course::Assignment& a
 /// where the server `onlyMarks` a download.
 void settleZone(course::Assignment& assignment, bool onlyMarks) {
   if (!assignment.clock.zone().empty()) return;
-  std::vector<std::optional<course::Moment>> moments{assignment.due, assignment.opens, assignment.closes};
-  for (const course::Assignment::Exception& each : assignment.students)
-    moments.insert(moments.end(), {each.due, each.handedIn});
-  if (!onlyMarks &&
-      std::ranges::any_of(moments, [](const auto& moment) { return moment && !moment->hasOffset; })) {
+  if (!onlyMarks && assignment.hasLocalTimes()) {
     throw OperatorError(
         "{}: a server needs the zone of its times; add a line such as 'time_zone: Europe/Lisbon'",
         assignment.file.string());

@@ -212,3 +212,10 @@ def test_marks_for_a_blind_download_go_to_the_people_that_the_site_names(course,
         post(f"/teacher/students/{marked}", assignment="lab2", item="twice", value=9)
     assert "2 attempts (0 new)" in course.pull(name="lab2")
     assert course.totals("lab2") == {"Known": 9, "Newcomer": 10}
+
+
+def test_every_time_beside_a_site_needs_its_zone(course, start):
+    site = start(Moodle, due=DUE)
+    for key in "due", "opens", "closes":
+        course.write("lab1.yaml", f"site: {site.address}\n{key}: 2026-03-01 23:59\n")
+        assert "time_zone" in course.pull(expect=2)
