@@ -17,6 +17,7 @@ A journey fails if a page throws, logs an error, or breaks its content security 
     JUDGE=build/bin/judge JUDGE_SCREENSHOTS=/tmp/shots /usr/bin/python3 -m pytest tests/browser -k chromium
 """
 import base64
+import contextlib
 import json
 import os
 from pathlib import Path
@@ -169,6 +170,19 @@ class Page:
 
     def double_click(self, selector, text=""):
         self._perform("pointer", [self._move_to(selector, text)] + PRESS + PRESS)
+
+    @contextlib.contextmanager
+    def slow_click(self, selector, text=""):
+        """The mouse button stays down until the block ends."""
+        self._perform("pointer", [self._move_to(selector, text), PRESS[0]])
+        yield
+        self._send("input.releaseActions")
+
+    @contextlib.contextmanager
+    def slow_press(self, key):
+        self._perform("key", key_actions("keyDown", [key]))
+        yield
+        self._send("input.releaseActions")
 
     def drag(self, start, end):
         """From the middle of one element to that of another. Both must fit on the screen."""

@@ -1,4 +1,5 @@
 """Staff mark a small class on one page, and a student reads the marks and asks for another look."""
+import contextlib
 import re
 
 from page import PRESS
@@ -157,6 +158,25 @@ def test_a_marker_goes_through_a_class_by_keyboard_and_loses_nothing(course, use
     marker.open("/marking/lab/items/style")
     assert marker.texts(".roll td.number") == ["6", "9", "0"]
     marker.shots("marking-list")
+
+
+def test_an_answer_in_the_middle_of_a_click_does_not_swallow_it(course, user):
+    start_class(course)
+    marker = user(course.link("First Marker"))
+    marker.click("a", "Start marking")
+    wait_for_sheet(marker, "Correct Program")
+    answers = "performance.getEntriesByName(location.origin + location.pathname, 'resource').length"
+    # The click leaves the focus on its entry, so the space bar takes that back.
+    for key, press, points in (("1", marker.slow_click(".entry", "Give this number"), 8.5),
+                               ("3", marker.slow_press("Space"), 7)):
+        before = marker.eval(answers)
+        with contextlib.ExitStack() as pressed:
+            with course.network.holding_replies():
+                marker.press(key)
+                pressed.enter_context(press)
+            marker.wait_for(f"{answers} > {before}")
+            marker.eval("new Promise(done => setTimeout(done, 200))")
+        wait_for_points(marker, points)
 
 
 def test_two_markers_with_hidden_names_and_a_request_in_chinese(course, user):

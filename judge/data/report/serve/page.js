@@ -9,7 +9,28 @@ window.judge = (() => {
   const liveParts = (page) => page.querySelectorAll("[data-live]");
   const lastSeen = new Map([...liveParts(document)].map((part) => [part.id, part.innerHTML]));
   const PATIENCE_MS = 40000;
+  const LONGEST_PRESS_MS = 10000; // The browser's own menu may take the release.
   let isFollowing = false;
+
+  // A click is lost if its control is replaced or moves between press and release, so answers wait for the release.
+  let pressed = null;
+  let release = () => {};
+
+  function press({target}) {
+    if (!target.closest("a, button, label, summary")) return;
+    release();
+    const own = new Promise((done) => setTimeout((release = done), LONGEST_PRESS_MS)).then(() => {
+      if (pressed === own) pressed = null;
+    });
+    pressed = own;
+  }
+
+  const listen = (kind, listener) => addEventListener(kind, listener, {capture: true});
+  listen("pointerdown", (event) => event.button === 0 && press(event));
+  listen("keydown", (event) => event.key === " " && !event.repeat && press(event));
+  // The timers let the click come first.
+  for (const kind of ["pointerup", "pointercancel"]) listen(kind, () => setTimeout(release));
+  listen("keyup", (event) => event.key === " " && setTimeout(release));
 
   // Never throws. The status is 0 if no answer came, and `error` says in the page's language what went wrong.
   async function request(path, options = {}) {
@@ -25,6 +46,7 @@ window.judge = (() => {
     } catch {
       // It stays unanswered.
     }
+    while (pressed) await pressed;
     const trouble = {0: notice.dataset.lost, 401: notice.dataset.ended}[reply.status] ?? "";
     if (notice.textContent !== trouble) notice.textContent = trouble;
     if (!reply.ok) reply.error = trouble || reply.json?.error || `HTTP ${reply.status}`;
