@@ -4,17 +4,9 @@
 
 #include "base/pattern.hpp"
 #include "course/clock.hpp"
+#include "lms/json_fields.hpp"
 
 namespace judge::lms {
-namespace {
-
-template <class Value>
-std::optional<Value> canvasField(const CanvasApi::Json& object, const char* key) {
-  const auto found = object.find(key);
-  return found == object.end() || found->is_null() ? std::nullopt : std::optional(found->get<Value>());
-}
-
-}  // namespace
 
 CanvasApi::CanvasApi(std::string root, HttpClient& client) : root_(std::move(root)), client_(client) {
   // Newer versions answer with 429.
@@ -123,7 +115,7 @@ std::string CanvasApi::upload(const std::string& path, HttpRequest::Upload file)
   HttpRequest transfer{.method = "POST", .followsRedirects = false};
   read(send(request("POST", path, facts)), [&](const Json& ticket) {
     transfer.url = ticket.at("upload_url");
-    file.field = canvasField<std::string>(ticket, "file_param").value_or("file");
+    file.field = fieldIn<std::string>(ticket, "file_param").value_or("file");
     for (const auto& [name, value] : ticket.at("upload_params").get_ref<const Json::object_t&>())
       transfer.fields.emplace_back(name, value.is_string() ? value.get<std::string>() : value.dump());
   });
@@ -141,7 +133,7 @@ std::string CanvasApi::upload(const std::string& path, HttpRequest::Upload file)
 SiteFile CanvasApi::fileIn(const Json& attachment) const {
   const std::string url = textIn(attachment, "url");
   return {.name = attachment.at("display_name"),
-          .bytes = canvasField<std::int64_t>(attachment, "size").value_or(0),
+          .bytes = fieldIn<std::int64_t>(attachment, "size").value_or(0),
           .url = url.empty()
                      ? fmt::format("{}/files/{}/download?download_frd=1", root_, idIn(attachment, "id"))
                      : url};
@@ -160,20 +152,20 @@ std::string CanvasApi::download(const SiteFile& file, const fs::path& to) {
 }
 
 std::string CanvasApi::idIn(const Json& object, const char* key) {
-  const auto id = canvasField<std::int64_t>(object, key);
+  const auto id = fieldIn<std::int64_t>(object, key);
   return id ? std::to_string(*id) : "";
 }
 
 std::string CanvasApi::textIn(const Json& object, const char* key) {
-  return canvasField<std::string>(object, key).value_or("");
+  return fieldIn<std::string>(object, key).value_or("");
 }
 
 bool CanvasApi::flagIn(const Json& object, const char* key) {
-  return canvasField<bool>(object, key).value_or(false);
+  return fieldIn<bool>(object, key).value_or(false);
 }
 
 std::optional<double> CanvasApi::numberIn(const Json& object, const char* key) {
-  return canvasField<double>(object, key);
+  return fieldIn<double>(object, key);
 }
 
 std::optional<std::int64_t> CanvasApi::timeIn(const Json& object, const char* key) {

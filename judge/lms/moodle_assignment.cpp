@@ -43,9 +43,8 @@ std::int64_t moodleClassDeadline(MoodleService& service, const MoodleAssignment&
         {{"events", {{"courseids", {assignment.course}}}},
          {"options", {{"userevents", 0}, {"siteevents", 0}, {"ignorehidden", 0}, {"timeend", kYear2100}}}});
     for (const nlohmann::json& event : calendar.at("events")) {
-      if (moodleValue(event, "modulename", std::string()) == "assign" &&
-          event.at("instance") == assignment.id && event.at("eventtype") == "due" &&
-          moodleValue(event, "groupid", 0) == 0)
+      if (fieldOr(event, "modulename", std::string()) == "assign" && event.at("instance") == assignment.id &&
+          event.at("eventtype") == "due" && fieldOr(event, "groupid", 0) == 0)
         return event.at("timestart");
     }
   } catch (const MoodleError&) {
@@ -66,8 +65,8 @@ std::string moodleRefusalOf(const nlohmann::json& module, double maxPoints) {
     return fmt::format("it {}; under 'Grade' in its settings, choose the type 'Point'",
                        maxPoints < 0 ? "is marked on a scale" : "has no grade");
   }
-  for (const nlohmann::json& area : moodleValue(module, "advancedgrading", nlohmann::json::array())) {
-    const std::string method = moodleValue(area, "method", std::string());
+  for (const nlohmann::json& area : fieldOr(module, "advancedgrading", nlohmann::json::array())) {
+    const std::string method = fieldOr(area, "method", std::string());
     if (method.empty()) continue;
     return fmt::format(
         "it is marked with a {}, and Moodle would erase a plain mark; set its grading method to 'Simple "
@@ -110,7 +109,7 @@ MoodleAssignment::MoodleAssignment(MoodleService& service, const SiteAddress& pl
   course = module.at("course");
   hasSeparateGroups = module.at("groupmode") == 1;
   const nlohmann::json settings = moodleSettingsOf(service, *this);
-  const auto isOn = [&](const char* key) { return moodleValue(settings, key, 0) != 0; };
+  const auto isOn = [&](const char* key) { return fieldOr(settings, key, 0) != 0; };
   hasTeams = isOn("teamsubmission");
   hasDefaultTeam = hasTeams && !isOn("preventsubmissionnotingroup");
   hasWorkflow = isOn("markingworkflow");

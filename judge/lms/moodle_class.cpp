@@ -41,7 +41,7 @@ class MoodleClassReader {
                                                     const char* key) {
     std::map<std::string, std::int64_t> numbers;
     for (const Json& row : assignment_.rows(service_, function, list))
-      numbers[row.at("userid").dump()] = moodleValue<std::int64_t>(row, key, 0);
+      numbers[row.at("userid").dump()] = fieldOr<std::int64_t>(row, key, 0);
     return numbers;
   }
 
@@ -74,7 +74,7 @@ class MoodleClassReader {
       person.student = studentIn(row, numbers[person.user]);
       if (assignment_.hasTeams && row.contains("groupid")) {
         person.teamId = row.at("groupid").dump();
-        person.team = moodleNameIn(moodleValue(row, "groupname", "Group " + person.teamId));
+        person.team = moodleNameIn(fieldOr(row, "groupname", "Group " + person.teamId));
       } else if (assignment_.hasDefaultTeam) {
         person.teamId = kDefaultTeam;
         person.team = "Default group";
@@ -111,7 +111,7 @@ class MoodleClassReader {
       student.idKind = Student::IdKind::Moodle;
     }
     for (const char* key : {"idnumber", "username", "email"}) {
-      if (!isBlind) addOtherId(student, moodleValue(row, key, std::string()));
+      if (!isBlind) addOtherId(student, fieldOr(row, key, std::string()));
     }
     return student;
   }
@@ -217,7 +217,7 @@ class MoodleClassReader {
     for (std::size_t i = 0; i < people.size(); ++i) {
       if (answers[i].error) continue;
       addOtherId(people[i].student,
-                 moodleValue(answers[i].value.at("usergrades").at(0), "useridnumber", std::string()));
+                 fieldOr(answers[i].value.at("usergrades").at(0), "useridnumber", std::string()));
     }
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Moodle has -1 or nothing for no mark.
 std::optional<double> moodlePointsIn(const nlohmann::json& grade) {
-  const std::optional<double> points = parseNumber(moodleValue(grade, "grade", std::string()));
+  const std::optional<double> points = parseNumber(fieldOr(grade, "grade", std::string()));
   return points && *points >= 0 ? points : std::nullopt;
 }
 
@@ -49,17 +49,17 @@ void MoodleMarks::readAttempt(const SitePerson& person, const Json& status) {
     return;
   }
   const Json& last = status.at("lastattempt");
-  const Json work = moodleValue(last, assignment_.hasTeams ? "teamsubmission" : "submission", Json::object());
-  held_.attempt = moodleValue<std::int64_t>(work, "attemptnumber", 0);
+  const Json work = fieldOr(last, assignment_.hasTeams ? "teamsubmission" : "submission", Json::object());
+  held_.attempt = fieldOr<std::int64_t>(work, "attemptnumber", 0);
   if (assignment_.hasWorkflow) held_.state = last.at("gradingstatus");
   held_.mark.hidesFeedback = assignment_.hasWorkflow && held_.state != "released";
-  const Json feedback = moodleValue(status, "feedback", Json::object());
+  const Json feedback = fieldOr(status, "feedback", Json::object());
   if (feedback.contains("grade") && !held_.mark.hidesFeedback) {
     takeFeedback(feedback.at("grade"), feedback.at("plugins"));
   } else {
     readPoints(last);
   }
-  const bool isHandedIn = moodleValue(work, "status", std::string()) == "submitted";
+  const bool isHandedIn = fieldOr(work, "status", std::string()) == "submitted";
   if (!isHandedIn && !held_.mark.points) readEarlierAttempt(status);
   readGradebook(person, isHandedIn && person.due && work.at("timemodified") > *person.due);
 }
@@ -72,10 +72,10 @@ void MoodleMarks::takeFeedback(const Json& grade, const Json& plugins) {
 
 /// The status leaves out points that the student cannot see yet. Only the list of all marks has them.
 void MoodleMarks::readPoints(const Json& last) {
-  const Json own = moodleValue(last, "submission", Json::object());
+  const Json own = fieldOr(last, "submission", Json::object());
   // That list leaves out a team's member who has no row of their own for the attempt.
   const bool isListed =
-      !assignment_.hasTeams || moodleValue<std::int64_t>(own, "attemptnumber", -1) == held_.attempt;
+      !assignment_.hasTeams || fieldOr<std::int64_t>(own, "attemptnumber", -1) == held_.attempt;
   const bool isMarked = last.at("graded").get<bool>();
   if (!isListed && (isMarked || held_.mark.hidesFeedback)) {
     held_.mark.lock = "Moodle does not show this member's mark before the student sees it";
@@ -97,7 +97,7 @@ void MoodleMarks::readPoints(const Json& last) {
 /// While a new attempt is open, the gradebook keeps the last one's mark, and takes no change to it. A mark
 /// for the open attempt would replace it, and could use that attempt up.
 void MoodleMarks::readEarlierAttempt(const Json& status) {
-  for (const Json& attempt : moodleValue(status, "previousattempts", Json::array())) {
+  for (const Json& attempt : fieldOr(status, "previousattempts", Json::array())) {
     if (!attempt.contains("grade") || !moodlePointsIn(attempt.at("grade"))) continue;
     takeFeedback(attempt.at("grade"), attempt.at("feedbackplugins"));
     held_.mark.lock = "a new attempt is open, and has not been handed in";
@@ -117,11 +117,11 @@ void MoodleMarks::readGradebook(const SitePerson& person, bool isLate) {
     throw;
   }
   SiteMark& mark = held_.mark;
-  const double counted = moodleValue(item, "graderaw", -1.0);
-  if (moodleValue(item, "gradeisoverridden", false)) {
+  const double counted = fieldOr(item, "graderaw", -1.0);
+  if (fieldOr(item, "gradeisoverridden", false)) {
     mark.lock = "the mark is overridden in the gradebook";
     mark.points = counted < 0 ? std::nullopt : std::optional(counted);
-  } else if (moodleValue(item, "gradeislocked", false) || moodleValue(item, "locked", false)) {
+  } else if (fieldOr(item, "gradeislocked", false) || fieldOr(item, "locked", false)) {
     mark.lock = "the mark is locked in the gradebook";
   } else if (isLate && mark.points && counted >= 0) {
     mark.deducted = std::max(*mark.points - counted, 0.0);  // Moodle 5 has late penalties.
@@ -189,7 +189,7 @@ std::int64_t MoodleMarks::largestKeptFile() {
   if (!largestKeptFile_) {
     const Json reply =
         service_.call("core_course_get_courses_by_field", {{"field", "id"}, {"value", assignment_.course}});
-    const auto limit = moodleValue<std::int64_t>(reply.at("courses").at(0), "maxbytes", 0);
+    const auto limit = fieldOr<std::int64_t>(reply.at("courses").at(0), "maxbytes", 0);
     largestKeptFile_ = limit > 0 ? std::min(limit, kLargestCopy) : kLargestCopy;
   }
   return *largestKeptFile_;

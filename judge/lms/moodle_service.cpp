@@ -39,9 +39,8 @@ HttpRequest MoodleService::form(const std::string& script, const Fields& fields,
 }
 
 MoodleError MoodleService::errorIn(const Json& reply) const {
-  const std::string words =
-      moodleValue(reply, reply.contains("message") ? "message" : "error", std::string());
-  const std::string code = quoted(moodleValue(reply, "errorcode", std::string()));
+  const std::string words = fieldOr(reply, reply.contains("message") ? "message" : "error", std::string());
+  const std::string code = quoted(fieldOr(reply, "errorcode", std::string()));
   // An expired token gives the second, once.
   if (code == "invalidtoken" || code == "accessexception") {
     return {"invalidtoken",
@@ -157,7 +156,7 @@ std::int64_t MoodleService::upload(const std::string& path, std::string bytes, s
   request.upload = {"file_1", path.substr(name), "application/octet-stream", std::move(bytes)};
   const Json stored = send(request).at(0);
   // The first try got there, though its reply was lost.
-  if (draft != 0 && moodleValue(stored, "errortype", std::string()) == "filenameexist") return draft;
+  if (draft != 0 && fieldOr(stored, "errortype", std::string()) == "filenameexist") return draft;
   if (stored.contains("error"))
     throw SiteError("Moodle does not take {}: {}", quoted(path),
                     quoted(stored.at("error").get<std::string>()));
@@ -174,7 +173,7 @@ std::string moodleNameIn(std::string html) {
 std::vector<SiteFile> moodleFilesIn(const nlohmann::json& plugins, std::string_view area) {
   std::vector<SiteFile> files;
   for (const nlohmann::json* part : pluginParts(plugins, "fileareas", "area", area)) {
-    for (const nlohmann::json& file : moodleValue(*part, "files", nlohmann::json::array())) {
+    for (const nlohmann::json& file : fieldOr(*part, "files", nlohmann::json::array())) {
       std::string path = file.at("filepath").get<std::string>() + file.at("filename").get<std::string>();
       if (path.starts_with('/')) path.erase(0, 1);
       files.push_back({.name = path, .bytes = file.at("filesize"), .url = file.at("fileurl")});
@@ -185,7 +184,7 @@ std::vector<SiteFile> moodleFilesIn(const nlohmann::json& plugins, std::string_v
 
 std::string moodleTextIn(const nlohmann::json& plugins, std::string_view editor) {
   const auto parts = pluginParts(plugins, "editorfields", "name", editor);
-  return parts.empty() ? "" : moodleValue(*parts[0], "text", std::string());
+  return parts.empty() ? "" : fieldOr(*parts[0], "text", std::string());
 }
 
 }  // namespace judge::lms

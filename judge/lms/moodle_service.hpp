@@ -1,7 +1,6 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "lms/json_fields.hpp"
 #include "lms/site.hpp"
 
 namespace judge::lms {
@@ -67,13 +66,6 @@ class MoodleService {
   HttpClient& client_;
   bool takesBatches_ = true;
 };
-
-/// Moodle leaves out or makes null what is empty. This gives `fallback` for both.
-template <class Value>
-Value moodleValue(const nlohmann::json& object, const char* key, Value fallback) {
-  const auto found = object.find(key);
-  return found == object.end() || found->is_null() ? fallback : found->get<Value>();
-}
 
 /// The name of a group or an assignment, which comes as HTML.
 std::string moodleNameIn(std::string html);
