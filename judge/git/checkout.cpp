@@ -9,6 +9,7 @@
 
 #include "base/hash.hpp"
 #include "git/command.hpp"
+#include "git/listings.hpp"
 #include "source/project_files.hpp"
 
 namespace judge::git {
@@ -18,34 +19,6 @@ constexpr std::int64_t kMostTreeBytes = 256 * kMiB;
 constexpr std::size_t kMostTreeEntries = 10'000;
 constexpr std::ptrdiff_t kMostTreeDepth = 32;
 constexpr std::int64_t kBytesWorthSharing = 64 * kKiB;
-
-struct TreeEntry {
-  std::string mode;
-  std::string id;
-  std::int64_t bytes = 0;
-  fs::path path;
-
-  bool isFile() const { return mode.starts_with("100"); }
-  bool isLink() const { return mode == "120000"; }
-  bool isSubmodule() const { return mode == "160000"; }
-};
-
-/// From "MODE TYPE ID SIZE\tPATH".
-TreeEntry treeEntryIn(const std::string& record) {
-  const std::size_t tab = record.find('\t');
-  const std::vector<std::string> words = splitWords(record.substr(0, tab));
-  const std::optional<double> bytes = words.size() != 4 ? std::nullopt
-                                      : words[3] == "-" ? 0.0
-                                                        : parseNumber(words[3]);
-  if (!bytes) throw JudgeError("lacks some of its files, as a partial clone does");
-  TreeEntry entry{words[0], words[2], static_cast<std::int64_t>(std::min(*bytes, 1e15)),
-                  record.substr(tab + 1)};
-  const auto leadsOut = [](const fs::path& part) { return part.empty() || part == "." || part == ".."; };
-  if (!entry.path.is_relative() || std::any_of(entry.path.begin(), entry.path.end(), leadsOut))
-    throw JudgeError("has a path that leads out of its folder, '{}'",
-                     shortened(printableLine(entry.path.native()), 100));
-  return entry;
-}
 
 /// With the folders, or a tree of nothing but folders could go on for ever.
 std::vector<TreeEntry> entriesOf(const Repository& repository, const std::string& commit) {

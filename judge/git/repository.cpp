@@ -1,16 +1,13 @@
 #include "git/repository.hpp"
 
-#include <algorithm>
-#include <charconv>
-
 #include "base/pattern.hpp"
 #include "git/command.hpp"
+#include "git/listings.hpp"
 
 namespace judge::git {
 namespace {
 
 constexpr int kMostCommits = 10'000;
-constexpr std::int64_t kLatestSeconds = 32'503'680'000;  ///< The year 3000.
 constexpr int kMostParts = 200'000;
 
 bool isPlainPart(const fs::file_status& status) {
@@ -42,28 +39,6 @@ std::string extensionsOf(const fs::path& own) {
   for (const Pattern::Match& match : format.findAll(printable(readStart(own / "config", 64 * kKiB))))
     lines += match.groups[0] + "\n";
   return lines;
-}
-
-template <class Number>
-Number numberIn(std::string_view text) {
-  Number number = 0;
-  std::from_chars(text.begin(), text.end(), number);
-  return number;
-}
-
-/// From "ID TREE PARENT...,SECONDS +HHMM". A date that git cannot read is empty.
-Commit commitIn(const std::string& line) {
-  const std::size_t comma = line.find(',');
-  const std::vector<std::string> ids = splitWords(line.substr(0, comma));
-  std::vector<std::string> date = splitWords(line.substr(comma + 1));
-  if (ids.size() < 2) throw JudgeError("git lists a commit that cannot be read");
-  date.resize(2);
-  const int zone = std::clamp(numberIn<int>(replaced(date[1], "+", "")), -1200, 1400);
-  return {ids[0],
-          ids[1],
-          {ids.begin() + 2, ids.end()},
-          std::clamp<std::int64_t>(numberIn<std::int64_t>(date[0]), 0, kLatestSeconds),
-          (zone / 100 * 60 + zone % 100) * 60};
 }
 
 }  // namespace
@@ -101,11 +76,14 @@ Repository Repository::viewOf(const fs::path& folder) try {
 std::string Repository::head() const {
   const Finished found = run({folder_, {"rev-parse", "--quiet", "--verify", "HEAD"}});
   if (found.isDone || !found.errors.empty()) return std::string(trimmed(found.output()));
-  const std::string origin = "refs/remotes/origin/";
-  const std::string branch = likelyBranch(
-      splitLines(run({folder_, {"for-each-ref", "--format=%(refname)", origin}}).output()), origin);
-  if (branch.empty()) return "";
-  return std::string(trimmed(run({folder_, {"rev-parse", "--verify", branch}}).output()));
+  // A bare clone has the origin's branches as its own.
+  for (const std::string prefix : {"refs/remotes/origin/", "refs/heads/"}) {
+    const std::string branch = likelyBranch(
+        splitLines(run({folder_, {"for-each-ref", "--format=%(refname)", prefix}}).output()), prefix);
+    if (!branch.empty())
+      return std::string(trimmed(run({folder_, {"rev-parse", "--verify", branch}}).output()));
+  }
+  return "";
 }
 
 std::vector<Commit> Repository::commits(const std::set<std::string>& tips) const {

@@ -69,10 +69,8 @@ struct GroupSigns {
     };
     const std::size_t work = std::ranges::count_if(content, isWork);
     const std::size_t folders = std::ranges::count_if(content, &Entry::holdsFiles);
-    std::error_code unreadable;
-    if (work * kFoldersOfAClass > folders) return true;
-    return folders < kFoldersOfAClass &&
-           (fs::exists(folder.path / ".git", unreadable) || !studentNumbersIn(folder.stem()).empty());
+    if (work * kFoldersOfAClass > folders || folder.isBareRepository()) return true;
+    return folders < kFoldersOfAClass && (folder.isRepository() || !studentNumbersIn(folder.stem()).empty());
   }
 
   bool namesProblem(const Entry& entry) const {
@@ -262,10 +260,8 @@ std::vector<Clone> clonesOf(const Author& author) {
   if (!author.listing.doubt.empty() || stampOf(author, "") != SubmissionTime()) return {};
   for (const Handin& handin : author.handins) {
     const Entry& entry = handin.entry;
-    if (entry.kind != Entry::Kind::Folder || !entry.fault.empty() || !handin.namesStudent ||
-        !entryExists(entry.path / ".git"))
-      return {};
-    clones.push_back({author.student.key, handin.problem, entry.path, entry.shown});
+    if (!entry.fault.empty() || !handin.namesStudent || !entry.isRepository()) return {};
+    clones.push_back({author.student.key, handin.problem, entry.path, entry.shown, entry.isBareRepository()});
   }
   return clones;
 }

@@ -75,6 +75,11 @@ fs::path placeOfLoss(fs::path folder, const fs::path& entry) {
   return folder;
 }
 
+bool holds(const Entry& folder, const char* name) {
+  std::error_code unreadable;
+  return folder.kind == Entry::Kind::Folder && fs::exists(fs::symlink_status(folder.path / name, unreadable));
+}
+
 }  // namespace
 
 bool isProjectPart(const std::string& name) {
@@ -116,7 +121,17 @@ FileKind kindOfFile(const std::string& name, const std::vector<std::string>& sou
   return isProject ? FileKind::Project : FileKind::Other;
 }
 
+bool Entry::isBareRepository() const {
+  return holds(*this, "HEAD") && holds(*this, "objects") && !holds(*this, ".git") &&
+         (holds(*this, "refs") || holds(*this, "packed-refs"));
+}
+
+bool Entry::isRepository() const {
+  return holds(*this, ".git") || isBareRepository();
+}
+
 std::string Entry::stem() const {
+  if (extensionOf(name) == ".git" && isBareRepository()) return stemOf(name);
   return kind == Kind::Folder ? name : kind == Kind::Archive ? withoutArchiveEnding(name) : stemOf(name);
 }
 

@@ -24,6 +24,9 @@ struct Entry {
   bool isHidden = false;  ///< Clutter, except to a project.
 
   bool holdsFiles() const { return kind == Kind::Folder || kind == Kind::Archive; }
+  /// As from `git clone --mirror`: a history, and no files.
+  bool isBareRepository() const;
+  bool isRepository() const;
   std::string stem() const;
 };
 

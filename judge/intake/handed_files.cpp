@@ -84,6 +84,9 @@ class FileCollector {
     try {
       Place inside = outside;
       const Entry folder = open(entry, inside);
+      if (isHandin && folder.isBareRepository())
+        throw OperatorError(
+            "is a bare repository, whose history is not read here; clone it to get its files");
       if (!isHandin || !outside.handin->namesStudent) inside.folders.push_back(folder.name);
       if (entry.kind == Entry::Kind::Archive) inside.archiveDepth = inside.folders.size();
       inside.isHidden = inside.isHidden || entry.isHidden;

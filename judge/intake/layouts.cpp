@@ -182,9 +182,7 @@ class PlainReader {
     for (const Entry& entry : entries) {
       for (const std::string& number : studentNumbersIn(entry.stem())) ++counts[number];
       if (entry.kind == Entry::Kind::File) continue;
-      std::error_code unreadable;
-      const bool isPackage =
-          entry.kind == Entry::Kind::Archive || fs::exists(entry.path / ".git", unreadable);
+      const bool isPackage = entry.kind == Entry::Kind::Archive || entry.isRepository();
       packagesNameProblems_ = packagesNameProblems_ && isPackage && problems.match(entry.stem()).namesOne();
     }
     for (const auto& [number, count] : counts) {
@@ -219,9 +217,7 @@ class PlainReader {
     }
     const std::string label = withoutProblem(stem, match);
     const bool keepsName = entry.kind == Entry::Kind::Folder && !(packagesNameProblems_ && !label.empty());
-    const std::string key = keepsName                              ? entry.name
-                            : label.empty() && handin.namesStudent ? entry.stem()
-                                                                   : label;
+    const std::string key = keepsName || (label.empty() && handin.namesStudent) ? entry.stem() : label;
     const std::string name = id.empty() ? key : withoutSeparators(replaced(label, id, ""));
     return {.student = {key, name, id, "plain/" + key}, .isTyped = true, .handins = {handin}};
   }

@@ -18,6 +18,7 @@ struct Clone {
   std::string problem;  ///< That it is named after, or empty.
   fs::path folder;
   std::string shown;
+  bool isBare = false;
 };
 
 struct UnmatchedFile {

@@ -34,13 +34,14 @@ class CloneReader {
     Delivery asItIs{.student = clone.student, .folder = clone.folder, .shown = clone.shown};
     try {
       deliveries = picker.deliveriesOf(historyOf(clone, terms));
+      if (clone.isBare) return deliveries;
     } catch (const std::exception& fault) {
       const bool needsTime = assignment_.late && !terms.handedIn && !terms.isExcused;
-      if (needsTime && dynamic_cast<const git::NoHistory*>(&fault) == nullptr) {
-        asItIs = picker.standInFor(
-            clone.student, terms,
-            fmt::format("{}: its history cannot be read: {}; clone it again, or give 'handed_in'",
-                        clone.shown, fault.what()));
+      if (clone.isBare || (needsTime && dynamic_cast<const git::NoHistory*>(&fault) == nullptr)) {
+        asItIs =
+            picker.standInFor(clone.student, terms,
+                              fmt::format("{}: its history cannot be read: {}; clone it again{}", clone.shown,
+                                          fault.what(), clone.isBare ? "" : ", or give 'handed_in'"));
       } else if (course::deadlineOf(assignment_, terms)) {
         picker.note(fmt::format("{}: {}, so its files are graded with no time", clone.shown, fault.what()));
       }
@@ -64,6 +65,7 @@ class CloneReader {
   History historyOf(const Clone& clone, const course::StudentOverrides& terms) const {
     History history{clone.student, clone.shown, git::Repository::viewOf(clone.folder), {}, {terms}};
     const std::string head = history.repository.head();
+    if (head.empty() && clone.isBare) return history;
     if (head.empty()) throw git::NoHistory("has no commit");
     history.versions =
         git::timelineOf(history.repository.commits({head}), {{0, course::now().seconds, head}});

@@ -14,6 +14,9 @@
 #include "base/yaml.hpp"
 #include "course/mark_sheet.hpp"
 #include "explain/diagnosis.hpp"
+#include "git/address.hpp"
+#include "git/listings.hpp"
+#include "git/timeline.hpp"
 #include "grading/compare.hpp"
 #include "grading/grader_results.hpp"
 #include "grading/unit_driver.hpp"
@@ -26,6 +29,7 @@
 #include "importers/js_pattern.hpp"
 #include "importers/vpl_cases.hpp"
 #include "intake/layouts.hpp"
+#include "lms/site.hpp"
 #include "people/roster.hpp"
 #include "report/gradebook.hpp"
 #include "serve/form.hpp"
@@ -309,6 +313,53 @@ void fuzzGraderResults(const std::string& bytes) try {
   return;  // That is a JE.
 }
 
+/// Commits as git lists them, a line of "---", and the entries of a tree.
+void fuzzGitListings(const std::string& bytes) try {
+  constexpr std::int64_t kPullsEvery = 1'000'000'000;
+  const auto [history, tree] = halvesOf(bytes);
+  std::vector<git::Commit> commits;
+  std::vector<Sighting> sightings;
+  for (const std::string& line : splitLines(history)) {
+    commits.push_back(git::commitIn(line));
+    const std::int64_t now = kPullsEvery * std::ssize(commits);
+    sightings.push_back({now, now + 1, commits.back().id});
+  }
+  for (const git::Version& version : git::timelineOf(commits, sightings)) {
+    promise(version.seconds <= version.seen, "nothing is newer than the pull that saw it");
+    promise(version.seconds > 0 && std::abs(version.commit.offset) < 15 * 3600, "a time can be shown");
+  }
+  for (const std::string& line : splitLines(tree)) {
+    const git::TreeEntry entry = git::treeEntryIn(line);
+    promise(isWithin(("/work" / entry.path).lexically_normal(), "/work"), "a file stays inside");
+    promise(entry.bytes >= 0, "no file makes room for others");
+  }
+} catch (const JudgeError&) {
+  return;  // That is a JE.
+}
+
+/// The `git` of an assignment, and on the next line the cell of a student.
+void fuzzGitAddress(const std::string& bytes) {
+  const std::vector<std::string> lines = splitLines(lossyText(bytes, "windows-1252") + "\n\n");
+  const git::AddressPattern pattern(lines[0], "/course");
+  const git::Address address = pattern.filled([&](const std::string&) { return lines[1]; });
+  const git::Address plain = pattern.filled([](const std::string&) { return "a"; });
+  for (const char sign : {'/', ':', '?', '#'})
+    promise(std::ranges::count(address.text, sign) == std::ranges::count(plain.text, sign),
+            "a cell is one name");
+  promise(address.base == plain.base, "a cell does not choose the teacher's folder");
+  promise(!address.text.starts_with('-') || !address.path.empty(), "an address is no option");
+  git::withoutSecrets(bytes);
+  promise(git::withoutSecrets("https://me:" + lms::urlEscaped(lines[1]) + "@host/a") == "https://host/a",
+          "no password is shown");
+}
+
+void fuzzSiteAddress(const std::string& bytes) {
+  const lms::SiteAddress address(bytes);
+  const lms::Url given(bytes);
+  promise(lms::Url(address.text()).origin == given.origin, "the token goes to the host that was named");
+  promise(given.isLoopback || address.root.starts_with("https://"), "only this machine goes without TLS");
+}
+
 }  // namespace
 }  // namespace judge
 
@@ -328,7 +379,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                                                                            {"coderunner", fuzzCodeRunner},
                                                                            {"vpl", fuzzVpl},
                                                                            {"grader", fuzzGraderResults},
-                                                                           {"notebook", fuzzNotebook}};
+                                                                           {"notebook", fuzzNotebook},
+                                                                           {"git-listings", fuzzGitListings},
+                                                                           {"git-address", fuzzGitAddress},
+                                                                           {"site-address", fuzzSiteAddress}};
   static const char* const name = std::getenv("JUDGE_FUZZ_TARGET");
   try {
     targets.at(name != nullptr ? name : "lexer")(std::string(data, size));

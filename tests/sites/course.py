@@ -34,10 +34,12 @@ class Course:
         self.write(f"{name}.yaml", f"problems: {{twice: 10}}\ntime_zone: UTC\nsite: {site.address}\n{rules}")
 
     def judge(self, *arguments, expect=0, typed=""):
-        """Returns all that it printed, in which the token must not be. To `expect` None is to expect an error."""
+        """Returns all that it printed, in which the token must not be. `expect` is an exit code, a range of them,
+        or None for an error."""
         done = subprocess.run([os.environ["JUDGE"], *arguments], cwd=self.folder, env=self.environment, input=typed,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300)
-        assert done.returncode in ((2, 3) if expect is None else (expect,)), done.stdout
+        codes = (2, 3) if expect is None else expect if isinstance(expect, range) else (expect,)
+        assert done.returncode in codes, done.stdout
         assert TOKEN not in done.stdout
         return done.stdout
 
