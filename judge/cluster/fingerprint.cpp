@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "course/deadlines.hpp"
 #include "package/digest.hpp"
 
 namespace judge::cluster {
@@ -42,26 +43,17 @@ std::string feedbackIn(const course::Assignment& assignment) {
 
 const std::string kDeadlinesPart = "the deadlines";
 
-/// All that chooses among a repository's commits.
 std::string deadlinesIn(const course::Assignment& assignment) {
-  FieldHasher hasher;
-  const auto add = [&](const std::string& tag, const std::optional<course::Moment>& moment) {
-    if (moment) hasher.add(tag, static_cast<double>(moment->seconds));
-  };
-  add("due", assignment.due);
-  for (const course::Assignment::Exception& each : assignment.students) {
-    add("due " + each.who, each.due);
-    add("handed in " + each.who, each.handedIn);
-  }
-  return marked(hasher.add("grace", assignment.late ? assignment.late->graceMinutes : 0).finish());
+  return marked(course::digestOfDeadlines(assignment));
 }
 
 }  // namespace
 
 void requireSameCommits(const Fingerprint& graded, const course::Assignment& assignment) {
   if (graded.contains(kDeadlinesPart) && graded.at(kDeadlinesPart) != deadlinesIn(assignment))
-    throw OperatorError("{}: a deadline has changed, so other commits may count now; grade the shards again",
-                        assignment.file);
+    throw OperatorError(
+        "{}: a deadline or a 'handed_in' has changed, so other commits may count now; grade the shards again",
+        assignment.file);
 }
 
 void requireSameFeedback(const Fingerprint& graded, const course::Assignment& assignment) {

@@ -9,6 +9,7 @@
 #include "report/submission_html.hpp"
 #include "report/wording.hpp"
 #include "serve/request_context.hpp"
+#include "session/git_deadlines.hpp"
 #include "session/served_course.hpp"
 
 namespace judge::serve {
@@ -192,15 +193,18 @@ HttpResponse classPage(RequestContext& context) {
   page.flag("several", context.rules->policies.size() > 1).number("waiting", context.service.waitingCount());
   page.flag("proposed", context.service.regrade.isProposed());
   if (const std::size_t moved = context.service.regrade.unaskedCount()) page.number("moved", moved);
+  page.flag("pull_again", session::deadlinesHaveMoved(policy.assignment(), context.service.store));
   addTimesAndRelease(page, policy);
   addClassTable(page, context, policy);
   return context.page("class", policy.assignment().title, page, {"class.js", "class.css"});
 }
 
 HttpResponse postRelease(RequestContext& context) {
-  const std::string assignment = context.policy(context.form.path[2]).assignment().name();
+  const course::AttemptPolicy& policy = context.policy(context.form.path[2]);
+  const std::string assignment = policy.assignment().name();
   const std::string state = context.form["state"];
   if (state != "released" && state != "held") throw OperatorError("the state is released or held");
+  if (state == "released") session::requireSameDeadlines(policy.assignment(), context.service.store);
   const Release release{state == "released" ? Release::State::Released : Release::State::Held, 0,
                         context.caller.staff->name, secondsNow()};
   context.service.changeMarks(assignment, {},
@@ -210,6 +214,7 @@ HttpResponse postRelease(RequestContext& context) {
 
 HttpResponse gradebookFile(RequestContext& context) {
   const course::AttemptPolicy& policy = context.policy(context.form.path[2]);
+  session::requireSameDeadlines(policy.assignment(), context.service.store);
   ClassOutline outline;
   std::vector<Mark> marks;
   std::map<std::int64_t, std::string> keys;

@@ -5,6 +5,7 @@
 
 #include "base/hash.hpp"
 #include "base/interrupt.hpp"
+#include "session/git_deadlines.hpp"
 #include "session/git_moves.hpp"
 #include "session/git_work.hpp"
 #include "session/pull_steps.hpp"
@@ -294,6 +295,7 @@ PullSummary GitPull::addTo(store::Store& store, const std::vector<store::Partici
     offer.deliveries.insert(offer.deliveries.end(), own.begin(), own.end());
   for (const RepositoryOwner& owner : owners_) maker.withdrawMistaken(owner);
   PullSummary summary = pull(session_, offer, store);
+  noteDeadlines(session_.assignment, store);
   rememberAddresses(store, session_.assignment.name(), owners_, summary.authors);
   for (std::size_t i = 0; i < owners_.size(); ++i) addOutcome(summary, owners_[i], fetched_[i], byOwner[i]);
   std::ranges::copy(unlisted, std::back_inserter(summary.unfetched));

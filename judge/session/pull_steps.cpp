@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "people/download.hpp"
 #include "people/term.hpp"
+#include "session/git_deadlines.hpp"
 #include "session/served_course.hpp"
 #include "session/site_place.hpp"
 
@@ -199,6 +200,8 @@ void PullSteps::finish(const std::vector<UnmatchedFile>& unmatched) {
         {file.path, owners_.contains(file.student) ? owners_.at(file.student)[0] : 0, file.reason});
   store_.downloads().setLeftFiles(assignment_.name(), left);
   noteIntakeRules(session_, store_);
+  // With `git`, only a GitPull chooses everybody's commits anew.
+  if (assignment_.git.empty()) noteDeadlines(assignment_, store_);
   servedPolicyOf(store_, session_, assignment_);
 }
 

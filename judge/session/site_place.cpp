@@ -32,22 +32,8 @@ bool isMarkedByHand(const std::string& assignment, const store::Store& store) {
          !store.marking().remarksAt(assignment).empty();
 }
 
-/// Of many late commits, a pull keeps those that these deadlines make count.
-std::set<std::string> deadlinesForCommits(const course::Assignment& assignment, const store::Store& store) {
-  if (assignment.git.empty() || !assignment.due) return {};
-  std::set<std::string> deadlines{
-      fmt::format("due {} {}", assignment.due->seconds, assignment.late ? assignment.late->graceMinutes : 0)};
-  for (const course::Assignment::Exception& each : assignment.students) {
-    if (each.due) deadlines.insert(fmt::format("due {} for {}", each.due->seconds, each.who));
-  }
-  for (const Decision& each : course::decisionsInForce(store.decisionsAt(assignment.name()))) {
-    if (each.kind == Decision::Kind::Extension) deadlines.insert(fmt::format("extension {}", each.id));
-  }
-  return deadlines;
-}
-
-std::string digestOfIntakeRules(const Session& session, const store::Store& store) {
-  std::set<std::string> rules = deadlinesForCommits(session.assignment, store);
+std::string digestOfIntakeRules(const Session& session) {
+  std::set<std::string> rules;
   for (const package::Problem& problem : session.problems) {
     rules.insert(fmt::format("problem {} {} {}", problem.name, joined(problem.rules.submit, "\n"),
                              joined(session.specOf(problem.name).sourceExtensions, " ")));
@@ -87,15 +73,14 @@ std::string tieToSite(const course::Assignment& assignment, store::Store& store)
 }
 
 void noteIntakeRules(const Session& session, store::Store& store) {
-  store.marking().setSetting(session.assignment.name(), kIntakeSetting, digestOfIntakeRules(session, store));
+  store.marking().setSetting(session.assignment.name(), kIntakeSetting, digestOfIntakeRules(session));
 }
 
 void requireSameIntakeRules(const Session& session, const store::Store& store) {
   const std::string noted = store.marking().setting(session.assignment.name(), kIntakeSetting);
-  if (noted.empty() || noted == digestOfIntakeRules(session, store)) return;
+  if (noted.empty() || noted == digestOfIntakeRules(session)) return;
   throw OperatorError(
-      "{}: its problems, or the files or commits that count for them, may have changed since the last pull; "
-      "pull again",
+      "{}: its problems, or the files that count for them, may have changed since the last pull; pull again",
       session.assignment.file.string());
 }
 

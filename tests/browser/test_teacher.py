@@ -1,4 +1,7 @@
 """The teacher's own pages: the class table, one student, a regrade, and signing out."""
+import os
+import subprocess
+
 from served_course import sum_program
 
 LAB = ("title: Lab 1\nproblems: {sum: 30}\nmanual: {style: 10}\nmarks: marks.csv\n"
@@ -58,6 +61,34 @@ def test_the_class_table_and_a_regrade(course, user):
     teacher.wait_for_text("你已退出")
     teacher.back()
     teacher.wait_for_text("个人链接", ".refusal")
+
+
+def test_the_class_table_says_when_other_commits_may_count(course, user):
+    course.write({"lab.yaml": LAB + "git: class/{id}\n", "marks.csv": "student,item,points\n",
+                  "class/101/sum.c": sum_program()})
+    for command in ("init -q", "add sum.c", "-c user.name=Correct -c user.email=correct@example.org commit -qm Done"):
+        subprocess.run(["git", *command.split()], cwd=course.folder / "class/101", check=True,
+                       env={"PATH": os.environ["PATH"]})
+    pull = ("pull", "--assignment", "lab.yaml", "--roster", "roster.csv", "--data", "data")
+    course.judge(*pull)
+    course.start()
+    teacher = user(course.link("teacher"))
+    assert "pull again" not in teacher.text()
+    teacher.click("#class a", text="Correct")
+    teacher.wait_for_text("Your decisions")
+    teacher.eval("document.querySelector('[type=datetime-local]').value = '2999-02-01T12:00'")
+    teacher.click("form:has([type=datetime-local]) button")
+    teacher.wait_for_text("2999-02-01")
+    teacher.open("/teacher/assignments/lab").wait_for_text("pull again", "#notices")
+    teacher.shots("class-pull-again")
+    assert course.request("teacher", "GET", "/teacher/gradebook/lab")[0] == 400
+    teacher.click("button", text="Release the marks")
+    teacher.wait_for_text("may count now; pull again")
+    course.stop()
+    course.judge(*pull)
+    course.restart()
+    assert "pull again" not in teacher.open("/teacher/assignments/lab").text()
+    assert course.request("teacher", "GET", "/teacher/gradebook/lab")[0] == 200
 
 
 def test_no_decision_is_lost_or_overwritten_unseen(course, user):

@@ -80,6 +80,9 @@ class GitCourse(Course):
         self.said = self.judge("grade", what, "--assignment", "lab1.yaml", *flags, **how)
         return self.read_marks()
 
+    def assert_needs_a_pull(self):
+        assert "pull again" in self.judge("grade", "data", "--assignment", "lab1.yaml", expect=2)
+
     def read_marks(self):
         """Returns the totals, and keeps the marks."""
         marks = json.loads((self.folder / "results/lab1/summary.json").read_text())["marks"]

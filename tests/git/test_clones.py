@@ -1,6 +1,8 @@
 """`judge grade` and `judge pull` on a folder of clones."""
 import shutil
 
+import pytest
+
 from course import DAY, DUE, HALF, RIGHT, WRONG
 from repositories import HOUR, RULES
 
@@ -86,6 +88,28 @@ def test_the_commits_that_count(course):
     assert "other commits may count now" in course.judge("merge", "shards", expect=2)
 
 
+@pytest.mark.parametrize("ending", ["", ".git"])
+def test_bare_clones_get_the_marks_of_ordinary_ones(course, ending):
+    def mirror(name, origin, *flags):
+        origin.git("clone", "-q", "--mirror", *flags, ".", str(course.folder / "bare" / (name + ending)))
+        return course.folder / "bare" / (name + ending)
+
+    fixes, commits = student(course, "fixes-late", (HALF, DUE - HOUR), (RIGHT, DUE + HOUR))
+    course.rule()
+    mirror("fixes-late", fixes)
+    assert course.grade("bare") == {"fixes-late": 9} and "hooks" not in course.said
+    assert course.commits("fixes-late") == [(commits[1], True)]
+
+    (mirror("other-branch", fixes) / "HEAD").write_text("ref: refs/heads/never-pushed\n")
+    mirror("empty", course.repository("empty"))
+    mirror("borrows", fixes, "--shared")
+    totals = {"fixes-late": 9, "other-branch": 9, "empty": 0, "borrows": None}
+    assert course.grade("bare", expect=3) == totals
+    course.pull("bare")
+    assert course.grade("data", expect=3) == totals
+    assert "is a bare repository" in course.judge("grade", "bare", expect=3)
+
+
 def test_a_later_pull_follows_an_extension_and_the_folder(course):
     tries = [(f"{WRONG}# {number}\n", DUE + HOUR) for number in range(10)]
     repository, _ = student(course, "extended", (WRONG, DUE - HOUR), *tries, (HALF, DUE + HOUR),
@@ -94,6 +118,7 @@ def test_a_later_pull_follows_an_extension_and_the_folder(course):
     course.pull("class")
     assert course.grade("data") == {"extended": 0}
     course.rule(RULES + "students: {extended: {due: 2026-03-02 01:59}}\n")
+    course.assert_needs_a_pull()
     (repository.folder / "twice.py").write_text(RIGHT)
     course.pull("class")
     assert course.grade("data") == {"extended": 9}

@@ -142,7 +142,7 @@ def test_teams_branches_and_extensions(course):
         record.execute("INSERT INTO decisions SELECT NULL, id, 'extension', 'lab1', '', '2026-03-02 01:59', '', 1, 0, "
                        "NULL, NULL FROM people WHERE name IN ('Owl B', 'Wren')")
     record.close()
-    assert course.grade("data", expect=3) == {**totals, "Owl B": 10, "Wren": 0}
+    course.assert_needs_a_pull()
     course.fetch(expect=1)
     assert course.grade("data", expect=3) == {**totals, "Owl B": 10, "Wren": 10}
 
@@ -164,7 +164,9 @@ def test_the_starter_is_named_and_makes_nobody_punctual(course):
     course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\n", git="class/{login}")
     said = course.fetch()
     assert said.count("escape the late penalty") == 1 and "late: seems to have only the starter in time" in said
-    course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\nstudents: {late: {handed_in: 2026-03-02 00:59}}\n")
+    course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\nstudents: {late: {handed_in: 2026-03-02 00:59}}\n",
+                git="class/{login}")
+    course.fetch()
     assert course.grade("data")["late"] == 99
 
 
@@ -261,6 +263,26 @@ def test_work_from_git_and_marks_to_the_site(course, kind):
         assert site.given(users["late"]).points == 100
     finally:
         site.close()
+
+
+@pytest.mark.parametrize("before, after", [
+    (RULES + "students: {breaks: {handed_in: 2026-03-01 12:00}}\n", RULES),
+    (RULES.replace("03-01", "03-09"), RULES),
+    (RULES.replace("minutes: 15", "minutes: 120"), RULES)])
+def test_no_mark_comes_from_commits_that_other_deadlines_chose(course, before, after):
+    repository = course.repository("breaks")
+    repository.commit(RIGHT, DUE - HOUR)
+    repository.commit(HALF, DUE + HOUR)
+    course.enrol("breaks")
+    course.rule(before, git="class/{login}")
+    course.fetch()
+    assert course.grade("data") == {"breaks": 5}
+    course.rule(after, git="class/{login}")
+    course.assert_needs_a_pull()
+    # What was fetched is enough, so the record stays of use when the host is gone.
+    shutil.rmtree(course.folder / "class")
+    course.fetch(expect=1)
+    assert course.grade("data") == {"breaks": 10}
 
 
 def test_ssh_gets_no_terminal_to_ask_on(course):
