@@ -173,9 +173,11 @@ class Page:
 
     @contextlib.contextmanager
     def slow_click(self, selector, text=""):
-        """The mouse button stays down until the block ends."""
-        self._perform("pointer", [self._move_to(selector, text), PRESS[0]])
+        """The mouse button stays down until the block ends, and the hand shakes a little."""
+        move = self._move_to(selector, text)
+        self._perform("pointer", [move, PRESS[0]])
         yield
+        self._perform("pointer", [{**move, "x": move["x"] + 1}])
         self._send("input.releaseActions")
 
     @contextlib.contextmanager

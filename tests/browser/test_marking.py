@@ -166,9 +166,8 @@ def test_an_answer_in_the_middle_of_a_click_does_not_swallow_it(course, user):
     marker.click("a", "Start marking")
     wait_for_sheet(marker, "Correct Program")
     answers = "performance.getEntriesByName(location.origin + location.pathname, 'resource').length"
-    # The click leaves the focus on its entry, so the space bar takes that back.
-    for key, press, points in (("1", marker.slow_click(".entry", "Give this number"), 8.5),
-                               ("3", marker.slow_press("Space"), 7)):
+
+    def answer_during(press, key):
         before = marker.eval(answers)
         with contextlib.ExitStack() as pressed:
             with course.network.holding_replies():
@@ -176,7 +175,17 @@ def test_an_answer_in_the_middle_of_a_click_does_not_swallow_it(course, user):
                 pressed.enter_context(press)
             marker.wait_for(f"{answers} > {before}")
             marker.eval("new Promise(done => setTimeout(done, 200))")
-        wait_for_points(marker, points)
+
+    answer_during(marker.slow_click(".entry", "Give this number"), "1")
+    wait_for_points(marker, 8.5)
+    # The click has left the focus on its entry, so the space bar takes that back.
+    answer_during(marker.slow_press("Space"), "3")
+    wait_for_points(marker, 7)
+    # The new remark pushes the code down.
+    marker.click(line(4))
+    answer_during(marker.slow_click(line(10)), "2")
+    wait_for_points(marker, 6.5)
+    assert marker.text("#target") == "sum.c:10"
 
 
 def test_two_markers_with_hidden_names_and_a_request_in_chinese(course, user):

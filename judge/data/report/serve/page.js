@@ -9,15 +9,15 @@ window.judge = (() => {
   const liveParts = (page) => page.querySelectorAll("[data-live]");
   const lastSeen = new Map([...liveParts(document)].map((part) => [part.id, part.innerHTML]));
   const PATIENCE_MS = 40000;
-  const LONGEST_PRESS_MS = 10000; // The browser's own menu may take the release.
+  const LONGEST_PRESS_MS = 10000; // A release may never reach the page.
   let isFollowing = false;
 
-  // A click is lost if its control is replaced or moves between press and release, so answers wait for the release.
+  // A click goes astray if what was pressed is replaced or moves before the release, so answers wait for that.
   let pressed = null;
   let release = () => {};
 
   function press({target}) {
-    if (!target.closest("a, button, label, summary")) return;
+    if (target.closest("select")) return; // Its list takes the release.
     release();
     const own = new Promise((done) => setTimeout((release = done), LONGEST_PRESS_MS)).then(() => {
       if (pressed === own) pressed = null;
