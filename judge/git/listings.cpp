@@ -40,7 +40,7 @@ TreeEntry treeEntryIn(const std::string& record) {
                                       : words[3] == "-" ? 0.0
                                                         : parseNumber(words[3]);
   if (!bytes) throw JudgeError("lacks some of its files, as a partial clone does");
-  TreeEntry entry{words[0], words[2], static_cast<std::int64_t>(std::min(*bytes, 1e15)),
+  TreeEntry entry{words[0], words[2], static_cast<std::int64_t>(std::clamp(*bytes, 0.0, 1e15)),
                   record.substr(tab + 1)};
   const auto leadsOut = [](const fs::path& part) { return part.empty() || part == "." || part == ".."; };
   if (!entry.path.is_relative() || std::any_of(entry.path.begin(), entry.path.end(), leadsOut))

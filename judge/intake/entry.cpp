@@ -5,6 +5,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
@@ -121,9 +122,14 @@ FileKind kindOfFile(const std::string& name, const std::vector<std::string>& sou
   return isProject ? FileKind::Project : FileKind::Other;
 }
 
-bool Entry::isBareRepository() const {
-  return holds(*this, "HEAD") && holds(*this, "objects") && !holds(*this, ".git") &&
-         (holds(*this, "refs") || holds(*this, "packed-refs"));
+bool Entry::isBareRepository() const try {
+  static const Pattern head(R"(\A(?:ref: refs/|[0-9a-f]{40}))");
+  return holds(*this, "objects") && !holds(*this, ".git") &&
+         (holds(*this, "refs") || holds(*this, "packed-refs")) &&
+         fs::is_regular_file(fs::symlink_status(path / "HEAD")) &&
+         head.find(printable(readStart(path / "HEAD", 64)));
+} catch (const OperatorError&) {
+  return false;  // That comes to light with the student's files.
 }
 
 bool Entry::isRepository() const {

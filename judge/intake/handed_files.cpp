@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
+#include <utility>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
@@ -84,9 +86,6 @@ class FileCollector {
     try {
       Place inside = outside;
       const Entry folder = open(entry, inside);
-      if (isHandin && folder.isBareRepository())
-        throw OperatorError(
-            "is a bare repository, whose history is not read here; clone it to get its files");
       if (!isHandin || !outside.handin->namesStudent) inside.folders.push_back(folder.name);
       if (entry.kind == Entry::Kind::Archive) inside.archiveDepth = inside.folders.size();
       inside.isHidden = inside.isHidden || entry.isHidden;
@@ -94,6 +93,12 @@ class FileCollector {
         if (++seen_ > kStudentLimits.entries) break;
         visit(child, inside);
       }
+      holdsBare_ = holdsBare_ || folder.isBareRepository();
+      if (isHandin && std::exchange(holdsBare_, false) &&
+          std::ranges::count(std::span(files_).subspan(filesBefore), FileKind::Source, &HandedFile::kind) ==
+              0)
+        throw OperatorError(
+            "has its work in a bare repository, which is not read here; clone it to get the files");
       if (isHandin && seen_ > kStudentLimits.entries) {
         throw OperatorError("holds more than the limit of {} files", kStudentLimits.entries);
       }
@@ -134,6 +139,7 @@ class FileCollector {
   const std::vector<std::string>& extensions_;
   ArchiveUse used_;
   std::int64_t seen_ = 0;
+  bool holdsBare_ = false;  ///< Whether the handin that is being read has a bare repository.
   std::vector<HandedFile> files_;
 };
 
