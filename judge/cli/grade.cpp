@@ -3,7 +3,6 @@
 #include "cli/similar.hpp"
 #include "cli/spread_flags.hpp"
 #include "report/terminal.hpp"
-#include "session/git_deadlines.hpp"
 #include "session/site_place.hpp"
 
 namespace judge::cli {
@@ -43,7 +42,7 @@ int gradeClass(const CLI::App& command, GradeFlags& flags) {
     throw OperatorError("{}: a server's folder is graded on one machine", flags.intake.submissions.string());
   if (record.isServed()) record.followWorksheet(flags.report.gradebook);
   session::checkIntakeRules(session, record.store());
-  session::requireSameDeadlines(session.assignment, record.store());
+  record.requireSameDeadlines();
   if (flags.report.isPublic) record.requirePublishable();
   const std::vector<Work> works = record.chooseWork(!flags.intake.dryRun);
   if (flags.intake.dryRun) {

@@ -51,9 +51,8 @@ std::string deadlinesIn(const course::Assignment& assignment) {
 
 void requireSameCommits(const Fingerprint& graded, const course::Assignment& assignment) {
   if (graded.contains(kDeadlinesPart) && graded.at(kDeadlinesPart) != deadlinesIn(assignment))
-    throw OperatorError(
-        "{}: a deadline or a 'handed_in' has changed, so other commits may count now; grade the shards again",
-        assignment.file);
+    throw OperatorError("{}: a deadline has changed, so other commits may count now; grade the shards again",
+                        assignment.file);
 }
 
 void requireSameFeedback(const Fingerprint& graded, const course::Assignment& assignment) {

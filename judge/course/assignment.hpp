@@ -44,6 +44,7 @@ struct Assignment {
   std::string title;
   std::vector<Item> items;  ///< The problems, then the manual items.
   Clock clock;
+  bool isZoneAssumed = false;  ///< The file names none, and a record reads its times as UTC.
   std::optional<Moment> due;
   std::optional<Late> late;
   std::optional<Feedback> feedback;  ///< In the place of each problem's own.

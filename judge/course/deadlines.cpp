@@ -4,25 +4,31 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "course/marking.hpp"
 
 namespace judge::course {
 
-std::string digestOfDeadlines(const Assignment& assignment, const std::vector<Decision>& decisions) {
-  std::set<std::string> facts{fmt::format("grace {}", assignment.late ? assignment.late->graceMinutes : 0)};
-  const auto add = [&](const std::string& what, const std::optional<Moment>& moment) {
-    if (moment) facts.insert(fmt::format("{} {}", moment->seconds, what));
-  };
-  add("due", assignment.due);
+bool goesByWallClock(const Assignment& assignment, const StudentOverrides& terms) {
+  const std::optional<Moment> due = deadlineOf(assignment, terms);
+  return due && !due->hasOffset && (assignment.clock.zone().empty() || assignment.isZoneAssumed);
+}
+
+std::string digestOfDeadline(const Assignment& assignment, const StudentOverrides& terms) {
+  const std::optional<Moment> due = deadlineOf(assignment, terms);
+  if (!due || terms.handedIn || terms.isExcused) return kOnlyNewest;
+  return fmt::format("{}+{}{}", due->seconds, assignment.late ? assignment.late->graceMinutes : 0,
+                     goesByWallClock(assignment, terms) ? "-wall" : "");
+}
+
+std::string digestOfDeadlines(const Assignment& assignment) {
+  const std::string usual = digestOfDeadline(assignment, {});
+  std::set<std::string> all{usual};
   for (const Assignment::Exception& each : assignment.students) {
-    add("due for " + each.who, each.due);
-    add("handed in by " + each.who, each.handedIn);
+    const std::string own = digestOfDeadline(
+        assignment, {.due = each.due, .handedIn = each.handedIn, .isExcused = each.isExcused});
+    if (own != usual) all.insert(own + " " + each.who);
   }
-  for (const Decision& each : decisionsInForce(decisions)) {
-    if (each.kind == Decision::Kind::Extension) facts.insert(fmt::format("extension {}", each.id));
-  }
-  FieldHasher hasher;
-  for (const std::string& fact : facts) hasher.add("fact", fact);
-  return hasher.finish();
+  return sha256(joined({all.begin(), all.end()}, "\n"));
 }
 
 }  // namespace judge::course

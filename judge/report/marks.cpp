@@ -15,13 +15,6 @@ namespace judge::report {
 namespace {
 
 /// A whole class may be on such a list, which would bury the other warnings.
-std::string someOf(std::vector<std::string> students) {
-  constexpr std::size_t kStudentsNamed = 20;
-  const std::size_t more = students.size() - std::min(students.size(), kStudentsNamed);
-  students.resize(students.size() - more);
-  return joined(students, "; ") + (more > 0 ? fmt::format("; and {} more", more) : "");
-}
-
 TextTable::Cell rightCell(std::string text) {
   return {.text = std::move(text), .align = TextTable::Align::Right};
 }

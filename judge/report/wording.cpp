@@ -169,4 +169,11 @@ Place failingLineOf(const Verdict& verdict) {
   return {};
 }
 
+std::string someOf(std::vector<std::string> students) {
+  constexpr std::size_t kStudentsNamed = 20;
+  const std::size_t more = students.size() - std::min(students.size(), kStudentsNamed);
+  students.resize(students.size() - more);
+  return joined(students, "; ") + (more > 0 ? fmt::format("; and {} more", more) : "");
+}
+
 }  // namespace judge::report

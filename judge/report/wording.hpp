@@ -65,4 +65,7 @@ inline std::string shortCommit(const std::string& id) {
   return id.substr(0, kDigits);
 }
 
+/// The first few, and how many more there are.
+std::string someOf(std::vector<std::string> students);
+
 }  // namespace judge::report

@@ -193,10 +193,15 @@ HttpResponse classPage(RequestContext& context) {
   page.flag("several", context.rules->policies.size() > 1).number("waiting", context.service.waitingCount());
   page.flag("proposed", context.service.regrade.isProposed());
   if (const std::size_t moved = context.service.regrade.unaskedCount()) page.number("moved", moved);
-  page.flag("pull_again", session::deadlinesHaveMoved(policy.assignment(), context.service.store));
+  page.text("pull_again", report::someOf(session::studentsToPullAgain(policy, context.service.store)));
   addTimesAndRelease(page, policy);
   addClassTable(page, context, policy);
   return context.page("class", policy.assignment().title, page, {"class.js", "class.css"});
+}
+
+void requireSameDeadlines(const RequestContext& context, const course::AttemptPolicy& policy) {
+  session::requireSameDeadlines(policy, context.service.store);
+  if (policy.hasFreeDays()) context.rules->term->requireSameDeadlines();
 }
 
 HttpResponse postRelease(RequestContext& context) {
@@ -204,7 +209,7 @@ HttpResponse postRelease(RequestContext& context) {
   const std::string assignment = policy.assignment().name();
   const std::string state = context.form["state"];
   if (state != "released" && state != "held") throw OperatorError("the state is released or held");
-  if (state == "released") session::requireSameDeadlines(policy.assignment(), context.service.store);
+  if (state == "released") requireSameDeadlines(context, policy);
   const Release release{state == "released" ? Release::State::Released : Release::State::Held, 0,
                         context.caller.staff->name, secondsNow()};
   context.service.changeMarks(assignment, {},
@@ -214,7 +219,7 @@ HttpResponse postRelease(RequestContext& context) {
 
 HttpResponse gradebookFile(RequestContext& context) {
   const course::AttemptPolicy& policy = context.policy(context.form.path[2]);
-  session::requireSameDeadlines(policy.assignment(), context.service.store);
+  requireSameDeadlines(context, policy);
   ClassOutline outline;
   std::vector<Mark> marks;
   std::map<std::int64_t, std::string> keys;

@@ -7,6 +7,7 @@
 #include "course/student_terms.hpp"
 #include "course/worksheet.hpp"
 #include "intake/submission.hpp"
+#include "session/git_deadlines.hpp"
 #include "session/served_course.hpp"
 #include "store/data_folder.hpp"
 
@@ -192,6 +193,12 @@ course::MarkSheet ClassRecord::markSheet(const ClassOutline& informed) const {
   for (auto& [person, attempts] : classOf(store_, *served_))
     choices[person.student.key] = std::move(attempts);
   return {*served_, isPulled ? informed : outline_, std::move(choices)};
+}
+
+void ClassRecord::requireSameDeadlines() const {
+  if (!served_) return;
+  session::requireSameDeadlines(*served_, store_);
+  if (served_->hasFreeDays()) term_->requireSameDeadlines();
 }
 
 void ClassRecord::requirePublishable() const {

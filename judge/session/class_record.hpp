@@ -33,6 +33,8 @@ class ClassRecord {
 
   /// An OperatorError while the assignment holds back what --public would show.
   void requirePublishable() const;
+  /// An OperatorError if the marks may depend on commits that no pull has stored.
+  void requireSameDeadlines() const;
 
   bool isServed() const { return served_.has_value(); }
   const ClassOutline& outline() const { return outline_; }

@@ -1,18 +1,20 @@
 #pragma once
 
-#include "course/assignment.hpp"
+#include "course/attempt_policy.hpp"
 #include "store/store.hpp"
 
-// A pull stores only the commits that can count under the deadlines as they are then.
+// A pull stores only the commits that can count under each student's deadline as it is then.
 
 namespace judge::session {
 
-void noteDeadlines(const course::Assignment& assignment, store::Store& store);
+/// `terms` are, by person, those under which this pull chose their commits.
+void noteDeadlines(const course::Assignment& assignment,
+                   const std::map<std::int64_t, course::StudentOverrides>& terms, store::Store& store);
 
-/// Whether a commit that counts now may not be in the record.
-bool deadlinesHaveMoved(const course::Assignment& assignment, const store::Store& store);
+/// The keys of those for whom a commit that counts now may not be in the record.
+std::vector<std::string> studentsToPullAgain(const course::AttemptPolicy& policy, const store::Store& store);
 
-/// An OperatorError if so.
-void requireSameDeadlines(const course::Assignment& assignment, const store::Store& store);
+/// An OperatorError if there are any.
+void requireSameDeadlines(const course::AttemptPolicy& policy, const store::Store& store);
 
 }  // namespace judge::session

@@ -231,6 +231,17 @@ void addOutcome(PullSummary& summary, const RepositoryOwner& owner, const git::F
     summary.notes.push_back(start + "the repository is missing, or you may not read it");
 }
 
+void noteDeadlinesOf(const std::map<std::int64_t, std::string>& pulled, const Session& session,
+                     store::Store& store) {
+  const course::AttemptPolicy policy =
+      servedPolicyOf(store, session, session.assignment.fittedTo(session.outline().problems));
+  std::map<std::int64_t, course::StudentOverrides> terms;
+  for (const Person& person : store.people()) {
+    if (pulled.contains(person.id)) terms[person.id] = policy.overridesOf(person.student.key);
+  }
+  noteDeadlines(policy.assignment(), terms, store);
+}
+
 }  // namespace
 
 GitPull::GitPull(Session& session, const fs::path& roster, const fs::path& data)
@@ -295,7 +306,7 @@ PullSummary GitPull::addTo(store::Store& store, const std::vector<store::Partici
     offer.deliveries.insert(offer.deliveries.end(), own.begin(), own.end());
   for (const RepositoryOwner& owner : owners_) maker.withdrawMistaken(owner);
   PullSummary summary = pull(session_, offer, store);
-  noteDeadlines(session_.assignment, store);
+  noteDeadlinesOf(summary.authors, session_, store);
   rememberAddresses(store, session_.assignment.name(), owners_, summary.authors);
   for (std::size_t i = 0; i < owners_.size(); ++i) addOutcome(summary, owners_[i], fetched_[i], byOwner[i]);
   std::ranges::copy(unlisted, std::back_inserter(summary.unfetched));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "course/deadlines.hpp"
 #include "git/checkout.hpp"
 #include "report/wording.hpp"
 
@@ -18,12 +19,6 @@ std::string originOf(const git::Version& version) {
   return version.commit.id + (version.returns > 0 ? fmt::format("/{}", version.returns) : "");
 }
 
-/// With no zone, a deadline is a time on the wall, so that of the committer's own clock is held against it.
-bool goesByWallClock(const course::Assignment& assignment, const course::StudentOverrides& terms) {
-  const std::optional<course::Moment> due = course::deadlineOf(assignment, terms);
-  return due && !due->hasOffset && assignment.clock.zone().empty();
-}
-
 std::string wallTime(std::int64_t seconds) {
   return replaced(course::exactTime(seconds), "Z", "");
 }
@@ -32,8 +27,9 @@ std::string wallTime(std::int64_t seconds) {
 
 SubmissionTime CommitPicker::timeOf(const git::Version& version,
                                     const course::StudentOverrides& terms) const {
-  return {.time = goesByWallClock(assignment_, terms) ? wallTime(version.seconds + version.commit.offset)
-                                                      : course::exactTime(version.seconds),
+  return {.time = course::goesByWallClock(assignment_, terms)
+                      ? wallTime(version.seconds + version.commit.offset)
+                      : course::exactTime(version.seconds),
           .commit = version.commit.id,
           .seen = version.seen};
 }
@@ -43,14 +39,14 @@ Delivery CommitPicker::standInFor(const std::string& student, const course::Stud
   const std::optional<course::Moment> due = course::deadlineOf(assignment_, terms);
   const double grace = assignment_.late ? assignment_.late->graceMinutes * 60 : 0;
   const std::int64_t seconds = due ? due->seconds + static_cast<std::int64_t>(grace) : course::now().seconds;
-  return {
-      .student = student,
-      .origin = "unread",
-      .shown = student,
-      .time = {.time = goesByWallClock(assignment_, terms) ? wallTime(seconds) : course::exactTime(seconds),
-               .isUnread = true},
-      .doubt = doubt,
-      .isProvisional = true};
+  return {.student = student,
+          .origin = "unread",
+          .shown = student,
+          .time = {.time = course::goesByWallClock(assignment_, terms) ? wallTime(seconds)
+                                                                       : course::exactTime(seconds),
+                   .isUnread = true},
+          .doubt = doubt,
+          .isProvisional = true};
 }
 
 std::set<std::size_t> CommitPicker::choose(const History& history) const {
@@ -61,8 +57,10 @@ std::set<std::size_t> CommitPicker::choose(const History& history) const {
       return course::daysLate(assignment_, terms, timeOf(version, terms));
     };
     const std::size_t late = std::ranges::upper_bound(versions, 0, {}, daysOf) - versions.begin();
-    for (std::size_t i = late; i < std::min(versions.size(), late + kLateCommitsPicked); ++i)
-      chosen.insert(i);
+    for (std::size_t i = late; i < std::min(versions.size() - 1, late + kLateCommitsPicked); ++i) {
+      // No deadline falls between two commits of one second, and a record could not tell their order.
+      if (versions[i].seconds != versions[i + 1].seconds) chosen.insert(i);
+    }
     auto next = versions.begin();
     for (std::size_t days = 0; days <= kMostLateDaysPicked && next != versions.end(); ++days) {
       next = std::ranges::upper_bound(next + 1, versions.end(), daysOf(*next), {}, daysOf);
@@ -93,7 +91,7 @@ std::vector<Delivery> CommitPicker::deliveriesOf(const History& history) {
     if (!deliveries.empty()) delivery.time.time = std::max(delivery.time.time, deliveries.back().time.time);
     deliveries.push_back(std::move(delivery));
   }
-  if (goesByWallClock(assignment_, terms)) {
+  if (course::goesByWallClock(assignment_, terms)) {
     note(assignment_.file.string() +
          ": has no 'time_zone', so each commit goes by the clock of whoever made it");
   }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "people/term.hpp"
+#include "session/git_deadlines.hpp"
 #include "session/pull_steps.hpp"
 
 namespace judge::session {
@@ -33,7 +34,7 @@ class Puller {
     summary_ = pull_.begin(participants(), roster);
     addWork();
     if (!download_.outline().teams.empty()) store_.marking().setSetting(name_, kTeamsOnSite, "1");
-    pull_.finish(download_.outline().unmatched);
+    noteDeadlinesOfClones(pull_.finish(download_.outline().unmatched));
     return std::move(summary_);
   }
 
@@ -62,6 +63,16 @@ class Puller {
       const auto found = now.find(each.author());
       each.terms = found != now.end() ? found->second : earlier[each.student.id];
     }
+  }
+
+  /// The clones were read without the record, and so without its extensions and the site's deadlines.
+  void noteDeadlinesOfClones(const course::AttemptPolicy& policy) {
+    std::map<std::int64_t, course::StudentOverrides> terms;
+    for (const Person& person : store_.people()) {
+      if (!withClones_.contains(person.id)) continue;
+      (terms[person.id] = policy.overridesInFiles(person.student.key)).siteDue.reset();
+    }
+    noteDeadlines(policy.assignment(), terms, store_);
   }
 
   Versions versionsInDownload() const {
@@ -146,13 +157,18 @@ class Puller {
         return isSame(each) && each.attempt.time == version.attempt.time;
       };
       if (!version.attempt.origin.empty()) {
+        withClones_.insert(version.attempt.owners.begin(), version.attempt.owners.end());
         // A clone has its whole history, and an extension may make an older commit count. Its dates
         // must not replace those that a fetch has bounded.
-        const auto isStored = [&](const Version& each) {
-          return isCopy(each) ||
-                 (each.attempt.origin == version.attempt.origin && each.attempt.time.seen > 0);
-        };
-        if (std::ranges::none_of(stored, isStored)) add(version);
+        const auto old = std::ranges::find_if(stored, [&](const Version& each) {
+          return isCopy(each) || (each.attempt.origin == version.attempt.origin &&
+                                  (isSame(each) || each.attempt.time.seen > 0));
+        });
+        if (old == stored.end()) {
+          add(version);
+        } else if (old->attempt.time.seen == 0) {
+          store_.downloads().setTime(old->attempt.id, version.attempt.time);  // A new zone changes it.
+        }
       } else if (stored.empty() || hasAdded) {
         add(version);
       } else if (isSame(stored.back())) {
@@ -204,6 +220,7 @@ class Puller {
   const std::string name_ = assignment_.name();
   const std::map<std::string, std::vector<std::int64_t>>& owners_ = pull_.owners();
   std::vector<Attempt> delivered_;  ///< From a site or a repository, and so with exact times.
+  std::set<std::int64_t> withClones_;
   PullSummary summary_;
 };
 

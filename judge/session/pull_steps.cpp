@@ -6,7 +6,6 @@
 #include "base/hash.hpp"
 #include "people/download.hpp"
 #include "people/term.hpp"
-#include "session/git_deadlines.hpp"
 #include "session/served_course.hpp"
 #include "session/site_place.hpp"
 
@@ -192,7 +191,7 @@ std::vector<store::Participant> PullSteps::everybody() const {
   return all;
 }
 
-void PullSteps::finish(const std::vector<UnmatchedFile>& unmatched) {
+course::AttemptPolicy PullSteps::finish(const std::vector<UnmatchedFile>& unmatched) {
   std::vector<store::LeftFile> left;
   left.reserve(unmatched.size());
   for (const UnmatchedFile& file : unmatched)
@@ -200,9 +199,7 @@ void PullSteps::finish(const std::vector<UnmatchedFile>& unmatched) {
         {file.path, owners_.contains(file.student) ? owners_.at(file.student)[0] : 0, file.reason});
   store_.downloads().setLeftFiles(assignment_.name(), left);
   noteIntakeRules(session_, store_);
-  // With `git`, only a GitPull chooses everybody's commits anew.
-  if (assignment_.git.empty()) noteDeadlines(assignment_, store_);
-  servedPolicyOf(store_, session_, assignment_);
+  return servedPolicyOf(store_, session_, assignment_);
 }
 
 std::string digestOfWork(const AttemptFiles& files) {

@@ -11,8 +11,8 @@ class PullSteps {
 
   /// Follows renames, and finds or adds the person of each participant. Gives the counts of people.
   PullSummary begin(std::vector<store::Participant> participants, const fs::path& roster);
-  /// Stores what was not graded, and checks that a server could start.
-  void finish(const std::vector<UnmatchedFile>& unmatched);
+  /// Stores what was not graded, and checks that a server could start. Returns the policy that it would have.
+  course::AttemptPolicy finish(const std::vector<UnmatchedFile>& unmatched);
 
   const course::Assignment& assignment() const { return assignment_; }
   /// By the key of a student or a team of the pull, in the order of their ids.

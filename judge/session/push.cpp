@@ -4,7 +4,6 @@
 
 #include "base/hash.hpp"
 #include "report/wording.hpp"
-#include "session/git_deadlines.hpp"
 #include "session/site_place.hpp"
 #include "store/data_folder.hpp"
 
@@ -92,7 +91,7 @@ Push::Push(Session& session, const SiteCourse& course, const PushOptions& option
       pulled_(pulledInto(record_.store(), session.assignment.name(), options.data)),
       log_(options.data, course.address().text()) {
   requireSameIntakeRules(session, record_.store());
-  requireSameDeadlines(session.assignment, record_.store());
+  record_.requireSameDeadlines();
   marks_.emplace(session, record_, options.explain, teamsMarkedAsOne());
   std::map<std::string, Unit> units;
   for (std::size_t i = 0; i < course.participants().size(); ++i) {

@@ -83,6 +83,7 @@ void settleZone(course::Assignment& assignment, bool onlyMarks) {
         assignment.file.string());
   }
   assignment.clock = course::Clock("UTC");
+  assignment.isZoneAssumed = true;
 }
 
 /// A line that names an id may have been written for whoever had it before.

@@ -7,6 +7,7 @@
 #include "course/student_terms.hpp"
 #include "report/results_folder.hpp"
 #include "report/term_results.hpp"
+#include "session/git_deadlines.hpp"
 #include "session/pipeline.hpp"
 #include "session/served_course.hpp"
 
@@ -310,6 +311,10 @@ std::vector<std::string> TermRecord::ungraded() const {
       names.push_back(stored.policy->assignment().name());
   }
   return names;
+}
+
+void TermRecord::requireSameDeadlines() const {
+  for (const Stored& stored : stored_) session::requireSameDeadlines(*stored.policy, *store_);
 }
 
 void TermRecord::remember(const Shared& record, store::MarkingStore settings) {

@@ -29,6 +29,8 @@ class TermRecord {
   void gradeWhatDecides(store::Store& store, const course::AttemptPolicy& policy) const;
   /// Those of the same assignments whose work is nowhere to be seen, or has late work with no result.
   std::vector<std::string> ungraded() const;
+  /// An OperatorError if the commits of any of its assignments must be pulled again.
+  void requireSameDeadlines() const;
   /// Makes a data folder remember the term, or with null forget it, so that no later command goes without.
   static void remember(const Shared& record, store::MarkingStore settings);
 

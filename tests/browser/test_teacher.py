@@ -79,7 +79,7 @@ def test_the_class_table_says_when_other_commits_may_count(course, user):
     teacher.eval("document.querySelector('[type=datetime-local]').value = '2999-02-01T12:00'")
     teacher.click("form:has([type=datetime-local]) button")
     teacher.wait_for_text("2999-02-01")
-    teacher.open("/teacher/assignments/lab").wait_for_text("pull again", "#notices")
+    teacher.open("/teacher/assignments/lab").wait_for_text("may count now for Correct.", "#notices")
     teacher.shots("class-pull-again")
     assert course.request("teacher", "GET", "/teacher/gradebook/lab")[0] == 400
     teacher.click("button", text="Release the marks")

@@ -1,7 +1,9 @@
 """A course whose students work in real git repositories."""
+import contextlib
 import http.server
 import json
 import os
+import sqlite3
 import subprocess
 import threading
 import time
@@ -80,8 +82,16 @@ class GitCourse(Course):
         self.said = self.judge("grade", what, "--assignment", "lab1.yaml", *flags, **how)
         return self.read_marks()
 
-    def assert_needs_a_pull(self):
-        assert "pull again" in self.judge("grade", "data", "--assignment", "lab1.yaml", expect=2)
+    def extend(self, due, *names):
+        """As on the server."""
+        with contextlib.closing(sqlite3.connect(self.folder / "data/judge.sqlite")) as record, record:
+            record.executemany("INSERT INTO decisions SELECT NULL, id, 'extension', 'lab1', '', ?, '', 1, 0, NULL, "
+                               "NULL FROM people WHERE name = ?", [(due, name) for name in names])
+
+    def assert_needs_a_pull(self, *flags):
+        said = self.judge("grade", "data", "--assignment", "lab1.yaml", *flags, expect=2)
+        assert "pull again" in said
+        return said
 
     def read_marks(self):
         """Returns the totals, and keeps the marks."""

@@ -107,7 +107,86 @@ def test_bare_clones_get_the_marks_of_ordinary_ones(course, ending):
     assert course.grade("bare", expect=3) == totals
     course.pull("bare")
     assert course.grade("data", expect=3) == totals
-    assert "is a bare repository" in course.judge("grade", "bare", expect=3)
+    assert "in a bare repository" in course.judge("grade", "bare", expect=3)
+
+
+def test_work_in_a_bare_repository_that_is_not_read_gets_no_zero(course):
+    origin = course.repository("origin", under="elsewhere")
+    origin.commit(RIGHT, DUE - HOUR)
+    for name in ("nested", "zipped", "with-files"):
+        origin.git("clone", "-q", "--mirror", ".", str(course.folder / "class" / name / "lab1.git"))
+    shutil.make_archive(course.folder / "class/zipped", "zip", course.folder / "class/zipped")
+    shutil.rmtree(course.folder / "class/zipped")
+    course.write("class/with-files/twice.py", HALF)
+    for name in ("HEAD", "objects/a.txt", "refs/a.txt", "twice.py"):
+        course.write(f"class/looks-bare/{name}", RIGHT)
+    course.rule()
+    assert course.grade(expect=3) == {"nested": None, "zipped": None, "with-files": 5, "looks-bare": 10}
+
+
+@pytest.mark.parametrize("git", ["", "class/{login}"])
+def test_a_moved_deadline_needs_a_pull_of_each_folder(course, git):
+    for section in ("a", "b", "left"):
+        repository = course.repository(f"in-{section}", under=section)
+        repository.commit(RIGHT, DUE - HOUR)
+        repository.commit(WRONG, DUE + HOUR)
+        course.rule(RULES.replace("03-01", "03-09"), git)
+        course.pull(section)
+    course.rule(git=git)
+    course.pull("b")
+    assert "pull again for in-a; in-left\n" in course.assert_needs_a_pull()
+    course.pull("a")
+    course.rule(RULES + "students: {in-left: {excused: true}}\n", git)
+    assert course.grade("data") == {"in-a": 10, "in-b": 10, "in-left": None}
+
+
+def test_a_folder_knows_no_stored_extension(course):
+    student(course, "extended", *[(f"{WRONG}# {number}\n", DUE + HOUR + number) for number in range(10)],
+            (RIGHT, DUE + HOUR + 10), (WRONG, DUE + 3 * HOUR))
+    course.rule()
+    course.pull("class")
+    course.extend("2026-03-02 01:59", "extended")
+    course.pull("class")
+    assert "only the extensions in this file" in course.assert_needs_a_pull()
+    course.rule(RULES + "students: {extended: {due: 2026-03-02 01:59}}\n")
+    course.pull("class")
+    assert course.grade("data") == {"extended": 10}
+
+
+def test_a_zone_that_is_added_later_corrects_the_times(course):
+    course.repository("east").commit(RIGHT, DUE - HOUR, zone="+0800")
+    course.repository("west").commit(RIGHT, DUE + HOUR, zone="-0500")
+    course.rule(RULES.replace("time_zone: UTC\n", ""))
+    course.pull("class")
+    assert course.grade("data") == {"east": 9, "west": 10}
+    course.rule()
+    course.assert_needs_a_pull()
+    course.pull("class")
+    assert course.grade("data") == course.grade() == {"east": 10, "west": 9}
+
+
+def test_commits_of_one_second_keep_their_order(course):
+    student(course, "rebased", (WRONG, DUE - HOUR), (HALF, DUE - HOUR), (RIGHT, DUE - HOUR))
+    for rules in (RULES, RULES.replace("03-01", "02-28"), RULES):
+        course.rule(rules)
+        course.pull("class")
+    assert course.grade("data") == {"rebased": 10}
+
+
+def test_free_late_days_wait_for_a_pull_of_the_other_assignment(course):
+    student(course, "late-once", (RIGHT, DUE + HOUR))
+    earlier = course.repository("late-once", under="earlier")
+    earlier.commit(RIGHT, DUE - 8 * DAY)
+    earlier.commit(RIGHT + "# Done\n", DUE - 7 * DAY + HOUR)
+    course.rule()
+    course.write("term.yaml", "groups: {labs: {assignments: [lab0, lab1], weight: 100%}}\nfree_late_days: 1\n")
+    course.write("lab0.yaml", "problems: {twice: 10}\n" + RULES.replace("03-01", "02-25"))
+    course.pull("earlier", name="lab0")
+    course.pull("class")
+    course.write("lab0.yaml", "problems: {twice: 10}\n" + RULES.replace("03-01", "02-22"))
+    assert "lab0.yaml" in course.assert_needs_a_pull("--term", "term.yaml")
+    course.pull("earlier", name="lab0")
+    assert course.grade("data", "--term", "term.yaml") == {"late-once": 10}
 
 
 def test_a_later_pull_follows_an_extension_and_the_folder(course):

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import signal
-import sqlite3
 import subprocess
 import threading
 import time
@@ -138,10 +137,7 @@ def test_teams_branches_and_extensions(course):
     totals = {"Owl A": 9, "Owl B": 9, "Lark": 10, "No Group": None, "Wren": 5}
     assert course.grade("data", expect=3) == totals
 
-    with sqlite3.connect(course.folder / "data/judge.sqlite") as record:
-        record.execute("INSERT INTO decisions SELECT NULL, id, 'extension', 'lab1', '', '2026-03-02 01:59', '', 1, 0, "
-                       "NULL, NULL FROM people WHERE name IN ('Owl B', 'Wren')")
-    record.close()
+    course.extend("2026-03-02 01:59", "Owl B", "Wren")
     course.assert_needs_a_pull()
     course.fetch(expect=1)
     assert course.grade("data", expect=3) == {**totals, "Owl B": 10, "Wren": 10}
@@ -164,9 +160,7 @@ def test_the_starter_is_named_and_makes_nobody_punctual(course):
     course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\n", git="class/{login}")
     said = course.fetch()
     assert said.count("escape the late penalty") == 1 and "late: seems to have only the starter in time" in said
-    course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\nstudents: {late: {handed_in: 2026-03-02 00:59}}\n",
-                git="class/{login}")
-    course.fetch()
+    course.rule(RULES + "manual: {report: 100}\nmarks: marks.csv\nstudents: {late: {handed_in: 2026-03-02 00:59}}\n")
     assert course.grade("data")["late"] == 99
 
 

@@ -39,7 +39,7 @@ phrases:
   "Statements:": 题面：
   Alike programs: 相似的程序
   Mark: 批改
-  A deadline has changed, so other commits may count now. Stop the server and pull again before you use these marks.: 截止时间已更改，计分的提交可能随之改变。请先停止服务器并重新拉取，再使用这些成绩。
+  "A deadline has changed, so other commits may count now for {{pull_again}}. Stop the server and pull again. A pull of a folder knows only the extensions in the assignment file.": "截止时间已更改，这些学生计分的提交可能随之改变：{{pull_again}}。请停止服务器并重新拉取。从文件夹拉取时，只会采用作业文件中的延期。"
   A regrade waits for you to accept it.: 有一次重新评测等待你确认。
   "Attempts whose score changed when the server started: {{moved}}. See whose marks moved.": "服务器启动时有 {{moved}} 次提交的得分发生变化。查看哪些成绩受到影响。"
   Released: 已发布
