@@ -155,8 +155,11 @@ class HttpClient::Transfer {
 
 nlohmann::json HttpReply::json(const std::vector<std::string>& unwanted) const {
   constexpr int kDeepest = 64;
+  constexpr double kLargest = 1e18;  // So that any number can be read as a whole one.
   const auto keeps = [&](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& value) {
     if (depth > kDeepest) throw SiteError("the reply is nested deeper than {} levels", kDeepest);
+    if (value.is_number_float() && std::abs(value.get<double>()) > kLargest)
+      throw SiteError("the reply has a number over {:g}", kLargest);
     return event != nlohmann::json::parse_event_t::key ||
            !isOneOf(value.get_ref<const std::string&>(), unwanted);
   };

@@ -65,8 +65,8 @@ struct HttpReply {
 
   bool isSuccess() const { return status >= 200 && status < 300; }
   std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
-  /// A SiteError unless it is JSON of a sane depth. Keys in `unwanted` are dropped at any depth as it is
-  /// read, which keeps a class's reply small.
+  /// A SiteError unless it is JSON with a sane depth and numbers. Keys in `unwanted` are dropped at any depth
+  /// as it is read, which keeps a class's reply small.
   nlohmann::json json(const std::vector<std::string>& unwanted = {}) const;
 };
 

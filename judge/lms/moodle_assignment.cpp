@@ -44,7 +44,7 @@ std::int64_t moodleClassDeadline(MoodleService& service, const MoodleAssignment&
          {"options", {{"userevents", 0}, {"siteevents", 0}, {"ignorehidden", 0}, {"timeend", kYear2100}}}});
     for (const nlohmann::json& event : calendar.at("events")) {
       if (fieldOr(event, "modulename", std::string()) == "assign" && event.at("instance") == assignment.id &&
-          event.at("eventtype") == "due" && fieldOr(event, "groupid", 0) == 0)
+          event.at("eventtype") == "due" && fieldOr<std::int64_t>(event, "groupid", 0) == 0)
         return event.at("timestart");
     }
   } catch (const MoodleError&) {
@@ -109,7 +109,7 @@ MoodleAssignment::MoodleAssignment(MoodleService& service, const SiteAddress& pl
   course = module.at("course");
   hasSeparateGroups = module.at("groupmode") == 1;
   const nlohmann::json settings = moodleSettingsOf(service, *this);
-  const auto isOn = [&](const char* key) { return fieldOr(settings, key, 0) != 0; };
+  const auto isOn = [&](const char* key) { return fieldOr<std::int64_t>(settings, key, 0) != 0; };
   hasTeams = isOn("teamsubmission");
   hasDefaultTeam = hasTeams && !isOn("preventsubmissionnotingroup");
   hasWorkflow = isOn("markingworkflow");

@@ -11,6 +11,7 @@ import pytest
 from canvas import Canvas
 from course import DUE, HALF, RIGHT, Course
 from moodle import Moodle
+from stand_in import Reply
 
 ROUNDS = int(os.environ.get("JUDGE_REPLY_ROUNDS", 4))
 MISSING = object()
@@ -32,13 +33,20 @@ def damaged(body, chance):
     if isinstance(container[key], str) and container[key][:1] in ("{", "["):
         # Moodle packs the answers of a batch into strings.
         damage = json.dumps(damaged(json.loads(container[key]), chance))
-    if key in MAXIMUM and damage in (2 ** 63, 1e300):
+    if key in MAXIMUM and damage == 2 ** 63:
         damage = -damage
     if damage is MISSING:
         del container[key]
     else:
         container[key] = damage
     return whole[0] if whole else None
+
+
+def test_a_number_that_fits_no_integer_is_refused(course, start):
+    site = start(Canvas, due=DUE)
+    course.assign(site)
+    site.inject(lambda request: True, Reply({"name": "Lab 1", "group_category_id": 1e300}))
+    assert "has a number over" in course.pull(expect=None)
 
 
 @pytest.mark.parametrize("kind", [Moodle, Canvas])
