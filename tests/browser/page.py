@@ -33,7 +33,8 @@ KEYS = {
 DESKTOP = (1280, 800)
 PHONE = (360, 740)
 
-# The middle of the first visible match, once nothing covers it.
+# The middle of the first visible match, once nothing covers it and it has kept its place for two frames: a browser
+# scrolls to the caret only at the frame after a key.
 POINT_OF = """(selector, text) => {
   const element = [...document.querySelectorAll(selector)].find(
       each => each.getClientRects().length > 0 && each.textContent.includes(text));
@@ -45,7 +46,13 @@ POINT_OF = """(selector, text) => {
     const hit = document.elementFromPoint(x, y);
     return element.contains(hit) || hit?.closest('label')?.control === element ? {x, y} : null;
   };
-  return point() || (element.scrollIntoView({block: 'center', inline: 'center', behavior: 'instant'}), point());
+  const at = point() || (element.scrollIntoView({block: 'center', inline: 'center', behavior: 'instant'}), point());
+  if (!at) return null;
+  if (window.aim?.x !== at.x || window.aim.y !== at.y) {
+    const aim = window.aim = {...at};
+    requestAnimationFrame(() => requestAnimationFrame(() => (aim.isSteady = true)));
+  }
+  return window.aim.isSteady && delete window.aim && at;
 }"""
 PRESS = [{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
 

@@ -1,6 +1,7 @@
 """What the other journeys rely on: the browser really acts, notices faults, and loses what it is told to lose."""
 import pytest
 
+from browsers import wait_until
 from served_course import sum_program
 
 FORM = """<!DOCTYPE html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -52,10 +53,12 @@ def test_input_is_real_and_faults_are_noticed(course, user, browser):
 
     page.click("button", "Throw")
     page.click("button", "Restyle")
+    # The browser reports it a little later, and we hear of it with the next command.
+    wait_until(lambda: page.url and "CSP: style-src" in "".join(browser.errors), lambda: browser.errors)
     page.click("a")
     page.wait_for_text("wide")
     assert browser.prompts == ["Sure?"]
-    assert "missing is not defined" in browser.errors[0] and "CSP: style-src" in "".join(browser.errors)
+    assert "missing is not defined" in browser.errors[0]
     with pytest.raises(AssertionError, match="scrolls sideways"):
         page.shots("too-wide")
     page.back()

@@ -316,6 +316,7 @@ def test_by_keyboard_on_a_phone_just_before_the_deadline(course, user):
     page.fill("#plain-editor", "print(sum(map(int, input().split())))\n")
     page.select("#language-menu", "Python 3")
     page.click("#hand-in")
+    page.wait_for_text("Attempt 2", "#result")
     page.wait_for_text("tests are still to come", "#result")
     assert "accepted" not in page.text() and attempts(course)[1]["verdict"]["language"] == "python3"
     page.shots("workspace-held")
